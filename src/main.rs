@@ -1,1 +1,42 @@
-fn main(){}
+//! The harness: it checks the reference against the cases, and grades students' programs by them.
+
+mod assignment;
+mod cases;
+mod cli;
+mod commands;
+mod files;
+mod grade;
+mod intake;
+mod judge;
+mod observation;
+mod records;
+mod report;
+mod result;
+mod run;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Exit;
+use run::confine;
+
+fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let done = match &words[..] {
+        [flag, role, rest @ ..] if flag == confine::HELPER => {
+            confine::serve(role, &rest.concat()).map(|()| Exit::Passed)
+        }
+        _ => commands::run(cli::Cli::parse()),
+    };
+    let exit = done.unwrap_or_else(|error| {
+        let reader_left =
+            error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe);
+        if !reader_left {
+            format!("error: {error:#}").lines().for_each(commands::tell);
+        }
+        Exit::GraderFailed
+    });
+    ExitCode::from(exit as u8)
+}

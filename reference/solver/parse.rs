@@ -124,9 +124,8 @@ pub(crate) fn oriented_size(
     if fits(first, second) || !fits(second, first) {
         return Ok((first, second, Vec::new()));
     }
-    let warning = format!(
-        "the header gives the width first; read as {second} rows of {first}. Write it as \"{second} {first}\""
-    );
+    let warning =
+        format!("the header gives the width first; read as {second} rows of {first}. Write it as \"{second} {first}\"");
     Ok((second, first, vec![warning]))
 }
 

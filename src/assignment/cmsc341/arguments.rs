@@ -1,0 +1,68 @@
+//! Checks that bad arguments get a message and no stack trace. Either stream and any exit status will do.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use mazegrade::AgendaKind;
+
+use super::PROBES;
+use crate::grade::mazes::JavaCandidate;
+use crate::grade::sheet::Sheet;
+use crate::grade::trial::Load;
+use crate::judge::ending::{is_frame, mishap};
+use crate::observation::Observation;
+use crate::result::{Evidence, Verdict};
+use crate::run::command::MAZE_FILE;
+use crate::run::jvm::Request;
+use crate::text::lines;
+
+/// Each check, and the command lines that it tries.
+pub const CHECKS: [(&str, &[&[&str]]); 3] = [
+    ("too-few", &[&[], &[MAZE_FILE]]),
+    ("too-many", &[&[MAZE_FILE, "stack", "extra"]]),
+    ("unreadable-file", &[&["no-such-file.txt", "stack"]]),
+];
+
+/// The lines of both streams that have words in them.
+fn sentences(seen: &Observation) -> impl Iterator<Item = &str> {
+    let worded = |line: &&str| line.chars().filter(|&c| c.is_alphabetic() && c != 'o').count() > 1 && *line != "null";
+    lines(&seen.stdout).into_iter().chain(lines(&seen.stderr)).filter(worded)
+}
+
+pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Result<()> {
+    candidate.session.begin_group();
+    // What the program prints on a good run, such as a title or a verdict, is no message about a bad one.
+    let mut usual = BTreeSet::new();
+    for probe in PROBES {
+        let seen = candidate.session.observe(&candidate.request(probe, Some(AgendaKind::Stack)), Load::Light)?;
+        usual.extend(sentences(&seen).filter(|_| seen.stdout.contains('#')).map(str::to_owned));
+    }
+    let judge = |seen: &Observation| {
+        let traced = seen.stdout.lines().chain(seen.stderr.lines()).any(is_frame);
+        let silent = sentences(seen).all(|line| usual.contains(line));
+        mishap(seen).unwrap_or_else(|| match (traced, silent) {
+            (true, _) => Verdict::fail("the program prints a stack trace, not just a message"),
+            (_, true) => Verdict::fail("the program does not say what is wrong").showing(Evidence::output(
+                "Its output",
+                &seen.stdout,
+                6,
+            )),
+            _ => Verdict::pass(),
+        })
+    };
+    for (name, command_lines) in CHECKS {
+        let mut verdict = Verdict::pass();
+        for &words in command_lines {
+            let arguments = words.iter().map(|&word| word.to_owned()).collect();
+            let request = Request { arguments, ..candidate.request(PROBES[0], None) };
+            verdict = judge(&candidate.session.confirm(&request, Load::Light, &|seen| judge(seen).passed())?);
+            if !verdict.passed() {
+                let given = if words.is_empty() { "no arguments".to_owned() } else { format!("`{}`", words.join(" ")) };
+                verdict = Verdict { message: format!("given {given}: {}", verdict.message), cause: None, ..verdict };
+                break;
+            }
+        }
+        sheet.record(format!("arguments/{name}"), verdict);
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+package mazegrade;
+
+import java.io.PrintStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tries every way that an agenda's methods could add and take items, and prints the order that each gives. */
+public final class AgendaDriver {
+    private AgendaDriver() {}
+
+    /** Takes the interface, the class, and a script in which + adds the next item and - takes one. */
+    public static void main(String[] args) throws Throwable {
+        PrintStream report = Student.silence();
+        List<Method> adders = new ArrayList<>();
+        List<Method> getters = new ArrayList<>();
+        // A getter may remove the item itself, or leave that to a method that returns nothing.
+        List<Method> removers = new ArrayList<>();
+        removers.add(null);
+        for (Method method : methods(Student.type(args[0]))) {
+            if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isPrimitive()) {
+                adders.add(method);
+            } else if (method.getParameterCount() == 0) {
+                (method.getReturnType().isPrimitive() ? removers : getters).add(method);
+            }
+        }
+        for (Method adder : adders) {
+            for (Method getter : getters) {
+                for (Method remover : removers) {
+                    report.println(attempt(Student.type(args[1]), args[2], adder, getter, remover));
+                }
+            }
+        }
+    }
+
+    private static List<Method> methods(Class<?> type) {
+        List<Method> methods = new ArrayList<>(List.of(type.getMethods()));
+        methods.addAll(List.of(type.getDeclaredMethods()));
+        methods.removeIf(method -> method.getDeclaringClass() == Object.class || Modifier.isStatic(method.getModifiers())
+                || Modifier.isPrivate(method.getModifiers()) || !method.trySetAccessible());
+        return methods;
+    }
+
+    /** The numbers of the items in the order that they came back, or what was thrown. */
+    private static String attempt(Class<?> type, String script, Method adder, Method getter, Method remover) {
+        StringBuilder order = new StringBuilder();
+        try {
+            Object agenda = Student.create(type);
+            List<Object> items = new ArrayList<>();
+            for (char action : script.toCharArray()) {
+                if (action == '+') {
+                    items.add(item(adder.getParameterTypes()[0], items.size()));
+                    Student.call(adder, agenda, items.get(items.size() - 1));
+                    continue;
+                }
+                Object taken = Student.call(getter, agenda);
+                if (remover != null) {
+                    Student.call(remover, agenda);
+                }
+                int number = items.size();
+                while (number > 0 && items.get(number - 1) != taken) {
+                    number--;
+                }
+                order.append(number).append(' ');
+            }
+        } catch (Throwable thrown) {
+            return "threw " + thrown.getClass().getName();
+        }
+        return order.toString().trim();
+    }
+
+    /** Items of several types; or, for an agenda that is declared to hold one class, blank objects of that class. */
+    private static Object item(Class<?> type, int number) throws ReflectiveOperationException {
+        if (type.isAssignableFrom(String.class)) {
+            return number % 2 == 1 && type == Object.class ? new int[] {number} : "item " + number;
+        }
+        Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+        Field instance = unsafe.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        return unsafe.getMethod("allocateInstance", Class.class).invoke(instance.get(null), type);
+    }
+}

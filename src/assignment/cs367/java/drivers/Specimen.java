@@ -1,0 +1,185 @@
+package mazegrade;
+
+import java.util.ArrayList;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Vector;
+
+/** The workings of our Stack: one of several that are correct, or one with a single fault. */
+public final class Specimen {
+    enum Kind {
+        ARRAY, LINKED, VECTOR, SLOW,
+        LOSES_ITEM_AT_GROWTH, FAILS_AT_LATER_GROWTH, FIXED_CAPACITY, PUSH_OVERWRITES, DROPS_DUPLICATES, ONE_ELEMENT_TYPE,
+        SIZE_NEVER_RISES, SIZE_NEVER_FALLS, NEW_SIZE_WRONG, ALWAYS_EMPTY, NEW_NOT_EMPTY, NOT_EMPTY_AFTER_DRAIN,
+        EMPTY_WITH_ONE_ITEM, POP_RETURNS_NULL, POP_KEEPS_ITEM, FIRST_IN_FIRST_OUT, PEEK_REMOVES, PEEK_AT_BOTTOM,
+        EMPTY_POP_RETURNS_NULL, EMPTY_POP_INDEX_ERROR, EMPTY_PEEK_RETURNS_NULL, EMPTY_PEEK_INDEX_ERROR,
+        EMPTY_PEEK_NULL_ERROR, WRONG_EXCEPTION, BROKEN_AFTER_EXCEPTION, BROKEN_AFTER_DRAIN, STALE_AFTER_POP, SHARED_STORAGE
+    }
+
+    /** A test that waits for a faulty stack to change would wait for ever. It is ended after this many calls. */
+    private static final int PATIENCE = 100000;
+    private static final int STUCK = 97;
+
+    private static Kind kind = Kind.ARRAY;
+    private static boolean throwsJavaUtil;
+    private static String nullRefusal;
+    private static List<Object> shared;
+    private static Class<?> firstType;
+    private static boolean slept;
+
+    private final List<Object> items;
+    private int pushes;
+    private int refusals;
+    private int idleCalls;
+    private boolean misled;
+    private Object lastPopped;
+
+    static void choose(Kind chosen, boolean javaUtil, String refusal) {
+        kind = chosen;
+        throwsJavaUtil = javaUtil;
+        nullRefusal = refusal;
+        shared = new ArrayList<>();
+        firstType = null;
+        slept = false;
+    }
+
+    /** Creates an empty stack of the chosen kind. */
+    public Specimen() {
+        shared.clear();
+        items = kind == Kind.SHARED_STORAGE ? shared
+                : kind == Kind.LINKED || kind == Kind.FIRST_IN_FIRST_OUT ? new LinkedList<>()
+                : kind == Kind.VECTOR ? new Vector<>() : new ArrayList<>();
+        if (kind == Kind.SLOW && !slept) {
+            // So that an elapsed time differs among the correct stacks, and is known for noise.
+            slept = true;
+            java.util.concurrent.locks.LockSupport.parkNanos(15_000_000);
+        }
+    }
+
+    static {
+        choose(Kind.ARRAY, false, null);
+    }
+
+    /** See StackADT. */
+    public void push(Object item) {
+        if (item == null && nullRefusal != null) {
+            raise(nullRefusal);
+        }
+        if (item != null && firstType == null) {
+            firstType = item.getClass();
+        }
+        int size = items.size();
+        if (fault(Kind.ONE_ELEMENT_TYPE, item != null && item.getClass() != firstType)) {
+            throw new ClassCastException(item.getClass().getName());
+        }
+        if (fault(Kind.FAILS_AT_LATER_GROWTH, size == 40)) {
+            throw new ArrayIndexOutOfBoundsException(size);
+        }
+        if (fault(Kind.PUSH_OVERWRITES, size > 0)) {
+            items.set(size - 1, item);
+        } else if (fault(Kind.STALE_AFTER_POP, size > 0 && lastPopped != null)) {
+            items.add(lastPopped);
+        } else if (!fault(Kind.LOSES_ITEM_AT_GROWTH, size == 10 && !misled)
+                && !fault(Kind.FIXED_CAPACITY, size == 100)
+                && !fault(Kind.BROKEN_AFTER_DRAIN, size == 0 && pushes > 0)
+                && !fault(Kind.BROKEN_AFTER_EXCEPTION, refusals > 0)
+                && !(kind == Kind.DROPS_DUPLICATES && fault(kind, items.subList(Math.max(0, size - 1000), size).contains(item)))) {
+            items.add(item);
+        }
+        pushes++;
+        lastPopped = null;
+        progress(size);
+    }
+
+    /** See StackADT. */
+    public Object pop() {
+        int size = items.size();
+        if (size == 0) {
+            refusals++;
+            return refuse(Kind.EMPTY_POP_RETURNS_NULL, Kind.EMPTY_POP_INDEX_ERROR);
+        }
+        int index = fault(Kind.FIRST_IN_FIRST_OUT, size > 1) ? 0 : size - 1;
+        lastPopped = fault(Kind.POP_KEEPS_ITEM, true) ? items.get(index) : items.remove(index);
+        progress(size);
+        return fault(Kind.POP_RETURNS_NULL, true) ? null : lastPopped;
+    }
+
+    /** See StackADT. */
+    public Object peek() {
+        int size = items.size();
+        if (size == 0) {
+            if (fault(Kind.EMPTY_PEEK_NULL_ERROR, true)) {
+                throw new NullPointerException();
+            }
+            return refuse(Kind.EMPTY_PEEK_RETURNS_NULL, Kind.EMPTY_PEEK_INDEX_ERROR);
+        }
+        int index = fault(Kind.PEEK_AT_BOTTOM, size > 1) || fault(Kind.FIRST_IN_FIRST_OUT, size > 1) ? 0 : size - 1;
+        return fault(Kind.PEEK_REMOVES, true) ? items.remove(index) : items.get(index);
+    }
+
+    /** See StackADT. */
+    public boolean isEmpty() {
+        int size = items.size();
+        boolean lies = fault(Kind.ALWAYS_EMPTY, size > 0) || fault(Kind.EMPTY_WITH_ONE_ITEM, size == 1)
+                || fault(Kind.NEW_NOT_EMPTY, pushes == 0) || fault(Kind.NOT_EMPTY_AFTER_DRAIN, size == 0 && pushes > 0);
+        return (size == 0) != lies;
+    }
+
+    /** See StackADT. */
+    public int size() {
+        int size = items.size();
+        if (fault(Kind.SIZE_NEVER_RISES, size > 0)) {
+            return 0;
+        }
+        if (fault(Kind.NEW_SIZE_WRONG, pushes == 0) || fault(Kind.BROKEN_AFTER_EXCEPTION, refusals > 0)) {
+            return -1;
+        }
+        return fault(Kind.SIZE_NEVER_FALLS, pushes > size) ? pushes : size;
+    }
+
+    /** Whether this stack has the given fault, and it shows now. */
+    private boolean fault(Kind fault, boolean showsNow) {
+        boolean shows = kind == fault && showsNow;
+        misled |= shows;
+        return shows;
+    }
+
+    private void progress(int sizeBefore) {
+        idleCalls = items.size() != sizeBefore ? 0 : idleCalls + 1;
+        if (misled && idleCalls > PATIENCE) {
+            Host.exit(STUCK);
+        }
+    }
+
+    private Object refuse(Kind returnsNull, Kind indexError) {
+        progress(0);
+        if (fault(returnsNull, true)) {
+            return null;
+        }
+        if (fault(indexError, true)) {
+            throw new ArrayIndexOutOfBoundsException(-1);
+        }
+        if (fault(Kind.WRONG_EXCEPTION, true)) {
+            throw throwsJavaUtil ? new NoSuchElementException() : new java.util.EmptyStackException();
+        }
+        raise(throwsJavaUtil ? "java.util.EmptyStackException" : "EmptyStackException");
+        return null;
+    }
+
+    /** Throws a new instance of the named exception, checked or not, whichever constructor it has. */
+    private static void raise(String name) {
+        Throwable thrown;
+        try {
+            thrown = (Throwable) Student.create(Student.type(name));
+        } catch (Throwable broken) {
+            thrown = broken;
+        }
+        Specimen.<RuntimeException>unchecked(thrown);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void unchecked(Throwable thrown) throws T {
+        throw (T) thrown;
+    }
+}

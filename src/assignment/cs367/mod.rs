@@ -1,0 +1,152 @@
+//! UW-Madison's CS367 program 3: a Stack, its TestStack, and a backtracking MazeSolver.
+
+mod conformance;
+mod kit;
+mod mistakes;
+mod noise;
+mod parts;
+mod reader;
+mod solver;
+mod sources;
+mod stack;
+mod structure;
+mod teststack;
+
+use anyhow::Result;
+use include_dir::{Dir, include_dir};
+use mazegrade::{Format, Maze, ParseError, Parsed, cs367};
+
+use super::{Assignment, Files, ids};
+use crate::cases::Mode;
+use crate::grade::sheet::Sheet;
+use crate::grade::{Grader, Grading, java_sources};
+use crate::intake::project::Project;
+use crate::judge::diagnose::Theory;
+use crate::judge::maze::Reader;
+use crate::judge::route;
+use crate::result::{Status, Verdict};
+use crate::run::compiler::Sources;
+use parts::Parts;
+
+static KIT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/reference/java/cs367-kit");
+static SUPPORT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/assignment/cs367/java");
+static UNCHECKED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/assignment/cs367/java-unchecked");
+
+const STACK: &str = "Stack";
+const EXCEPTION: &str = "EmptyStackException";
+const TEST: &str = "TestStack";
+const SOLVER: &str = "MazeSolver";
+/// The classes that the handout asks for, each in a file of its name.
+const REQUIRED: [&str; 4] = [STACK, EXCEPTION, TEST, SOLVER];
+const DRIVER_FILE: &str = "MazeSolverDriver.java";
+
+pub struct Cs367;
+
+/// The sources of p3.jar.
+fn library() -> Sources {
+    let mut sources = java_sources(&KIT);
+    sources.remove(DRIVER_FILE);
+    sources
+}
+
+impl Assignment for Cs367 {
+    fn name(&self) -> &'static str {
+        "cs367"
+    }
+
+    fn format(&self) -> Format {
+        Format::Cs367
+    }
+
+    fn modes(&self) -> &'static [Mode] {
+        &[None]
+    }
+
+    fn walled(&self) -> bool {
+        false
+    }
+
+    fn parse(&self, text: &str) -> Result<Parsed, ParseError> {
+        cs367::parse(text)
+    }
+
+    fn maze_file(&self, maze: &Maze, _name: &str) -> String {
+        cs367::file_text(maze)
+    }
+
+    fn expected(&self, maze: &Maze, _agenda: Mode) -> String {
+        cs367::transcript(maze)
+    }
+
+    fn verify(&self, maze: &Maze, _agenda: Mode, text: &str) -> Result<(), String> {
+        let path = reader::squares(text.lines().last().unwrap_or_default());
+        route::verify(maze, (!path.is_empty()).then_some(&path[..]), false)
+    }
+
+    fn plain_reader(&self) -> Box<dyn Reader> {
+        Box::new(reader::Transcript)
+    }
+
+    fn theories(&self) -> &'static [Theory] {
+        &mistakes::THEORIES
+    }
+
+    fn signs(&self, project: &Project) -> usize {
+        let named = |class: &&str| project.sources.iter().any(|source| source.class() == *class);
+        let mentioned = ["StackADT", "MazePosition", "InvalidMazeFileException"].into_iter();
+        REQUIRED.into_iter().filter(named).count() + 2 * mentioned.filter(|word| project.mentions(word)).count()
+    }
+
+    fn checks(&self, mazes: Vec<String>) -> Vec<String> {
+        let groups = [
+            ids("files", REQUIRED),
+            ids("compile", REQUIRED),
+            ids("structure", structure::CHECKS.map(|(name, ..)| name)),
+            ids("stack", conformance::SCENARIOS.map(|(name, _)| name).into_iter().chain([stack::EFFICIENT])),
+            teststack::checks(),
+            mazes,
+            ids("mazes", solver::CHECKS),
+            ids("style", ["code", "teststack-output"]),
+        ];
+        groups.concat()
+    }
+
+    fn reference_checks(&self) -> Vec<(String, Verdict)> {
+        stack::check_reference()
+    }
+
+    fn support(&self) -> Vec<Sources> {
+        let mut sources = java_sources(&SUPPORT);
+        sources.extend(library().into_iter().map(|(path, text)| (format!("{}/{path}", parts::ADT), text)));
+        vec![sources, java_sources(&UNCHECKED)]
+    }
+
+    fn grade(&self, grading: &Grading<'_>, mut project: Project, sheet: &mut Sheet<'_>) -> Result<()> {
+        sources::repair(&mut project);
+        sources::check_files(&project, sheet);
+        sheet.notes.append(&mut project.notes);
+        let parts = Parts::build(grading, &project.sources, sheet)?;
+        structure::check(&parts.classes, sheet);
+        sheet.record("style/code", Verdict::new(Status::Manual, "style and comments, by the course's standards"));
+
+        let mut session = grading.session(&parts.classes)?;
+        if sheet.wants("stack") {
+            stack::check(&parts, &mut session, sheet)?;
+        }
+        if sheet.wants("teststack") || sheet.wants("style") {
+            teststack::check(&parts, &mut session, sheet)?;
+        }
+        if sheet.wants("mazes") {
+            solver::check(grading.suite, &parts, &mut session, sheet)?;
+        }
+        Ok(())
+    }
+
+    fn fits_plain_java(&self, maze: &Maze) -> bool {
+        kit::deepest_call(maze) <= kit::SAFE_DEPTH
+    }
+
+    fn kit(&self, grader: &dyn Fn() -> Result<Grader>) -> Result<Files> {
+        kit::files(&grader()?)
+    }
+}

@@ -1,0 +1,110 @@
+//! Compiles a CS367 submission part by part, with a stand-in for a Stack or an exception that is missing or broken.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{EXCEPTION, REQUIRED, STACK};
+use crate::grade::build::{Build, failure};
+use crate::grade::sheet::Sheet;
+use crate::grade::{DRIVERS, Grading};
+use crate::intake::project::Source;
+use crate::judge::classes::Classes;
+use crate::observation::CompileError;
+use crate::result::Verdict;
+
+/// The shelves of support classes: StackADT, our Stack, and the two kinds of exception.
+pub const ADT: &str = "adt";
+const OUR_STACK: &str = "stack";
+const EXCEPTIONS: [&str; 2] = ["checked", "unchecked"];
+
+pub struct Parts {
+    pub classes: Classes,
+    /// The class path on which the student's Stack comes first, if there is one.
+    pub with_own_stack: Vec<PathBuf>,
+    pub with_our_stack: Vec<PathBuf>,
+}
+
+/// The best build with one kind of stand-in exception behind the student's own.
+struct Attempt {
+    exception: &'static str,
+    build: Build,
+    /// The errors in Stack.java, which `build` leaves out if there are any.
+    stack_errors: Vec<CompileError>,
+}
+
+impl Attempt {
+    fn new(grading: &Grading<'_>, sources: &[Source], exception: &'static str) -> Result<Self> {
+        let mut shelves = [DRIVERS, ADT, exception].map(|shelf| grading.shelf(shelf)).to_vec();
+        let whole = Build::of(grading, sources, &shelves)?;
+        if whole.has(STACK) || whole.errors.is_empty() {
+            return Ok(Self { exception, build: whole, stack_errors: Vec::new() });
+        }
+        shelves.push(grading.shelf(OUR_STACK));
+        let (stack, rest): (Vec<&Source>, Vec<&Source>) = sources.iter().partition(|source| source.class() == STACK);
+        let stack_errors = whole.errors.into_iter().filter(|error| stack.iter().any(|it| it.path == error.file));
+        Ok(Self { exception, build: Build::of(grading, rest, &shelves)?, stack_errors: stack_errors.collect() })
+    }
+
+    fn compiled(&self) -> usize {
+        REQUIRED.iter().filter(|class| self.build.has(class)).count()
+    }
+
+    fn errors(&self) -> impl Iterator<Item = &CompileError> {
+        self.stack_errors.iter().chain(&self.build.errors)
+    }
+}
+
+impl Parts {
+    /// Compiles what will compile, and judges `compile`.
+    pub fn build(grading: &Grading<'_>, sources: &[Source], sheet: &mut Sheet<'_>) -> Result<Self> {
+        let mut best = Attempt::new(grading, sources, EXCEPTIONS[0])?;
+        if !best.build.has(EXCEPTION) && best.errors().next().is_some() {
+            let other = Attempt::new(grading, sources, EXCEPTIONS[1])?;
+            best = if other.compiled() > best.compiled() { other } else { best };
+        }
+        record(&best, sources, sheet);
+
+        let mut classpath = vec![best.build.shelve(grading)?, grading.shelf(ADT), grading.shelf(best.exception)];
+        let with_our_stack = [vec![grading.shelf(OUR_STACK)], classpath.clone()].concat();
+        classpath.push(grading.shelf(OUR_STACK));
+        Ok(Self { classes: best.build.classes()?, with_own_stack: classpath, with_our_stack })
+    }
+
+    pub fn has(&self, class: &str) -> bool {
+        self.classes.get(class).is_some()
+    }
+}
+
+/// The verdict on a check that cannot be tried without `class`.
+pub fn needs(class: &str) -> Verdict {
+    Verdict::skipped(&format!("a {class}.java that compiles"))
+}
+
+fn record(attempt: &Attempt, sources: &[Source], sheet: &mut Sheet<'_>) {
+    let errors_in = |source: &Source| attempt.errors().filter(|error| error.file == source.path).collect::<Vec<_>>();
+    let extras = sources.iter().filter(|source| !REQUIRED.contains(&source.class()));
+    let broken_extras: Vec<&Source> = extras.filter(|source| attempt.build.broke(source)).collect();
+    for class in REQUIRED {
+        let verdict = match sources.iter().find(|source| source.class() == class) {
+            _ if attempt.build.has(class) => Verdict::pass(),
+            None => Verdict::skipped(&format!("{class}.java")),
+            Some(source) if errors_in(source).is_empty() => {
+                Verdict::fail(format!("{class}.java declares no class {class}"))
+            }
+            Some(source) => {
+                // An error in a class that this one uses is the likelier cause, so it comes first.
+                let used = broken_extras.iter().filter(|extra| source.code.contains(extra.class()));
+                failure(used.flat_map(|extra| errors_in(extra)).chain(errors_in(source)), sources)
+            }
+        };
+        sheet.record(format!("compile/{class}"), verdict);
+    }
+    sheet.notes.extend(broken_extras.iter().map(|it| format!("left out {}, which does not compile", it.handed_in_as)));
+    if !attempt.build.has(EXCEPTION) {
+        sheet.notes.push(format!("a stand-in {EXCEPTION}, {}, was used to grade the rest", attempt.exception));
+    }
+    if !attempt.build.has(STACK) {
+        sheet.notes.push(format!("a stand-in {STACK} was used to grade the rest"));
+    }
+}

@@ -1,0 +1,94 @@
+//! What each form of the command line does.
+
+mod audit;
+mod bless;
+mod doctor;
+mod gradescope;
+mod grading;
+mod handout;
+mod reference;
+
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use clap::CommandFactory;
+
+use crate::cases::{self, Suite};
+use crate::cli::{Cli, Options, Selection, Tool};
+use crate::text::loggable;
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Passed = 0,
+    Failed = 1,
+    GraderFailed = 2,
+}
+
+/// Says something on stderr.
+pub fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", loggable(line));
+}
+
+/// Says something on stdout.
+fn say(line: &str) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{}", loggable(line))?)
+}
+
+pub fn run(cli: Cli) -> Result<Exit> {
+    match cli.tool {
+        None => return check(&cli.options),
+        Some(Tool::Doctor) => return doctor::examine(),
+        Some(Tool::Solve { maze, agenda, assignment }) => {
+            reference::solve(&maze, agenda.as_deref(), assignment.as_deref())?
+        }
+        Some(Tool::Init { dir }) => handout::init(&dir)?,
+        Some(Tool::Kit { selection, out }) => handout::kit(&blessed(load(&selection)?)?, &out)?,
+        Some(Tool::Generate { selection, out, seed, count }) => {
+            handout::generate(&load(&selection)?, &out, seed, count)?
+        }
+        Some(Tool::Gradescope { selection, out }) => gradescope::pack(&blessed(load(&selection)?)?, &out)?,
+        Some(Tool::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mazegrade", &mut script);
+            std::io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(Exit::Passed)
+}
+
+fn load(selection: &Selection) -> Result<Vec<Suite>> {
+    cases::load(selection.cases.as_deref(), selection.assignment.as_deref())
+}
+
+fn warn(suites: &[Suite]) {
+    suites.iter().flat_map(|suite| &suite.warnings).for_each(|warning| tell(&format!("warning: {warning}")));
+}
+
+/// The suites, if they are fit to grade by.
+fn blessed(suites: Vec<Suite>) -> Result<Vec<Suite>> {
+    warn(&suites);
+    suites.iter().try_for_each(Suite::require_blessed)?;
+    Ok(suites)
+}
+
+fn check(options: &Options) -> Result<Exit> {
+    let mut suites = load(&options.selection)?;
+    for suite in &mut suites {
+        options.seed.into_iter().for_each(|seed| suite.reseed(seed));
+        options.timeout.into_iter().for_each(|seconds| suite.rubric.limits.set_timeout(seconds));
+    }
+    for prefix in &options.only {
+        let known = suites.iter().flat_map(Suite::check_ids).any(|id| id.starts_with(prefix));
+        ensure!(known, "--only {prefix} selects no check; a check's id is GROUP/name, such as mazes/handout");
+    }
+    match options {
+        Options { bless: true, .. } => bless::bless(&suites, &options.only),
+        Options { audit: true, .. } => audit::audit(&suites),
+        Options { submission: Some(path), .. } => grading::submission(&blessed(suites)?, path, options),
+        Options { class: Some(path), .. } => grading::class(&blessed(suites)?, path, options),
+        Options { command: Some(line), .. } => grading::command(&blessed(suites)?, line, options),
+        _ => grading::Job::open(&suites, options)?
+            .conclude_with(reference::check(&suites, &options.only), Default::default()),
+    }
+}

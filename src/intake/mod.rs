@@ -1,0 +1,7 @@
+//! Turns folders, archives and LMS downloads into clean sources, in memory. Nothing handed in is changed.
+
+pub mod class;
+mod container;
+mod lms;
+pub mod project;
+pub mod upload;

@@ -1,0 +1,84 @@
+//! What running a program showed. `run` makes observations and `judge` reads them.
+
+use std::time::Duration;
+
+/// The output of one run, and how the run ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Observation {
+    pub stdout: String,
+    pub stderr: String,
+    pub ending: Ending,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    /// A command that is not Java failed with this status, and complained on stderr.
+    Crashed(i32),
+    Signalled(i32),
+    Stopped(Limit),
+}
+
+/// Why a run was ended before the program was done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    CpuTime(Duration),
+    WallTime(Duration),
+    Memory,
+    Output(usize),
+    Threads(usize),
+    Written(u64),
+}
+
+impl Observation {
+    /// A run that printed `stdout` and ended normally.
+    pub fn printed(stdout: impl Into<String>) -> Self {
+        Self { stdout: stdout.into(), stderr: String::new(), ending: Ending::Exited(0) }
+    }
+
+    pub fn timed_out(&self) -> bool {
+        matches!(self.ending, Ending::Stopped(Limit::CpuTime(_) | Limit::WallTime(_)))
+    }
+
+    pub fn stopped(&self) -> bool {
+        matches!(self.ending, Ending::Stopped(_))
+    }
+}
+
+/// What one run may use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Time spent asleep or blocked. Time spent waiting for a free core is not counted.
+    pub wall: Duration,
+    pub heap_mb: u64,
+    pub off_heap_mb: u64,
+    /// Bytes on stdout and stderr together.
+    pub output: usize,
+    pub threads: usize,
+    /// Bytes in the scratch folder.
+    pub written: u64,
+}
+
+impl Limits {
+    /// These limits with `cpu` of CPU time, and the wall-clock backstop in the same proportion as before.
+    pub fn with_cpu(self, cpu: Duration) -> Self {
+        Self { cpu, wall: self.wall.mul_f64(cpu.div_duration_f64(self.cpu)), ..self }
+    }
+
+    /// Bytes of memory for all the run's processes together.
+    pub fn memory(&self) -> u64 {
+        (self.heap_mb + self.off_heap_mb) << 20
+    }
+}
+
+/// An error from the Java compiler.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct CompileError {
+    pub file: String,
+    /// From 1, or 0 for an error about the whole file.
+    pub line: usize,
+    pub message: String,
+    /// The text of that line.
+    pub source: String,
+}

@@ -1,0 +1,34 @@
+//! The JSON report, written one submission at a time.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Report;
+use crate::text::visible;
+
+const SCHEMA: u32 = 1;
+
+/// JSON on one line, in which no string can act on a terminal or a CI runner. It parses to the same values.
+pub fn encode(value: &impl Serialize) -> Result<String> {
+    let text = serde_json::to_string(value)?.replace("##[", "##\\u005b");
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c > '~' && visible(c.encode_utf8(&mut [0; 4])).is_ascii() {
+            true => safe += &format!("\\u{:04x}", u32::from(c)),
+            false => safe.push(c),
+        }
+    }
+    Ok(safe)
+}
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
+    let (version, run) = (env!("CARGO_PKG_VERSION"), encode(report.facts)?);
+    write!(out, r#"{{"schema":{SCHEMA},"version":"{version}","run":{run},"submissions":["#)?;
+    let mut separator = "";
+    report
+        .outcomes
+        .each(|outcome| Ok(write!(out, "{}\n{}", std::mem::replace(&mut separator, ","), encode(&outcome)?)?))?;
+    Ok(writeln!(out, "\n]}}")?)
+}

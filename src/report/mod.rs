@@ -1,0 +1,122 @@
+//! Renders outcomes, for people and for other programs.
+
+mod finding;
+mod github;
+mod gradescope;
+pub mod html;
+pub mod human;
+pub mod json;
+mod junit;
+pub mod page;
+pub mod spool;
+mod tally;
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::result::{GroupTotal, Outcome, RunFacts, Status, Student};
+use spool::Spool;
+use tally::{Tally, Trouble};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+    Junit,
+    Gradescope,
+    Github,
+}
+
+/// One submission's line in a table: an [`Outcome`] without its checks.
+#[derive(Debug, Serialize)]
+pub struct Row {
+    pub student: Student,
+    pub assignment: Option<String>,
+    pub reason: Option<String>,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub total: Option<f64>,
+    pub max_total: f64,
+    pub groups: Vec<GroupTotal>,
+    /// Each diagnosis's id and message.
+    pub diagnoses: Vec<(String, String)>,
+    /// How many checks lost points.
+    pub failed: usize,
+    /// The checks, or whole groups, that are for a person to mark.
+    pub manual: Vec<String>,
+    pub grader_failed: bool,
+}
+
+impl Row {
+    fn of(outcome: &Outcome) -> Self {
+        let manual = finding::findings(outcome).into_iter().filter(|finding| finding.check.status == Status::Manual);
+        Self {
+            student: outcome.student.clone(),
+            assignment: outcome.assignment.clone(),
+            reason: outcome.reason.clone(),
+            score: outcome.score,
+            max_score: outcome.max_score,
+            total: outcome.total,
+            max_total: outcome.max_total,
+            groups: outcome.groups(),
+            diagnoses: outcome.diagnoses.iter().map(|it| (it.id.clone(), it.message.clone())).collect(),
+            failed: outcome.checks.iter().filter(|check| check.status.lost_points()).count(),
+            manual: manual.map(|it| if it.ids.len() > 1 { it.check.group() } else { it.ids[0] }.to_owned()).collect(),
+            grader_failed: outcome.grader_failed(),
+        }
+    }
+
+    /// Whether its total still lacks a person's marks.
+    pub fn awaits_marks(&self) -> bool {
+        self.total.is_some() && self.groups.iter().any(|group| group.unmarked > 0)
+    }
+}
+
+/// A finished run.
+pub struct Report<'a> {
+    pub facts: &'a RunFacts,
+    pub outcomes: &'a Spool,
+    pub rows: Vec<Row>,
+    /// The checks that were failed, the most often first.
+    troubles: Vec<Trouble>,
+    class: bool,
+    /// Where the submission or the class is.
+    source: Option<&'a Path>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(facts: &'a RunFacts, outcomes: &'a Spool, class: bool, source: Option<&'a Path>) -> Result<Self> {
+        let (mut rows, mut tally) = (Vec::new(), Tally::default());
+        outcomes.each(|outcome| {
+            rows.push(Row::of(&outcome));
+            tally.add(&outcome);
+            Ok(())
+        })?;
+        Ok(Self { facts, outcomes, rows, troubles: tally.troubles(), class, source })
+    }
+}
+
+/// The names of the groups in `rows`, in order.
+pub fn group_names(rows: &[Row]) -> Vec<&str> {
+    let mut names: Vec<&str> = Vec::new();
+    for group in rows.iter().flat_map(|row| &row.groups) {
+        names.extend((!names.contains(&group.name.as_str())).then_some(group.name.as_str()));
+    }
+    names
+}
+
+pub fn print(format: Format, report: &Report<'_>) -> Result<()> {
+    let mut out = BufWriter::new(std::io::stdout());
+    match format {
+        Format::Human => human::write(report, &mut out)?,
+        Format::Json => json::write(report, &mut out)?,
+        Format::Junit => junit::write(report, &mut out)?,
+        Format::Gradescope => gradescope::write(report, &mut out)?,
+        Format::Github => github::write(report, &mut out)?,
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,132 @@
+//! Lines of text for a terminal or a log. Whatever goes in stays text, and reads the same without colour.
+
+use std::io::Write;
+
+use anyhow::Result;
+use colored::Colorize;
+
+use crate::result::{DiffLine, Evidence, Side};
+use crate::text::loggable;
+
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Plain,
+    Strong,
+    Good,
+    Bad,
+    Faint,
+    /// The characters in which two lines differ.
+    Marked,
+}
+
+#[derive(Default)]
+pub struct Page {
+    pub text: String,
+    colour: bool,
+}
+
+impl Page {
+    /// A page in colour, if stdout is a terminal and NO_COLOR is not set.
+    pub fn for_terminal() -> Self {
+        Self { text: String::new(), colour: colored::control::SHOULD_COLORIZE.should_colorize() }
+    }
+
+    pub fn print(&self) -> Result<()> {
+        Ok(std::io::stdout().write_all(self.text.as_bytes())?)
+    }
+
+    fn paint(&self, tone: Tone, text: &str) -> String {
+        match if self.colour { tone } else { Tone::Plain } {
+            Tone::Plain => text.to_owned(),
+            Tone::Strong => text.bold().to_string(),
+            Tone::Good => text.green().to_string(),
+            Tone::Bad => text.red().to_string(),
+            Tone::Faint => text.dimmed().to_string(),
+            Tone::Marked => text.bold().reversed().to_string(),
+        }
+    }
+
+    pub fn toned(&mut self, indent: usize, tone: Tone, text: &str) {
+        let line = self.paint(tone, &loggable(text));
+        self.text += &format!("{:indent$}{line}\n", "");
+    }
+
+    pub fn line(&mut self, indent: usize, text: &str) {
+        self.toned(indent, Tone::Plain, text);
+    }
+
+    fn quote(&mut self, indent: usize, text: &str) {
+        text.lines().for_each(|line| self.line(indent, &format!("> {line}")));
+    }
+
+    pub fn evidence(&mut self, indent: usize, evidence: &Evidence) {
+        match evidence {
+            Evidence::Text { title, text } => {
+                self.line(indent, &format!("{title}:"));
+                self.quote(indent + 2, text);
+            }
+            Evidence::Diff { lines } => {
+                self.toned(indent, Tone::Faint, "- expected, + actual:");
+                lines.iter().for_each(|line| self.diff_line(indent + 2, line));
+            }
+            Evidence::Compiler { errors } => {
+                for error in errors {
+                    let mut message = error.message.lines();
+                    self.line(
+                        indent,
+                        &format!("{}:{}: {}", error.file, error.line, message.next().unwrap_or_default()),
+                    );
+                    message.for_each(|line| self.line(indent + 2, line.trim()));
+                    self.quote(indent + 2, &error.source);
+                }
+            }
+            Evidence::Paths { expected, actual, fork } => self.paths(indent, expected, actual, *fork),
+            Evidence::Smallest { maze, command, message, evidence } => {
+                self.line(indent, "The smallest maze found that shows it, as maze.txt:");
+                self.quote(indent + 2, maze);
+                self.line(indent, &format!("Run: {command}"));
+                self.line(indent, &format!("There, {message}"));
+                evidence.iter().for_each(|evidence| self.evidence(indent, evidence));
+            }
+        }
+    }
+
+    fn diff_line(&mut self, indent: usize, line: &DiffLine) {
+        let whole = line.pieces.concat();
+        let (sign, tone) = match line.side {
+            Side::Fold => return self.toned(indent, Tone::Faint, &format!("  ({whole})")),
+            Side::Both => return self.line(indent, &format!("  {whole}")),
+            Side::Expected => ("- ", Tone::Good),
+            Side::Actual => ("+ ", Tone::Bad),
+        };
+        let pieces = || line.pieces.iter().zip([false, true].into_iter().cycle());
+        if self.colour && loggable(&whole) == whole {
+            let painted: String =
+                pieces().map(|(piece, differs)| self.paint(if differs { Tone::Marked } else { tone }, piece)).collect();
+            self.text += &format!("{:indent$}{}{painted}\n", "", self.paint(tone, sign));
+            return;
+        }
+        self.line(indent, &format!("{sign}{whole}"));
+        let carets: String =
+            pieces().map(|(piece, differs)| if differs { "^" } else { " " }.repeat(piece.chars().count())).collect();
+        if line.side == Side::Actual && carets.contains('^') {
+            self.line(indent + sign.len(), carets.trim_end());
+        }
+    }
+
+    /// Both paths side by side, with an arrow at the fork's column and at its row.
+    fn paths(&mut self, indent: usize, expected: &[String], actual: &[String], fork: Option<(usize, usize)>) {
+        let width = expected.first().map_or(0, String::len).max("expected".len()) + 4;
+        self.line(indent, &format!("{:width$}actual", "expected"));
+        if let Some((_, col)) = fork {
+            let arrow = format!("{:col$}v", "");
+            self.line(indent, &format!("{arrow:width$}{arrow}"));
+        }
+        for (row, (expected, actual)) in expected.iter().zip(actual).enumerate() {
+            let here =
+                fork.filter(|fork| fork.0 == row).map(|(row, col)| format!("  < the first fork, at ({row},{col})"));
+            self.line(indent, &format!("{expected:width$}{actual}{}", here.unwrap_or_default()));
+        }
+        self.toned(indent, Tone::Faint, "(o start, * goal, + path, # wall)");
+    }
+}

@@ -1,0 +1,44 @@
+//! Holds a run's outcomes in a temporary file, so that memory does not grow with the class.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use tempfile::SpooledTempFile;
+
+use crate::result::Outcome;
+
+const IN_MEMORY: usize = 1 << 20;
+
+/// The file, and the offset and length of the outcome in each place of the report.
+pub struct Spool(Mutex<(SpooledTempFile, BTreeMap<usize, (u64, usize)>)>);
+
+impl Spool {
+    pub fn new() -> Self {
+        Self(Mutex::new((SpooledTempFile::new(IN_MEMORY), BTreeMap::new())))
+    }
+
+    pub fn put(&self, place: usize, outcome: &Outcome) -> Result<()> {
+        let bytes = serde_json::to_vec(outcome)?;
+        let (file, places) = &mut *self.0.lock().expect("nothing panics with the lock held");
+        places.insert(place, (file.seek(SeekFrom::End(0))?, bytes.len()));
+        file.write_all(&bytes).context("cannot write a temporary file")
+    }
+
+    /// Visits the outcomes in order of place.
+    pub fn each(&self, mut visit: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
+        let places = self.0.lock().expect("nothing panics with the lock held").1.clone();
+        places
+            .into_values()
+            .try_for_each(|(offset, length)| visit(serde_json::from_slice(&self.read(offset, length)?)?))
+    }
+
+    fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
+        let (file, _) = &mut *self.0.lock().expect("nothing panics with the lock held");
+        let mut bytes = vec![0; length];
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+}

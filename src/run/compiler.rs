@@ -1,0 +1,151 @@
+//! The long-lived Java compilers that all submissions share.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::confine::Sandbox;
+use super::jvm::Setup;
+use super::process::Process;
+use super::scratch::{Desk, Workspace};
+use super::tools::Jdk;
+use crate::observation::{CompileError, Limits};
+
+const SERVER: &str = include_str!("java/CompileServer.java");
+/// No annotation processors, since they would run student code; and no invokedynamic, which is slow to start.
+const OPTIONS: &[&str] = &["-proc:none", "-XDstringConcat=inline", "-nowarn", "-Xlint:none", "-implicit:none"];
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(60),
+    heap_mb: 256,
+    off_heap_mb: 512,
+    output: 16 << 20,
+    threads: 256,
+    written: 1 << 20,
+};
+
+/// Source text by file name.
+pub type Sources = BTreeMap<String, String>;
+
+#[derive(Debug, Clone)]
+pub struct ClassFile {
+    /// The binary name, such as `proj2.Maze$Cell`.
+    pub name: String,
+    /// The file that it was compiled from.
+    pub source: String,
+    pub bytes: Vec<u8>,
+}
+
+impl ClassFile {
+    /// Its place under a folder of classes, and its content.
+    pub fn entry(&self) -> (String, &[u8]) {
+        (format!("{}.class", self.name.replace('.', "/")), &self.bytes)
+    }
+}
+
+/// The classes, or why there are none.
+pub type Compiled = Result<Vec<ClassFile>, Vec<CompileError>>;
+
+struct Server {
+    process: Process,
+    _folders: (Desk, Workspace),
+}
+
+pub struct Compilers {
+    servers: Vec<Mutex<Option<Server>>>,
+    turn: AtomicUsize,
+}
+
+/// One compilation.
+pub struct Job<'a> {
+    pub sandbox: &'a Sandbox,
+    pub jdk: &'a Jdk,
+    /// The same for every job: the JDK, and the folder that all class paths lie in.
+    pub readable: &'a [PathBuf],
+    pub options: Vec<String>,
+    pub sources: &'a Sources,
+    pub cpu: Duration,
+}
+
+impl Compilers {
+    /// Room for `count` compilers. None starts until it is needed.
+    pub fn new(count: usize) -> Self {
+        Self { servers: (0..count.max(1)).map(|_| Mutex::new(None)).collect(), turn: AtomicUsize::new(0) }
+    }
+
+    pub fn compile(&self, job: &Job<'_>) -> Result<Compiled> {
+        if job.sources.is_empty() {
+            return Ok(Ok(Vec::new()));
+        }
+        let mut slot = self.servers.iter().find_map(|slot| slot.try_lock().ok()).unwrap_or_else(|| {
+            let turn = self.turn.fetch_add(1, Ordering::Relaxed) % self.servers.len();
+            self.servers[turn].lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        });
+        let options: Vec<String> = OPTIONS.iter().map(|&option| option.to_owned()).chain(job.options.clone()).collect();
+        let files: Vec<String> = job.sources.iter().flat_map(|(name, text)| [name.clone(), text.clone()]).collect();
+
+        // The sources are blamed only if a new compiler fails on them too.
+        let mut progress = String::new();
+        for _ in 0..2 {
+            let mut server = slot.take().map_or_else(|| start(job), Ok)?;
+            if server.process.send(&[&options, &files]).is_err() {
+                continue;
+            }
+            let (seen, reply) = server.process.watch(&Limits { cpu: job.cpu, ..LIMITS })?;
+            if let Some(reply) = reply {
+                *slot = Some(server);
+                return read_reply(&reply, job.sources).context("the compiler's reply is malformed");
+            }
+            progress = seen.stdout;
+        }
+        let Some(file) = progress.lines().rfind(|&file| job.sources.contains_key(file)) else {
+            bail!("the compiler in {} fails before it reads any source", job.jdk.home.display());
+        };
+        let message = "the compiler gave up on this file: it is too large or too deeply nested".to_owned();
+        Ok(Err(vec![CompileError { file: file.to_owned(), line: 0, message, source: String::new() }]))
+    }
+}
+
+fn start(job: &Job<'_>) -> Result<Server> {
+    let workspace = job.sandbox.workspace()?;
+    let desk = workspace.desk()?;
+    let shelf = workspace.shelf([("CompileServer.java", SERVER)])?;
+    let setup = Setup {
+        sandbox: job.sandbox,
+        jdk: job.jdk,
+        workspace: &workspace,
+        classpath: vec![desk.path().to_owned()],
+        readable: job.readable.to_vec(),
+        options: Vec::new(),
+        environment: Vec::new(),
+        children: false,
+    };
+    let process = setup.serve(&desk, &LIMITS, &shelf.join("CompileServer.java").to_string_lossy())?;
+    Ok(Server { process, _folders: (desk, workspace) })
+}
+
+fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Compiled> {
+    let mut fields: Vec<&[u8]> = Vec::new();
+    while let Some((length, rest)) = reply.split_first_chunk::<4>() {
+        let field;
+        (field, reply) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)?;
+        fields.push(field);
+    }
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let (mut classes, mut errors) = (Vec::new(), Vec::new());
+    for &[kind, file, key, value] in fields.as_chunks::<4>().0 {
+        if kind == b"class" {
+            classes.push(ClassFile { name: text(key), source: text(file), bytes: value.to_vec() });
+            continue;
+        }
+        let (file, line) = (text(file), text(key).parse::<usize>().ok()?);
+        let source = sources.get(&file).and_then(|source| source.lines().nth(line.checked_sub(1)?));
+        let source = source.unwrap_or_default().trim().chars().take(200).collect();
+        errors.push(CompileError { file, line, message: text(value).chars().take(600).collect(), source });
+    }
+    Some(if errors.is_empty() { Ok(classes) } else { Err(errors) })
+}

@@ -1,0 +1,154 @@
+//! Decides which protections student code runs under, and starts the helpers that apply them.
+
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+pub mod platform;
+pub mod probe;
+pub mod supervisor;
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::scratch::{Scratch, Workspace};
+use probe::Attempt;
+
+/// What any dynamically linked program reads.
+const LIBRARIES: &[&str] = &[
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/zero",
+];
+/// What a program that may start others reads as well.
+const PROGRAMS: &[&str] = &["/bin", "/usr/bin", "/usr/libexec", "/usr/share", "/usr/local/bin", "/usr/local/lib"];
+/// User ids for student code. No account has them, and a container that maps 65,536 ids includes them.
+const USERS: std::ops::Range<u32> = 61_000..65_000;
+
+/// The protections in force.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Protections {
+    pub landlock: bool,
+    pub seccomp: bool,
+    pub separate_user: bool,
+}
+
+impl std::fmt::Display for Protections {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let all = [(self.landlock, "Landlock"), (self.seccomp, "seccomp"), (self.separate_user, "a separate user")];
+        let names: Vec<&str> = all.into_iter().filter_map(|(on, name)| on.then_some(name)).collect();
+        f.write_str(&if names.is_empty() { "none".to_owned() } else { names.join(", ") })
+    }
+}
+
+/// What one process, and whatever it starts, is allowed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Policy {
+    pub landlock: bool,
+    pub seccomp: bool,
+    pub user: Option<u32>,
+    pub readable: Vec<PathBuf>,
+    pub writable: PathBuf,
+    pub children: bool,
+}
+
+/// What a process group is using now.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: std::time::Duration,
+    pub memory: u64,
+    pub threads: usize,
+    /// Bytes in files that are deleted but still open.
+    pub unlinked: u64,
+    /// Whether a thread is running, or would be if it had a core.
+    pub busy: bool,
+}
+
+/// The protections and the scratch folder of one run of mazegrade.
+pub struct Sandbox {
+    pub protections: Protections,
+    pub scratch: Scratch,
+    workspaces: AtomicU32,
+}
+
+impl Sandbox {
+    /// Confines if `confined`, and refuses if this machine cannot do that well enough.
+    pub fn new(confined: bool) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        let protections = if confined { probe::survey(&scratch)?.sufficient()? } else { Protections::default() };
+        // Starting from the process id keeps two runs on one machine to different users.
+        Ok(Self { protections, scratch, workspaces: AtomicU32::new(std::process::id().wrapping_mul(97)) })
+    }
+
+    pub fn workspace(&self) -> Result<Workspace> {
+        let turn = self.workspaces.fetch_add(1, Ordering::Relaxed) % (USERS.end - USERS.start);
+        self.scratch.workspace(self.protections.separate_user.then_some(USERS.start + turn))
+    }
+
+    /// The policy of a program that works in `desk`, and reads its workspace and `tools`.
+    pub fn policy(&self, workspace: &Workspace, desk: &Path, tools: &[PathBuf], children: bool) -> Policy {
+        let system = LIBRARIES.iter().chain(if children { PROGRAMS } else { &[] }).map(PathBuf::from);
+        Policy {
+            landlock: self.protections.landlock,
+            seccomp: self.protections.seccomp,
+            user: workspace.user,
+            readable: system.chain(tools.iter().cloned()).chain([workspace.path().to_owned()]).collect(),
+            writable: desk.to_owned(),
+            children,
+        }
+    }
+
+    /// Refuses unless a trial shows that code which may read `tools` can read nothing in `secrets`.
+    pub fn keep_secret(&self, secrets: &[PathBuf], tools: &[PathBuf]) -> Result<()> {
+        if self.protections == Protections::default() {
+            return Ok(());
+        }
+        let workspace = self.workspace()?;
+        let entries = secrets.iter().flat_map(|secret| walkdir::WalkDir::new(secret).into_iter().flatten());
+        let paths: Vec<PathBuf> = entries
+            .filter(|entry| entry.depth() == 0 || entry.file_type().is_file())
+            .map(walkdir::DirEntry::into_path)
+            .filter(|path| path.to_str().is_some())
+            .collect();
+        let attempts: Vec<Attempt> = paths.iter().cloned().map(Attempt::Read).collect();
+        let allowed = probe::attempt(&self.policy(&workspace, workspace.path(), tools, true), &attempts)?;
+        let Some((path, _)) = paths.iter().zip(allowed).find(|&(_, allowed)| allowed) else { return Ok(()) };
+        let remedy = match self.protections.landlock {
+            true => "it is inside a folder that programs may read. Move it, or narrow --allow-read",
+            false => "this kernel has no Landlock, and any user may read it. Close it off with `chmod go-rwx`",
+        };
+        bail!("student code could read {}: {remedy}; or pass --no-sandbox", path.display())
+    }
+}
+
+/// The first argument of every helper process.
+pub const HELPER: &str = "--internal-helper";
+
+/// This program again, in `role`, and out of reach of the terminal's Ctrl-C so that it can clean up.
+pub fn helper(role: &str) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe().context("cannot find mazegrade's own binary")?);
+    command.args([HELPER, role]).process_group(0);
+    Ok(command)
+}
+
+/// The `main` of a helper process.
+pub fn serve(role: &str, argument: &str) -> Result<()> {
+    match role {
+        "supervise" => supervisor::supervise(argument.parse()?),
+        "probe" => probe::answer(),
+        "sweep" => {
+            super::scratch::sweep(Path::new(argument));
+            Ok(())
+        }
+        _ => bail!("unknown helper {role}"),
+    }
+}

@@ -1,0 +1,98 @@
+//! The helper that starts a program confined, and outlives mazegrade just long enough to kill it.
+//!
+//! It reads a [`Launch`] from its lifeline, a socket, and writes [`Event`]s back. When the lifeline
+//! closes, for whatever reason, it kills the program's process group.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::fd::{FromRawFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{Child, Command};
+
+use anyhow::Result;
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, kill_process_group, setrlimit, wait};
+use serde::{Deserialize, Serialize};
+
+use super::{Policy, platform};
+
+const OPEN_FILES: u64 = 256;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    pub policy: Policy,
+    /// The kernel's own caps, behind the limits that mazegrade watches.
+    pub file_size: u64,
+    pub reserved_memory: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    Started(u32),
+    /// The sandbox failed, which is never the program's fault.
+    Failed(String),
+    Exited(i32),
+    Signalled(i32),
+}
+
+pub fn supervise(lifeline: RawFd) -> Result<()> {
+    // SAFETY: mazegrade passed this descriptor to this process, and nothing else here owns it.
+    let lifeline = unsafe { UnixStream::from_raw_fd(lifeline) };
+    rustix::io::fcntl_setfd(&lifeline, rustix::io::FdFlags::CLOEXEC)?;
+    let mut line = String::new();
+    BufReader::new(&lifeline).read_line(&mut line)?;
+    // A report fails only when mazegrade is gone, and the program must still be killed then.
+    let report = |event: Event| {
+        let _ = (&lifeline).write_all(format!("{}\n", serde_json::json!(event)).as_bytes());
+    };
+
+    platform::adopt_orphans()?;
+    let mut child = match start(serde_json::from_str(&line)?) {
+        Ok(child) => child,
+        Err(reason) => {
+            report(Event::Failed(reason.to_string()));
+            return Ok(());
+        }
+    };
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
+    report(Event::Started(child.id()));
+
+    let group = Pid::from_child(&child);
+    let mut watched = lifeline.try_clone()?;
+    std::thread::spawn(move || {
+        let _ = watched.read(&mut [0]);
+        let _ = kill_process_group(group, Signal::KILL);
+    });
+    let status = child.wait()?;
+    let _ = kill_process_group(group, Signal::KILL);
+    // Unconfined, a descendant can have left the group, and would be waited for without end.
+    while rustix::process::waitpgid(group, WaitOptions::empty()).is_ok() {}
+    while wait(WaitOptions::NOHANG).is_ok_and(|reaped| reaped.is_some()) {}
+    report(status.code().map_or_else(|| Event::Signalled(status.signal().unwrap_or(0)), Event::Exited));
+    Ok(())
+}
+
+fn start(launch: Launch) -> io::Result<Child> {
+    let mut command = Command::new(&launch.program);
+    command.args(&launch.arguments).env_clear().envs(launch.environment.clone());
+    command.current_dir(&launch.policy.writable).process_group(0);
+    let restrict = move || -> Result<()> {
+        for (resource, most) in
+            [(Resource::Core, 0), (Resource::Fsize, launch.file_size), (Resource::Nofile, OPEN_FILES)]
+        {
+            let most = Some(most.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+            setrlimit(resource, Rlimit { current: most, maximum: most })?;
+        }
+        platform::limit_memory(launch.reserved_memory)?;
+        platform::confine(&launch.policy)
+    };
+    // SAFETY: this process has one thread so far, so the forked child may allocate and take locks.
+    unsafe { command.pre_exec(move || restrict().map_err(|_| io::ErrorKind::PermissionDenied.into())) };
+    command.spawn()
+}

@@ -1,0 +1,147 @@
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import javax.tools.Diagnostic;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.ToolProvider;
+
+/**
+ * A long-lived compiler. Sources arrive and classes leave on the socket that is its standard input,
+ * so it needs no access to any submission. It runs none of the code that it compiles.
+ */
+public final class CompileServer {
+    private CompileServer() {}
+
+    /** Answers requests until it is killed. */
+    public static void main(String[] args) throws IOException, URISyntaxException {
+        JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+        JavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+        DataInputStream requests = new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
+        DataOutputStream replies = new DataOutputStream(new FileOutputStream(FileDescriptor.in));
+        replies.writeInt(0);
+        while (true) {
+            List<String> options = new ArrayList<>();
+            for (int left = requests.readInt(); left > 0; left--) {
+                options.add(text(requests));
+            }
+            List<Source> sources = new ArrayList<>();
+            for (int left = requests.readInt(); left > 0; left -= 2) {
+                sources.add(new Source(text(requests), text(requests)));
+            }
+            Reply reply = new Reply(files);
+            JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply::report, options, null, sources);
+            task.addTaskListener(new Progress());
+            if (!task.call() && !reply.hasErrors) {
+                // javac gave up without a diagnostic, and cannot be trusted with another request.
+                System.exit(1);
+            }
+            replies.writeInt(reply.bytes.size());
+            reply.bytes.writeTo(replies);
+        }
+    }
+
+    private static String text(DataInputStream in) throws IOException {
+        return new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
+    }
+
+    /** Prints the name of the file in hand, which is the one to blame if the compiler never finishes. */
+    private static final class Progress implements TaskListener {
+        private JavaFileObject current;
+
+        @Override
+        public void started(TaskEvent event) {
+            if (event.getSourceFile() != null && event.getSourceFile() != current) {
+                current = event.getSourceFile();
+                System.out.println(current.getName());
+            }
+        }
+    }
+
+    private static final class Source extends SimpleJavaFileObject {
+        private final String name;
+        private final String content;
+
+        Source(String name, String content) throws URISyntaxException {
+            super(new URI("source", null, "/" + name, null), Kind.SOURCE);
+            this.name = name;
+            this.content = content;
+        }
+
+        @Override
+        public String getName() {
+            return name;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return content;
+        }
+    }
+
+    /** Gathers records of four fields: "error", file, line, message; or "class", file, name, bytes. */
+    private static final class Reply extends ForwardingJavaFileManager<JavaFileManager> {
+        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        private boolean hasErrors;
+
+        Reply(JavaFileManager files) {
+            super(files);
+        }
+
+        void report(Diagnostic<? extends JavaFileObject> diagnostic) {
+            if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
+                hasErrors = true;
+                add("error", diagnostic.getSource(), Long.toString(Math.max(0, diagnostic.getLineNumber())),
+                        diagnostic.getMessage(Locale.ROOT).getBytes(StandardCharsets.UTF_8));
+            }
+        }
+
+        @Override
+        public JavaFileObject getJavaFileForOutput(
+                Location location, String className, JavaFileObject.Kind kind, FileObject source) {
+            return new SimpleJavaFileObject(URI.create("class:/output"), kind) {
+                @Override
+                public OutputStream openOutputStream() {
+                    return new ByteArrayOutputStream() {
+                        @Override
+                        public void close() {
+                            add("class", source, className, toByteArray());
+                        }
+                    };
+                }
+            };
+        }
+
+        private void add(String kind, FileObject file, String key, byte[] value) {
+            for (String text : List.of(kind, file == null ? "" : file.getName(), key)) {
+                field(text.getBytes(StandardCharsets.UTF_8));
+            }
+            field(value);
+        }
+
+        private void field(byte[] value) {
+            bytes.writeBytes(java.nio.ByteBuffer.allocate(Integer.BYTES).putInt(value.length).array());
+            bytes.writeBytes(value);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package mazegrade;
+
+import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+
+/** One run's way to stdout or stderr. Closing it leaves the real stream open for the next run. */
+final class Gate extends OutputStream {
+    private static final int BATCH = 16384;
+    private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
+    private static final OutputStream STDERR = new FileOutputStream(FileDescriptor.err);
+
+    private final OutputStream real;
+    private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    private boolean closed;
+
+    Gate(FileDescriptor stream) {
+        real = stream == FileDescriptor.out ? STDOUT : STDERR;
+    }
+
+    @Override
+    public void write(int b) {
+        write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) {
+        if (!closed) {
+            pending.write(bytes, offset, length);
+            if (pending.size() >= BATCH) {
+                drain();
+            }
+        }
+    }
+
+    /** Does what flush would. Flush itself does nothing, because a system call for each print is slow. */
+    synchronized void drain() {
+        try {
+            pending.writeTo(real);
+            pending.reset();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        drain();
+        closed = true;
+    }
+}

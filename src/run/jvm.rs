@@ -1,0 +1,172 @@
+//! Runs Java `main` methods for one submission: in its shared JVM, or in a fresh `java`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::confine::Sandbox;
+use super::process::{Process, Program, STACK_MB};
+use super::scratch::{Desk, Workspace};
+use super::tools::Jdk;
+use crate::observation::{Ending, Limit, Limits, Observation};
+
+const START_ATTEMPTS: usize = 3;
+const START_CPU: Duration = Duration::from_secs(30);
+
+/// Flags for any JVM: quick to start, and with its own warnings kept out of stdout.
+pub const QUICK_START: &[&str] = &[
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-Xshare:auto",
+    "-Xlog:disable",
+    "-XX:+DisplayVMOutputToStderr",
+];
+
+/// A `main` method to call.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub main: String,
+    pub arguments: Vec<String>,
+    /// Folders of classes that are loaded anew for this run.
+    pub classpath: Vec<PathBuf>,
+    /// The files in the working folder when the run begins.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+/// What is the same for every JVM of one kind.
+#[derive(Clone)]
+pub struct Setup<'a> {
+    pub sandbox: &'a Sandbox,
+    pub jdk: &'a Jdk,
+    pub workspace: &'a Workspace,
+    /// Our own classes, which are loaded once.
+    pub classpath: Vec<PathBuf>,
+    pub readable: Vec<PathBuf>,
+    pub options: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    pub children: bool,
+}
+
+impl Setup<'_> {
+    fn program(&self, desk: &Desk, limits: &Limits, classpath: &[PathBuf], tail: &[String]) -> Program {
+        let classpath: Vec<_> = self.classpath.iter().chain(classpath).map(|path| path.to_string_lossy()).collect();
+        let mut arguments: Vec<String> = QUICK_START.iter().map(|&flag| flag.to_owned()).collect();
+        arguments.extend([
+            format!("-Xmx{}m", limits.heap_mb),
+            format!("-Xms{}m", limits.heap_mb.min(64)),
+            format!("-Xss{STACK_MB}m"),
+            format!("-XX:MaxDirectMemorySize={}m", limits.off_heap_mb / 3),
+            format!("-Djava.io.tmpdir={}", desk.path().display()),
+            format!("-Duser.home={}", desk.path().display()),
+        ]);
+        let fixed = ["-XX:+ExitOnOutOfMemoryError", "-Dfile.encoding=UTF-8", "-Djava.awt.headless=true", "-cp"];
+        arguments.extend(self.options.iter().cloned().chain(fixed.map(String::from)));
+        arguments.push(classpath.join(":"));
+        arguments.extend_from_slice(tail);
+        let policy = self.sandbox.policy(self.workspace, desk.path(), &self.readable, self.children);
+        Program { path: self.jdk.home.join("bin/java"), arguments, environment: self.environment.clone(), policy }
+    }
+
+    /// Starts a server of ours, and waits until it says that it is ready. Failing that is the grader's fault.
+    pub(super) fn serve(&self, desk: &Desk, limits: &Limits, main: &str) -> Result<Process> {
+        let starting = Limits { cpu: START_CPU, wall: START_CPU, output: 1 << 20, ..*limits };
+        let mut last = Observation::printed("");
+        for _ in 0..START_ATTEMPTS {
+            let mut server = Process::start(self.program(desk, limits, &[], &[main.to_owned()]), limits, true)?;
+            match server.watch(&starting)? {
+                (_, Some(_)) => return Ok(server),
+                (seen, None) => last = seen,
+            }
+        }
+        let said = format!("{}{}", last.stdout, last.stderr);
+        bail!("the JVM in {} does not start ({:?}): {}", self.jdk.home.display(), last.ending, said.trim())
+    }
+
+    /// Runs `request` in a `java` of its own, in `desk` as it is.
+    pub fn fresh(&self, desk: &Desk, request: &Request, limits: &Limits) -> Result<Observation> {
+        let tail = [std::slice::from_ref(&request.main), &request.arguments].concat();
+        let run = || -> Result<Observation> {
+            let program = self.program(desk, limits, &request.classpath, &tail);
+            Ok(name_memory_limit(Process::start(program, limits, false)?.watch(limits)?.0))
+        };
+        let seen = run()?;
+        let unborn = ["Error occurred during initialization of VM", "insufficient memory for the Java Runtime"];
+        let said = |text: &&str| seen.stdout.contains(text) || seen.stderr.contains(text);
+        if seen.ending != Ending::Signalled(libc::SIGKILL) && !unborn.iter().any(said) {
+            return Ok(seen);
+        }
+        // Once a JVM is known to start here, what the program does on a second try is its own doing.
+        self.serve(&self.workspace.desk()?, limits, HOST)?;
+        run()
+    }
+}
+
+const HOST: &str = "mazegrade.Host";
+
+/// The JVM enforces its own memory limits, and says so only in text.
+fn name_memory_limit(seen: Observation) -> Observation {
+    let signs = ["due to java.lang.OutOfMemoryError", "\" java.lang.OutOfMemoryError"];
+    let said = |sign: &&str| seen.stderr.contains(sign) || seen.stdout.contains(sign);
+    match seen.ending {
+        Ending::Exited(1..) if signs.iter().any(said) => Observation { ending: Ending::Stopped(Limit::Memory), ..seen },
+        _ => seen,
+    }
+}
+
+/// A submission's shared JVM, started when first needed and again after any mishap.
+pub struct Jvm<'a> {
+    pub setup: Setup<'a>,
+    // The host is declared first so that it is killed before its desk is removed.
+    host: Option<Process>,
+    desk: Desk,
+}
+
+impl<'a> Jvm<'a> {
+    pub fn new(setup: Setup<'a>) -> Result<Self> {
+        Ok(Self { desk: setup.workspace.desk()?, host: None, setup })
+    }
+
+    pub fn desk(&self) -> &Desk {
+        &self.desk
+    }
+
+    /// Empties the working folder, and puts `files` in it.
+    pub fn lay_out(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        if self.desk.clear().is_err() {
+            self.host = None;
+            self.desk = self.setup.workspace.desk()?;
+        }
+        self.desk.put(files.iter().map(|(name, bytes)| (name, bytes)))
+    }
+
+    /// Runs `request` in the shared JVM, in the working folder as it is.
+    pub fn shared(&mut self, request: &Request, limits: &Limits) -> Result<Observation> {
+        let classpath: Vec<String> = request.classpath.iter().map(|path| path.display().to_string()).collect();
+        let message: [&[String]; 3] = [&classpath, std::slice::from_ref(&request.main), &request.arguments];
+        let running = self.host.take().and_then(|mut host| host.send(&message).is_ok().then_some(host));
+        let mut host = match running {
+            Some(host) => host,
+            None => {
+                let mut host = self.setup.serve(&self.desk, limits, HOST)?;
+                host.send(&message)?;
+                host
+            }
+        };
+        let (mut seen, reply) = host.watch(limits)?;
+        // The student's code could have written this reply, but it can only end its own run early.
+        if let Some(&[status, fit]) = reply.as_deref() {
+            seen.ending = Ending::Exited(i32::from(status));
+            self.host = (fit == 1).then_some(host);
+        }
+        Ok(name_memory_limit(seen))
+    }
+
+    /// Runs `request` in a `java` of its own, with a new working folder.
+    pub fn fresh(&mut self, request: &Request, limits: &Limits) -> Result<Observation> {
+        let desk = self.setup.workspace.desk()?;
+        desk.put(request.files.iter().map(|(name, bytes)| (name, bytes)))?;
+        self.setup.fresh(&desk, request, limits)
+    }
+}

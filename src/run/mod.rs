@@ -1,0 +1,9 @@
+//! Turns a program and a request into an observation. Nothing here knows what the right output is.
+
+pub mod command;
+pub mod compiler;
+pub mod confine;
+pub mod jvm;
+mod process;
+pub mod scratch;
+pub mod tools;

@@ -1,0 +1,157 @@
+//! Scratch folders: one for the whole run, and inside it a workspace for each submission.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::unix::fs::{PermissionsExt, chown};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::confine;
+
+/// The run's folder. A second process removes it when this one ends, even by `kill -9`.
+pub struct Scratch {
+    path: PathBuf,
+    sweeper: Child,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("mazegrade-").tempdir().context("cannot make a scratch folder")?;
+        let path = folder.keep().canonicalize()?;
+        set_mode(&path, 0o711)?;
+        let sweeper = confine::helper("sweep")?.arg(&path).stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
+        Ok(Self { path, sweeper })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A workspace that `user`, if there is one, can read, and no other student's user can.
+    pub fn workspace(&self, user: Option<u32>) -> Result<Workspace> {
+        let folder = TempDir::new_in(&self.path).context("cannot make a scratch folder")?;
+        chown(folder.path(), None, user)?;
+        set_mode(folder.path(), 0o750)?;
+        Ok(Workspace { folder, user })
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // Waiting closes the sweeper's stdin, which is its signal.
+        let _ = self.sweeper.wait();
+    }
+}
+
+/// The sweeper's whole life: waits for the end of stdin, then removes `folder`.
+pub fn sweep(folder: &Path) {
+    let _ = std::io::stdin().read_to_end(&mut Vec::new());
+    // After an interrupt, programs that are being killed may write for a moment longer.
+    for _ in 0..20 {
+        if fs::remove_dir_all(folder).is_ok() || !folder.exists() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+/// One submission's folder. Its code can read all of it, and write only in a [`Desk`].
+pub struct Workspace {
+    folder: TempDir,
+    pub user: Option<u32>,
+}
+
+impl Workspace {
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Writes `files` into a new read-only folder.
+    pub fn shelf<N: AsRef<Path>, B: AsRef<[u8]>>(&self, files: impl IntoIterator<Item = (N, B)>) -> Result<PathBuf> {
+        let shelf = TempDir::new_in(self.path())?.keep();
+        publish(&shelf, files, None)?;
+        Ok(shelf)
+    }
+
+    /// A new, empty folder for a program to work in.
+    pub fn desk(&self) -> Result<Desk> {
+        let folder = TempDir::new_in(self.path())?;
+        chown(folder.path(), self.user, self.user)?;
+        Ok(Desk { folder, user: self.user })
+    }
+}
+
+/// A program's working folder.
+pub struct Desk {
+    folder: TempDir,
+    user: Option<u32>,
+}
+
+impl Desk {
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Adds files to an empty desk. A name that ends in `/` is a folder.
+    pub fn put<N: AsRef<Path>, B: AsRef<[u8]>>(&self, files: impl IntoIterator<Item = (N, B)>) -> Result<()> {
+        publish(self.path(), files, self.user)
+    }
+
+    pub fn clear(&self) -> std::io::Result<()> {
+        for entry in fs::read_dir(self.path())? {
+            let entry = entry?;
+            match entry.file_type()?.is_dir() {
+                true => fs::remove_dir_all(entry.path())?,
+                false => fs::remove_file(entry.path())?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The relative paths of the files here.
+    pub fn files(&self) -> Vec<String> {
+        let files = WalkDir::new(self.path()).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.filter_map(|file| Some(file.path().strip_prefix(self.path()).ok()?.to_str()?.to_owned())).collect()
+    }
+}
+
+/// The bytes under `folder`. Each entry counts as at least a block, so that empty files add up too.
+pub fn bytes_in(folder: &Path) -> u64 {
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|about| about.len().max(4096)).sum()
+}
+
+/// Writes `files` under `folder`, readable by all whatever the umask is, and owned by `owner` if there is one.
+pub fn publish<N: AsRef<Path>, B: AsRef<[u8]>>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (N, B)>,
+    owner: Option<u32>,
+) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for (name, bytes) in files {
+        let path = folder.join(&name);
+        let write = || -> std::io::Result<()> {
+            if name.as_ref().to_string_lossy().ends_with('/') {
+                return fs::create_dir_all(&path);
+            }
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            File::create(&path)?.write_all(bytes.as_ref())
+        };
+        write().with_context(|| format!("cannot write {} in the scratch folder", name.as_ref().display()))?;
+    }
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        set_mode(entry.path(), if entry.file_type().is_dir() { 0o755 } else { 0o644 })?;
+        chown(entry.path(), owner, owner)?;
+    }
+    Ok(())
+}
+
+fn set_mode(path: &Path, mode: u32) -> std::io::Result<()> {
+    fs::set_permissions(path, fs::Permissions::from_mode(mode))
+}

@@ -1,0 +1,92 @@
+//! Text as we compare it and as we show it.
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+/// The lines that a comparison sees: line ends, trailing blanks and blank lines do not count.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).collect()
+}
+
+/// `text` with every control or invisible character spelled out, except the line feed.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let unseen = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+            || matches!(c, '\u{61c}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+        match c {
+            '\n' | ' ' => shown.push(c),
+            _ if unseen || c.is_control() || c.is_whitespace() => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// [`visible`], on one line.
+pub fn one_line(text: &str) -> String {
+    visible(text).replace('\n', "\\n")
+}
+
+/// [`one_line`], in a form that a CI runner cannot take for a command of its own.
+pub fn loggable(text: &str) -> String {
+    let line = one_line(text).replace("##[", "##\\[");
+    if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }
+}
+
+/// At most `most` characters of `text`, with an ellipsis if it had more.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first `most` lines of `text`, each clipped.
+pub fn excerpt(text: &str, most: usize) -> String {
+    let all = lines(text);
+    let shown = all.iter().take(most).map(|line| clip(&line.replace('\t', "    "), 200));
+    shown.chain((all.len() > most).then(|| "…".to_owned())).collect::<Vec<String>>().join("\n")
+}
+
+/// `text` without the part of `Maze@1b6d3586` that changes from run to run.
+pub fn without_identity_hashes(text: &str) -> String {
+    pattern!(r"([\w;\]])@[0-9a-f]{4,8}\b").replace_all(text, "$1@…").into_owned()
+}
+
+/// "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few items, and how many are left out.
+pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 6;
+    let shown: Vec<&str> = items.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match items.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_and_invisible_characters_are_spelled_out() {
+        assert_eq!(visible("a\x1b[2J\0\u{a0}\u{202e}\u{9b}é\n"), "a\\u{1b}[2J\\u{0}\\u{a0}\\u{202e}\\u{9b}é\n");
+    }
+
+    #[test]
+    fn comparison_ignores_line_ends_trailing_blanks_and_blank_lines() {
+        assert_eq!(lines("\r\n a \t\r\n\r\nb"), [" a", "b"]);
+    }
+}
