@@ -51,7 +51,7 @@ public final class AgendaDriver {
             List<Object> items = new ArrayList<>();
             for (char action : script.toCharArray()) {
                 if (action == '+') {
-                    items.add(item(adder.getParameterTypes()[0], items.size()));
+                    items.add(item(held(type, adder, getter), items.size()));
                     Student.call(adder, agenda, items.get(items.size() - 1));
                     continue;
                 }
@@ -69,6 +69,18 @@ public final class AgendaDriver {
             return "threw " + thrown.getClass().getName();
         }
         return order.toString().trim();
+    }
+
+    /** The type that the class declares for its items. That it is not generic is charged under structure. */
+    private static Class<?> held(Class<?> type, Method adder, Method getter) {
+        Class<?> held = adder.getParameterTypes()[0];
+        for (Method method : type.getMethods()) {
+            if (method.getName().equals(getter.getName()) && method.getParameterCount() == 0
+                    && held.isAssignableFrom(method.getReturnType())) {
+                held = method.getReturnType();
+            }
+        }
+        return held;
     }
 
     /** Items of several types; or, for an agenda that is declared to hold one class, blank objects of that class. */
