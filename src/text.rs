@@ -61,6 +61,12 @@ pub fn without_identity_hashes(text: &str) -> String {
     pattern!(r"([\w;\]])@[0-9a-f]{4,8}\b").replace_all(text, "$1@…").into_owned()
 }
 
+/// Eight hexadecimal digits that tell `text` from others, and are the same in every release.
+pub fn fingerprint(text: &str) -> String {
+    use sha2::Digest;
+    sha2::Sha256::digest(text)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

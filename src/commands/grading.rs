@@ -50,13 +50,9 @@ impl<'a> Job<'a> {
         Ok(Self { suites, options, folder, marks, gradebook, reused: AtomicUsize::new(0) })
     }
 
-    fn out(&self) -> Option<&Path> {
-        self.folder.as_ref().map(Folder::path)
-    }
-
-    /// What student code must not be able to read.
+    /// What student code must not be able to read, and what is no part of a submission that it lies in.
     fn secrets(&self) -> Vec<PathBuf> {
-        let named = [self.options.selection.cases.as_deref(), self.options.class.as_deref(), self.out()];
+        let named = [&self.options.selection.cases, &self.options.class, &self.options.out];
         named.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect()
     }
 
@@ -135,7 +131,7 @@ pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Ex
     path.metadata().with_context(|| format!("cannot read the submission {}", path.display()))?;
     let job = Job::open(suites, options)?;
     let bench = job.bench(1)?;
-    let outcome = job.outcome(&bench, Student::named(&id_of(path)), Upload::at(path, job.out()))?;
+    let outcome = job.outcome(&bench, Student::named(&id_of(path)), Upload::at(path, &job.secrets()))?;
     let facts = RunFacts { jdk: Some(bench.grader.jdk.version.clone()), ..job.facts(&bench.grader.sandbox) };
     job.conclude_with(vec![outcome], facts)
 }
@@ -143,7 +139,7 @@ pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Ex
 pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     ensure!(options.format != Format::Gradescope, "--format gradescope reports one submission, not a class");
     let job = Job::open(suites, options)?;
-    let Class { handins, unclaimed } = Class::at(path, job.out())?;
+    let Class { handins, unclaimed } = Class::at(path, &job.secrets())?;
     let jobs =
         options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(handins.len());
     let bench = job.bench(jobs)?;

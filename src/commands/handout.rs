@@ -79,7 +79,7 @@ pub fn generate(suites: &[Suite], out: &Path, seed: Option<u64>, number: Option<
         let mut files = Files::new();
         for (name, maze) in generate::mazes(seed, assignment.walled()).take(number) {
             // The name must not give a private seed away, yet must differ from one seed to the next.
-            let name = format!("seeded-{}-{name}", &crate::records::digest(&assignment.maze_file(&maze, ""))[..4]);
+            let name = format!("seeded-{name}-{}", crate::text::fingerprint(&assignment.maze_file(&maze, "")));
             let case =
                 |&agenda| Case { name: name.clone(), maze: maze.clone(), agenda, expected: None, generated: false };
             files.extend(case_files(suite, &assignment.modes().iter().map(case).collect::<Vec<Case>>())?);

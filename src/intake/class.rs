@@ -1,7 +1,7 @@
 //! Divides a class's download among its students.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -44,8 +44,8 @@ fn in_folder(entry: &Entry) -> bool {
 }
 
 impl Class {
-    /// Reads the listing of a folder or an archive, leaving out the folder `skipped`.
-    pub fn at(path: &Path, skipped: Option<&Path>) -> Result<Self> {
+    /// Reads the listing of a folder or an archive, leaving out the folders `skipped`.
+    pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
         let listing = match path.is_dir() {
             true => list_folder(path, skipped, BOUNDS),
             false => open(path).and_then(|source| list_archive(source, BOUNDS)),

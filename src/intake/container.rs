@@ -89,10 +89,11 @@ pub fn archive_stem(name: &str) -> Option<&str> {
 }
 
 /// Everything under `folder` but litter and `skipped`.
-pub fn list_folder(folder: &Path, skipped: Option<&Path>, bounds: Bounds) -> Result<Vec<Entry>> {
+pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result<Vec<Entry>> {
     let folder = folder.canonicalize()?;
-    let wanted =
-        |entry: &walkdir::DirEntry| !is_litter(&entry.file_name().to_string_lossy()) && Some(entry.path()) != skipped;
+    let wanted = |entry: &walkdir::DirEntry| {
+        !is_litter(&entry.file_name().to_string_lossy()) && skipped.iter().all(|path| path != entry.path())
+    };
     let mut entries = Vec::new();
     for found in WalkDir::new(&folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(wanted) {
         let (path, content) = match &found {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -24,8 +24,8 @@ pub struct Upload {
 }
 
 impl Upload {
-    /// Reads a folder, an archive or a single file, leaving out the folder `skipped`.
-    pub fn at(path: &Path, skipped: Option<&Path>) -> Result<Self> {
+    /// Reads a folder, an archive or a single file, leaving out the folders `skipped`.
+    pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut upload = Self::default();
         if path.is_dir() {

@@ -72,10 +72,12 @@ impl Gradebook {
     pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
         let wanted = "Canvas's `ID` column, and no row of a Moodle participant";
         let table = Table::read(path, wanted, |rows| canvas_header(rows).or_else(|| moodle_header(rows)))?;
-        let read = match table.column("ID") {
-            Some(id) => Self::canvas(table, id, column),
-            None => Self::moodle(table, column),
-        };
+        // Moodle's first column is called ID in some languages.
+        let read =
+            match table.column("ID").filter(|&id| table.body().all(|row| participant(table.cell(row, id)).is_none())) {
+                Some(id) => Self::canvas(table, id, column),
+                None => Self::moodle(table, column),
+            };
         read.with_context(|| format!("in {}", path.display()))
     }
 

@@ -51,7 +51,7 @@ pub fn file_stem(id: &str) -> String {
         return id.to_owned();
     }
     let kept: String = id.chars().take(48).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-    format!("{kept}-{}", &digest(&id)[..8])
+    format!("{kept}-{}", crate::text::fingerprint(id))
 }
 
 /// One student's result, and the digest of all that it depends on.
@@ -66,12 +66,9 @@ pub struct Folder(PathBuf);
 impl Folder {
     /// A new folder is its owner's alone, since it will hold grades and hidden checks.
     pub fn open(path: &Path) -> Result<Self> {
-        let made = DirBuilder::new().recursive(true).mode(0o700).create(path).and_then(|()| path.canonicalize());
-        Ok(Self(made.with_context(|| format!("cannot make the folder {}", path.display()))?))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(path);
+        made.with_context(|| format!("cannot make the folder {}", path.display()))?;
+        Ok(Self(path.to_owned()))
     }
 
     fn file_of(&self, folder: &str, id: &str, extension: &str) -> PathBuf {

@@ -124,7 +124,8 @@ fn start(job: &Job<'_>) -> Result<Server> {
         environment: Vec::new(),
         children: false,
     };
-    let process = setup.serve(&desk, &LIMITS, &shelf.join("CompileServer.java").to_string_lossy())?;
+    let process =
+        setup.serve(&desk, &LIMITS, &["-Xms128m", "-Xmn64m", &shelf.join("CompileServer.java").to_string_lossy()])?;
     Ok(Server { process, _folders: (desk, workspace) })
 }
 

@@ -19,10 +19,19 @@ pub const QUICK_START: &[&str] = &[
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
-    "-Xshare:auto",
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
     "-Xlog:disable",
     "-XX:+DisplayVMOutputToStderr",
 ];
+
+/// Classes come from our own javac, and confinement does not rest on the JVM. Only servers get this flag, because
+/// it prints a warning, and what a server prints while it starts is not a program's output.
+const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
+/// The shared JVM lives briefly and reloads its classes for each run, so compiling them early is wasted.
+const HOST: &[&str] =
+    &["-Xms16m", "-XX:CompileThresholdScaling=5", "-Dsun.reflect.inflationThreshold=1000", "mazegrade.Host"];
 
 /// A `main` method to call.
 #[derive(Debug, Clone, Default)]
@@ -69,12 +78,14 @@ impl Setup<'_> {
         Program { path: self.jdk.home.join("bin/java"), arguments, environment: self.environment.clone(), policy }
     }
 
-    /// Starts a server of ours, and waits until it says that it is ready. Failing that is the grader's fault.
-    pub(super) fn serve(&self, desk: &Desk, limits: &Limits, main: &str) -> Result<Process> {
+    /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it says that it is
+    /// ready. Failing that is the grader's fault.
+    pub(super) fn serve(&self, desk: &Desk, limits: &Limits, launch: &[&str]) -> Result<Process> {
         let starting = Limits { cpu: START_CPU, wall: START_CPU, output: 1 << 20, ..*limits };
         let mut last = Observation::printed("");
+        let tail: Vec<String> = [UNVERIFIED].iter().chain(launch).map(|&word| word.to_owned()).collect();
         for _ in 0..START_ATTEMPTS {
-            let mut server = Process::start(self.program(desk, limits, &[], &[main.to_owned()]), limits, true)?;
+            let mut server = Process::start(self.program(desk, limits, &[], &tail), limits, true)?;
             match server.watch(&starting)? {
                 (_, Some(_)) => return Ok(server),
                 (seen, None) => last = seen,
@@ -102,8 +113,6 @@ impl Setup<'_> {
         run()
     }
 }
-
-const HOST: &str = "mazegrade.Host";
 
 /// The JVM enforces its own memory limits, and says so only in text.
 fn name_memory_limit(seen: Observation) -> Observation {

@@ -1,4 +1,24 @@
 //! The integration tests, in one binary. They use the real JDK, ant, xmllint and Chromium, which tests/run installs.
 
+mod cases;
+mod class;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod docs;
+#[cfg(target_os = "linux")]
+mod gradescope;
+mod handouts;
+mod intake;
+mod reference;
+mod reports;
 mod rig;
+mod running;
 mod samples;
+
+#[cfg(not(target_os = "linux"))]
+#[test]
+fn student_code_is_refused_where_it_cannot_be_confined() {
+    rig::announce("confinement and the Gradescope scripts, which need Linux");
+    let rig = rig::Rig::new();
+    rig::has(rig::expect(&mut rig.program(rig::BINARY, "--submission ."), 2).err, "--no-sandbox");
+}

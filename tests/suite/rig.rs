@@ -114,7 +114,9 @@ impl Rig {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(BINARY, arguments);
         // Only Linux can confine, and everywhere else student code is refused without this.
-        if !cfg!(target_os = "linux") && ["--submission", "--class", "--command"].iter().any(|it| arguments.contains(it)) {
+        if !cfg!(target_os = "linux")
+            && ["--submission", "--class", "--command"].iter().any(|it| arguments.contains(it))
+        {
             command.arg("--no-sandbox");
         }
         command
@@ -175,4 +177,12 @@ pub fn lacks(text: impl ToString, part: &str) {
 /// Says, past the test harness's capture of output, that part of a test could not be run.
 pub fn announce(what: &str) {
     writeln!(std::io::stderr(), "NOT TESTED: {what}").unwrap();
+}
+
+#[track_caller]
+pub fn eventually(condition: impl Fn() -> bool) {
+    assert!((0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        condition()
+    }));
 }

@@ -83,14 +83,31 @@ fn each_sample_fails_exactly_its_checks(assignment: &str) {
     let mut wrong = Vec::new();
     for (name, sample) in &table {
         let submission = by_id(&graded, name);
-        let words = |fails: &BTreeMap<String, String>| format!("{:?}", fails.iter().map(|(group, names)| (group, names.split_whitespace().collect::<Vec<_>>())).collect::<Vec<_>>());
+        let words = |fails: &BTreeMap<String, String>| {
+            format!(
+                "{:?}",
+                fails
+                    .iter()
+                    .map(|(group, names)| (group, names.split_whitespace().collect::<Vec<_>>()))
+                    .collect::<Vec<_>>()
+            )
+        };
         let (failures, diagnoses) = (failures(submission), ids(submission["diagnoses"].as_array().unwrap()));
         let mut require = |holds: bool, problem: String| wrong.extend((!holds).then(|| format!("{name}: {problem}")));
         require(words(&failures) == words(&sample.fails), format!("fails {failures:?}"));
         require(diagnoses == sample.diagnoses, format!("diagnosed {diagnoses:?}"));
-        require(submission["max_score"] == sample.max_score.unwrap_or(90.0), format!("is out of {}", submission["max_score"]));
-        require((submission["score"] == submission["max_score"]) == failures.is_empty(), format!("scores {}", submission["score"]));
-        sample.says.iter().for_each(|text| require(strings(submission).contains(text), format!("does not say {text:?}")));
+        require(
+            submission["max_score"] == sample.max_score.unwrap_or(90.0),
+            format!("is out of {}", submission["max_score"]),
+        );
+        require(
+            (submission["score"] == submission["max_score"]) == failures.is_empty(),
+            format!("scores {}", submission["score"]),
+        );
+        sample
+            .says
+            .iter()
+            .for_each(|text| require(strings(submission).contains(text), format!("does not say {text:?}")));
         if diagnoses.iter().any(|&id| id != "state-not-reset") {
             require(smallest_side(submission).is_some_and(|side| side <= 5), "has no small maze".to_owned());
         }
@@ -118,7 +135,8 @@ fn shared_and_fresh_agree(assignment: &str, only: &str, chosen: impl Fn(&str, &S
         let folder = if assignment == "cs367" { "" } else { "src/" };
         rig.write(&format!("fresh/{name}/{folder}Hook.java"), include_str!("../samples/Hook.java"));
     }
-    let [shared, fresh] = ["shared", "fresh"].map(|class| rig.grade(&format!("cases --class {class} {only} --timeout 1.5"), 0));
+    let [shared, fresh] =
+        ["shared", "fresh"].map(|class| rig.grade(&format!("cases --class {class} {only} --timeout 1.5"), 0));
     assert!(!shared.is_empty());
     for (shared, fresh) in shared.iter().zip(&fresh) {
         for (a, b) in checks(shared).iter().zip(checks(fresh)) {

@@ -1,0 +1,86 @@
+//! The autograder zip, unpacked under a scratch root and run by its own scripts: as root, without Landlock.
+
+use std::cell::Cell;
+use std::fs;
+
+use serde_json::Value;
+
+use crate::confinement::{is_root, without_landlock};
+use crate::rig::*;
+use crate::samples::lay_out;
+
+/// The resident megabytes of every process that has `root` in its command line.
+fn resident(root: &str) -> usize {
+    let processes = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+    let ours = processes
+        .filter(|path| String::from_utf8_lossy(&fs::read(path.join("cmdline")).unwrap_or_default()).contains(root));
+    let pages =
+        ours.filter_map(|path| fs::read_to_string(path.join("statm")).ok()?.split(' ').nth(1)?.parse::<usize>().ok());
+    (pages.sum::<usize>() * rustix::param::page_size()) >> 20
+}
+
+#[test]
+fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
+    let rig = Rig::small();
+    rig.write("cases/cs367/rubric.toml", "[generated]\ncount = 2\nseed = 5\n");
+    let packed = rig.command("gradescope cases").output().unwrap();
+    if !packed.status.success() {
+        has(String::from_utf8_lossy(&packed.stderr), "crt-static");
+        return announce("the Gradescope scripts: this machine's binary would not run there, and was rightly refused");
+    }
+    zip::ZipArchive::new(fs::File::open(rig.path("autograder.zip")).unwrap())
+        .unwrap()
+        .extract(rig.path("root/source"))
+        .unwrap();
+    fs::create_dir(rig.path("root/tmp")).unwrap();
+    let (root, as_root, peak) = (rig.path("root"), is_root(), Cell::new(0));
+    let script = |name: &str| {
+        let mut command = rig.program("bash", &format!("root/source/{name}"));
+        command.env("AUTOGRADER", &root).env("TMPDIR", root.join("tmp")).stdout(std::process::Stdio::null());
+        let mut running = if as_root { without_landlock(&mut command) } else { &mut command }.spawn().unwrap();
+        while running.try_wait().unwrap().is_none() {
+            peak.set(peak.get().max(resident(root.to_str().unwrap())));
+            std::thread::sleep(std::time::Duration::from_millis(30));
+        }
+        assert!(running.wait().unwrap().success());
+    };
+    script("setup.sh");
+    let grade = || -> Value {
+        script("run_autograder");
+        rig.remove("root/submission");
+        serde_json::from_str(&rig.read("root/results/results.json")).unwrap()
+    };
+
+    rig.put("root/submission", model("cmsc341"));
+    let results = grade();
+    assert_eq!((&results["score"], &results["output_format"]), (&90.0.into(), &"text".into()));
+    assert_eq!(results["extra_data"]["protections"]["landlock"], !as_root);
+
+    lay_out(&rig, "root/submission", "cs367", "path-reversed");
+    let results = grade();
+    let tests = results["tests"].as_array().unwrap();
+    let sum: f64 = tests.iter().map(|test| test["score"].as_f64().unwrap()).sum();
+    assert!((sum - results["score"].as_f64().unwrap()).abs() < 0.01 && sum < 90.0);
+    let hidden: Vec<&Value> = tests.iter().filter(|test| test["visibility"] == "hidden").collect();
+    assert!(hidden.len() == 2 && hidden.iter().all(|test| test["status"] == "failed"));
+
+    hidden.iter().for_each(|test| lacks(&test["output"], "(0,"));
+    has(&hidden[0]["output"], "the details of this check are hidden");
+
+    let forge = format!(
+        "try {{ new java.io.FileWriter(\"{}/results/results.json\").append(\"x\").close(); }} catch (Exception e) {{ }}",
+        root.display()
+    );
+    rig.model_then("root/submission", &format!("{forge} for (java.util.List<byte[]> all = new java.util.ArrayList<>(); all.size() < 999; ) all.add(new byte[1 << 20]);"));
+    has(grade(), "memory limit");
+    assert!((1..768).contains(&peak.get()), "{} MB", peak.get());
+
+    rig.write("root/submission/report.pdf", "%PDF");
+    let results = grade();
+    assert!(results.get("score").is_none());
+    has(results, "not graded: no Java source");
+
+    rig.put("root/submission", model("cs367"));
+    rig.remove("root/source/mazegrade");
+    has(grade(), "did not finish");
+}
