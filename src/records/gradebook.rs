@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::table::{Table, is_titled, number};
 use crate::files;
@@ -78,7 +78,15 @@ impl Gradebook {
                 Some(id) => Self::canvas(table, id, column),
                 None => Self::moodle(table, column),
             };
-        read.with_context(|| format!("in {}", path.display()))
+        let checked = read.and_then(|book| {
+            let maximum = &book.maximum;
+            ensure!(
+                maximum.is_empty() || number(maximum).is_some(),
+                "the column is out of \"{maximum}\", which is not a number"
+            );
+            Ok(book)
+        });
+        checked.with_context(|| format!("in {}", path.display()))
     }
 
     fn canvas(table: Table, id: usize, column: Option<&str>) -> Result<Self> {
@@ -93,13 +101,16 @@ impl Gradebook {
         let seat = |row: usize| Seat {
             row,
             label: format!("{} ({})", table.cell(row, table.column("Student").unwrap_or(0)), table.cell(row, id)),
-            lms_id: table.cell(row, id).to_owned(),
+            // A spreadsheet may have given the id decimals.
+            lms_id: number(table.cell(row, id)).map_or_else(|| table.cell(row, id).to_owned(), |id| id.to_string()),
             logins: logins.iter().map(|&column| table.cell(row, column).to_owned()).collect(),
         };
         let (students, others): (Vec<usize>, Vec<usize>) =
             table.body().partition(|&row| !table.cell(row, id).is_empty());
-        let maximum = others.into_iter().map(|row| table.cell(row, grade)).find(|cell| number(cell).is_some());
-        let maximum = maximum.unwrap_or_default().to_owned();
+        // Other rows without an id hold the posting policy. The title may be in another language.
+        let titled = others.iter().find(|&&row| is_titled(table.cell(row, 0), "Points Possible"));
+        let maximum = titled.or(others.iter().find(|&&row| number(table.cell(row, grade)).is_some()));
+        let maximum = maximum.map_or("", |&row| table.cell(row, grade)).to_owned();
         Ok(Self { seats: students.into_iter().map(seat).collect(), grade, comment: None, maximum, table })
     }
 

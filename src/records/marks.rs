@@ -18,6 +18,8 @@ const COMMENT: &str = "comment";
 #[derive(Default)]
 pub struct Marks {
     columns: Vec<String>,
+    /// The columns of text that the instructor keeps for themselves.
+    unread: BTreeSet<String>,
     /// By id as the file has it: where the row is, and what it says.
     rows: BTreeMap<String, (String, Marked)>,
 }
@@ -47,7 +49,7 @@ impl Marks {
         let table = Table::read(path, "an `id` column", |rows| rows.iter().position(has_id))?;
         let known = || [ID, NAME, OVERRIDE, COMMENT].into_iter().chain(ids.iter().flat_map(|id| [id, group_of(id)]));
         let title = |cell: &String| known().find(|name| is_titled(cell, name)).unwrap_or(cell.trim()).to_owned();
-        let mut marks = Self { columns: table.rows[table.header].iter().map(title).collect(), rows: BTreeMap::new() };
+        let mut marks = Self { columns: table.rows[table.header].iter().map(title).collect(), ..Self::default() };
         let mut seen = BTreeSet::new();
         if let Some(twice) = marks.columns.iter().find(|&title| !title.is_empty() && !seen.insert(title)) {
             bail!("{} has two columns called `{twice}`", path.display());
@@ -71,6 +73,8 @@ impl Marks {
                         "{place}: \"{cell}\" is in a column without a title. A cell with a comma in it needs quotes"
                     ),
                     _ if known().any(|name| name == title) => drop(marked.points.insert(title.to_owned(), points()?)),
+                    // Numbers under a mistyped title are marks that would be lost.
+                    _ if number(cell).is_none() => drop(marks.unread.insert(title.to_owned())),
                     _ => bail!("{place}: the column `{title}` is not a check, a group, `{OVERRIDE}` or `{COMMENT}`"),
                 }
             }
@@ -115,6 +119,11 @@ impl Marks {
         let mut gaps: Vec<String> = unused
             .map(|(id, (place, _))| format!("{place}: {id} is not in this class, so these marks are unused"))
             .collect();
+        gaps.extend(
+            self.unread
+                .iter()
+                .map(|title| format!("The column `{title}` of marks.csv is not one of ours, and is not read")),
+        );
         let waiting = || rows.iter().filter(|row| row.awaits_marks());
         let rowless: Vec<&str> =
             waiting().map(|row| row.student.id.as_str()).filter(|id| self.key_of(id).is_none()).collect();

@@ -94,7 +94,9 @@ pub fn write(rows: &[Vec<String>], delimiter: u8, marked: bool, crlf: bool) -> R
 
 /// A number with a decimal point or a decimal comma.
 pub fn number(cell: &str) -> Option<f64> {
-    pattern!(r"^[+-]?(\d+[.,]?\d*|[.,]\d+)$").is_match(cell).then(|| cell.replace(',', ".").parse().ok())?
+    pattern!(r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?$")
+        .is_match(cell)
+        .then(|| cell.replace(',', ".").parse().ok())?
 }
 
 /// `value` as a cell that no spreadsheet takes for a formula, even one that splits it at a semicolon.

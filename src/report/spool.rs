@@ -11,8 +11,10 @@ use crate::result::Outcome;
 
 const IN_MEMORY: usize = 1 << 20;
 
-/// The file, and the offset and length of the outcome in each place of the report.
-pub struct Spool(Mutex<(SpooledTempFile, BTreeMap<usize, (u64, usize)>)>);
+/// The offset and the length of the outcome in each place of the report.
+type Places = BTreeMap<usize, (u64, usize)>;
+
+pub struct Spool(Mutex<(SpooledTempFile, Places)>);
 
 impl Spool {
     pub fn new() -> Self {

@@ -66,6 +66,8 @@ impl Setup<'_> {
             format!("-Xmx{}m", limits.heap_mb),
             format!("-Xms{}m", limits.heap_mb.min(64)),
             format!("-Xss{STACK_MB}m"),
+            // With these pages, an overflow has the JVM inspect every frame, which takes hundreds of megabytes.
+            "-XX:StackReservedPages=0".to_owned(),
             format!("-XX:MaxDirectMemorySize={}m", limits.off_heap_mb / 3),
             format!("-Djava.io.tmpdir={}", desk.path().display()),
             format!("-Duser.home={}", desk.path().display()),

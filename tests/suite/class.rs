@@ -86,7 +86,7 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
     let saved = [
         "id,name,style/code,style/teststack-output,override,comment\n'=gamma_103,,,,40,\nalpha_101,,4.5,5,,\"Tidy, <b>clear</b>\"\n",
         "\u{feff}sep=;\r\n;;\r\nID;style;override;comment\r\n;;;\r\n=gamma_103;;40,0\r\n\r\n alpha_101 ;9,5;;Tidy, <b>clear</b>\r\n",
-        "comment\tid\tstyle\toverride\nTidy, <b>clear</b>\talpha_101\t9.50\n\t=gamma_103\t\t40",
+        "comment\tid\tstyle\toverride\tmine\nTidy, <b>clear</b>\talpha_101\t9.5E+00\t\task\n\t=gamma_103\t\t40",
     ];
     for marks in saved {
         rig.write("results/marks.csv", marks);
@@ -131,10 +131,12 @@ fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
     has(&out, "no row matches the submission of beta_102");
     has(&out, "no submission matches the row of Zeta, Z (109)");
 
-    let book = "\u{feff}Student;ID;Section;Mazes (8)\r\nPoints Possible;;;50,00\r\n;;;\r\nBeta, B;102;01;\r\n";
+    let book = "\u{feff}Student;ID;Section;Mazes (8)\r\nPoints Possible;;;50,00\r\n;;;\r\nBeta, B;102,0;01;\r\n";
     rig.write("book.csv", book);
     has(rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out, "scaled to the column's 50,00");
     assert_eq!(rig.read("results/gradebook.csv"), book.replace("01;", "01;42,82"));
+    rig.write("book.csv", book.replace("50,00", "#REF!"));
+    has(rig.run(&format!("{GRADE} --gradebook book.csv"), 2).err, "out of \"#REF!\"");
 }
 
 #[test]

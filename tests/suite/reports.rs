@@ -136,7 +136,7 @@ fn in_chromium(rig: &Rig, page: &str, script: &str) -> String {
 #[test]
 fn the_html_report_works_in_a_browser() {
     let rig = Rig::small();
-    rig.put("cases", files_in(&project("cases")).into_iter().filter(|(name, _)| name.contains("/fork-")));
+    rig.put("cases", files_in(&project("cases")).into_iter().filter(|(name, _)| name.contains("/open-room.")));
     (1..=8).for_each(|number| lay_out(&rig, &format!("class/swapped{number}"), "cmsc341", "agendas-swapped"));
     rig.put("class/right", model("cmsc341"));
     hostile(&rig, "class/<img src=x>");

@@ -176,7 +176,7 @@ pub fn lacks(text: impl ToString, part: &str) {
 
 /// Says, past the test harness's capture of output, that part of a test could not be run.
 pub fn announce(what: &str) {
-    writeln!(std::io::stderr(), "NOT TESTED: {what}").unwrap();
+    std::io::stderr().write_all(format!("NOT TESTED: {what}\n").as_bytes()).unwrap();
 }
 
 #[track_caller]

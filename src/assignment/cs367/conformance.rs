@@ -59,8 +59,11 @@ impl Call {
 /// What `pop` and `peek` reply on an empty stack.
 pub const REFUSED: &str = "threw EmptyStackException";
 
-/// Each scenario's name, and its calls for items of one type. Each keeps to its subject, so that one bug fails few.
-pub const SCENARIOS: [(&str, fn(Kind) -> Vec<Step>); 15] = [
+/// A name, and the calls for items of one type.
+pub type Scenario = (&'static str, fn(Kind) -> Vec<Step>);
+
+/// Each keeps to its subject, so that one bug fails few.
+pub const SCENARIOS: [Scenario; 15] = [
     ("new-stack", |kind| script(kind, "es")),
     ("push-peek-pop", |kind| script(kind, "+?-")),
     ("lifo-order", |kind| script(kind, "+++--++---")),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use mazegrade::Stack;
 
 use super::STACK;
-use super::conformance::{Breach, Call, Kind, REFUSED, SCENARIOS, Step, judge, script, shorten};
+use super::conformance::{Breach, Call, Kind, REFUSED, SCENARIOS, Scenario, Step, judge, script, shorten};
 use super::parts::{Parts, needs};
 use crate::grade::sheet::Sheet;
 use crate::grade::trial::{Load, Session};
@@ -21,7 +21,7 @@ const MAX_BYTES_PER_CALL: u64 = 1000;
 const CALLS_FILE: &str = "calls.txt";
 
 pub fn check_reference() -> Vec<(String, Verdict)> {
-    let verdict = |(name, steps): (&str, fn(Kind) -> Vec<Step>)| {
+    let verdict = |(name, steps): Scenario| {
         let steps = steps(Kind::Integer);
         (format!("stack/{name}"), Verdict::unless(judge(name, &steps, &drive_reference(&steps)).map(|it| it.message())))
     };
