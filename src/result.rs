@@ -226,6 +226,8 @@ pub struct GroupTotal {
     pub automatic: usize,
     /// Manual checks that have no mark yet.
     pub unmarked: usize,
+    /// Whether the instructor has set the points of any of its automatic checks.
+    pub adjusted: bool,
 }
 
 /// Points as they are reported: to two decimal places.
@@ -273,21 +275,26 @@ impl Outcome {
         self.total = self.marks.total.or(sum);
     }
 
+    /// Whether the instructor has set the points of `check`, or of its group.
+    pub fn is_marked(&self, check: &Check) -> bool {
+        [&check.id, check.group()].iter().any(|&name| self.marks.points.contains_key(name))
+    }
+
     /// The groups in order, with the instructor's marks.
     pub fn groups(&self) -> Vec<GroupTotal> {
         let mark = |id: &str| self.marks.points.get(id).copied();
         let total = |checks: &[Check]| {
             let name = checks[0].group();
             let count = |test: &dyn Fn(&Check) -> bool| checks.iter().filter(|&check| test(check)).count();
-            let settled = mark(name).or(self.marks.total).is_some();
             GroupTotal {
                 name: name.to_owned(),
                 points: mark(name).unwrap_or(checks.iter().map(|check| mark(&check.id).unwrap_or(check.points)).sum()),
                 max_points: checks.iter().map(|check| check.max_points).sum(),
                 passed: count(&|check| check.status == Status::Pass),
                 automatic: count(&|check| check.status != Status::Manual),
+                adjusted: count(&|check| check.status != Status::Manual && self.is_marked(check)) > 0,
                 unmarked: count(&|check| {
-                    check.status == Status::Manual && check.max_points > 0.0 && !settled && mark(&check.id).is_none()
+                    check.status == Status::Manual && check.max_points > 0.0 && !self.is_marked(check)
                 }),
             }
         };

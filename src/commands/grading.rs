@@ -102,11 +102,11 @@ impl<'a> Job<'a> {
         ensure!(!outcomes.iter().all(empty), "--only selects no check that applies here");
         let spool = Spool::new();
         outcomes.into_iter().enumerate().try_for_each(|(place, outcome)| self.file(&spool, place, outcome))?;
-        self.conclude(&spool, &facts)
+        self.conclude(&spool, facts)
     }
 
     /// Writes the files, then the report on stdout.
-    fn conclude(self, spool: &Spool, facts: &RunFacts) -> Result<Exit> {
+    fn conclude(self, spool: &Spool, facts: RunFacts) -> Result<Exit> {
         let (options, class) = (self.options, self.options.class.is_some());
         let report = Report::new(facts, spool, class, options.submission.as_deref().or(options.class.as_deref()))?;
         let mut remarks = Vec::new();
@@ -172,7 +172,7 @@ pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
         tell(&format!("reused {} from the last run", count(reused, "unchanged result")));
     }
     let facts = RunFacts { jdk: Some(bench.grader.jdk.version.clone()), unclaimed, ..job.facts(&bench.grader.sandbox) };
-    job.conclude(&spool, &facts)
+    job.conclude(&spool, facts)
 }
 
 pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> {

@@ -1,7 +1,7 @@
 //! Runs a candidate on the maze cases, and explains its failures.
 
 use anyhow::Result;
-use mazegrade::Maze;
+use mazegrade::{Maze, Position};
 
 use super::sheet::Sheet;
 use super::shrink::shrink;
@@ -10,7 +10,7 @@ use crate::cases::{Case, Mode, Suite};
 use crate::judge::diagnose::{Completed, Theory, diagnose};
 use crate::judge::ending::mishap;
 use crate::judge::maze::{MazeJudge, Reader};
-use crate::observation::Observation;
+use crate::observation::{Ending, Limit, Observation};
 use crate::result::{Diagnosis, Evidence, Verdict};
 use crate::run::command::MAZE_FILE;
 use crate::run::jvm::Request;
@@ -103,7 +103,12 @@ impl<'s> MazeRun<'s> {
             let load = if case.maze.cells() > LIGHT_CELLS { Load::Heavy(3 * expected.len()) } else { Load::Light };
             let file = suite.assignment.maze_file(&case.maze, &case.name);
             let mut observed = candidate.solve(&file, case.agenda, load, &|seen| verdict(seen).passed())?;
-            verdicts.push(verdict(&observed));
+            let mut judged = verdict(&observed);
+            if matches!(observed.ending, Ending::Stopped(Limit::CpuTime(time)) if time < suite.rubric.limits.of_a_case().cpu)
+            {
+                judged.message += " (the limit is shortened after three timeouts)";
+            }
+            verdicts.push(judged);
             if observed.stopped() {
                 // It may be megabytes, and nothing more is learned from it.
                 observed = Observation { ending: observed.ending, ..Observation::printed("") };
@@ -135,8 +140,15 @@ impl<'s> MazeRun<'s> {
         }
 
         // A small maze is evidence of the check that it came from, so a visible check is the better source.
+        // After that, two paths that part show more than two pictures that differ in a mark.
         let mut failures: Vec<usize> = (0..cases.len()).filter(|&index| !self.verdicts[index].passed()).collect();
-        failures.sort_by_key(|&index| (self.suite.rubric.hides(&cases[index].id()), cases[index].maze.cells()));
+        failures.sort_by_key(|&index| {
+            (
+                self.suite.rubric.hides(&cases[index].id()),
+                !draws_paths(&self.verdicts[index]),
+                cases[index].maze.cells(),
+            )
+        });
         let mut causes: Vec<Option<String>> = Vec::new();
         for index in failures {
             if causes.len() < EXPLAINED_CAUSES && !causes.contains(&self.verdicts[index].cause) {
@@ -174,19 +186,38 @@ impl<'s> MazeRun<'s> {
             Ok((!verdict.passed() && (theory.is_some() || verdict.cause == *cause)).then_some(verdict))
         };
         let small = match theory {
-            Some(theory) => shrink(maze, walled, MODEL_BUDGET, |maze| Ok(exposes(self.suite, theory, maze, agenda)))?,
+            Some(theory) => shrink(maze, walled, MODEL_BUDGET, |maze| {
+                let printed = theory.program.print(maze, agenda).map(Observation::printed);
+                let flaw = printed.and_then(|printed| assignment.plain_reader().flaw(maze, agenda, &printed));
+                Ok(flaw.is_some_and(|flaw| flaw.paths.is_some() || !draws_paths(&self.verdicts[index])))
+            })?,
             None => shrink(maze, walled, budget, |maze| Ok(failure(maze)?.is_some()))?,
         };
         if small.cells() > LIGHT_CELLS {
             return Ok(None);
         }
-        Ok(failure(&small)?.map(|Verdict { message, evidence, .. }| Evidence::Smallest {
+        let floored = with_floor(&small).map(|maze| anyhow::Ok(failure(&maze)?.map(|verdict| (maze, verdict))));
+        let shown = match floored.transpose()?.flatten() {
+            None => failure(&small)?.map(|verdict| (small, verdict)),
+            found => found,
+        };
+        Ok(shown.map(|(small, Verdict { message, evidence, .. })| Evidence::Smallest {
             maze: assignment.maze_file(&small, name),
             command,
             message,
             evidence,
         }))
     }
+}
+
+fn draws_paths(verdict: &Verdict) -> bool {
+    verdict.evidence.iter().any(|evidence| matches!(evidence, Evidence::Paths { .. }))
+}
+
+/// `maze` above a row of walls, if its last row is blank and so would be lost when a student copies it.
+fn with_floor(maze: &Maze) -> Option<Maze> {
+    let blank = (0..maze.cols()).all(|col| maze.is_open(Position::new(maze.rows() - 1, col)));
+    Maze::from_fn(maze.rows() + 1, maze.cols(), maze.start(), maze.goal(), |at| !maze.is_open(at)).filter(|_| blank)
 }
 
 /// Whether a program that makes the mistakes of `theory` would fail on `maze`.

@@ -171,10 +171,15 @@ impl Gradebook {
             };
             taken.insert(seat);
             let row = self.seats[seat].row;
+            let old = self.table.cell(row, self.grade).to_owned();
             if seats.iter().filter(|&&other| other == Some(seat)).count() > 1 {
                 remarks.push(format!("Gradebook: {id} and another submission match one row, which is left as it was"));
+            } else if !matches!(old.as_str(), "" | "-") && number(&old).is_none() {
+                remarks.push(format!("Gradebook: {id} has \"{old}\" there, which is kept"));
             } else if let Some(total) = outcome.total {
                 let (grade, out_of) = self.scaled(&outcome, total);
+                let replaced = number(&old).filter(|&old| old != grade);
+                remarks.extend(replaced.map(|_| format!("Gradebook: {grade} replaces {old} for {id}")));
                 self.table.set(row, self.grade, grade.to_string().replace('.', decimal));
                 let ours = |&column: &usize| {
                     self.table.cell(row, column).is_empty() || self.table.cell(row, column).starts_with(COMMENT_START)

@@ -124,7 +124,7 @@ impl Marks {
                 .iter()
                 .map(|title| format!("The column `{title}` of marks.csv is not one of ours, and is not read")),
         );
-        let waiting = || rows.iter().filter(|row| row.awaits_marks());
+        let waiting = || rows.iter().filter(|row| row.awaits_marks);
         let rowless: Vec<&str> =
             waiting().map(|row| row.student.id.as_str()).filter(|id| self.key_of(id).is_none()).collect();
         gaps.extend((!rowless.is_empty()).then(|| format!("Add a row to marks.csv for {}", rowless.join(", "))));

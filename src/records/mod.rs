@@ -113,10 +113,13 @@ impl Folder {
         if !files::create(&self.0.join(MARKS), marks::blank(&report.rows)?)? {
             remarks.extend(marks.gaps(&report.rows));
         }
-        if let waiting @ 1.. = report.rows.iter().filter(|row| row.awaits_marks()).count() {
+        let waiting: Vec<&str> =
+            report.rows.iter().filter(|row| row.awaits_marks).map(|row| row.student.id.as_str()).collect();
+        if !waiting.is_empty() {
             remarks.push(format!(
-                "Manual marks are missing from {}: enter them in {MARKS}, and run again",
-                count(waiting, "total")
+                "Manual marks are missing from {} ({}): enter them in {MARKS}, and run again",
+                count(waiting.len(), "total"),
+                crate::text::some_of(&waiting)
             ));
         }
         if let Some(gradebook) = gradebook {

@@ -12,6 +12,8 @@ pub struct Finding<'a> {
     /// The points that were lost; or, for a manual check, that are at stake.
     pub points: f64,
     pub diagnoses: Vec<&'a Diagnosis>,
+    /// Whether the instructor has set the points that these automatic checks earn.
+    pub adjusted: bool,
 }
 
 fn smallest(check: &Check) -> Option<&Evidence> {
@@ -49,6 +51,7 @@ pub fn findings<'a>(outcome: &'a Outcome) -> Vec<Finding<'a>> {
             check: checks.iter().find(|check| smallest(check).is_some()).unwrap_or(&checks[0]),
             points: rounded(checks.iter().map(|check| check.max_points - check.points).sum()),
             diagnoses: outcome.diagnoses.iter().filter(explains).collect(),
+            adjusted: checks.iter().all(|check| check.status != Status::Manual && outcome.is_marked(check)),
             ids,
         }
     };

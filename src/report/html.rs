@@ -63,7 +63,7 @@ impl Pages {
         let suspects = report.troubles.iter().filter(|trouble| trouble.suspect).count();
         let context = context! {
             headline => human::headline(rows),
-            conditions => human::conditions(report.facts),
+            conditions => human::conditions(&report.facts),
             bins => Serde(distribution(rows)),
             cohorts => Serde(cohorts(rows)),
             troubles => Serde(&report.troubles[..report.troubles.len().min(SHOWN_TROUBLES.max(suspects))]),

@@ -21,7 +21,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
             Ok(())
         })?;
     }
-    conditions(report.facts).into_iter().for_each(|line| page.toned(0, Tone::Faint, &line));
+    conditions(&report.facts).into_iter().for_each(|line| page.toned(0, Tone::Faint, &line));
     Ok(out.write_all(page.text.as_bytes())?)
 }
 
@@ -64,6 +64,7 @@ pub(super) fn submission(page: &mut Page, outcome: &Outcome) {
         let (check, points) = (finding.check, finding.points);
         let (tone, label, cost) = match check.status {
             Status::Manual => (Tone::Plain, "MANUAL", format!(" (out of {points})")),
+            _ if finding.adjusted => (Tone::Plain, "ADJUSTED", " (the instructor has set its points)".to_owned()),
             Status::Error => (Tone::Bad, "ERROR", String::new()),
             Status::Skipped => (Tone::Bad, "SKIPPED", format!(" (-{points})")),
             _ => (Tone::Bad, "FAIL", format!(" (-{points})")),
@@ -84,7 +85,10 @@ fn totals(page: &mut Page, outcome: &Outcome) {
         let (points, remark) = match (group.automatic, group.unmarked) {
             (0, 0) => (rounded(group.points).to_string(), "marked by hand".to_owned()),
             (0, _) => ("?".to_owned(), "to be marked by hand".to_owned()),
-            (all, _) => (rounded(group.points).to_string(), format!("{} of {all} passed", group.passed)),
+            (all, _) => (rounded(group.points).to_string(), {
+                let adjusted = if group.adjusted { "; adjusted by the instructor" } else { "" };
+                format!("{} of {all} passed{adjusted}", group.passed)
+            }),
         };
         let tone = if group.passed < group.automatic { Tone::Bad } else { Tone::Plain };
         page.toned(2, tone, &format!("{:<10} {points:>6} / {:<5} {remark}", group.name, rounded(group.max_points)));
@@ -105,7 +109,10 @@ fn totals(page: &mut Page, outcome: &Outcome) {
 
 /// The diagnoses, and the groups that lost points.
 pub(super) fn gist(row: &Row) -> String {
-    let lost = row.groups.iter().filter(|group| group.passed < group.automatic);
+    let lost = row
+        .groups
+        .iter()
+        .filter(|group| group.passed < group.automatic && rounded(group.max_points - group.points) > 0.0);
     let lost = lost.map(|group| format!("{} -{}", group.name, rounded(group.max_points - group.points)));
     let parts: Vec<String> = row.diagnoses.iter().map(|(id, _)| id.clone()).chain(lost).collect();
     row.reason.clone().unwrap_or_else(|| parts.join(", "))

@@ -24,7 +24,7 @@ pub fn encode(value: &impl Serialize) -> Result<String> {
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
-    let (version, run) = (env!("CARGO_PKG_VERSION"), encode(report.facts)?);
+    let (version, run) = (env!("CARGO_PKG_VERSION"), encode(&report.facts)?);
     write!(out, r#"{{"schema":{SCHEMA},"version":"{version}","run":{run},"submissions":["#)?;
     let mut separator = "";
     report

@@ -48,11 +48,14 @@ pub struct Row {
     pub failed: usize,
     /// The checks, or whole groups, that are for a person to mark.
     pub manual: Vec<String>,
+    /// Whether its total still lacks a person's marks.
+    pub awaits_marks: bool,
     pub grader_failed: bool,
 }
 
 impl Row {
     fn of(outcome: &Outcome) -> Self {
+        let groups = outcome.groups();
         let manual = finding::findings(outcome).into_iter().filter(|finding| finding.check.status == Status::Manual);
         Self {
             student: outcome.student.clone(),
@@ -62,23 +65,21 @@ impl Row {
             max_score: outcome.max_score,
             total: outcome.total,
             max_total: outcome.max_total,
-            groups: outcome.groups(),
+            awaits_marks: outcome.score.is_some()
+                && outcome.marks.total.is_none()
+                && groups.iter().any(|it| it.unmarked > 0),
+            groups,
             diagnoses: outcome.diagnoses.iter().map(|it| (it.id.clone(), it.message.clone())).collect(),
             failed: outcome.checks.iter().filter(|check| check.status.lost_points()).count(),
             manual: manual.map(|it| if it.ids.len() > 1 { it.check.group() } else { it.ids[0] }.to_owned()).collect(),
             grader_failed: outcome.grader_failed(),
         }
     }
-
-    /// Whether its total still lacks a person's marks.
-    pub fn awaits_marks(&self) -> bool {
-        self.total.is_some() && self.groups.iter().any(|group| group.unmarked > 0)
-    }
 }
 
 /// A finished run.
 pub struct Report<'a> {
-    pub facts: &'a RunFacts,
+    pub facts: RunFacts,
     pub outcomes: &'a Spool,
     pub rows: Vec<Row>,
     /// The checks that were failed, the most often first.
@@ -89,13 +90,14 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(facts: &'a RunFacts, outcomes: &'a Spool, class: bool, source: Option<&'a Path>) -> Result<Self> {
+    pub fn new(mut facts: RunFacts, outcomes: &'a Spool, class: bool, source: Option<&'a Path>) -> Result<Self> {
         let (mut rows, mut tally) = (Vec::new(), Tally::default());
         outcomes.each(|outcome| {
             rows.push(Row::of(&outcome));
             tally.add(&outcome);
             Ok(())
         })?;
+        facts.seeds.retain(|name, _| rows.iter().any(|row| row.assignment.as_ref() == Some(name)));
         Ok(Self { facts, outcomes, rows, troubles: tally.troubles(), class, source })
     }
 }

@@ -113,6 +113,10 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
         has(rig.run(GRADE, 2).err, message);
         assert_eq!(totals(&rig)[1], Some(99.5));
     }
+    rig.write("results/marks.csv", "id,mazes/handout,override\nbeta_102,8.75,\nalpha_101,,95\n");
+    has(rig.run(GRADE, 1).out, "missing from 1 total (beta_102)");
+    has(rig.read("results/feedback/beta_102.txt"), "ADJUSTED mazes/handout");
+    has(rig.read("results/feedback/alpha_101.txt"), "? / 10");
     rig.write("results/marks.csv", "id,style\nalpah_101,5\n");
     has(rig.run(GRADE, 1).out, "alpah_101 is not in this class");
 }
@@ -130,6 +134,10 @@ fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
     has(&out, "=gamma_103 is ungraded");
     has(&out, "no row matches the submission of beta_102");
     has(&out, "no submission matches the row of Zeta, Z (109)");
+
+    rig.write("book.csv", "Student,ID,Mazes (8)\nAlpha,101,55\nBeta,102,EX\n");
+    has(rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out, "90 replaces 55 for alpha_101");
+    has(rig.read("results/gradebook.csv"), "Alpha,101,90\nBeta,102,EX\n");
 
     let book = "\u{feff}Student;ID;Section;Mazes (8)\r\nPoints Possible;;;50,00\r\n;;;\r\nBeta, B;102,0;01;\r\n";
     rig.write("book.csv", book);

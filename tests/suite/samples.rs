@@ -21,6 +21,7 @@ struct Sample {
     diagnoses: Vec<String>,
     /// Texts that its report must hold.
     says: Vec<String>,
+    score: Option<f64>,
     max_score: Option<f64>,
 }
 
@@ -101,7 +102,8 @@ fn each_sample_fails_exactly_its_checks(assignment: &str) {
             format!("is out of {}", submission["max_score"]),
         );
         require(
-            (submission["score"] == submission["max_score"]) == failures.is_empty(),
+            (submission["score"] == submission["max_score"]) == failures.is_empty()
+                && sample.score.is_none_or(|score| submission["score"] == score),
             format!("scores {}", submission["score"]),
         );
         sample

@@ -15,14 +15,17 @@ use crate::result::Verdict;
 use crate::run::jvm::Request;
 
 pub const CHECKS: [&str; 2] = ["stack", "queue"];
-/// `+` adds the next item and `-` takes one. It empties the agenda, and fills it past the ten of a first array.
-const SCRIPT: &str = "+++--++---++++++++++++++++++++++++------------------------";
 const MAX_CLASSES: usize = 8;
+
+/// `+` adds the next item and `-` takes one. It empties the agenda, and fills it past what a small array holds.
+fn script() -> String {
+    format!("+++--++---{}{}", "+".repeat(300), "-".repeat(300))
+}
 
 /// The numbers of the items in the order that a stack, or a queue, gives them back.
 fn order(last_in_first_out: bool) -> String {
     let (mut waiting, mut numbers, mut taken) = (VecDeque::new(), 1_usize.., Vec::new());
-    for action in SCRIPT.chars() {
+    for action in script().chars() {
         match action {
             '+' => waiting.extend(numbers.next()),
             _ => taken.extend(if last_in_first_out { waiting.pop_back() } else { waiting.pop_front() }),
@@ -53,7 +56,7 @@ pub fn check(
         |seen: &Observation, order: &String| mishap(seen).is_none() && seen.stdout.lines().any(|line| line == order);
     let mut runs: Vec<(&Class, Observation)> = Vec::new();
     for (methods, class) in tried.take(MAX_CLASSES) {
-        let arguments = vec![methods.name.clone(), class.name.clone(), SCRIPT.to_owned()];
+        let arguments = vec![methods.name.clone(), class.name.clone(), script()];
         let request = Request {
             main: "mazegrade.AgendaDriver".to_owned(),
             arguments,
@@ -86,7 +89,9 @@ fn behaviour(seen: &Observation, wanted: &str) -> String {
     let variety = |line: &&str| line.split(' ').collect::<std::collections::BTreeSet<&str>>().len();
     let mut attempts: Vec<&str> = seen.stdout.lines().collect();
     attempts.sort_by_key(|line| (variety(line), *line));
-    match attempts.last() {
+    // A method that only peeks gives one item over and over, which says less than what another threw.
+    let thrown = attempts.iter().find(|line| line.starts_with("threw"));
+    match attempts.last().filter(|line| variety(line) > 4).or(thrown).or(attempts.last()) {
         None => "has no methods to add and take an item".to_owned(),
         Some(threw) if threw.starts_with("threw") => crate::text::clip(threw, 100),
         Some(order) => {

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::PROBES;
-use super::program::{Working, declared_mains};
+use super::buildfile::{BuildFile, rank};
+use super::program::Working;
 use super::sources::qualified;
 use crate::assignment::Files;
 use crate::grade::Grading;
@@ -60,9 +61,9 @@ impl Tree {
             notes.extend((!build.errors.is_empty()).then(|| "ant was given only the sources that compile".to_owned()));
             (main, output)
         } else {
-            let declared = declared_mains(project);
+            let declared = BuildFile::of(project).mains();
             let mains = project.sources.iter().filter(|source| source.has_main());
-            let source = mains.min_by_key(|source| !declared.contains(&qualified(source)))?;
+            let source = mains.min_by_key(|source| rank(&declared, &qualified(source)))?;
             let package =
                 if source.package.is_empty() { String::new() } else { format!("package {};\n", source.package) };
             files.push((
@@ -133,7 +134,9 @@ impl Ant<'_> {
             let mut printed = seen.stdout.lines();
             let solved = tree.rows.iter().all(|row| printed.any(|line| line.contains(row)));
             verdicts[1] =
-                judge(&seen, solved, "`ant -Dargs=\"MAZE queue\" run` does not print what the program prints");
+                judge(&seen, solved, "`ant -Dargs=\"MAZE queue\" run` does not run the program on those arguments");
+            let wanted = Evidence::output("The mazes that it should have printed", &tree.rows.join("\n"), LOG_LINES);
+            verdicts[1].evidence.extend(wanted.filter(|_| !solved));
         }
         if !verdicts[2].passed() {
             let seen = self.run(&["doc"])?;

@@ -3,6 +3,7 @@
 mod agenda;
 mod ant;
 mod arguments;
+mod buildfile;
 mod mistakes;
 mod program;
 mod reader;
@@ -143,7 +144,7 @@ impl Assignment for Cmsc341 {
         if sheet.wants("agenda") {
             agenda::check(&classes, &classpath, build.errors.is_empty(), &mut session, sheet)?;
         }
-        let mut program = Program::find(&project, &classes, classpath, &mut session)?;
+        let mut program = Program::find(&project, &classes, classpath, &mut session, &mut sheet.notes)?;
         if let Some(program) = &mut program {
             if sheet.wants("arguments") {
                 arguments::check(&mut program.candidate, sheet)?;

@@ -76,6 +76,27 @@ impl<'a> Output<'a> {
     }
 }
 
+/// The run with two slips in its drawing undone, so that its answer can still be read; and the slip, if it made one.
+pub fn mended(maze: &Maze, seen: &Observation) -> (Observation, Option<String>) {
+    let (mut stdout, mut slip) = (String::new(), None);
+    for line in lines(&seen.stdout) {
+        let mut row: String = line.split_whitespace().collect();
+        let framed = row.len() == maze.cols() && row.is_ascii() && row.starts_with('#') && row.ends_with('#');
+        if framed && line.split_whitespace().count() == maze.cols() {
+            slip = Some("the maze is drawn with spaces between its cells, unlike the handout's".to_owned());
+        } else {
+            row = line.trim_start().to_owned();
+        }
+        if let Some(mark) = row.chars().find(|&c| framed && !is_symbol(c) && !matches!(c, ' ' | 'O' | '0' | 'S' | 'G'))
+        {
+            slip = Some(format!("'{mark}' is drawn in the maze, where the handout marks the path with '+'"));
+            row = row.replace(mark, "+");
+        }
+        stdout += &format!("{row}\n");
+    }
+    (Observation { stdout, ..seen.clone() }, slip)
+}
+
 pub fn marks(picture: &[&str]) -> HashSet<Position> {
     let in_row = |(row, line): (usize, &&str)| {
         line.match_indices('+').map(|(col, _)| Position::new(row, col)).collect::<Vec<_>>()
@@ -134,14 +155,16 @@ impl Facts {
 
 impl Reader for Facts {
     fn essence(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> String {
-        let Said { echo, verdict, solved } = self.read(maze, agenda, seen);
+        let (seen, slip) = mended(maze, seen);
+        let Said { echo, verdict, solved } = self.read(maze, agenda, &seen);
         // Printing an unsolvable maze again, unmarked, says nothing more.
         let solved = solved.filter(|picture| verdict != Some(false) || !marks(picture).is_empty());
-        format!("{echo:?} {verdict:?} {solved:?}")
+        format!("{echo:?} {verdict:?} {solved:?} {slip:?}")
     }
 
     fn flaw(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Option<Flaw> {
-        let said = self.read(maze, agenda, seen);
+        let (seen, slip) = mended(maze, seen);
+        let said = self.read(maze, agenda, &seen);
         let path = cmsc341::solve(maze, kind(agenda));
         if said.verdict == Some(path.is_none()) {
             return Some(Flaw::wrong_verdict(path.is_some()));
@@ -149,6 +172,10 @@ impl Reader for Facts {
         let expected = drawn(maze, path.as_deref().unwrap_or_default());
         let texts = said.solved.as_ref().map(|solved| (expected.join("\n"), solved.join("\n")));
         let flaw = match (&path, &said.solved) {
+            // With no cell to mark, the one picture could be either.
+            (Some(path), None) if path.len() == 2 && said.echo.is_none() => {
+                Some(Flaw::new("echo", Nearness::Presentation, "the maze is printed once, not both echoed and solved"))
+            }
             (Some(_), None) => {
                 Some(Flaw::new("no-picture", Nearness::Wrong, "the solved maze is not printed, row for row"))
             }
@@ -169,6 +196,7 @@ impl Reader for Facts {
                 .then(|| Flaw::new("no-verdict", unsaid, "the program does not say whether there is a path"))
         })
         .or_else(|| said.echo.map(|problem| Flaw::new("echo", Nearness::Presentation, problem)))
+        .or_else(|| slip.map(|slip| Flaw::new("drawing", Nearness::Presentation, slip)))
     }
 }
 

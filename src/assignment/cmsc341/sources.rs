@@ -1,5 +1,6 @@
 //! Chooses which of a CMSC 341 submission's sources are the project, and judges `files` and `questions`.
 
+use super::buildfile::BuildFile;
 use crate::grade::sheet::Sheet;
 use crate::intake::project::{BUILD_FILE, Project, Source, file_name};
 use crate::result::{Evidence, Status, Verdict};
@@ -33,6 +34,16 @@ pub fn repair(project: &mut Project) {
         }
     }
     project.drop_copies(qualified);
+    project.restore(BUILD_FILE);
+    // javac finds an excluded source all the same, if another needs it.
+    let (build, all) = (BuildFile::of(project), project.sources.clone());
+    let (excluded, built): (Vec<&Source>, Vec<&Source>) = all.iter().partition(|source| build.excludes(source));
+    for source in
+        excluded.iter().filter(|source| !built.is_empty() && built.iter().all(|it| !it.code.contains(source.class())))
+    {
+        project.notes.push(format!("ignored {}, which build.xml excludes", source.handed_in_as));
+        project.sources.retain(|kept| kept.path != source.path);
+    }
 }
 
 /// Whether a file is one that javadoc writes.

@@ -81,8 +81,10 @@ fn maze_cells(classes: &Classes) -> Option<String> {
     let is_grid = |descriptor: &str| crate::text::pattern!(r"^\[\[L(.*[/$])?MazeCell;$").is_match(descriptor);
     let has_grid =
         |maze: &Class| classes.lineage(maze).flat_map(|class| &class.fields).any(|field| is_grid(&field.descriptor));
-    maze(classes)
-        .map_or_else(Some, |maze| (!has_grid(maze)).then(|| "Maze must hold a 2D array of MazeCell".to_owned()))
+    maze(classes).map_or_else(Some, |maze| {
+        (!has_grid(maze))
+            .then(|| "Maze must hold a 2D array of a class called MazeCell, and has no MazeCell[][] field".to_owned())
+    })
 }
 
 fn maze_to_string(classes: &Classes) -> Option<String> {

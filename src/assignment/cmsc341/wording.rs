@@ -32,6 +32,14 @@ fn plain_meaning(gists: &BTreeSet<String>) -> Option<bool> {
     }
 }
 
+/// Whether a denial is about the path, and not about something else, as in "no steps between".
+fn denies_a_path(gists: &BTreeSet<String>) -> bool {
+    let denial = pattern!(
+        r"(\b(no|not|never|cannot|unable|fail\w*|cant|isnt|doesnt|couldnt)|n't)( \w+){0,3} (path|solution|solve\w*|solvable|way|route|reach\w*|found|exist\w*|possible)\b|\b(unsolv|insolv|unreach|imposs)|\b(no|false|none)$"
+    );
+    gists.iter().any(|gist| denial.is_match(gist))
+}
+
 fn words(gists: &BTreeSet<String>) -> BTreeSet<String> {
     gists.iter().flat_map(|gist| gist.split(' ')).map(str::to_owned).collect()
 }
@@ -68,7 +76,7 @@ impl Wording {
             // A line may vary in more than its numbers, as when it spells out the moves.
             .or((hints_yes != hints_no)
                 .then_some(hints_yes)
-                .filter(|&says| plain_meaning(&said).is_none_or(|it| it == says)))
+                .filter(|&says| if says { !denies_a_path(&said) } else { plain_meaning(&said) != Some(true) }))
             .or_else(|| plain_meaning(&said))
             .or((hints_yes != hints_no).then_some(hints_yes))
             // A program may always head its answer with "Solution:", and add a denial when there is none.
@@ -99,6 +107,8 @@ mod tests {
             ("A path was found!", "Sorry, there is no path", "Sorry, there is no path", Some(false)),
             ("Solved in 6 steps", "Gave up after 5 steps", "Solved in 112 steps", Some(true)),
             ("Weg gefunden", "Kein Weg", "Weg gefunden", Some(true)),
+            ("Solved! 6 steps.", "Search exhausted.", "Solved! No steps between.", Some(true)),
+            ("Maze is solvable", "Stuck", "Maze is not really solvable", Some(false)),
             ("1", "0", "0", Some(false)),
             ("Moves: east south west", "Stuck", "Moves: north", Some(true)),
             ("No problem, found it", "No path", "No problem, found it", Some(true)),

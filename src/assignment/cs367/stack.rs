@@ -130,7 +130,7 @@ fn efficiency(parts: &Parts, session: &mut Session<'_>, kind: Kind, grows: bool)
                 "{linear}: it keeps copying its items. Grow an array by a factor, not by a fixed number"
             )),
             Some(_) => mishap(seen).unwrap_or_else(Verdict::pass),
-            None if !grows => Verdict::skipped("a stack that can hold thousands of items"),
+            None if !grows => Verdict::skipped("a stack that passes stack/growth"),
             None => mishap(seen).unwrap_or_else(|| {
                 let did = if seen.stdout.is_empty() { "ended the program" } else { seen.stdout.trim() };
                 Verdict::fail(format!("with {EFFICIENT_ITEMS} items, the stack {}", crate::text::clip(did, 100)))

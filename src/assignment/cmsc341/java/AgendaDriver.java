@@ -5,7 +5,9 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Tries every way that an agenda's methods could add and take items, and prints the order that each gives. */
 public final class AgendaDriver {
@@ -26,10 +28,14 @@ public final class AgendaDriver {
                 (method.getReturnType().isPrimitive() ? removers : getters).add(method);
             }
         }
+        Set<String> seen = new HashSet<>();
         for (Method adder : adders) {
             for (Method getter : getters) {
                 for (Method remover : removers) {
-                    report.println(attempt(Student.type(args[1]), args[2], adder, getter, remover));
+                    String order = attempt(Student.type(args[1]), args[2], adder, getter, remover);
+                    if (seen.add(order)) {
+                        report.println(order);
+                    }
                 }
             }
         }
@@ -48,10 +54,11 @@ public final class AgendaDriver {
         StringBuilder order = new StringBuilder();
         try {
             Object agenda = Student.create(type);
+            Class<?> held = held(type, adder, getter);
             List<Object> items = new ArrayList<>();
             for (char action : script.toCharArray()) {
                 if (action == '+') {
-                    items.add(item(held(type, adder, getter), items.size()));
+                    items.add(item(held, items.size()));
                     Student.call(adder, agenda, items.get(items.size() - 1));
                     continue;
                 }
