@@ -10,7 +10,7 @@ mod reference;
 
 use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 
 use crate::cases::{self, Suite};
@@ -43,7 +43,10 @@ pub fn run(cli: Cli) -> Result<Exit> {
             reference::solve(&maze, agenda.as_deref(), assignment.as_deref())?
         }
         Some(Tool::Init { dir }) => handout::init(&dir)?,
-        Some(Tool::Kit { selection, out }) => handout::kit(&blessed(load(&selection)?)?, &out)?,
+        Some(Tool::Kit { selection, out }) => {
+            let suites = load(&selection).context("kit reads a folder of cases, and writes to --out")?;
+            handout::kit(&blessed(suites)?, &out)?;
+        }
         Some(Tool::Generate { selection, out, seed, count }) => {
             handout::generate(&load(&selection)?, &out, seed, count)?
         }

@@ -100,7 +100,7 @@ impl<'s> MazeRun<'s> {
         for case in &suite.cases {
             let expected = case.expected.as_deref().unwrap_or_default();
             let verdict = |seen: &Observation| judge.verdict(&case.maze, case.agenda, expected, seen);
-            let load = if case.maze.cells() > LIGHT_CELLS { Load::Heavy(3 * expected.len()) } else { Load::Light };
+            let load = if case.maze.cells() > LIGHT_CELLS { Load::Large(3 * expected.len()) } else { Load::Light };
             let file = suite.assignment.maze_file(&case.maze, &case.name);
             let mut observed = candidate.solve(&file, case.agenda, load, &|seen| verdict(seen).passed())?;
             let mut judged = verdict(&observed);

@@ -11,6 +11,8 @@ use crate::run::jvm::{Jvm, Request};
 
 /// After this many timeouts in a group, what remains of it runs under the short limit.
 const TIMEOUTS: usize = 3;
+/// No handout asks for a fast solver, and one that builds a long path's text by concatenation needs this much more.
+const LARGE_TIMES: u32 = 5;
 /// Added to the short limit of a run that has to start its own process.
 const START_UP: Duration = Duration::from_millis(500);
 
@@ -19,8 +21,10 @@ const START_UP: Duration = Duration::from_millis(500);
 pub enum Load {
     /// The full limits, until the group has had its timeouts.
     Light,
-    /// The full limits always, and room for at least this many bytes of output.
-    Heavy(usize),
+    /// The full limits always.
+    Heavy,
+    /// A large maze: more time, until the group has had its timeouts, and room for this many bytes of output.
+    Large(usize),
     /// The short limit always: the run only refines an explanation.
     Exploring,
 }
@@ -46,7 +50,11 @@ impl Pace {
         let full = self.settings.of_a_case();
         let short = Duration::from_secs_f64(self.settings.short_cpu_seconds) + START_UP * u32::from(own_process);
         let seen = run(&match load {
-            Load::Heavy(output) => Limits { output: full.output.max(output), ..full },
+            Load::Heavy => full,
+            Load::Large(output) => {
+                let times = if self.timeouts < TIMEOUTS { LARGE_TIMES } else { 1 };
+                Limits { output: full.output.max(output), ..full.with_cpu(full.cpu * times) }
+            }
             Load::Light if self.timeouts < TIMEOUTS => full,
             Load::Light | Load::Exploring => full.with_cpu(short.min(full.cpu)),
         })?;

@@ -125,8 +125,11 @@ impl Page {
         for (row, (expected, actual)) in expected.iter().zip(actual).enumerate() {
             let here =
                 fork.filter(|fork| fork.0 == row).map(|(row, col)| format!("  < the first fork, at ({row},{col})"));
+            // The two handouts give `+` and `o` opposite meanings, so neither is used.
+            let [expected, actual] =
+                [expected, actual].map(|row| row.replace('o', "S").replace('*', "G").replace('+', "@"));
             self.line(indent, &format!("{expected:width$}{actual}{}", here.unwrap_or_default()));
         }
-        self.toned(indent, Tone::Faint, "(o start, * goal, + path, # wall)");
+        self.toned(indent, Tone::Faint, "(S start, G goal, @ path, # wall)");
     }
 }

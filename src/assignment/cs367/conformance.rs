@@ -225,6 +225,9 @@ impl Breach {
     pub fn message(&self) -> String {
         let (method, calls) = (self.steps[self.steps.len() - 1].1.method(), self.calls());
         let actual = crate::text::clip(self.actual.as_deref().unwrap_or("ended the program"), 100);
+        if actual == "is missing" {
+            return format!("Stack has no {method} method");
+        }
         let expected = self.expected.replace("threw", "thrown");
         format!("on a new stack, {calls}: the last {method} {actual}, but should have {expected}")
     }

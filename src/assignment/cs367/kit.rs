@@ -1,4 +1,4 @@
-//! What CS367 students are handed: p3.jar, the driver, two mazes and their output.
+//! What CS367 students are handed: p3.jar and its sources, the driver, two mazes and their output.
 
 use std::io::{Cursor, Write};
 
@@ -9,6 +9,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::{DRIVER_FILE, EXCEPTION, KIT, UNCHECKED, library};
 use crate::assignment::Files;
 use crate::grade::{Grader, java_sources};
+use crate::run::compiler::ClassFile;
 
 /// Plain `java` runs out of stack near 16,000 calls, and a student may make several for each square.
 pub const SAFE_DEPTH: usize = 2000;
@@ -24,18 +25,24 @@ pub fn deepest_call(maze: &Maze) -> usize {
     solver.print_maze().matches(['o', '.']).count()
 }
 
+fn zipped(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(name, SimpleFileOptions::default())?;
+        archive.write_all(bytes.as_ref())?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
 pub fn files(grader: &Grader) -> Result<Files> {
     // StackADT needs some exception to compile against. The student writes the real one.
     let mut sources = library();
     sources.extend(java_sources(&UNCHECKED));
-    let mut jar = ZipWriter::new(Cursor::new(Vec::new()));
-    for class in grader.compile_ours(&sources, &["--release", "8"])?.iter().filter(|class| class.name != EXCEPTION) {
-        jar.start_file(class.entry().0, SimpleFileOptions::default())?;
-        jar.write_all(&class.bytes)?;
-    }
+    let classes = grader.compile_ours(&sources, &["--release", "8"])?;
     let transcript = |text: &str| cs367::transcript(&cs367::parse(text).expect("the samples are valid").maze);
     Ok(vec![
-        ("p3.jar".to_owned(), jar.finish()?.into_inner()),
+        ("p3.jar".to_owned(), zipped(classes.iter().filter(|class| class.name != EXCEPTION).map(ClassFile::entry))?),
+        ("p3-sources.zip".to_owned(), zipped(library())?),
         (DRIVER_FILE.to_owned(), java_sources(&KIT)[DRIVER_FILE].clone().into_bytes()),
         ("maze1.txt".to_owned(), SAMPLES[0].into()),
         ("maze2.txt".to_owned(), SAMPLES[1].into()),

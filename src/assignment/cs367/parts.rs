@@ -9,9 +9,10 @@ use crate::grade::build::{Build, failure};
 use crate::grade::sheet::Sheet;
 use crate::grade::{DRIVERS, Grading};
 use crate::intake::project::Source;
-use crate::judge::classes::Classes;
+use crate::judge::classes::{Class, Classes};
 use crate::observation::CompileError;
 use crate::result::Verdict;
+use crate::run::compiler::ClassFile;
 
 /// The shelves of support classes: StackADT, our Stack, and the two kinds of exception.
 pub const ADT: &str = "adt";
@@ -31,19 +32,39 @@ struct Attempt {
     build: Build,
     /// The errors in Stack.java, which `build` leaves out if there are any.
     stack_errors: Vec<CompileError>,
+    /// The required classes that compile with our Stack, and not with the student's.
+    rescued: Vec<&'static str>,
 }
 
 impl Attempt {
     fn new(grading: &Grading<'_>, sources: &[Source], exception: &'static str) -> Result<Self> {
         let mut shelves = [DRIVERS, ADT, exception].map(|shelf| grading.shelf(shelf)).to_vec();
-        let whole = Build::of(grading, sources, &shelves)?;
-        if whole.has(STACK) || whole.errors.is_empty() {
-            return Ok(Self { exception, build: whole, stack_errors: Vec::new() });
+        let mut whole = Build::of(grading, sources, &shelves)?;
+        if whole.errors.is_empty() {
+            return Ok(Self { exception, build: whole, stack_errors: Vec::new(), rescued: Vec::new() });
         }
         shelves.push(grading.shelf(OUR_STACK));
         let (stack, rest): (Vec<&Source>, Vec<&Source>) = sources.iter().partition(|source| source.class() == STACK);
+        let apart = Build::of(grading, rest, &shelves)?;
+        if whole.has(STACK) {
+            // A Stack that compiles can still break its users, as by throwing java.util's exception.
+            // The capacity that ours accepts is not in the handout, so a class that needs it is itself at fault.
+            let classes = apart.classes()?;
+            let sound = |class: &Class| class.uses.iter().all(|used| used.class != STACK || used.descriptor != "(I)V");
+            let rescued: Vec<&str> = REQUIRED
+                .into_iter()
+                .filter(|class| !whole.has(class) && classes.get(class).is_some_and(sound))
+                .collect();
+            if !rescued.is_empty() {
+                whole
+                    .files
+                    .extend(apart.files.into_iter().filter(|file| !whole.has(&file.name)).collect::<Vec<ClassFile>>());
+                whole.errors = apart.errors;
+            }
+            return Ok(Self { exception, build: whole, stack_errors: Vec::new(), rescued });
+        }
         let stack_errors = whole.errors.into_iter().filter(|error| stack.iter().any(|it| it.path == error.file));
-        Ok(Self { exception, build: Build::of(grading, rest, &shelves)?, stack_errors: stack_errors.collect() })
+        Ok(Self { exception, build: apart, stack_errors: stack_errors.collect(), rescued: Vec::new() })
     }
 
     fn compiled(&self) -> usize {
@@ -101,6 +122,11 @@ fn record(attempt: &Attempt, sources: &[Source], sheet: &mut Sheet<'_>) {
         sheet.record(format!("compile/{class}"), verdict);
     }
     sheet.notes.extend(broken_extras.iter().map(|it| format!("left out {}, which does not compile", it.handed_in_as)));
+    sheet.notes.extend(
+        attempt.rescued.iter().map(|class| {
+            format!("{class} does not compile with this {STACK}, but does with a stand-in, which was used")
+        }),
+    );
     if !attempt.build.has(EXCEPTION) {
         sheet.notes.push(format!("a stand-in {EXCEPTION}, {}, was used to grade the rest", attempt.exception));
     }

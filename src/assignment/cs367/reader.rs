@@ -29,7 +29,9 @@ fn with_ends_as(maze: &Maze, text: &str, right: &str) -> Vec<String> {
     let right: Vec<&str> = right.lines().filter(|line| is_row(line)).collect();
     let mut rows = 0;
     let line = |line: &str| {
-        let mut line = line.to_owned();
+        // The handout shows its two messages in running text, where a full stop could not be seen.
+        let mut line =
+            line.strip_suffix('.').filter(|message| [NOT_SOLVED, NO_PATH].contains(message)).unwrap_or(line).to_owned();
         if is_row(&line) && line.len() == maze.cols() + 2 && line.is_ascii() {
             for end in [maze.start(), maze.goal()].into_iter().filter(|end| end.row == rows % maze.rows()) {
                 let square = end.col + 1..end.col + 2;
@@ -49,6 +51,7 @@ struct Said<'a> {
     /// What follows `solve`: the path's squares, or none.
     path: Vec<Position>,
     no_path: bool,
+    still_unsolved: bool,
 }
 
 impl<'a> Said<'a> {
@@ -62,7 +65,12 @@ impl<'a> Said<'a> {
         let path =
             if one_a_line { paths[..paths.len() / 2].concat() } else { paths.into_iter().next().unwrap_or_default() };
         let denial = pattern!(r"(?i)\bno (path|solution)|unsolvable|not solvable|(cannot|can't) be solved");
-        Self { solved, path, no_path: tail.iter().any(|line| denial.is_match(line)) }
+        Self {
+            solved,
+            path,
+            no_path: tail.iter().any(|line| denial.is_match(line)),
+            still_unsolved: tail.last().is_some_and(|line| line == NOT_SOLVED),
+        }
     }
 }
 
@@ -106,6 +114,13 @@ fn explain(maze: &Maze, right: &Said<'_>, said: &Said<'_>) -> Option<Flaw> {
     match (right.path.is_empty(), said.path.is_empty()) {
         (true, false) => return Some(Flaw::wrong_verdict(false)),
         (false, true) if said.no_path => return Some(Flaw::wrong_verdict(true)),
+        (_, true) if !said.no_path && said.still_unsolved => {
+            return Some(Flaw::new(
+                "no-answer",
+                nearness,
+                "after solve, printPath still says that the maze has not been solved",
+            ));
+        }
         (_, true) if !said.no_path => {
             return Some(Flaw::new(
                 "no-answer",
@@ -157,6 +172,6 @@ fn presentation(maze: &Maze, expected: &[String], actual: &[String]) -> Flaw {
     Flaw::new(
         kind,
         Nearness::Presentation,
-        format!("the answer is right, but {message}").replace(", but found", ", and found"),
+        format!("printPath has the right answer, but {message}").replace(", but found", ", and found"),
     )
 }

@@ -114,6 +114,7 @@ impl Driver<'_, '_> {
     /// A solver that was given a maze by `setMaze` must print what it does when constructed with it.
     /// It is held to its own output, so that a mistake in the search does not cost this check too.
     fn resets(&mut self) -> Result<Verdict> {
+        let mut found = Verdict::skipped("a printPath that shows whether the maze is solved");
         for (earlier, later) in [(SOLVABLE, ANOTHER), (SOLVABLE, UNSOLVABLE), (UNSOLVABLE, ANOTHER)] {
             let maze = cs367::parse(later).expect("the maze is valid").maze;
             let (ran, own) = self.judge("", &[Some(later)], &|_| Verdict::pass())?;
@@ -121,7 +122,7 @@ impl Driver<'_, '_> {
             if !ran.passed() {
                 return Ok(ran);
             } else if said.windows(2).all(|pair| pair[0] == pair[1]) {
-                return Ok(Verdict::skipped("a printPath that shows whether the maze is solved"));
+                continue;
             }
             let essence = |text: &str| Transcript.essence(&maze, None, &Observation::printed(text));
             let (verdict, _) = self.judge("reset", &[Some(earlier), Some(later)], &|seen| {
@@ -138,8 +139,9 @@ impl Driver<'_, '_> {
             if !verdict.passed() {
                 return Ok(verdict);
             }
+            found = verdict;
         }
-        Ok(Verdict::pass())
+        Ok(found)
     }
 
     fn bad_file(&mut self, by_set_maze: bool) -> Result<Verdict> {

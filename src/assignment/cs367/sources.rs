@@ -1,8 +1,8 @@
 //! Puts a CS367 submission's sources in the shape that the handout asks for, and judges `files`.
 
-use super::{REQUIRED, library};
+use super::{REQUIRED, TEST, library};
 use crate::grade::sheet::Sheet;
-use crate::intake::project::{Project, file_name};
+use crate::intake::project::{Project, Source, file_name};
 use crate::result::Verdict;
 use crate::text::{pattern, some_of};
 
@@ -39,6 +39,9 @@ pub fn repair(project: &mut Project) {
                 source.text.replace_range(range, &blank);
             }
         }
+        if source.class() == TEST && !classes.iter().any(|class| class == "Random" || class == "Math") {
+            source.text = seeded(source);
+        }
         if needs_import {
             source.text.insert_str(0, "import maze.*; ");
         }
@@ -51,6 +54,24 @@ pub fn repair(project: &mut Project) {
             project.notes.push(note);
         }
     }
+}
+
+/// The source with its random numbers made the same in every run, so that what it prints of them can be compared.
+fn seeded(source: &Source) -> String {
+    let chance = pattern!(
+        r"\bnew\s+(?:java\.util\.)?Random\s*\(\s*(?:System\.(?:nanoTime|currentTimeMillis)\(\))?\s*\)|\b(?:java\.lang\.)?Math\.random\(\)|\b(?:java\.util\.concurrent\.)?ThreadLocalRandom\.current\(\)\."
+    );
+    let (mut text, mut copied) = (String::new(), 0);
+    for found in chance.find_iter(&source.code) {
+        let call = match found.as_str() {
+            call if call.ends_with('.') => "mazegrade.Specimen.dice().",
+            call if call.starts_with("new") => "new java.util.Random(mazegrade.Specimen.dice().nextLong())",
+            _ => "mazegrade.Specimen.dice().nextDouble()",
+        };
+        text.extend([&source.text[copied..found.start()], call, &"\n".repeat(found.as_str().matches('\n').count())]);
+        copied = found.end();
+    }
+    text + &source.text[copied..]
 }
 
 pub fn check_files(project: &Project, sheet: &mut Sheet<'_>) {

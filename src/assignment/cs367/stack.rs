@@ -138,5 +138,5 @@ fn efficiency(parts: &Parts, session: &mut Session<'_>, kind: Kind, grows: bool)
         }
     };
     let request = driver(parts, vec![EFFICIENT_ITEMS.to_string(), kind.spell(1)], String::new());
-    Ok(judge(&session.confirm(&request, Load::Heavy(0), &|seen| judge(seen).passed())?))
+    Ok(judge(&session.confirm(&request, Load::Heavy, &|seen| judge(seen).passed())?))
 }

@@ -147,7 +147,14 @@ fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
     let uses = |test: &dyn Fn(&Member) -> bool| involved.iter().any(|class| class.uses.iter().any(test));
     let creates = uses(&|used| used.class == STACK && used.name == "<init>");
     let pushes = uses(&|used| used.name == "push" && (used.class == "StackADT" || classes.is_a(&used.class, STACK)));
-    (!creates || !pushes).then(|| "MazeSolver must keep its path on your own Stack class".to_owned())
+    (!creates || !pushes).then(|| {
+        let hint = if uses(&|used| used.class == "java.util.Stack") {
+            ", and uses java.util.Stack: remove that import"
+        } else {
+            ""
+        };
+        format!("MazeSolver must keep its path on your own Stack class{hint}")
+    })
 }
 
 fn recursive(solver: &Class, classes: &Classes) -> Option<String> {

@@ -12,6 +12,7 @@ use crate::judge::ending::{is_frame, mishap};
 use crate::observation::Observation;
 use crate::result::{Evidence, Status, Verdict};
 use crate::run::jvm::Request;
+use crate::text::{clip, pattern, without_identity_hashes};
 
 const RUNS: &str = "teststack/runs";
 const LEGIBILITY: &str = "style/teststack-output";
@@ -58,16 +59,27 @@ pub fn checks() -> Vec<String> {
 }
 
 /// The members of the student's Stack that `classes` use and that ours does not have.
-fn foreign_members(classes: &[&Class]) -> Vec<String> {
+fn foreign_members(classes: &[&Class], own_to_string: bool) -> Vec<String> {
     let ours =
         ["<init>()V", "<init>(I)V", "push(Ljava/lang/Object;)V", "pop()Ljava/lang/Object;", "peek()Ljava/lang/Object;"];
     let used = classes.iter().flat_map(|class| &class.uses).filter(|used| used.class == STACK);
     let foreign = used.filter(|used| {
         let member = format!("{}{}", used.name, used.descriptor);
         !ours.contains(&member.as_str())
-            && !["isEmpty()Z", "size()I", "toString()Ljava/lang/String;"].contains(&member.as_str())
+            && !["isEmpty()Z", "size()I"].contains(&member.as_str())
+            && (used.name != "toString" || own_to_string)
     });
     foreign.map(|used| if used.name == "<init>" { "a constructor".to_owned() } else { used.name.clone() }).collect()
+}
+
+/// A line that reads like the report of an error. Free text is too loose to take points for that.
+fn complaint(seen: &Observation) -> Option<String> {
+    let alarm = pattern!(r"\b(ERROR|FAIL(ED|URE)?)\b|(?i:^\W*(error|fail(ed|ure)?)\b|\bfailed\W*$)");
+    let calm = pattern!(r"(?i)\b(0|no|none|zero|pass\w*|if)\b");
+    let mut lines = seen.stdout.lines().chain(seen.stderr.lines());
+    lines
+        .find(|line| alarm.is_match(line) && !calm.is_match(line))
+        .map(|line| clip(&without_identity_hashes(line.trim()), 80))
 }
 
 fn transcript(title: &str, seen: &Observation) -> Evidence {
@@ -89,7 +101,8 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
         return Ok(());
     }
     let involved = parts.classes.used_by(test, STACK);
-    let foreign = foreign_members(&involved);
+    let own_to_string = parts.classes.get(STACK).is_some_and(|stack| stack.written().any(|it| it.name == "toString"));
+    let foreign = foreign_members(&involved, own_to_string);
     if !foreign.is_empty() {
         let reason = format!(
             "TestStack uses members that only its own Stack has ({}), so it cannot run on ours and is marked by hand",
@@ -118,6 +131,7 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
             kind.to_uppercase().replace('-', "_"),
             throws_javas.to_string(),
             null_refusal.clone().unwrap_or_else(|| "-".to_owned()),
+            own_to_string.to_string(),
         ],
         classpath: parts.with_our_stack.clone(),
         files: Vec::new(),
@@ -133,11 +147,15 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
         return Ok(());
     }
 
+    sheet.notes.extend(complaint(&first).map(|line| {
+        format!("on a correct stack TestStack prints \"{line}\". If that reports an error, the test is wrong, and the tests after it may never run")
+    }));
+
     // Correct runs come before and after the faulty ones, so that a clock that ticks in between shows as noise.
     let mut correct = vec![first];
     let run_correct = |session: &mut Session<'_>, correct: &mut Vec<Observation>| -> Result<()> {
         for kind in CORRECT {
-            correct.extend(Some(session.observe(&request(kind), Load::Heavy(0))?).filter(|seen| !seen.stopped()));
+            correct.extend(Some(session.observe(&request(kind), Load::Heavy)?).filter(|seen| !seen.stopped()));
         }
         Ok(())
     };

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Random;
 import java.util.Vector;
 
 /** The workings of our Stack: one of several that are correct, or one with a single fault. */
@@ -27,6 +28,9 @@ public final class Specimen {
     private static List<Object> shared;
     private static Class<?> firstType;
     private static boolean slept;
+    private static Random dice;
+    /** Whether toString lists the items, as the student's own Stack does. */
+    static boolean describes;
 
     private final List<Object> items;
     private int pushes;
@@ -42,6 +46,18 @@ public final class Specimen {
         shared = new ArrayList<>();
         firstType = null;
         slept = false;
+        describes = false;
+        dice = new Random(367);
+    }
+
+    /** Returns the source of a TestStack's random numbers, which is the same in every run. */
+    public static Random dice() {
+        return dice;
+    }
+
+    /** Returns the items as text, or else the given default. */
+    public String describe(String otherwise) {
+        return describes ? items.toString() : otherwise;
     }
 
     /** Creates an empty stack of the chosen kind. */

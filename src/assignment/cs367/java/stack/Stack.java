@@ -36,4 +36,9 @@ public class Stack<E> implements StackADT<E> {
     public int size() {
         return workings.size();
     }
+
+    @Override
+    public String toString() {
+        return workings.describe(super.toString());
+    }
 }
