@@ -27,14 +27,7 @@ fn a_wrong_expected_file_shows_a_folded_diff_in_colour_only_when_asked() {
     has(&plain, "- #+.+####+#.#\n      + #+++####+#.#\n          ^\n");
     lacks(&plain, "\x1b");
     has(expect(rig.command("cases").env("CLICOLOR_FORCE", "1"), 1).out, "\x1b[");
-    let on_a_terminal = |variable: &str| {
-        let arguments = if cfg!(target_os = "linux") {
-            format!("-qec '{BINARY} cases' /dev/null")
-        } else {
-            format!("-q /dev/null {BINARY} cases")
-        };
-        expect(rig.program("script", &arguments).env(variable, "1"), 1).out
-    };
+    let on_a_terminal = |variable: &str| expect(rig.on_a_terminal("cases").env(variable, "1"), 1).out;
     has(on_a_terminal("UNRELATED"), "\x1b[");
     lacks(on_a_terminal("NO_COLOR"), "\x1b[");
 }

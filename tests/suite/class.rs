@@ -40,6 +40,13 @@ fn a_class_gets_a_summary_results_grades_and_feedback() {
 }
 
 #[test]
+fn a_terminal_shows_progress_before_the_summary() {
+    let rig = canvas();
+    let shown = expect(rig.on_a_terminal(GRADE).env("TERM", "xterm"), 1).out;
+    assert!(shown.find("0/3").unwrap() < shown.find("3 submissions").unwrap());
+}
+
+#[test]
 fn a_regrade_reuses_what_is_unchanged_and_says_whose_grade_moved() {
     let rig = canvas();
     lacks(rig.run(GRADE, 1).err, "reused");

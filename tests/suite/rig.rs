@@ -122,6 +122,14 @@ impl Rig {
         command
     }
 
+    /// [`Self::command`], with a terminal for its stdout and stderr.
+    pub fn on_a_terminal(&self, arguments: &str) -> Command {
+        match cfg!(target_os = "linux") {
+            true => self.program("script", &format!("-qec '{BINARY} {arguments}' /dev/null")),
+            false => self.program("script", &format!("-q /dev/null {BINARY} {arguments} --no-sandbox")),
+        }
+    }
+
     #[track_caller]
     pub fn run(&self, arguments: &str, code: i32) -> Ran {
         expect(&mut self.command(arguments), code)

@@ -121,6 +121,17 @@ fn a_jvm_that_cannot_start_is_the_graders_error() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn under_an_address_space_limit_the_jvms_complaint_is_never_graded_as_output() {
+    let rig = Rig::small();
+    rig.put("student", model("cmsc341"));
+    let line = format!("ulimit -v 900000; exec {BINARY} cases --submission student --format json");
+    let graded = submissions(&expect(rig.program("sh", "-c").arg(line), 2).out);
+    assert_eq!(graded[0]["score"], Value::Null);
+    has(&graded[0]["reason"], "does not start");
+}
+
+#[test]
 fn source_that_defeats_the_compiler_costs_only_its_own_file_and_student() {
     let rig = Rig::small();
     ["a", "b"].iter().for_each(|name| rig.put(&format!("class/{name}"), model("cs367")));
