@@ -157,6 +157,12 @@ fn class(rig: &Rig) {
     println!("the script: {theirs:.1} s, which is {:.1} times as long", theirs / ours);
 }
 
+fn scale(rig: &Rig) {
+    let small = mazes_only(&Rig::new(), STUDENTS).seconds;
+    let large = mazes_only(rig, 10 * STUDENTS).seconds;
+    println!("ten times the class takes {:.1} times as long", large / small);
+}
+
 fn rubric(rig: &Rig) {
     for assignment in ["cs367", "cmsc341"] {
         enrol(rig, assignment, assignment, STUDENTS);
@@ -171,7 +177,6 @@ fn rubric(rig: &Rig) {
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
-    let scale = |rig: &Rig| _ = mazes_only(rig, 10 * STUDENTS);
     for (part, run) in [("solve", solve as fn(&Rig)), ("class", class), ("rubric", rubric), ("scale", scale)] {
         if wanted(part) {
             run(&Rig::new());
