@@ -70,7 +70,8 @@ pub fn check(
     }
     for ((name, order), rule) in CHECKS.into_iter().zip(&orders).zip(["last in, first out", "first in, first out"]) {
         let problem = runs.iter().all(|(_, seen)| !gives(seen, order)).then(|| {
-            let meant = runs.iter().find(|(class, _)| class.simple_name().to_lowercase().contains(name));
+            let by_name = runs.iter().find(|(class, _)| class.simple_name().to_lowercase().contains(name));
+            let meant = by_name.or_else(|| runs.iter().find(|(_, seen)| orders.iter().all(|it| !gives(seen, it))));
             let detail = meant.map_or_else(String::new, |(class, seen)| {
                 format!(": {} {}", class.simple_name(), behaviour(seen, order))
             });

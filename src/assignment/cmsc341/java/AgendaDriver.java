@@ -1,12 +1,14 @@
 package mazegrade;
 
 import java.io.PrintStream;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Tries every way that an agenda's methods could add and take items, and prints the order that each gives. */
@@ -53,21 +55,21 @@ public final class AgendaDriver {
     private static String attempt(Class<?> type, String script, Method adder, Method getter, Method remover) {
         StringBuilder order = new StringBuilder();
         try {
-            Object agenda = Student.create(type);
+            Object agenda = Student.create(type, script.length());
             Class<?> held = held(type, adder, getter);
             List<Object> items = new ArrayList<>();
             for (char action : script.toCharArray()) {
                 if (action == '+') {
                     items.add(item(held, items.size()));
-                    Student.call(adder, agenda, items.get(items.size() - 1));
+                    Student.call(adder, agenda, argument(adder, items.get(items.size() - 1)));
                     continue;
                 }
-                Object taken = Student.call(getter, agenda);
+                List<Object> taken = contents(Student.call(getter, agenda));
                 if (remover != null) {
                     Student.call(remover, agenda);
                 }
                 int number = items.size();
-                while (number > 0 && items.get(number - 1) != taken) {
+                while (number > 0 && !holds(taken, items.get(number - 1))) {
                     number--;
                 }
                 order.append(number).append(' ');
@@ -78,9 +80,49 @@ public final class AgendaDriver {
         return order.toString().trim();
     }
 
+    /** The item as the method takes it: alone, or in an array. */
+    private static Object argument(Method adder, Object item) {
+        Class<?> element = adder.getParameterTypes()[0].getComponentType();
+        if (element == null) {
+            return item;
+        }
+        Object array = Array.newInstance(element, 1);
+        Array.set(array, 0, item);
+        return array;
+    }
+
+    /** What a getter gave, and what is directly inside it: an item may come in an Optional, or in the student's node. */
+    private static List<Object> contents(Object given) throws IllegalAccessException {
+        List<Object> contents = new ArrayList<>();
+        contents.add(given instanceof Optional<?> optional ? optional.orElse(null) : given);
+        // Only the JDK's own classes have no loader, and their fields are closed.
+        if (given != null && given.getClass().getClassLoader() != null) {
+            for (Field field : given.getClass().getDeclaredFields()) {
+                if (field.trySetAccessible()) {
+                    contents.add(field.get(given));
+                }
+            }
+        }
+        return contents;
+    }
+
+    private static boolean holds(List<Object> contents, Object item) {
+        for (Object content : contents) {
+            if (content == item) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The type that the class declares for its items. That it is not generic is charged under structure. */
     private static Class<?> held(Class<?> type, Method adder, Method getter) {
-        Class<?> held = adder.getParameterTypes()[0];
+        Class<?> parameter = adder.getParameterTypes()[0];
+        Class<?> held = parameter.isArray() ? parameter.getComponentType() : parameter;
+        // A getter that is declared to give something else gives a wrapper, which says nothing about the item.
+        if (getter.getReturnType() != held) {
+            return held;
+        }
         for (Method method : type.getMethods()) {
             if (method.getName().equals(getter.getName()) && method.getParameterCount() == 0
                     && held.isAssignableFrom(method.getReturnType())) {

@@ -62,8 +62,12 @@ final class Student {
         }
     }
 
-    /** Makes an object with the constructor that takes least, filling in a capacity or a message. */
     static Object create(Class<?> type) throws Throwable {
+        return create(type, 100);
+    }
+
+    /** Makes an object with the constructor that takes least, filling in a capacity, a message or a type of item. */
+    static Object create(Class<?> type, int capacity) throws Throwable {
         Constructor<?> least = null;
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (least == null || constructor.getParameterCount() < least.getParameterCount()) {
@@ -77,9 +81,11 @@ final class Student {
         Object[] arguments = new Object[parameters.length];
         for (int i = 0; i < arguments.length; i++) {
             if (parameters[i] == int.class) {
-                arguments[i] = 100;
+                arguments[i] = capacity;
             } else if (parameters[i] == String.class) {
                 arguments[i] = "empty";
+            } else if (parameters[i] == Class.class) {
+                arguments[i] = Object.class;
             } else if (parameters[i].isPrimitive()) {
                 arguments[i] = java.lang.reflect.Array.get(java.lang.reflect.Array.newInstance(parameters[i], 1), 0);
             }
