@@ -162,10 +162,11 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
     run_correct(session, &mut correct)?;
     let mut faulty: Vec<Vec<Observation>> = Vec::new();
     let early = Baseline::of(&correct);
+    // A timeout counts as a catch, so a faulty stack must get all the time that the correct ones had.
     for (name, _) in FAULTS {
-        let mut runs = vec![session.observe(&request(name), Load::Light)?];
+        let mut runs = vec![session.observe(&request(name), Load::Heavy)?];
         while runs.len() < SHOWINGS && runs.iter().all(|seen| !seen.stopped() && early.differs(seen)) {
-            runs.push(session.observe(&request(name), Load::Light)?);
+            runs.push(session.observe(&request(name), Load::Heavy)?);
         }
         faulty.push(runs);
     }
