@@ -30,17 +30,34 @@ impl std::fmt::Display for Cost {
 fn measure(rig: &Rig, arguments: &str) -> Cost {
     let stdout = std::fs::File::create(rig.path("stdout")).unwrap();
     let began = Instant::now();
-    let mut child = rig.command(arguments).stdout(stdout).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = rig
+        .command(arguments)
+        .stdout(stdout)
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let mut kilobytes = 0.0;
     while child.try_wait().unwrap().is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let peak =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let peak = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?
+                .trim_end_matches("kB")
+                .trim()
+                .parse()
+                .ok()
+        });
         kilobytes = peak.unwrap_or(kilobytes);
         std::thread::sleep((began.elapsed() / 100).min(std::time::Duration::from_millis(200)));
     }
-    assert!(child.wait().unwrap().code() < Some(2), "mazegrade {arguments} failed");
-    Cost { seconds: began.elapsed().as_secs_f64(), megabytes: kilobytes / 1024.0 }
+    assert!(
+        child.wait().unwrap().code() < Some(2),
+        "mazegrade {arguments} failed"
+    );
+    Cost {
+        seconds: began.elapsed().as_secs_f64(),
+        megabytes: kilobytes / 1024.0,
+    }
 }
 
 fn median(rig: &Rig, arguments: &str) -> Cost {
@@ -55,13 +72,25 @@ fn enrol(rig: &Rig, name: &str, assignment: &str, students: usize) {
         let folder = format!("{name}/student{student:04}");
         rig.put(&folder, model(assignment));
         let (file, right, wrong) = match assignment {
-            "cs367" => ("MazeSolver.java", "goSouth(to) || goEast(to)", "goEast(to) || goSouth(to)"),
+            "cs367" => (
+                "MazeSolver.java",
+                "goSouth(to) || goEast(to)",
+                "goEast(to) || goSouth(to)",
+            ),
             _ => ("src/proj2/Maze.java", "{1, 0}, {0, 1}", "{0, 1}, {1, 0}"),
         };
         let file = format!("{folder}/{file}");
-        rig.edit(&file, "public void", &format!("int own{student}_LINE; public void"));
-        let numbered: Vec<String> =
-            rig.read(&file).lines().zip(0..).map(|(line, n)| line.replace("_LINE", &format!("_{n}"))).collect();
+        rig.edit(
+            &file,
+            "public void",
+            &format!("int own{student}_LINE; public void"),
+        );
+        let numbered: Vec<String> = rig
+            .read(&file)
+            .lines()
+            .zip(0..)
+            .map(|(line, n)| line.replace("_LINE", &format!("_{n}")))
+            .collect();
         rig.write(&file, numbered.join("\n"));
         if student % 5 == 4 {
             rig.edit(&file, right, wrong);
@@ -72,13 +101,25 @@ fn enrol(rig: &Rig, name: &str, assignment: &str, students: usize) {
 /// Asserts that the last report graded everyone, and gave full marks to four in five.
 fn check_report(rig: &Rig, students: usize) {
     let graded = submissions(&rig.read("stdout"));
-    assert_eq!(graded.iter().filter(|it| it["score"] == it["max_score"]).count(), students - students / 5);
+    assert_eq!(
+        graded
+            .iter()
+            .filter(|it| it["score"] == it["max_score"])
+            .count(),
+        students - students / 5
+    );
 }
 
 /// The forty cases, in `cases`.
 fn forty_cases(rig: &Rig) {
     let shipped = files_in(&project("cases/cmsc341"));
-    rig.put("cases/cmsc341", shipped.into_iter().filter(|(name, _)| name.ends_with(".maze")).take(MAZES));
+    rig.put(
+        "cases/cmsc341",
+        shipped
+            .into_iter()
+            .filter(|(name, _)| name.ends_with(".maze"))
+            .take(MAZES),
+    );
     rig.run("cases --bless", 0);
 }
 
@@ -102,14 +143,19 @@ fn script(rig: &Rig, students: usize) -> f64 {
                 .success()
         );
         for (name, expected) in cases.iter().filter(|(name, _)| name.ends_with(".expected")) {
-            let [maze, agenda, _] = name.split('.').collect::<Vec<&str>>()[..] else { panic!("{name}") };
+            let [maze, agenda, _] = name.split('.').collect::<Vec<&str>>()[..] else {
+                panic!("{name}")
+            };
             let mut java = Command::new("java");
             java.arg("-cp")
                 .arg(&classes)
                 .arg("proj2.Proj2")
                 .arg(rig.path(&format!("cases/cmsc341/{maze}.maze")))
                 .arg(agenda);
-            passed.fetch_add(usize::from(java.output().unwrap().stdout == *expected), Ordering::Relaxed);
+            passed.fetch_add(
+                usize::from(java.output().unwrap().stdout == *expected),
+                Ordering::Relaxed,
+            );
         }
     };
     let began = Instant::now();
@@ -127,17 +173,36 @@ fn script(rig: &Rig, students: usize) -> f64 {
 }
 
 fn solve(rig: &Rig) {
-    println!("mazegrade cases/: {}", median(rig, &project("cases").display().to_string()));
+    println!(
+        "mazegrade cases/: {}",
+        median(rig, &project("cases").display().to_string())
+    );
     for side in [1000, 3162] {
         // One corridor that winds through every other row: the longest path there can be.
-        let open = |row: usize, col: usize| row % 2 == 1 || col == if row.is_multiple_of(4) { 1 } else { side - 2 };
-        let wall = |row: usize, col: usize| row.min(col) == 0 || row.max(col) == side - 1 || !open(row, col);
-        let ends = [mazegrade::Position::new(1, 1), mazegrade::Position::new(side - 3, side / 2)];
-        let maze = mazegrade::Maze::from_fn(side, side, ends[0], ends[1], |at| wall(at.row, at.col)).unwrap();
+        let open = |row: usize, col: usize| {
+            row % 2 == 1 || col == if row.is_multiple_of(4) { 1 } else { side - 2 }
+        };
+        let wall = |row: usize, col: usize| {
+            row.min(col) == 0 || row.max(col) == side - 1 || !open(row, col)
+        };
+        let ends = [
+            mazegrade::Position::new(1, 1),
+            mazegrade::Position::new(side - 3, side / 2),
+        ];
+        let maze =
+            mazegrade::Maze::from_fn(side, side, ends[0], ends[1], |at| wall(at.row, at.col))
+                .unwrap();
         rig.write("cs367.maze", mazegrade::cs367::file_text(&maze));
         rig.write("cmsc341.maze", mazegrade::cmsc341::render(&maze, &[]));
-        for arguments in ["cs367.maze", "cmsc341.maze --agenda stack", "cmsc341.maze --agenda queue"] {
-            println!("{side} x {side}, solve {arguments}: {}", median(rig, &format!("solve {arguments}")));
+        for arguments in [
+            "cs367.maze",
+            "cmsc341.maze --agenda stack",
+            "cmsc341.maze --agenda queue",
+        ] {
+            println!(
+                "{side} x {side}, solve {arguments}: {}",
+                median(rig, &format!("solve {arguments}"))
+            );
         }
     }
 }
@@ -145,7 +210,10 @@ fn solve(rig: &Rig) {
 fn mazes_only(rig: &Rig, students: usize) -> Cost {
     forty_cases(rig);
     enrol(rig, "class", "cmsc341", students);
-    let cost = measure(rig, "cases --class class --only mazes --out results --format json");
+    let cost = measure(
+        rig,
+        "cases --class class --only mazes --out results --format json",
+    );
     check_report(rig, students);
     println!("{students} submissions, 40 cases: {cost}");
     cost
@@ -154,30 +222,53 @@ fn mazes_only(rig: &Rig, students: usize) -> Cost {
 fn class(rig: &Rig) {
     let ours = mazes_only(rig, STUDENTS).seconds;
     let theirs = script(rig, STUDENTS);
-    println!("the script: {theirs:.1} s, which is {:.1} times as long", theirs / ours);
+    println!(
+        "the script: {theirs:.1} s, which is {:.1} times as long",
+        theirs / ours
+    );
 }
 
 fn scale(rig: &Rig) {
     let small = mazes_only(&Rig::new(), STUDENTS).seconds;
     let large = mazes_only(rig, 10 * STUDENTS).seconds;
-    println!("ten times the class takes {:.1} times as long", large / small);
+    println!(
+        "ten times the class takes {:.1} times as long",
+        large / small
+    );
 }
 
 fn rubric(rig: &Rig) {
     for assignment in ["cs367", "cmsc341"] {
         enrol(rig, assignment, assignment, STUDENTS);
-        println!("{assignment}, one submission: {}", median(rig, &format!("--submission {assignment}/student0000")));
+        println!(
+            "{assignment}, one submission: {}",
+            median(rig, &format!("--submission {assignment}/student0000"))
+        );
         let arguments = format!("--class {assignment} --out results-{assignment} --format json");
-        println!("{assignment}, {STUDENTS} submissions, full rubric: {}", measure(rig, &arguments));
+        println!(
+            "{assignment}, {STUDENTS} submissions, full rubric: {}",
+            measure(rig, &arguments)
+        );
         check_report(rig, STUDENTS);
-        println!("{assignment}, unchanged regrade: {}", median(rig, &arguments));
+        println!(
+            "{assignment}, unchanged regrade: {}",
+            median(rig, &arguments)
+        );
     }
 }
 
 fn main() {
-    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let named: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
-    for (part, run) in [("solve", solve as fn(&Rig)), ("class", class), ("rubric", rubric), ("scale", scale)] {
+    for (part, run) in [
+        ("solve", solve as fn(&Rig)),
+        ("class", class),
+        ("rubric", rubric),
+        ("scale", scale),
+    ] {
         if wanted(part) {
             run(&Rig::new());
         }

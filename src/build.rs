@@ -14,6 +14,9 @@ fn main() -> std::io::Result<()> {
             }
         }
     }
-    println!("cargo::rustc-env=MAZEGRADE_BUILD={:016x}", fingerprint.finish());
+    println!(
+        "cargo::rustc-env=MAZEGRADE_BUILD={:016x}",
+        fingerprint.finish()
+    );
     Ok(())
 }

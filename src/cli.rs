@@ -158,6 +158,15 @@ fn assignments() -> PossibleValuesParser {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| SECONDS.contains(seconds));
-    seconds.ok_or_else(|| format!("it must be a number of seconds from {} to {}", SECONDS.start(), SECONDS.end()))
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| SECONDS.contains(seconds));
+    seconds.ok_or_else(|| {
+        format!(
+            "it must be a number of seconds from {} to {}",
+            SECONDS.start(),
+            SECONDS.end()
+        )
+    })
 }

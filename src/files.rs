@@ -15,17 +15,32 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let failed = || format!("cannot read {}", path.display());
     let about = fs::metadata(path).with_context(failed)?;
     ensure!(about.is_file(), "{} is not a regular file", path.display());
-    ensure!(about.len() <= MAX_TEXT_MB << 20, "{} is past the limit of {MAX_TEXT_MB} MB", path.display());
+    ensure!(
+        about.len() <= MAX_TEXT_MB << 20,
+        "{} is past the limit of {MAX_TEXT_MB} MB",
+        path.display()
+    );
     fs::read(path).with_context(failed)
 }
 
 /// Replaces `path` with what `fill` writes, so that a reader sees the old file or the new, never a part.
-pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     let attempt = || -> Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let mode = fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-        let mut draft = BufWriter::new(tempfile::Builder::new().permissions(mode).tempfile_in(folder)?);
+        let mode =
+            fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+        let mut draft = BufWriter::new(
+            tempfile::Builder::new()
+                .permissions(mode)
+                .tempfile_in(folder)?,
+        );
         fill(&mut draft)?;
         draft.into_inner()?.persist(path)?;
         Ok(())
@@ -52,6 +67,8 @@ pub fn create(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool> {
 
 /// The files of an embedded folder, at any depth, as relative path and content.
 pub fn embedded(folder: &'static include_dir::Dir<'static>) -> Vec<(String, &'static [u8])> {
-    let own = folder.files().map(|file| (file.path().to_string_lossy().into_owned(), file.contents()));
+    let own = folder
+        .files()
+        .map(|file| (file.path().to_string_lossy().into_owned(), file.contents()));
     own.chain(folder.dirs().flat_map(embedded)).collect()
 }

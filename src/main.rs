@@ -23,7 +23,10 @@ use commands::Exit;
 use run::confine;
 
 fn main() -> ExitCode {
-    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     let done = match &words[..] {
         [flag, role, rest @ ..] if flag == confine::HELPER => {
             confine::serve(role, &rest.concat()).map(|()| Exit::Passed)
@@ -31,8 +34,9 @@ fn main() -> ExitCode {
         _ => commands::run(cli::Cli::parse()),
     };
     let exit = done.unwrap_or_else(|error| {
-        let reader_left =
-            error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe);
+        let reader_left = error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe);
         if !reader_left {
             format!("error: {error:#}").lines().for_each(commands::tell);
         }

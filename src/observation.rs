@@ -33,11 +33,18 @@ pub enum Limit {
 impl Observation {
     /// A run that printed `stdout` and ended normally.
     pub fn printed(stdout: impl Into<String>) -> Self {
-        Self { stdout: stdout.into(), stderr: String::new(), ending: Ending::Exited(0) }
+        Self {
+            stdout: stdout.into(),
+            stderr: String::new(),
+            ending: Ending::Exited(0),
+        }
     }
 
     pub fn timed_out(&self) -> bool {
-        matches!(self.ending, Ending::Stopped(Limit::CpuTime(_) | Limit::WallTime(_)))
+        matches!(
+            self.ending,
+            Ending::Stopped(Limit::CpuTime(_) | Limit::WallTime(_))
+        )
     }
 
     pub fn stopped(&self) -> bool {
@@ -63,7 +70,11 @@ pub struct Limits {
 impl Limits {
     /// These limits with `cpu` of CPU time, and the wall-clock backstop in the same proportion as before.
     pub fn with_cpu(self, cpu: Duration) -> Self {
-        Self { cpu, wall: self.wall.mul_f64(cpu.div_duration_f64(self.cpu)), ..self }
+        Self {
+            cpu,
+            wall: self.wall.mul_f64(cpu.div_duration_f64(self.cpu)),
+            ..self
+        }
     }
 
     /// Bytes of memory for all the run's processes together.

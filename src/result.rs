@@ -39,7 +39,13 @@ pub struct Verdict {
 impl Verdict {
     pub fn new(status: Status, message: impl Into<String>) -> Self {
         let credit = if status == Status::Pass { 1.0 } else { 0.0 };
-        Self { status, message: message.into(), credit, cause: None, evidence: Vec::new() }
+        Self {
+            status,
+            message: message.into(),
+            credit,
+            cause: None,
+            evidence: Vec::new(),
+        }
     }
 
     pub fn pass() -> Self {
@@ -60,7 +66,10 @@ impl Verdict {
     }
 
     pub fn because(self, cause: impl Into<String>) -> Self {
-        Self { cause: Some(cause.into()), ..self }
+        Self {
+            cause: Some(cause.into()),
+            ..self
+        }
     }
 
     pub fn showing(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
@@ -105,7 +114,10 @@ impl Evidence {
     /// The first `lines` lines of something that a program printed, unless it printed nothing.
     pub fn output(title: &str, text: &str, lines: usize) -> Option<Self> {
         let text = without_identity_hashes(&excerpt(text, lines));
-        (!text.is_empty()).then(|| Self::Text { title: title.to_owned(), text })
+        (!text.is_empty()).then(|| Self::Text {
+            title: title.to_owned(),
+            text,
+        })
     }
 }
 
@@ -171,7 +183,11 @@ pub struct Student {
 
 impl Student {
     pub fn named(name: &str) -> Self {
-        Self { id: name.to_owned(), name: name.to_owned(), ..Self::default() }
+        Self {
+            id: name.to_owned(),
+            name: name.to_owned(),
+            ..Self::default()
+        }
     }
 }
 
@@ -240,12 +256,21 @@ impl Outcome {
     /// Totals `checks`. An error among them leaves the submission ungraded.
     pub fn new(student: Student, assignment: Option<&str>, checks: Vec<Check>) -> Self {
         let automatic = || checks.iter().filter(|check| check.status != Status::Manual);
-        let reason = checks.iter().find(|check| check.status == Status::Error).map(|check| check.message.clone());
-        let score = reason.is_none().then(|| rounded(automatic().map(|check| check.points).sum()));
+        let reason = checks
+            .iter()
+            .find(|check| check.status == Status::Error)
+            .map(|check| check.message.clone());
+        let score = reason
+            .is_none()
+            .then(|| rounded(automatic().map(|check| check.points).sum()));
         Self {
             student,
             assignment: assignment.map(str::to_owned),
-            status: if reason.is_none() { Standing::Graded } else { Standing::Ungraded },
+            status: if reason.is_none() {
+                Standing::Graded
+            } else {
+                Standing::Ungraded
+            },
             reason,
             score,
             max_score: rounded(automatic().map(|check| check.max_points).sum()),
@@ -261,23 +286,35 @@ impl Outcome {
 
     pub fn ungraded(student: Student, reason: String) -> Self {
         let empty = Self::new(student, None, Vec::new());
-        Self { status: Standing::Ungraded, reason: Some(reason), score: None, total: None, ..empty }
+        Self {
+            status: Standing::Ungraded,
+            reason: Some(reason),
+            score: None,
+            total: None,
+            ..empty
+        }
     }
 
     pub fn grader_failed(&self) -> bool {
-        self.checks.iter().any(|check| check.status == Status::Error)
+        self.checks
+            .iter()
+            .any(|check| check.status == Status::Error)
     }
 
     /// Adds the instructor's marks to the total.
     pub fn mark(&mut self, marks: Marked) {
         self.marks = marks;
-        let sum = self.score.map(|_| rounded(self.groups().iter().map(|group| group.points).sum()));
+        let sum = self
+            .score
+            .map(|_| rounded(self.groups().iter().map(|group| group.points).sum()));
         self.total = self.marks.total.or(sum);
     }
 
     /// Whether the instructor has set the points of `check`, or of its group.
     pub fn is_marked(&self, check: &Check) -> bool {
-        [&check.id, check.group()].iter().any(|&name| self.marks.points.contains_key(name))
+        [&check.id, check.group()]
+            .iter()
+            .any(|&name| self.marks.points.contains_key(name))
     }
 
     /// The groups in order, with the instructor's marks.
@@ -285,20 +322,32 @@ impl Outcome {
         let mark = |id: &str| self.marks.points.get(id).copied();
         let total = |checks: &[Check]| {
             let name = checks[0].group();
-            let count = |test: &dyn Fn(&Check) -> bool| checks.iter().filter(|&check| test(check)).count();
+            let count =
+                |test: &dyn Fn(&Check) -> bool| checks.iter().filter(|&check| test(check)).count();
             GroupTotal {
                 name: name.to_owned(),
-                points: mark(name).unwrap_or(checks.iter().map(|check| mark(&check.id).unwrap_or(check.points)).sum()),
+                points: mark(name).unwrap_or(
+                    checks
+                        .iter()
+                        .map(|check| mark(&check.id).unwrap_or(check.points))
+                        .sum(),
+                ),
                 max_points: checks.iter().map(|check| check.max_points).sum(),
                 passed: count(&|check| check.status == Status::Pass),
                 automatic: count(&|check| check.status != Status::Manual),
-                adjusted: count(&|check| check.status != Status::Manual && self.is_marked(check)) > 0,
+                adjusted: count(&|check| check.status != Status::Manual && self.is_marked(check))
+                    > 0,
                 unmarked: count(&|check| {
-                    check.status == Status::Manual && check.max_points > 0.0 && !self.is_marked(check)
+                    check.status == Status::Manual
+                        && check.max_points > 0.0
+                        && !self.is_marked(check)
                 }),
             }
         };
-        self.checks.chunk_by(|a, b| a.group() == b.group()).map(total).collect()
+        self.checks
+            .chunk_by(|a, b| a.group() == b.group())
+            .map(total)
+            .collect()
     }
 
     /// What the student may see: a hidden check keeps its points, and loses everything that explains them.
@@ -310,9 +359,15 @@ impl Outcome {
             check.evidence.clear();
         }
         for diagnosis in &mut shown.diagnoses {
-            diagnosis.checks.retain(|id| self.checks.iter().any(|check| check.id == *id && !check.hidden));
+            diagnosis.checks.retain(|id| {
+                self.checks
+                    .iter()
+                    .any(|check| check.id == *id && !check.hidden)
+            });
         }
-        shown.diagnoses.retain(|diagnosis| !diagnosis.checks.is_empty());
+        shown
+            .diagnoses
+            .retain(|diagnosis| !diagnosis.checks.is_empty());
         shown
     }
 }

@@ -3,8 +3,9 @@
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("the pattern is valid"));
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
+            regex_lite::Regex::new($source).expect("the pattern is valid")
+        });
         &*PATTERN
     }};
 }
@@ -12,7 +13,10 @@ pub(crate) use pattern;
 
 /// The lines that a comparison sees: line ends, trailing blanks and blank lines do not count.
 pub fn lines(text: &str) -> Vec<&str> {
-    text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).collect()
+    text.split(['\n', '\r'])
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 /// `text` with every control or invisible character spelled out, except the line feed.
@@ -38,7 +42,11 @@ pub fn one_line(text: &str) -> String {
 /// [`one_line`], in a form that a CI runner cannot take for a command of its own.
 pub fn loggable(text: &str) -> String {
     let line = one_line(text).replace("##[", "##\\[");
-    if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }
+    if line.trim_start().starts_with("::") {
+        line.replacen("::", "\\::", 1)
+    } else {
+        line
+    }
 }
 
 /// At most `most` characters of `text`, with an ellipsis if it had more.
@@ -52,19 +60,30 @@ pub fn clip(text: &str, most: usize) -> String {
 /// The first `most` lines of `text`, each clipped.
 pub fn excerpt(text: &str, most: usize) -> String {
     let all = lines(text);
-    let shown = all.iter().take(most).map(|line| clip(&line.replace('\t', "    "), 200));
-    shown.chain((all.len() > most).then(|| "…".to_owned())).collect::<Vec<String>>().join("\n")
+    let shown = all
+        .iter()
+        .take(most)
+        .map(|line| clip(&line.replace('\t', "    "), 200));
+    shown
+        .chain((all.len() > most).then(|| "…".to_owned()))
+        .collect::<Vec<String>>()
+        .join("\n")
 }
 
 /// `text` without the part of `Maze@1b6d3586` that changes from run to run.
 pub fn without_identity_hashes(text: &str) -> String {
-    pattern!(r"([\w;\]])@[0-9a-f]{4,8}\b").replace_all(text, "$1@…").into_owned()
+    pattern!(r"([\w;\]])@[0-9a-f]{4,8}\b")
+        .replace_all(text, "$1@…")
+        .into_owned()
 }
 
 /// Eight hexadecimal digits that tell `text` from others, and are the same in every release.
 pub fn fingerprint(text: &str) -> String {
     use sha2::Digest;
-    sha2::Sha256::digest(text)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    sha2::Sha256::digest(text)[..4]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// "1 case", "2 cases".
@@ -88,7 +107,10 @@ mod tests {
 
     #[test]
     fn control_and_invisible_characters_are_spelled_out() {
-        assert_eq!(visible("a\x1b[2J\0\u{a0}\u{202e}\u{9b}é\n"), "a\\u{1b}[2J\\u{0}\\u{a0}\\u{202e}\\u{9b}é\n");
+        assert_eq!(
+            visible("a\x1b[2J\0\u{a0}\u{202e}\u{9b}é\n"),
+            "a\\u{1b}[2J\\u{0}\\u{a0}\\u{202e}\\u{9b}é\n"
+        );
     }
 
     #[test]

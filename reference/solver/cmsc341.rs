@@ -2,7 +2,9 @@
 
 use crate::Direction::{East, North, South, West};
 use crate::parse::{Line, each_row, lines, name_character, oriented_size};
-use crate::{Agenda, AgendaKind, Direction, Maze, ParseError, Parsed, Position, QueueAgenda, StackAgenda};
+use crate::{
+    Agenda, AgendaKind, Direction, Maze, ParseError, Parsed, Position, QueueAgenda, StackAgenda,
+};
 
 /// The order in which a cell's neighbours go on the agenda.
 pub const ORDER: [Direction; 4] = [North, South, East, West];
@@ -39,15 +41,23 @@ fn read(text: &str, walled: bool) -> Result<Parsed, ParseError> {
                 '#' => continue,
                 '.' => {}
                 'o' | '*' => {
-                    let (end, name) = if c == 'o' { (&mut start, "start") } else { (&mut goal, "goal") };
+                    let (end, name) = if c == 'o' {
+                        (&mut start, "start")
+                    } else {
+                        (&mut goal, "goal")
+                    };
                     if end.replace(Position::new(row, col)).is_some() {
-                        return Err(error(format!("a second {name} '{c}'; a maze has exactly one")));
+                        return Err(error(format!(
+                            "a second {name} '{c}'; a maze has exactly one"
+                        )));
                     }
                 }
                 _ => return Err(error(unknown(c))),
             }
             if walled && (row == 0 || row == rows - 1 || col == 0 || col == cols - 1) {
-                return Err(error("an open edge; the handout promises students that the edges are walls".into()));
+                return Err(error(
+                    "an open edge; the handout promises students that the edges are walls".into(),
+                ));
             }
         }
         let width = line.text.len();
@@ -62,7 +72,10 @@ fn read(text: &str, walled: bool) -> Result<Parsed, ParseError> {
     let start = start.ok_or_else(|| header.error(1, "the maze has no start 'o'"))?;
     let goal = goal.ok_or_else(|| header.error(1, "the maze has no goal '*'"))?;
     let maze = Maze::from_fn(rows, cols, start, goal, |at| cells[at.row][at.col] == b'#');
-    Ok(Parsed { maze: maze.expect("the size and both ends were checked"), warnings })
+    Ok(Parsed {
+        maze: maze.expect("the size and both ends were checked"),
+        warnings,
+    })
 }
 
 fn unknown(c: char) -> String {

@@ -74,8 +74,16 @@ impl Maze {
         mut is_wall: impl FnMut(Position) -> bool,
     ) -> Option<Self> {
         let cells = rows.checked_mul(cols).filter(|&cells| cells <= MAX_CELLS)?;
-        let walls = (0..cells).map(|i| is_wall(Position::new(i / cols, i % cols))).collect();
-        let maze = Self { rows, cols, walls, start, goal };
+        let walls = (0..cells)
+            .map(|i| is_wall(Position::new(i / cols, i % cols)))
+            .collect();
+        let maze = Self {
+            rows,
+            cols,
+            walls,
+            start,
+            goal,
+        };
         (maze.is_open(start) && maze.is_open(goal)).then_some(maze)
     }
 

@@ -46,7 +46,9 @@ impl Format {
     /// Tells the formats apart by the second line: CS367 has the start's numbers there.
     pub fn detect(text: &str) -> Self {
         let second = lines(text).filter(|line| !line.text.is_empty()).nth(1);
-        let numeric = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && !text.contains(['#', '.', '*']);
+        let numeric = |text: &str| {
+            text.contains(|c: char| c.is_ascii_digit()) && !text.contains(['#', '.', '*'])
+        };
         match second {
             Some(line) if numeric(line.text) => Self::Cs367,
             _ => Self::Cmsc341,
@@ -66,18 +68,28 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     text.lines()
         .flat_map(|line| line.trim_end_matches('\r').split('\r'))
         .zip(1..)
-        .map(|(text, number)| Line { number, text: text.trim_end() })
+        .map(|(text, number)| Line {
+            number,
+            text: text.trim_end(),
+        })
         .skip_while(|line| line.text.is_empty())
 }
 
 impl Line<'_> {
     /// Stands for the line that is missing after line `number`.
     pub fn after(number: usize) -> Self {
-        Self { number: number + 1, text: "" }
+        Self {
+            number: number + 1,
+            text: "",
+        }
     }
 
     pub fn error(self, column: usize, cause: impl Into<String>) -> ParseError {
-        ParseError { line: self.number, column, cause: cause.into() }
+        ParseError {
+            line: self.number,
+            column,
+            cause: cause.into(),
+        }
     }
 
     /// Reads the line as exactly two whole numbers, which give `what`.
@@ -89,14 +101,19 @@ impl Line<'_> {
                 _ => format!("{:?}", word.chars().take(20).collect::<String>()),
             };
             let column = self.text[..offset].chars().count() + 1;
-            self.error(column, format!("expected {what} as two whole numbers, found {found}"))
+            self.error(
+                column,
+                format!("expected {what} as two whole numbers, found {found}"),
+            )
         };
         let mut words = self.text.split_whitespace();
         let mut number = || {
             let word = words.next().unwrap_or(&self.text[self.text.len()..]);
             let digits = !word.is_empty() && word.bytes().all(|b| b.is_ascii_digit());
             // Too many digits is still a number, and is refused for its size.
-            digits.then(|| word.parse().unwrap_or(usize::MAX)).ok_or_else(|| expected(word))
+            digits
+                .then(|| word.parse().unwrap_or(usize::MAX))
+                .ok_or_else(|| expected(word))
         };
         let pair = (number()?, number()?);
         words.next().map_or(Ok(pair), |extra| Err(expected(extra)))
@@ -109,7 +126,10 @@ impl Line<'_> {
             return Err(self.error(1, "the height and the width must be at least 1"));
         }
         if rows.saturating_mul(cols) > MAX_CELLS {
-            return Err(self.error(1, format!("the maze is past the limit of {MAX_CELLS} cells")));
+            return Err(self.error(
+                1,
+                format!("the maze is past the limit of {MAX_CELLS} cells"),
+            ));
         }
         Ok((rows, cols))
     }
@@ -124,8 +144,9 @@ pub(crate) fn oriented_size(
     if fits(first, second) || !fits(second, first) {
         return Ok((first, second, Vec::new()));
     }
-    let warning =
-        format!("the header gives the width first; read as {second} rows of {first}. Write it as \"{second} {first}\"");
+    let warning = format!(
+        "the header gives the width first; read as {second} rows of {first}. Write it as \"{second} {first}\""
+    );
     Ok((second, first, vec![warning]))
 }
 
@@ -144,7 +165,10 @@ pub(crate) fn each_row<'a>(
         read(row, previous)?;
     }
     match grid.find(|line| !line.text.is_empty()) {
-        Some(extra) => Err(extra.error(1, format!("the header promises {rows} rows, but there are more"))),
+        Some(extra) => Err(extra.error(
+            1,
+            format!("the header promises {rows} rows, but there are more"),
+        )),
         None => Ok(()),
     }
 }

@@ -53,7 +53,11 @@ pub trait Assignment: Sync {
     fn plain_reader(&self) -> Box<dyn Reader>;
 
     /// The reader of `candidate`'s output, which it may run to learn its words.
-    fn learn(&self, _candidate: &mut dyn Candidate, _notes: &mut Vec<String>) -> Result<Box<dyn Reader>> {
+    fn learn(
+        &self,
+        _candidate: &mut dyn Candidate,
+        _notes: &mut Vec<String>,
+    ) -> Result<Box<dyn Reader>> {
         Ok(self.plain_reader())
     }
 
@@ -88,5 +92,8 @@ pub trait Assignment: Sync {
 
 /// `GROUP/name` for each name.
 fn ids<'a>(group: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    names.into_iter().map(|name| format!("{group}/{name}")).collect()
+    names
+        .into_iter()
+        .map(|name| format!("{group}/{name}"))
+        .collect()
 }

@@ -41,18 +41,30 @@ fn maze(dice: &mut Dice, kind: &str, walled: bool) -> Maze {
     };
     for _ in 0..holes {
         let (top, left) = (dice.below(rows - size + 1), dice.below(cols - size + 1));
-        open[top..top + size].iter_mut().for_each(|row| row[left..left + size].fill(true));
+        open[top..top + size]
+            .iter_mut()
+            .for_each(|row| row[left..left + size].fill(true));
     }
-    let start = Position::new(2 * dice.below(rows.div_ceil(2)), 2 * dice.below(cols.div_ceil(2)));
-    let whole = Maze::from_fn(rows, cols, start, start, |at| !open[at.row][at.col]).expect("corridors join even cells");
+    let start = Position::new(
+        2 * dice.below(rows.div_ceil(2)),
+        2 * dice.below(cols.div_ceil(2)),
+    );
+    let whole = Maze::from_fn(rows, cols, start, start, |at| !open[at.row][at.col])
+        .expect("corridors join even cells");
     let far = distances(&whole);
     let distance = |at: Position| far[whole.index(at)].unwrap_or(0);
     let farthest = whole.positions().map(distance).max().unwrap_or(0);
-    let goals: Vec<Position> = whole.positions().filter(|&at| 3 * distance(at) > 2 * farthest).collect();
+    let goals: Vec<Position> = whole
+        .positions()
+        .filter(|&at| 3 * distance(at) > 2 * farthest)
+        .collect();
     let goal = goals[dice.below(goals.len())];
     // Every path to the goal passes through each smaller distance, so walling one distance off cuts them all.
     let cut = |at: Position| kind == "unsolvable" && distance(at) == distance(goal) - 2;
-    framed(rows, cols, start, goal, walled, |at| !whole.is_open(at) || cut(at)).expect("both ends are open")
+    framed(rows, cols, start, goal, walled, |at| {
+        !whole.is_open(at) || cut(at)
+    })
+    .expect("both ends are open")
 }
 
 /// A maze without loops, whose corridors join every cell of even row and column.
@@ -61,9 +73,16 @@ fn corridors(dice: &mut Dice, rows: usize, cols: usize) -> Vec<Vec<bool>> {
     open[0][0] = true;
     let mut trail: Vec<(usize, usize)> = vec![(0, 0)];
     while let Some(&(row, col)) = trail.last() {
-        let around = [(row.wrapping_sub(2), col), (row + 2, col), (row, col.wrapping_sub(2)), (row, col + 2)];
-        let new: Vec<(usize, usize)> =
-            around.into_iter().filter(|&(r, c)| r < rows && c < cols && !open[r][c]).collect();
+        let around = [
+            (row.wrapping_sub(2), col),
+            (row + 2, col),
+            (row, col.wrapping_sub(2)),
+            (row, col + 2),
+        ];
+        let new: Vec<(usize, usize)> = around
+            .into_iter()
+            .filter(|&(r, c)| r < rows && c < cols && !open[r][c])
+            .collect();
         if new.is_empty() {
             trail.pop();
             continue;
@@ -87,10 +106,16 @@ pub fn framed(
 ) -> Option<Maze> {
     let ring = usize::from(walled);
     let shifted = |at: Position| Position::new(at.row + ring, at.col + ring);
-    Maze::from_fn(rows + 2 * ring, cols + 2 * ring, shifted(start), shifted(goal), |at| {
-        let inner = Position::new(at.row.wrapping_sub(ring), at.col.wrapping_sub(ring));
-        inner.row >= rows || inner.col >= cols || is_wall(inner)
-    })
+    Maze::from_fn(
+        rows + 2 * ring,
+        cols + 2 * ring,
+        shifted(start),
+        shifted(goal),
+        |at| {
+            let inner = Position::new(at.row.wrapping_sub(ring), at.col.wrapping_sub(ring));
+            inner.row >= rows || inner.col >= cols || is_wall(inner)
+        },
+    )
 }
 
 /// The same endless run, every time, of mazes from `least` to `most` cells a side with a few scattered walls.
@@ -113,7 +138,11 @@ mod tests {
         for seed in 0..100 {
             for (name, maze) in mazes(seed, true).take(8) {
                 let reachable = distances(&maze)[maze.index(maze.goal())].is_some();
-                assert_eq!(reachable, !name.ends_with("unsolvable"), "seed {seed}, {name}");
+                assert_eq!(
+                    reachable,
+                    !name.ends_with("unsolvable"),
+                    "seed {seed}, {name}"
+                );
                 let text = mazegrade::cmsc341::render(&maze, &[]);
                 assert_eq!(mazegrade::cmsc341::parse_walled(&text).unwrap().maze, maze);
             }

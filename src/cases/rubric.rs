@@ -82,17 +82,23 @@ impl LimitSettings {
 
 /// Whether a key of `[points]` names the check `id`: itself, or the case that it runs with one agenda.
 fn names(key: &str, id: &str) -> bool {
-    id.strip_prefix(key).is_some_and(|rest| matches!(rest, "" | ".stack" | ".queue"))
+    id.strip_prefix(key)
+        .is_some_and(|rest| matches!(rest, "" | ".stack" | ".queue"))
 }
 
 impl Rubric {
     /// The embedded rubric of `assignment` without its generated mazes, overlaid with `text`.
     pub fn read(assignment: &str, text: Option<&str>) -> Result<Self> {
-        let embedded = EMBEDDED.get_file(format!("{assignment}/{RUBRIC_FILE}")).and_then(|file| file.contents_utf8());
+        let embedded = EMBEDDED
+            .get_file(format!("{assignment}/{RUBRIC_FILE}"))
+            .and_then(|file| file.contents_utf8());
         let mut table: Table = embedded.context("no embedded rubric")?.parse()?;
         table["generated"]["count"] = Value::Integer(0);
         let given: Table = text.unwrap_or_default().parse()?;
-        let format = given.get("format").and_then(Value::as_integer).unwrap_or(FORMAT.into());
+        let format = given
+            .get("format")
+            .and_then(Value::as_integer)
+            .unwrap_or(FORMAT.into());
         ensure!(
             format == i64::from(FORMAT),
             "this is rubric format {format}, and this mazegrade reads format {FORMAT}"
@@ -113,19 +119,44 @@ impl Rubric {
         let ranges = [
             ("partial.valid_path", self.partial.valid_path, 0.0..=1.0),
             ("partial.presentation", self.partial.presentation, 0.0..=1.0),
-            ("generated.count", self.generated.count as f64, 0.0..=MAX_GENERATED as f64),
+            (
+                "generated.count",
+                self.generated.count as f64,
+                0.0..=MAX_GENERATED as f64,
+            ),
             ("limits.cpu_seconds", limits.cpu_seconds, SECONDS),
             ("limits.wall_seconds", limits.wall_seconds, SECONDS),
-            ("limits.short_cpu_seconds", limits.short_cpu_seconds, SECONDS),
-            ("limits.build_seconds", limits.build_seconds, 1.0..=*SECONDS.end()),
+            (
+                "limits.short_cpu_seconds",
+                limits.short_cpu_seconds,
+                SECONDS,
+            ),
+            (
+                "limits.build_seconds",
+                limits.build_seconds,
+                1.0..=*SECONDS.end(),
+            ),
             ("limits.heap_mb", limits.heap_mb as f64, 16.0..=65536.0),
-            ("limits.off_heap_mb", limits.off_heap_mb as f64, 128.0..=65536.0),
-            ("limits.output_kb", limits.output_kb as f64, 1.0..=1_048_576.0),
+            (
+                "limits.off_heap_mb",
+                limits.off_heap_mb as f64,
+                128.0..=65536.0,
+            ),
+            (
+                "limits.output_kb",
+                limits.output_kb as f64,
+                1.0..=1_048_576.0,
+            ),
             ("limits.threads", limits.threads as f64, 24.0..=4096.0),
             ("limits.written_mb", limits.written_mb as f64, 1.0..=65536.0),
         ];
         for (key, value, range) in ranges {
-            ensure!(range.contains(&value), "{key} is {value}, but must be from {} to {}", range.start(), range.end());
+            ensure!(
+                range.contains(&value),
+                "{key} is {value}, but must be from {} to {}",
+                range.start(),
+                range.end()
+            );
         }
         Ok(())
     }
@@ -134,19 +165,37 @@ impl Rubric {
     pub fn validate(&self, ids: &[String]) -> Result<()> {
         for (key, points) in &self.points {
             let known = ids.iter().any(|id| group_of(id) == key || names(key, id));
-            ensure!(known, "unknown key `{key}` in [points]: it is neither a group nor a check");
-            ensure!((0.0..=1e6).contains(points), "`{key}` has {points} points, but must have from 0 to 1000000");
+            ensure!(
+                known,
+                "unknown key `{key}` in [points]: it is neither a group nor a check"
+            );
+            ensure!(
+                (0.0..=1e6).contains(points),
+                "`{key}` has {points} points, but must have from 0 to 1000000"
+            );
         }
         let generated = format!("mazes/{}", generate::PREFIX);
         for prefix in self.hidden.iter().filter(|&prefix| *prefix != generated) {
-            ensure!(ids.iter().any(|id| id.starts_with(prefix)), "`{prefix}` in hidden is the start of no check's id");
+            ensure!(
+                ids.iter().any(|id| id.starts_with(prefix)),
+                "`{prefix}` in hidden is the start of no check's id"
+            );
         }
         for group in ids.chunk_by(|a, b| group_of(a) == group_of(b)) {
             let name = group_of(&group[0]);
-            let (total, named) = (self.points[name], group.iter().filter_map(|id| self.fixed(id, ids)).sum::<f64>());
+            let (total, named) = (
+                self.points[name],
+                group
+                    .iter()
+                    .filter_map(|id| self.fixed(id, ids))
+                    .sum::<f64>(),
+            );
             let all_named = group.iter().all(|id| self.fixed(id, ids).is_some());
             let adds_up = named <= total + 1e-6 && (!all_named || named >= total - 1e-6);
-            ensure!(adds_up, "the checks named in `{name}` have {named} points, but the group has {total}");
+            ensure!(
+                adds_up,
+                "the checks named in `{name}` have {named} points, but the group has {total}"
+            );
         }
         Ok(())
     }
@@ -162,7 +211,8 @@ impl Rubric {
         let mut prices = Vec::new();
         for group in ids.chunk_by(|a, b| group_of(a) == group_of(b)) {
             let fixed: Vec<Option<f64>> = group.iter().map(|id| self.fixed(id, ids)).collect();
-            let left = (self.points[group_of(&group[0])] - fixed.iter().flatten().sum::<f64>()).max(0.0);
+            let left =
+                (self.points[group_of(&group[0])] - fixed.iter().flatten().sum::<f64>()).max(0.0);
             let share = left / fixed.iter().filter(|price| price.is_none()).count().max(1) as f64;
             prices.extend(fixed.iter().map(|price| price.unwrap_or(share)));
         }
@@ -175,7 +225,11 @@ impl Rubric {
 
     /// This rubric with nothing hidden, no seed and no case named: one that students may have.
     pub fn public(&self) -> Self {
-        let mut public = Self { hidden: Vec::new(), generated: Generated { count: 0, seed: 0 }, ..self.clone() };
+        let mut public = Self {
+            hidden: Vec::new(),
+            generated: Generated { count: 0, seed: 0 },
+            ..self.clone()
+        };
         public.points.retain(|key, _| !key.starts_with("mazes/"));
         public
     }

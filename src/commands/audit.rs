@@ -24,14 +24,30 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
         cases.sort_by_key(|case| case.maze.cells());
         // Variants of one mistake share its message, and are listed once.
         let (mut modelled, mut missed): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-        for theory in suite.assignment.theories().iter().filter(|theory| theory.mistakes.len() == 1) {
+        for theory in suite
+            .assignment
+            .theories()
+            .iter()
+            .filter(|theory| theory.mistakes.len() == 1)
+        {
             let mistake = &theory.mistakes[0];
             // A program can have its order wrong for one agenda alone.
-            for modes in modes.chunks(if mistake.id == "search-order" { 1 } else { modes.len() }) {
-                let with = if let [Some(agenda)] = modes { format!(" with a {agenda}") } else { String::new() };
+            for modes in modes.chunks(if mistake.id == "search-order" {
+                1
+            } else {
+                modes.len()
+            }) {
+                let with = if let [Some(agenda)] = modes {
+                    format!(" with a {agenda}")
+                } else {
+                    String::new()
+                };
                 let title = format!("{}{with}: {}", mistake.id, mistake.message);
-                let exposed =
-                    || cases.iter().any(|it| modes.contains(&it.agenda) && exposes(suite, theory, &it.maze, it.agenda));
+                let exposed = || {
+                    cases.iter().any(|it| {
+                        modes.contains(&it.agenda) && exposes(suite, theory, &it.maze, it.agenda)
+                    })
+                };
                 if !missed.contains(&title) && !exposed() {
                     page.toned(0, Tone::Bad, &format!("{name}: no case exposes {title}"));
                     if let Some(maze) = offer(suite, theory, modes)? {
@@ -42,7 +58,11 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
                                 suite.path("NAME.maze").display()
                             ),
                         );
-                        suite.assignment.maze_file(&maze, "").lines().for_each(|row| page.line(0, row));
+                        suite
+                            .assignment
+                            .maze_file(&maze, "")
+                            .lines()
+                            .for_each(|row| page.line(0, row));
                     }
                     page.line(0, "");
                     missed.push(title.clone());
@@ -51,8 +71,18 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
             }
         }
         let exposed = modelled.len() - missed.len();
-        page.line(0, &format!("{name}: the cases expose {exposed} of {}", count(modelled.len(), "modelled mistake")));
-        exit = exit.max(if missed.is_empty() { Exit::Passed } else { Exit::Failed });
+        page.line(
+            0,
+            &format!(
+                "{name}: the cases expose {exposed} of {}",
+                count(modelled.len(), "modelled mistake")
+            ),
+        );
+        exit = exit.max(if missed.is_empty() {
+            Exit::Passed
+        } else {
+            Exit::Failed
+        });
     }
     page.print()?;
     Ok(exit)
@@ -60,7 +90,13 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
 
 fn offer(suite: &Suite, theory: &Theory, modes: &[Mode]) -> Result<Option<Maze>> {
     let walled = suite.assignment.walled();
-    let shows = |maze: &Maze| modes.iter().any(|&agenda| exposes(suite, theory, maze, agenda));
+    let shows = |maze: &Maze| {
+        modes
+            .iter()
+            .any(|&agenda| exposes(suite, theory, maze, agenda))
+    };
     let found = scattered(2, 6, walled).take(SEARCHED).find(shows);
-    found.map(|maze| shrink(&maze, walled, MODEL_BUDGET, |maze| Ok(shows(maze)))).transpose()
+    found
+        .map(|maze| shrink(&maze, walled, MODEL_BUDGET, |maze| Ok(shows(maze))))
+        .transpose()
 }

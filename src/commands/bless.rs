@@ -16,7 +16,9 @@ pub fn verified(suite: &Suite, name: &str, maze: &Maze, agenda: Mode) -> Result<
     let answer = suite.assignment.expected(maze, agenda);
     match suite.assignment.verify(maze, agenda, &answer) {
         Ok(()) => Ok(answer),
-        Err(fault) => Err(anyhow!("the reference's answer for {name} is wrong, which is a bug in mazegrade: {fault}")),
+        Err(fault) => Err(anyhow!(
+            "the reference's answer for {name} is wrong, which is a bug in mazegrade: {fault}"
+        )),
     }
 }
 
@@ -37,13 +39,26 @@ pub fn bless(suites: &[Suite], only: &[String]) -> Result<Exit> {
         }
     }
     // Every file is written before anything is shown, so that a closed pipe cannot leave the job half done.
-    changes.iter().try_for_each(|(path, _, answer)| files::update(path, answer))?;
+    changes
+        .iter()
+        .try_for_each(|(path, _, answer)| files::update(path, answer))?;
     let mut page = Page::for_terminal();
     for (path, old, answer) in &changes {
-        page.line(0, &format!("{} {}", if old.is_some() { "updated" } else { "created" }, path.display()));
-        old.iter().for_each(|old| page.evidence(2, &diff(old, answer)));
+        page.line(
+            0,
+            &format!(
+                "{} {}",
+                if old.is_some() { "updated" } else { "created" },
+                path.display()
+            ),
+        );
+        old.iter()
+            .for_each(|old| page.evidence(2, &diff(old, answer)));
     }
     page.print()?;
-    say(&format!("{} written, {unchanged} unchanged", count(changes.len(), "expected file")))?;
+    say(&format!(
+        "{} written, {unchanged} unchanged",
+        count(changes.len(), "expected file")
+    ))?;
     Ok(Exit::Passed)
 }

@@ -21,17 +21,33 @@ fn report(name: &str, found: Result<String, &anyhow::Error>) -> Result<()> {
 /// Compiles our own Java, as the first submission of a run would.
 fn try_jdk(confined: bool) -> Result<String> {
     let grader = Grader::new(confined, 1, &[])?;
-    assignment::ALL.into_iter().try_for_each(|assignment| grader.prepare(assignment))?;
-    Ok(format!("{} in {} compiles and runs", grader.jdk.version, grader.jdk.home.display()))
+    assignment::ALL
+        .into_iter()
+        .try_for_each(|assignment| grader.prepare(assignment))?;
+    Ok(format!(
+        "{} in {} compiles and runs",
+        grader.jdk.version,
+        grader.jdk.home.display()
+    ))
 }
 
 fn try_ant() -> Result<String> {
     let ant = Ant::find()?;
     let mut java = Command::new(Jdk::find()?.home.join("bin/java"));
-    java.arg("-cp").arg(std::env::join_paths(ant.jars())?).args(["org.apache.tools.ant.Main", "-version"]);
+    java.arg("-cp")
+        .arg(std::env::join_paths(ant.jars())?)
+        .args(["org.apache.tools.ant.Main", "-version"]);
     let ran = java.output()?;
-    ensure!(ran.status.success(), "it does not start: {}", String::from_utf8_lossy(&ran.stderr).trim());
-    Ok(format!("{}, in {}", String::from_utf8_lossy(&ran.stdout).trim(), ant.home.display()))
+    ensure!(
+        ran.status.success(),
+        "it does not start: {}",
+        String::from_utf8_lossy(&ran.stderr).trim()
+    );
+    Ok(format!(
+        "{}, in {}",
+        String::from_utf8_lossy(&ran.stdout).trim(),
+        ant.home.display()
+    ))
 }
 
 pub fn examine() -> Result<Exit> {
@@ -40,13 +56,35 @@ pub fn examine() -> Result<Exit> {
     let (jdk, ant) = (try_jdk(confinement.is_ok()), try_ant());
     report("JDK", jdk.as_ref().cloned())?;
     report("ant", ant.as_ref().cloned())?;
-    report("Landlock", survey.landlock.as_ref().map(|()| "denied a read of a file".to_owned()))?;
-    report("seccomp", survey.seccomp.as_ref().map(|()| "denied a socket".to_owned()))?;
+    report(
+        "Landlock",
+        survey
+            .landlock
+            .as_ref()
+            .map(|()| "denied a read of a file".to_owned()),
+    )?;
+    report(
+        "seccomp",
+        survey
+            .seccomp
+            .as_ref()
+            .map(|()| "denied a socket".to_owned()),
+    )?;
     match &survey.separate_user {
-        Some(tried) => report("separate user", tried.as_ref().map(|()| "denied a read of a private file".to_owned()))?,
+        Some(tried) => report(
+            "separate user",
+            tried
+                .as_ref()
+                .map(|()| "denied a read of a private file".to_owned()),
+        )?,
         None => say("unused   separate user: only root needs one")?,
     }
-    report("confinement", confinement.as_ref().map(|protections| format!("student code runs under {protections}")))?;
+    report(
+        "confinement",
+        confinement
+            .as_ref()
+            .map(|protections| format!("student code runs under {protections}")),
+    )?;
     Ok(match (jdk.is_ok() && confinement.is_ok(), ant.is_ok()) {
         (true, true) => Exit::Passed,
         (true, false) => Exit::Failed,

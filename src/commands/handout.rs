@@ -21,8 +21,16 @@ fn create(folder: &Path, wanted: Files) -> Result<()> {
             false => kept.push(name),
         }
     }
-    let kept = if kept.is_empty() { String::new() } else { format!("; kept what was there: {}", some_of(&kept)) };
-    say(&format!("wrote {} in {}{kept}", count(written, "file"), folder.display()))
+    let kept = if kept.is_empty() {
+        String::new()
+    } else {
+        format!("; kept what was there: {}", some_of(&kept))
+    };
+    say(&format!(
+        "wrote {} in {}{kept}",
+        count(written, "file"),
+        folder.display()
+    ))
 }
 
 pub fn init(folder: &Path) -> Result<()> {
@@ -38,15 +46,27 @@ pub fn init(folder: &Path) -> Result<()> {
         ),
         false => (name, bytes.to_vec()),
     };
-    create(folder, files::embedded(&cases::EMBEDDED).into_iter().map(private).collect())
+    create(
+        folder,
+        files::embedded(&cases::EMBEDDED)
+            .into_iter()
+            .map(private)
+            .collect(),
+    )
 }
 
 /// The maze file and the expected files of `cases`, which are one maze with each agenda.
 fn case_files(suite: &Suite, cases: &[Case]) -> Result<Files> {
     let Case { name, maze, .. } = &cases[0];
-    let mut files = vec![(format!("{name}.maze"), suite.assignment.maze_file(maze, name).into_bytes())];
+    let mut files = vec![(
+        format!("{name}.maze"),
+        suite.assignment.maze_file(maze, name).into_bytes(),
+    )];
     for case in cases {
-        files.push((case.expected_file(), verified(suite, name, maze, case.agenda)?.into_bytes()));
+        files.push((
+            case.expected_file(),
+            verified(suite, name, maze, case.agenda)?.into_bytes(),
+        ));
     }
     Ok(files)
 }
@@ -56,33 +76,69 @@ pub fn kit(suites: &[Suite], out: &Path) -> Result<()> {
     for suite in suites {
         let (name, folder) = (suite.assignment.name(), out.join(suite.assignment.name()));
         // An older kit could hold a case that has been hidden since.
-        ensure!(!folder.exists(), "{} already exists: remove it, or name another folder with --out", folder.display());
-        let mut own = vec![(RUBRIC_FILE.to_owned(), toml::to_string(&suite.rubric.public())?.into_bytes())];
+        ensure!(
+            !folder.exists(),
+            "{} already exists: remove it, or name another folder with --out",
+            folder.display()
+        );
+        let mut own = vec![(
+            RUBRIC_FILE.to_owned(),
+            toml::to_string(&suite.rubric.public())?.into_bytes(),
+        )];
         for cases in suite.cases.chunk_by(|a, b| a.name == b.name) {
-            let visible = cases.iter().all(|case| !case.generated && !suite.rubric.hides(&case.id()));
+            let visible = cases
+                .iter()
+                .all(|case| !case.generated && !suite.rubric.hides(&case.id()));
             if visible && suite.assignment.fits_plain_java(&cases[0].maze) {
                 own.extend(case_files(suite, cases)?);
             }
         }
         let mut files = suite.assignment.kit(&|| Grader::new(false, 1, &[]))?;
-        files.extend(own.into_iter().map(|(file, bytes)| (format!("cases/{name}/{file}"), bytes)));
+        files.extend(
+            own.into_iter()
+                .map(|(file, bytes)| (format!("cases/{name}/{file}"), bytes)),
+        );
         kits.push((folder, files));
     }
-    kits.into_iter().try_for_each(|(folder, files)| create(&folder, files))
+    kits.into_iter()
+        .try_for_each(|(folder, files)| create(&folder, files))
 }
 
-pub fn generate(suites: &[Suite], out: &Path, seed: Option<u64>, number: Option<u64>) -> Result<()> {
+pub fn generate(
+    suites: &[Suite],
+    out: &Path,
+    seed: Option<u64>,
+    number: Option<u64>,
+) -> Result<()> {
     for suite in suites {
         let (assignment, settings) = (suite.assignment, suite.rubric.generated);
-        let (seed, number) = (seed.unwrap_or(settings.seed), number.map_or(settings.count, |number| number as usize));
-        ensure!(number > 0, "the {} rubric generates no mazes: say how many with --count", assignment.name());
+        let (seed, number) = (
+            seed.unwrap_or(settings.seed),
+            number.map_or(settings.count, |number| number as usize),
+        );
+        ensure!(
+            number > 0,
+            "the {} rubric generates no mazes: say how many with --count",
+            assignment.name()
+        );
         let mut files = Files::new();
         for (name, maze) in generate::mazes(seed, assignment.walled()).take(number) {
             // The name must not give a private seed away, yet must differ from one seed to the next.
-            let name = format!("seeded-{name}-{}", crate::text::fingerprint(&assignment.maze_file(&maze, "")));
-            let case =
-                |&agenda| Case { name: name.clone(), maze: maze.clone(), agenda, expected: None, generated: false };
-            files.extend(case_files(suite, &assignment.modes().iter().map(case).collect::<Vec<Case>>())?);
+            let name = format!(
+                "seeded-{name}-{}",
+                crate::text::fingerprint(&assignment.maze_file(&maze, ""))
+            );
+            let case = |&agenda| Case {
+                name: name.clone(),
+                maze: maze.clone(),
+                agenda,
+                expected: None,
+                generated: false,
+            };
+            files.extend(case_files(
+                suite,
+                &assignment.modes().iter().map(case).collect::<Vec<Case>>(),
+            )?);
         }
         create(&out.join(assignment.name()), files)?;
     }

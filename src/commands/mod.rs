@@ -39,18 +39,26 @@ pub fn run(cli: Cli) -> Result<Exit> {
     match cli.tool {
         None => return check(&cli.options),
         Some(Tool::Doctor) => return doctor::examine(),
-        Some(Tool::Solve { maze, agenda, assignment }) => {
-            reference::solve(&maze, agenda.as_deref(), assignment.as_deref())?
-        }
+        Some(Tool::Solve {
+            maze,
+            agenda,
+            assignment,
+        }) => reference::solve(&maze, agenda.as_deref(), assignment.as_deref())?,
         Some(Tool::Init { dir }) => handout::init(&dir)?,
         Some(Tool::Kit { selection, out }) => {
-            let suites = load(&selection).context("kit reads a folder of cases, and writes to --out")?;
+            let suites =
+                load(&selection).context("kit reads a folder of cases, and writes to --out")?;
             handout::kit(&blessed(suites)?, &out)?;
         }
-        Some(Tool::Generate { selection, out, seed, count }) => {
-            handout::generate(&load(&selection)?, &out, seed, count)?
+        Some(Tool::Generate {
+            selection,
+            out,
+            seed,
+            count,
+        }) => handout::generate(&load(&selection)?, &out, seed, count)?,
+        Some(Tool::Gradescope { selection, out }) => {
+            gradescope::pack(&blessed(load(&selection)?)?, &out)?
         }
-        Some(Tool::Gradescope { selection, out }) => gradescope::pack(&blessed(load(&selection)?)?, &out)?,
         Some(Tool::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "mazegrade", &mut script);
@@ -65,7 +73,10 @@ fn load(selection: &Selection) -> Result<Vec<Suite>> {
 }
 
 fn warn(suites: &[Suite]) {
-    suites.iter().flat_map(|suite| &suite.warnings).for_each(|warning| tell(&format!("warning: {warning}")));
+    suites
+        .iter()
+        .flat_map(|suite| &suite.warnings)
+        .for_each(|warning| tell(&format!("warning: {warning}")));
 }
 
 /// The suites, if they are fit to grade by.
@@ -79,18 +90,35 @@ fn check(options: &Options) -> Result<Exit> {
     let mut suites = load(&options.selection)?;
     for suite in &mut suites {
         options.seed.into_iter().for_each(|seed| suite.reseed(seed));
-        options.timeout.into_iter().for_each(|seconds| suite.rubric.limits.set_timeout(seconds));
+        options
+            .timeout
+            .into_iter()
+            .for_each(|seconds| suite.rubric.limits.set_timeout(seconds));
     }
     for prefix in &options.only {
-        let known = suites.iter().flat_map(Suite::check_ids).any(|id| id.starts_with(prefix));
-        ensure!(known, "--only {prefix} selects no check; a check's id is GROUP/name, such as mazes/handout");
+        let known = suites
+            .iter()
+            .flat_map(Suite::check_ids)
+            .any(|id| id.starts_with(prefix));
+        ensure!(
+            known,
+            "--only {prefix} selects no check; a check's id is GROUP/name, such as mazes/handout"
+        );
     }
     match options {
         Options { bless: true, .. } => bless::bless(&suites, &options.only),
         Options { audit: true, .. } => audit::audit(&suites),
-        Options { submission: Some(path), .. } => grading::submission(&blessed(suites)?, path, options),
-        Options { class: Some(path), .. } => grading::class(&blessed(suites)?, path, options),
-        Options { command: Some(line), .. } => grading::command(&blessed(suites)?, line, options),
+        Options {
+            submission: Some(path),
+            ..
+        } => grading::submission(&blessed(suites)?, path, options),
+        Options {
+            class: Some(path), ..
+        } => grading::class(&blessed(suites)?, path, options),
+        Options {
+            command: Some(line),
+            ..
+        } => grading::command(&blessed(suites)?, line, options),
         _ => grading::Job::open(&suites, options)?
             .conclude_with(reference::check(&suites, &options.only), Default::default()),
     }

@@ -17,14 +17,30 @@ pub fn check(suites: &[Suite], only: &[String]) -> Vec<Outcome> {
     let outcome = |suite: &Suite| {
         let mut verdicts = suite.assignment.reference_checks();
         verdicts.extend(suite.stored().map(|case| (case.id(), judge(suite, case))));
-        let mut sheet = Sheet::new(suite, verdicts.iter().map(|(id, _)| id.clone()).collect(), only);
-        verdicts.into_iter().for_each(|(id, verdict)| sheet.record(id, verdict));
+        let mut sheet = Sheet::new(
+            suite,
+            verdicts.iter().map(|(id, _)| id.clone()).collect(),
+            only,
+        );
+        verdicts
+            .into_iter()
+            .for_each(|(id, verdict)| sheet.record(id, verdict));
         sheet.notes.clone_from(&suite.warnings);
-        let mut outcome = sheet.finish(Student::named(&format!("reference-{}", suite.assignment.name())));
-        outcome.checks.iter_mut().for_each(|check| check.hidden = false);
+        let mut outcome = sheet.finish(Student::named(&format!(
+            "reference-{}",
+            suite.assignment.name()
+        )));
+        outcome
+            .checks
+            .iter_mut()
+            .for_each(|check| check.hidden = false);
         outcome
     };
-    suites.iter().map(outcome).filter(|outcome| !outcome.checks.is_empty()).collect()
+    suites
+        .iter()
+        .map(outcome)
+        .filter(|outcome| !outcome.checks.is_empty())
+        .collect()
 }
 
 fn judge(suite: &Suite, case: &Case) -> Verdict {
@@ -33,8 +49,14 @@ fn judge(suite: &Suite, case: &Case) -> Verdict {
         None => Verdict::fail(format!("{} is missing; --bless writes it", file.display())),
         Some(_) if suite.is_blessed(case) => Verdict::pass(),
         Some(expected) => {
-            let message = format!("the reference does not print what {} holds; --bless rewrites it", file.display());
-            Verdict::fail(message).showing([diff(expected, &suite.assignment.expected(&case.maze, case.agenda))])
+            let message = format!(
+                "the reference does not print what {} holds; --bless rewrites it",
+                file.display()
+            );
+            Verdict::fail(message).showing([diff(
+                expected,
+                &suite.assignment.expected(&case.maze, case.agenda),
+            )])
         }
     }
 }
@@ -43,15 +65,27 @@ pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<(
     let bytes = files::read(path)?;
     let text = mazegrade::decode(&bytes);
     let format = Format::detect(&text);
-    let assignment =
-        assignment::ALL.into_iter().find(|it| named.map_or(it.format() == format, |name| name == it.name()));
+    let assignment = assignment::ALL
+        .into_iter()
+        .find(|it| named.map_or(it.format() == format, |name| name == it.name()));
     let assignment = assignment.context("no assignment has this maze's format")?;
-    let parsed = assignment.parse(&text).map_err(|error| anyhow!("{}:{error}", path.display()))?;
-    parsed.warnings.iter().for_each(|warning| super::tell(&format!("warning: {}: {warning}", path.display())));
+    let parsed = assignment
+        .parse(&text)
+        .map_err(|error| anyhow!("{}:{error}", path.display()))?;
+    parsed
+        .warnings
+        .iter()
+        .for_each(|warning| super::tell(&format!("warning: {}: {warning}", path.display())));
 
     let mut modes = assignment.modes().iter().copied();
-    let mode = modes.find(|mode| agenda.is_none() || mode.map(|kind| kind.to_string()).as_deref() == agenda);
-    let mode =
-        mode.with_context(|| format!("{} is a {} maze, which takes no --agenda", path.display(), assignment.name()))?;
+    let mode = modes
+        .find(|mode| agenda.is_none() || mode.map(|kind| kind.to_string()).as_deref() == agenda);
+    let mode = mode.with_context(|| {
+        format!(
+            "{} is a {} maze, which takes no --agenda",
+            path.display(),
+            assignment.name()
+        )
+    })?;
     Ok(std::io::stdout().write_all(assignment.expected(&parsed.maze, mode).as_bytes())?)
 }

@@ -29,19 +29,32 @@ impl Build {
         sources: impl IntoIterator<Item = &'s Source>,
         shelves: &[PathBuf],
     ) -> Result<Self> {
-        let mut left: Sources = sources.into_iter().map(|source| (source.path.clone(), source.text.clone())).collect();
+        let mut left: Sources = sources
+            .into_iter()
+            .map(|source| (source.path.clone(), source.text.clone()))
+            .collect();
         // An empty class path would mean the compiler's own.
         let folders = shelves.iter().cloned().chain([grading.shelf("nothing")]);
-        let classpath = folders.map(|folder| folder.display().to_string()).collect::<Vec<String>>().join(":");
+        let classpath = folders
+            .map(|folder| folder.display().to_string())
+            .collect::<Vec<String>>()
+            .join(":");
         let cpu = Duration::from_secs_f64(grading.suite.rubric.limits.build_seconds);
         let mut errors = Vec::new();
         loop {
-            match grading.grader.compile(&left, vec!["-cp".to_owned(), classpath.clone()], cpu)? {
+            match grading
+                .grader
+                .compile(&left, vec!["-cp".to_owned(), classpath.clone()], cpu)?
+            {
                 Ok(files) => return Ok(Self { files, errors }),
                 Err(found) => {
                     let before = left.len();
                     left.retain(|path, _| found.iter().all(|error| error.file != *path));
-                    ensure!(left.len() < before, "the compiler failed, in no source file: {}", found[0].message);
+                    ensure!(
+                        left.len() < before,
+                        "the compiler failed, in no source file: {}",
+                        found[0].message
+                    );
                     errors.extend(found);
                 }
             }
@@ -57,26 +70,45 @@ impl Build {
     }
 
     pub fn classes(&self) -> Result<Classes> {
-        Ok(Classes(self.files.iter().map(|file| Class::read(&file.bytes)).collect::<Result<_>>()?))
+        Ok(Classes(
+            self.files
+                .iter()
+                .map(|file| Class::read(&file.bytes))
+                .collect::<Result<_>>()?,
+        ))
     }
 
     /// Puts the classes where the submission's JVMs can read them.
     pub fn shelve(&self, grading: &Grading<'_>) -> Result<PathBuf> {
-        grading.workspace.shelf(self.files.iter().map(ClassFile::entry))
+        grading
+            .workspace
+            .shelf(self.files.iter().map(ClassFile::entry))
     }
 }
 
 /// The failure that `errors` make, with each file named as the student named it.
-pub fn failure<'e>(errors: impl IntoIterator<Item = &'e CompileError>, sources: &[Source]) -> Verdict {
+pub fn failure<'e>(
+    errors: impl IntoIterator<Item = &'e CompileError>,
+    sources: &[Source],
+) -> Verdict {
     let mut errors: Vec<CompileError> = errors.into_iter().cloned().collect();
     for error in &mut errors {
         if let Some(source) = sources.iter().find(|source| source.path == error.file) {
             error.file.clone_from(&source.handed_in_as);
         }
     }
-    let Some(first) = errors.first() else { return Verdict::pass() };
-    let number = errors.iter().filter(|error| error.file == first.file).count();
-    let message = format!("{} does not compile: {}", first.file, count(number, "error"));
+    let Some(first) = errors.first() else {
+        return Verdict::pass();
+    };
+    let number = errors
+        .iter()
+        .filter(|error| error.file == first.file)
+        .count();
+    let message = format!(
+        "{} does not compile: {}",
+        first.file,
+        count(number, "error")
+    );
     errors.truncate(SHOWN_ERRORS);
     Verdict::fail(message).showing([Evidence::Compiler { errors }])
 }

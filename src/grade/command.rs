@@ -24,9 +24,16 @@ fn word(agenda: Mode) -> String {
 }
 
 impl Candidate for CommandCandidate<'_> {
-    fn solve(&mut self, maze: &str, agenda: Mode, load: Load, _: &dyn Fn(&Observation) -> bool) -> Result<Observation> {
-        let mut seen =
-            self.pace.run(load, true, |limits| self.command.run(self.sandbox, maze, &word(agenda), limits))?;
+    fn solve(
+        &mut self,
+        maze: &str,
+        agenda: Mode,
+        load: Load,
+        _: &dyn Fn(&Observation) -> bool,
+    ) -> Result<Observation> {
+        let mut seen = self.pace.run(load, true, |limits| {
+            self.command.run(self.sandbox, maze, &word(agenda), limits)
+        })?;
         self.denied |= seen.stderr.contains("Permission denied");
         // No two languages report an uncaught error alike, but all complain and exit with a failure.
         if let Ending::Exited(status @ 1..) = seen.ending
@@ -42,17 +49,33 @@ impl Candidate for CommandCandidate<'_> {
     }
 
     fn command(&self, agenda: Mode) -> String {
-        self.line.replace("{maze}", MAZE_FILE).replace("{agenda}", &word(agenda))
+        self.line
+            .replace("{maze}", MAZE_FILE)
+            .replace("{agenda}", &word(agenda))
     }
 }
 
-pub fn grade(suite: &Suite, only: &[String], sandbox: &Sandbox, line: &str, command: &Command) -> Result<Outcome> {
+pub fn grade(
+    suite: &Suite,
+    only: &[String],
+    sandbox: &Sandbox,
+    line: &str,
+    command: &Command,
+) -> Result<Outcome> {
     let mut sheet = Sheet::new(suite, suite.cases.iter().map(Case::id).collect(), only);
-    let mut candidate =
-        CommandCandidate { line, command, sandbox, pace: Pace::new(suite.rubric.limits), denied: false };
+    let mut candidate = CommandCandidate {
+        line,
+        command,
+        sandbox,
+        pace: Pace::new(suite.rubric.limits),
+        denied: false,
+    };
     MazeRun::of(suite, &mut candidate)?.explain(&mut candidate, &mut sheet)?;
     if candidate.denied {
-        sheet.notes.push("the command was denied access to a file; --allow-read names what it may read".to_owned());
+        sheet.notes.push(
+            "the command was denied access to a file; --allow-read names what it may read"
+                .to_owned(),
+        );
     }
     Ok(sheet.finish(Student::named("command")))
 }

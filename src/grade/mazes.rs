@@ -52,13 +52,21 @@ pub struct JavaCandidate<'s, 'a> {
 }
 
 fn arguments(agenda: Mode) -> Vec<String> {
-    [MAZE_FILE.to_owned()].into_iter().chain(agenda.map(|agenda| agenda.to_string())).collect()
+    [MAZE_FILE.to_owned()]
+        .into_iter()
+        .chain(agenda.map(|agenda| agenda.to_string()))
+        .collect()
 }
 
 impl JavaCandidate<'_, '_> {
     pub fn request(&self, maze: &str, agenda: Mode) -> Request {
         let files = vec![(MAZE_FILE.to_owned(), maze.into())];
-        Request { main: self.main.clone(), arguments: arguments(agenda), classpath: self.classpath.clone(), files }
+        Request {
+            main: self.main.clone(),
+            arguments: arguments(agenda),
+            classpath: self.classpath.clone(),
+            files,
+        }
     }
 }
 
@@ -70,7 +78,8 @@ impl Candidate for JavaCandidate<'_, '_> {
         load: Load,
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
-        self.session.confirm(&self.request(maze, agenda), load, accepted)
+        self.session
+            .confirm(&self.request(maze, agenda), load, accepted)
     }
 
     fn exploring_budget(&self) -> usize {
@@ -95,14 +104,23 @@ impl<'s> MazeRun<'s> {
     pub fn of(suite: &'s Suite, candidate: &mut dyn Candidate) -> Result<Self> {
         let mut notes = Vec::new();
         let reader = suite.assignment.learn(candidate, &mut notes)?;
-        let judge = MazeJudge { reader: &*reader, rubric: &suite.rubric };
+        let judge = MazeJudge {
+            reader: &*reader,
+            rubric: &suite.rubric,
+        };
         let (mut seen, mut verdicts) = (Vec::new(), Vec::new());
         for case in &suite.cases {
             let expected = case.expected.as_deref().unwrap_or_default();
-            let verdict = |seen: &Observation| judge.verdict(&case.maze, case.agenda, expected, seen);
-            let load = if case.maze.cells() > LIGHT_CELLS { Load::Large(3 * expected.len()) } else { Load::Light };
+            let verdict =
+                |seen: &Observation| judge.verdict(&case.maze, case.agenda, expected, seen);
+            let load = if case.maze.cells() > LIGHT_CELLS {
+                Load::Large(3 * expected.len())
+            } else {
+                Load::Light
+            };
             let file = suite.assignment.maze_file(&case.maze, &case.name);
-            let mut observed = candidate.solve(&file, case.agenda, load, &|seen| verdict(seen).passed())?;
+            let mut observed =
+                candidate.solve(&file, case.agenda, load, &|seen| verdict(seen).passed())?;
             let mut judged = verdict(&observed);
             if matches!(observed.ending, Ending::Stopped(Limit::CpuTime(time)) if time < suite.rubric.limits.of_a_case().cpu)
             {
@@ -111,37 +129,64 @@ impl<'s> MazeRun<'s> {
             verdicts.push(judged);
             if observed.stopped() {
                 // It may be megabytes, and nothing more is learned from it.
-                observed = Observation { ending: observed.ending, ..Observation::printed("") };
+                observed = Observation {
+                    ending: observed.ending,
+                    ..Observation::printed("")
+                };
             }
             seen.push(observed);
         }
-        Ok(Self { suite, reader, notes, seen, verdicts })
+        Ok(Self {
+            suite,
+            reader,
+            notes,
+            seen,
+            verdicts,
+        })
     }
 
     /// Names the mistake if a known one fits, finds small mazes that show it, and records every verdict.
     pub fn explain(mut self, candidate: &mut dyn Candidate, sheet: &mut Sheet<'_>) -> Result<()> {
         let cases = &self.suite.cases;
-        let completed: Vec<usize> = (0..cases.len()).filter(|&index| mishap(&self.seen[index]).is_none()).collect();
+        let completed: Vec<usize> = (0..cases.len())
+            .filter(|&index| mishap(&self.seen[index]).is_none())
+            .collect();
         let failed = |index: &usize| !self.verdicts[*index].passed();
         let explained: Vec<usize> = completed.iter().copied().filter(failed).collect();
-        let runs =
-            completed.iter().map(|&it| Completed { case: &cases[it], seen: &self.seen[it], failed: failed(&it) });
+        let runs = completed.iter().map(|&it| Completed {
+            case: &cases[it],
+            seen: &self.seen[it],
+            failed: failed(&it),
+        });
         let assignment = self.suite.assignment;
         let diagnosed = (!explained.is_empty())
-            .then(|| diagnose(assignment.theories(), &*self.reader, &*assignment.plain_reader(), runs.collect()))
+            .then(|| {
+                diagnose(
+                    assignment.theories(),
+                    &*self.reader,
+                    &*assignment.plain_reader(),
+                    runs.collect(),
+                )
+            })
             .flatten();
         if let Some((_, mistakes)) = &diagnosed {
-            explained.iter().for_each(|&index| self.verdicts[index].cause = Some(mistakes[0].id.to_owned()));
-            sheet.diagnoses.extend(mistakes.iter().map(|mistake| Diagnosis {
-                id: mistake.id.to_owned(),
-                message: mistake.message.clone(),
-                checks: explained.iter().map(|&index| cases[index].id()).collect(),
-            }));
+            explained
+                .iter()
+                .for_each(|&index| self.verdicts[index].cause = Some(mistakes[0].id.to_owned()));
+            sheet
+                .diagnoses
+                .extend(mistakes.iter().map(|mistake| Diagnosis {
+                    id: mistake.id.to_owned(),
+                    message: mistake.message.clone(),
+                    checks: explained.iter().map(|&index| cases[index].id()).collect(),
+                }));
         }
 
         // A small maze is evidence of the check that it came from, so a visible check is the better source.
         // After that, two paths that part show more than two pictures that differ in a mark.
-        let mut failures: Vec<usize> = (0..cases.len()).filter(|&index| !self.verdicts[index].passed()).collect();
+        let mut failures: Vec<usize> = (0..cases.len())
+            .filter(|&index| !self.verdicts[index].passed())
+            .collect();
         failures.sort_by_key(|&index| {
             (
                 self.suite.rubric.hides(&cases[index].id()),
@@ -153,13 +198,19 @@ impl<'s> MazeRun<'s> {
         for index in failures {
             if causes.len() < EXPLAINED_CAUSES && !causes.contains(&self.verdicts[index].cause) {
                 causes.push(self.verdicts[index].cause.clone());
-                let theory = diagnosed.as_ref().filter(|_| explained.contains(&index)).map(|&(theory, _)| theory);
+                let theory = diagnosed
+                    .as_ref()
+                    .filter(|_| explained.contains(&index))
+                    .map(|&(theory, _)| theory);
                 let smallest = self.smallest(index, theory, candidate)?;
                 self.verdicts[index].evidence.extend(smallest);
             }
         }
         sheet.notes.append(&mut self.notes);
-        cases.iter().zip(self.verdicts).for_each(|(case, verdict)| sheet.record(case.id(), verdict));
+        cases
+            .iter()
+            .zip(self.verdicts)
+            .for_each(|(case, verdict)| sheet.record(case.id(), verdict));
         Ok(())
     }
 
@@ -170,58 +221,105 @@ impl<'s> MazeRun<'s> {
         theory: Option<&Theory>,
         candidate: &mut dyn Candidate,
     ) -> Result<Option<Evidence>> {
-        let (Case { maze, agenda, name, .. }, assignment) = (&self.suite.cases[index], self.suite.assignment);
+        let (
+            Case {
+                maze, agenda, name, ..
+            },
+            assignment,
+        ) = (&self.suite.cases[index], self.suite.assignment);
         let (agenda, walled, cause) = (*agenda, assignment.walled(), &self.verdicts[index].cause);
-        let budget = if self.seen[index].stopped() { LIMIT_BUDGET } else { candidate.exploring_budget() };
+        let budget = if self.seen[index].stopped() {
+            LIMIT_BUDGET
+        } else {
+            candidate.exploring_budget()
+        };
         let command = candidate.command(agenda);
-        let judge = MazeJudge { reader: &*self.reader, rubric: &self.suite.rubric };
+        let judge = MazeJudge {
+            reader: &*self.reader,
+            rubric: &self.suite.rubric,
+        };
         let mut limits_hit = 0;
         let mut failure = |maze: &Maze| -> Result<Option<Verdict>> {
             if limits_hit > LIMIT_BUDGET {
                 return Ok(None);
             }
-            let seen = candidate.solve(&assignment.maze_file(maze, name), agenda, Load::Exploring, &|_| true)?;
+            let seen = candidate.solve(
+                &assignment.maze_file(maze, name),
+                agenda,
+                Load::Exploring,
+                &|_| true,
+            )?;
             limits_hit += usize::from(seen.stopped());
             let verdict = judge.verdict(maze, agenda, &assignment.expected(maze, agenda), &seen);
-            Ok((!verdict.passed() && (theory.is_some() || verdict.cause == *cause)).then_some(verdict))
+            Ok(
+                (!verdict.passed() && (theory.is_some() || verdict.cause == *cause))
+                    .then_some(verdict),
+            )
         };
         let small = match theory {
             Some(theory) => shrink(maze, walled, MODEL_BUDGET, |maze| {
                 let printed = theory.program.print(maze, agenda).map(Observation::printed);
-                let flaw = printed.and_then(|printed| assignment.plain_reader().flaw(maze, agenda, &printed));
-                Ok(flaw.is_some_and(|flaw| flaw.paths.is_some() || !draws_paths(&self.verdicts[index])))
+                let flaw = printed
+                    .and_then(|printed| assignment.plain_reader().flaw(maze, agenda, &printed));
+                Ok(flaw.is_some_and(|flaw| {
+                    flaw.paths.is_some() || !draws_paths(&self.verdicts[index])
+                }))
             })?,
             None => shrink(maze, walled, budget, |maze| Ok(failure(maze)?.is_some()))?,
         };
         if small.cells() > LIGHT_CELLS {
             return Ok(None);
         }
-        let floored = with_floor(&small).map(|maze| anyhow::Ok(failure(&maze)?.map(|verdict| (maze, verdict))));
+        let floored = with_floor(&small)
+            .map(|maze| anyhow::Ok(failure(&maze)?.map(|verdict| (maze, verdict))));
         let shown = match floored.transpose()?.flatten() {
             None => failure(&small)?.map(|verdict| (small, verdict)),
             found => found,
         };
-        Ok(shown.map(|(small, Verdict { message, evidence, .. })| Evidence::Smallest {
-            maze: assignment.maze_file(&small, name),
-            command,
-            message,
-            evidence,
-        }))
+        Ok(shown.map(
+            |(
+                small,
+                Verdict {
+                    message, evidence, ..
+                },
+            )| Evidence::Smallest {
+                maze: assignment.maze_file(&small, name),
+                command,
+                message,
+                evidence,
+            },
+        ))
     }
 }
 
 fn draws_paths(verdict: &Verdict) -> bool {
-    verdict.evidence.iter().any(|evidence| matches!(evidence, Evidence::Paths { .. }))
+    verdict
+        .evidence
+        .iter()
+        .any(|evidence| matches!(evidence, Evidence::Paths { .. }))
 }
 
 /// `maze` above a row of walls, if its last row is blank and so would be lost when a student copies it.
 fn with_floor(maze: &Maze) -> Option<Maze> {
     let blank = (0..maze.cols()).all(|col| maze.is_open(Position::new(maze.rows() - 1, col)));
-    Maze::from_fn(maze.rows() + 1, maze.cols(), maze.start(), maze.goal(), |at| !maze.is_open(at)).filter(|_| blank)
+    Maze::from_fn(
+        maze.rows() + 1,
+        maze.cols(),
+        maze.start(),
+        maze.goal(),
+        |at| !maze.is_open(at),
+    )
+    .filter(|_| blank)
 }
 
 /// Whether a program that makes the mistakes of `theory` would fail on `maze`.
 pub fn exposes(suite: &Suite, theory: &Theory, maze: &Maze, agenda: Mode) -> bool {
     let printed = theory.program.print(maze, agenda).map(Observation::printed);
-    printed.is_none_or(|printed| suite.assignment.plain_reader().flaw(maze, agenda, &printed).is_some())
+    printed.is_none_or(|printed| {
+        suite
+            .assignment
+            .plain_reader()
+            .flaw(maze, agenda, &printed)
+            .is_some()
+    })
 }

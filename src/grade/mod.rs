@@ -37,8 +37,11 @@ const SUPPORT_CPU: Duration = Duration::from_secs(120);
 
 /// The `.java` files of an embedded folder, by path.
 pub fn java_sources(folder: &'static Dir<'static>) -> Sources {
-    let java = files::embedded(folder).into_iter().filter(|(name, _)| name.ends_with(".java"));
-    java.map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).into_owned())).collect()
+    let java = files::embedded(folder)
+        .into_iter()
+        .filter(|(name, _)| name.ends_with(".java"));
+    java.map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).into_owned()))
+        .collect()
 }
 
 /// What all the submissions of one run share.
@@ -63,26 +66,67 @@ impl Grader {
         let support = sandbox.scratch.path().join("support");
         publish(&support, Sources::new(), None)?;
         let readable = [jdk.readable(), vec![support.clone()]].concat();
-        sandbox.keep_secret(secrets, &[readable.clone(), ant.iter().flat_map(Ant::readable).collect()].concat())?;
+        sandbox.keep_secret(
+            secrets,
+            &[
+                readable.clone(),
+                ant.iter().flat_map(Ant::readable).collect(),
+            ]
+            .concat(),
+        )?;
         // A compilation takes about a quarter of the time that grading its classes does.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let compilers = Compilers::new(jobs.min(cores).div_ceil(4));
-        let prepared = crate::assignment::ALL.iter().map(|it| (it.name(), OnceLock::new())).collect();
-        Ok(Self { sandbox, jdk, ant, readable, support, compilers, prepared, publishing: Mutex::new(()) })
+        let prepared = crate::assignment::ALL
+            .iter()
+            .map(|it| (it.name(), OnceLock::new()))
+            .collect();
+        Ok(Self {
+            sandbox,
+            jdk,
+            ant,
+            readable,
+            support,
+            compilers,
+            prepared,
+            publishing: Mutex::new(()),
+        })
     }
 
-    pub fn compile(&self, sources: &Sources, options: Vec<String>, cpu: Duration) -> Result<Compiled> {
-        let job = Job { sandbox: &self.sandbox, jdk: &self.jdk, readable: &self.readable, options, sources, cpu };
+    pub fn compile(
+        &self,
+        sources: &Sources,
+        options: Vec<String>,
+        cpu: Duration,
+    ) -> Result<Compiled> {
+        let job = Job {
+            sandbox: &self.sandbox,
+            jdk: &self.jdk,
+            readable: &self.readable,
+            options,
+            sources,
+            cpu,
+        };
         self.compilers.compile(&job)
     }
 
     /// Compiles our own Java, in which an error is never a student's.
-    pub fn compile_ours(&self, sources: &Sources, options: &[&str]) -> Result<Vec<crate::run::compiler::ClassFile>> {
+    pub fn compile_ours(
+        &self,
+        sources: &Sources,
+        options: &[&str],
+    ) -> Result<Vec<crate::run::compiler::ClassFile>> {
         let classpath = ["-cp".to_owned(), self.support.display().to_string()];
-        let options = classpath.into_iter().chain(options.iter().map(|&option| option.to_owned())).collect();
+        let options = classpath
+            .into_iter()
+            .chain(options.iter().map(|&option| option.to_owned()))
+            .collect();
         let compiled = self.compile(sources, options, SUPPORT_CPU)?;
         compiled.map_err(|errors| {
-            anyhow!("mazegrade's own Java does not compile with JDK {}: {errors:?}", self.jdk.version)
+            anyhow!(
+                "mazegrade's own Java does not compile with JDK {}: {errors:?}",
+                self.jdk.version
+            )
         })
     }
 
@@ -100,54 +144,102 @@ impl Grader {
                 let classes = self.compile_ours(&sources, &[])?;
                 // A class's folder is the first part of its source's path; that of a packaged class is DRIVERS.
                 let placed = classes.iter().map(|class| {
-                    let shelf =
-                        if class.name.contains('.') { DRIVERS } else { class.source.split('/').next().unwrap_or("") };
-                    (format!("{}/{shelf}/{}", assignment.name(), class.entry().0), &class.bytes)
+                    let shelf = if class.name.contains('.') {
+                        DRIVERS
+                    } else {
+                        class.source.split('/').next().unwrap_or("")
+                    };
+                    (
+                        format!("{}/{shelf}/{}", assignment.name(), class.entry().0),
+                        &class.bytes,
+                    )
                 });
                 let _alone = self.publishing.lock();
                 publish(&self.support, placed, None)?;
             }
             Ok(())
         };
-        let outcome = self.prepared[assignment.name()].get_or_init(|| compile().map_err(|error| format!("{error:#}")));
+        let outcome = self.prepared[assignment.name()]
+            .get_or_init(|| compile().map_err(|error| format!("{error:#}")));
         outcome.clone().map_err(|error| anyhow!(error))
     }
 
     /// Grades one upload. A fault of the grader leaves it ungraded, with every check an error.
-    pub fn grade(&self, suites: &[Suite], only: &[String], student: Student, upload: Upload) -> Outcome {
+    pub fn grade(
+        &self,
+        suites: &[Suite],
+        only: &[String],
+        student: Student,
+        upload: Upload,
+    ) -> Outcome {
         let project = Project::new(upload);
-        let suite = match project.require_java().and_then(|()| choose(suites, &project)) {
+        let suite = match project
+            .require_java()
+            .and_then(|()| choose(suites, &project))
+        {
             Ok(suite) => suite,
-            Err(reason) => return Outcome { notes: project.notes, ..Outcome::ungraded(student, reason) },
+            Err(reason) => {
+                return Outcome {
+                    notes: project.notes,
+                    ..Outcome::ungraded(student, reason)
+                };
+            }
         };
-        let sources = project.sources.iter().map(|source| source.handed_in_as.clone()).collect();
+        let sources = project
+            .sources
+            .iter()
+            .map(|source| source.handed_in_as.clone())
+            .collect();
         let mut sheet = Sheet::new(suite, suite.check_ids(), only);
         let attempt = std::panic::AssertUnwindSafe(|| {
             self.prepare(suite.assignment)?;
             let workspace = self.sandbox.workspace()?;
-            suite.assignment.grade(&Grading { grader: self, suite, workspace: &workspace }, project, &mut sheet)
+            suite.assignment.grade(
+                &Grading {
+                    grader: self,
+                    suite,
+                    workspace: &workspace,
+                },
+                project,
+                &mut sheet,
+            )
         });
-        let attempt =
-            std::panic::catch_unwind(attempt).unwrap_or_else(|_| Err(anyhow!("a bug in mazegrade stopped it")));
+        let attempt = std::panic::catch_unwind(attempt)
+            .unwrap_or_else(|_| Err(anyhow!("a bug in mazegrade stopped it")));
         if let Err(error) = attempt {
-            sheet.fill("", &Verdict::new(Status::Error, format!("{error:#}")).because("grader"));
+            sheet.fill(
+                "",
+                &Verdict::new(Status::Error, format!("{error:#}")).because("grader"),
+            );
         }
-        Outcome { sources, ..sheet.finish(student) }
+        Outcome {
+            sources,
+            ..sheet.finish(student)
+        }
     }
 }
 
 /// The suite of the assignment that `project` looks like, or the only suite there is.
 fn choose<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, String> {
-    let mut signs = crate::assignment::ALL.map(|assignment| (assignment.signs(project), assignment.name()));
+    let mut signs =
+        crate::assignment::ALL.map(|assignment| (assignment.signs(project), assignment.name()));
     signs.sort_by_key(|&(signs, _)| std::cmp::Reverse(signs));
     let likeliest = (signs[0].0 > signs[1].0).then_some(signs[0].1);
     match (suites, likeliest) {
-        ([only], Some(name)) if name != only.assignment.name() && signs[1].0 == 0 && !only.insisted => {
-            Err(format!("this looks like {name}, and there are no cases for it; --assignment overrides that"))
+        ([only], Some(name))
+            if name != only.assignment.name() && signs[1].0 == 0 && !only.insisted =>
+        {
+            Err(format!(
+                "this looks like {name}, and there are no cases for it; --assignment overrides that"
+            ))
         }
         ([only], _) => Ok(only),
-        _ => (suites.iter().find(|suite| Some(suite.assignment.name()) == likeliest))
-            .ok_or_else(|| "cannot tell which assignment this is; name it with --assignment".to_owned()),
+        _ => (suites
+            .iter()
+            .find(|suite| Some(suite.assignment.name()) == likeliest))
+        .ok_or_else(|| {
+            "cannot tell which assignment this is; name it with --assignment".to_owned()
+        }),
     }
 }
 
@@ -179,6 +271,10 @@ impl<'a> Grading<'a> {
 
     /// The JVM in which the student's `classes` run.
     pub fn session(&self, classes: &Classes) -> Result<Session<'a>> {
-        Ok(Session::new(Jvm::new(self.setup())?, classes, self.suite.rubric.limits))
+        Ok(Session::new(
+            Jvm::new(self.setup())?,
+            classes,
+            self.suite.rubric.limits,
+        ))
     }
 }

@@ -18,15 +18,31 @@ struct Inside {
 impl Inside {
     fn of(maze: &Maze, walled: bool) -> Self {
         let ring = usize::from(walled);
-        let row = |row: usize| (ring..maze.cols() - ring).map(|col| !maze.is_open(Position::new(row, col))).collect();
-        let ends = [maze.start(), maze.goal()].map(|at| Position::new(at.row - ring, at.col - ring));
-        Self { walls: (ring..maze.rows() - ring).map(row).collect(), ends }
+        let row = |row: usize| {
+            (ring..maze.cols() - ring)
+                .map(|col| !maze.is_open(Position::new(row, col)))
+                .collect()
+        };
+        let ends =
+            [maze.start(), maze.goal()].map(|at| Position::new(at.row - ring, at.col - ring));
+        Self {
+            walls: (ring..maze.rows() - ring).map(row).collect(),
+            ends,
+        }
     }
 
     fn maze(&self, walled: bool) -> Option<Maze> {
         let [start, goal] = self.ends;
         let is_wall = |at: Position| self.walls[at.row][at.col] && !self.ends.contains(&at);
-        framed(self.walls.len(), self.walls[0].len(), start, goal, walled, is_wall).filter(|_| start != goal)
+        framed(
+            self.walls.len(),
+            self.walls[0].len(),
+            start,
+            goal,
+            walled,
+            is_wall,
+        )
+        .filter(|_| start != goal)
     }
 
     fn side(&self) -> usize {
@@ -34,35 +50,59 @@ impl Inside {
     }
 
     fn transposed(&self) -> Self {
-        let walls = (0..self.walls[0].len()).map(|col| self.walls.iter().map(|row| row[col]).collect()).collect();
-        Self { walls, ends: self.ends.map(|at| Position::new(at.col, at.row)) }
+        let walls = (0..self.walls[0].len())
+            .map(|col| self.walls.iter().map(|row| row[col]).collect())
+            .collect();
+        Self {
+            walls,
+            ends: self.ends.map(|at| Position::new(at.col, at.row)),
+        }
     }
 
     /// Without `length` rows from `first`. An end that was in them moves to the nearest row that is left.
     fn without_rows(&self, first: usize, length: usize) -> Self {
         let walls = [&self.walls[..first], &self.walls[first + length..]].concat();
-        let row =
-            |row: usize| if row < first { row } else { row.saturating_sub(length).max(first).min(walls.len() - 1) };
-        Self { ends: self.ends.map(|at| Position::new(row(at.row), at.col)), walls }
+        let row = |row: usize| {
+            if row < first {
+                row
+            } else {
+                row.saturating_sub(length).max(first).min(walls.len() - 1)
+            }
+        };
+        Self {
+            ends: self.ends.map(|at| Position::new(row(at.row), at.col)),
+            walls,
+        }
     }
 
     /// Mazes with fewer rows or columns, the smallest first.
     fn smaller(&self) -> impl Iterator<Item = Self> {
-        let lengths =
-            std::iter::successors(Some(self.side().div_ceil(2)), |&length| (length > 1).then_some(length / 2));
+        let lengths = std::iter::successors(Some(self.side().div_ceil(2)), |&length| {
+            (length > 1).then_some(length / 2)
+        });
         let bands = |size: usize, length: usize| {
-            (0..size).step_by(length).filter(move |first| length < size && first + length <= size)
+            (0..size)
+                .step_by(length)
+                .filter(move |first| length < size && first + length <= size)
         };
         lengths.flat_map(move |length| {
-            let rows = bands(self.walls.len(), length).map(move |first| self.without_rows(first, length));
+            let rows =
+                bands(self.walls.len(), length).map(move |first| self.without_rows(first, length));
             let cols = bands(self.walls[0].len(), length);
-            rows.chain(cols.map(move |first| self.transposed().without_rows(first, length).transposed()))
+            rows.chain(
+                cols.map(move |first| self.transposed().without_rows(first, length).transposed()),
+            )
         })
     }
 }
 
 /// The smallest maze found that `fails`, starting from one that does. `fails` is asked at most `budget` times.
-pub fn shrink(maze: &Maze, walled: bool, budget: usize, mut fails: impl FnMut(&Maze) -> Result<bool>) -> Result<Maze> {
+pub fn shrink(
+    maze: &Maze,
+    walled: bool,
+    budget: usize,
+    mut fails: impl FnMut(&Maze) -> Result<bool>,
+) -> Result<Maze> {
     let mut left = budget;
     let mut first_failing = |candidates: &mut dyn Iterator<Item = Maze>| -> Result<Option<Maze>> {
         for candidate in candidates.take(left) {
@@ -76,7 +116,8 @@ pub fn shrink(maze: &Maze, walled: bool, budget: usize, mut fails: impl FnMut(&M
     let mut best = maze.clone();
     // Cutting a large maze down often gets stuck, and most mistakes show on some small one.
     if Inside::of(&best, walled).side() > TRACEABLE {
-        best = first_failing(&mut scattered(3, TRACEABLE, walled).take(budget / 3))?.unwrap_or(best);
+        best =
+            first_failing(&mut scattered(3, TRACEABLE, walled).take(budget / 3))?.unwrap_or(best);
     }
     loop {
         let inside = Inside::of(&best, walled);
@@ -97,7 +138,9 @@ mod tests {
     #[test]
     fn a_large_maze_shrinks_to_a_traceable_one_within_the_budget() {
         let differs = |maze: &Maze| solve(maze, Stack) != solve(maze, Queue);
-        let (_, large) = crate::cases::generate::mazes(1, true).find(|(_, maze)| differs(maze)).unwrap();
+        let (_, large) = crate::cases::generate::mazes(1, true)
+            .find(|(_, maze)| differs(maze))
+            .unwrap();
         let mut tries = 0;
         let small = shrink(&large, true, 60, |maze| {
             tries += 1;

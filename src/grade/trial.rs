@@ -37,7 +37,10 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(settings: LimitSettings) -> Self {
-        Self { settings, timeouts: 0 }
+        Self {
+            settings,
+            timeouts: 0,
+        }
     }
 
     /// Calls `run` with the limits for `load`, and counts a timeout.
@@ -48,12 +51,20 @@ impl Pace {
         run: impl FnOnce(&Limits) -> Result<Observation>,
     ) -> Result<Observation> {
         let full = self.settings.of_a_case();
-        let short = Duration::from_secs_f64(self.settings.short_cpu_seconds) + START_UP * u32::from(own_process);
+        let short = Duration::from_secs_f64(self.settings.short_cpu_seconds)
+            + START_UP * u32::from(own_process);
         let seen = run(&match load {
             Load::Heavy => full,
             Load::Large(output) => {
-                let times = if self.timeouts < TIMEOUTS { LARGE_TIMES } else { 1 };
-                Limits { output: full.output.max(output), ..full.with_cpu(full.cpu * times) }
+                let times = if self.timeouts < TIMEOUTS {
+                    LARGE_TIMES
+                } else {
+                    1
+                };
+                Limits {
+                    output: full.output.max(output),
+                    ..full.with_cpu(full.cpu * times)
+                }
             }
             Load::Light if self.timeouts < TIMEOUTS => full,
             Load::Light | Load::Exploring => full.with_cpu(short.min(full.cpu)),
@@ -73,9 +84,17 @@ fn needs_own_jvm(class: &Class) -> bool {
         "java.util.logging.Logger",
         "java.util.TimeZone",
     ];
-    const METHODS: [&str; 6] =
-        ["addShutdownHook", "halt", "getResource", "getResourceAsStream", "setSecurityManager", "getStackTrace"];
-    class.main().is_some_and(|main| !main.public || !main.is_static)
+    const METHODS: [&str; 6] = [
+        "addShutdownHook",
+        "halt",
+        "getResource",
+        "getResourceAsStream",
+        "setSecurityManager",
+        "getStackTrace",
+    ];
+    class
+        .main()
+        .is_some_and(|main| !main.public || !main.is_static)
         || CLASSES.iter().any(|&name| class.mentions.contains(name))
         || class.uses.iter().any(|used| {
             (used.class.starts_with("java.") && METHODS.contains(&used.name.as_str()))
@@ -93,7 +112,12 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(jvm: Jvm<'a>, classes: &Classes, limits: LimitSettings) -> Self {
-        Self { jvm, pace: Pace::new(limits), always_fresh: classes.0.iter().any(needs_own_jvm), confirmed: false }
+        Self {
+            jvm,
+            pace: Pace::new(limits),
+            always_fresh: classes.0.iter().any(needs_own_jvm),
+            confirmed: false,
+        }
     }
 
     /// Forgets earlier groups' timeouts and confirmations, so that no group's result depends on another's.
@@ -110,10 +134,13 @@ impl<'a> Session<'a> {
     /// Runs `request` once.
     pub fn observe(&mut self, request: &Request, load: Load) -> Result<Observation> {
         if self.always_fresh {
-            return self.pace.run(load, true, |limits| self.jvm.fresh(request, limits));
+            return self
+                .pace
+                .run(load, true, |limits| self.jvm.fresh(request, limits));
         }
         self.jvm.lay_out(&request.files)?;
-        self.pace.run(load, false, |limits| self.jvm.shared(request, limits))
+        self.pace
+            .run(load, false, |limits| self.jvm.shared(request, limits))
     }
 
     /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat agrees.
@@ -127,9 +154,11 @@ impl<'a> Session<'a> {
         if self.always_fresh || self.confirmed || accepted(&shared) {
             return Ok(shared);
         }
-        let fresh = self.pace.run(load, true, |limits| self.jvm.fresh(request, limits))?;
-        let alike =
-            (fresh.stopped() && shared.stopped()) || (fresh.ending == shared.ending && fresh.stdout == shared.stdout);
+        let fresh = self
+            .pace
+            .run(load, true, |limits| self.jvm.fresh(request, limits))?;
+        let alike = (fresh.stopped() && shared.stopped())
+            || (fresh.ending == shared.ending && fresh.stdout == shared.stdout);
         self.confirmed = alike && !accepted(&fresh);
         Ok(fresh)
     }

@@ -11,7 +11,10 @@ use super::project::without_copy_suffix;
 use super::upload::Upload;
 use crate::result::Student;
 
-const BOUNDS: Bounds = Bounds { entries: 2_000_000, megabytes: 8192 };
+const BOUNDS: Bounds = Bounds {
+    entries: 2_000_000,
+    megabytes: 8192,
+};
 /// Folders that are part of one project, and never a student.
 const PROJECT_FOLDERS: [&str; 3] = ["src", "bin", "doc"];
 
@@ -50,46 +53,97 @@ impl Class {
             true => list_folder(path, skipped, BOUNDS),
             false => open(path).and_then(|source| list_archive(source, BOUNDS)),
         };
-        let mut entries = listing.with_context(|| format!("cannot read the class in {}", path.display()))?;
+        let mut entries =
+            listing.with_context(|| format!("cannot read the class in {}", path.display()))?;
         let mut unclaimed = Vec::new();
         while let Some(wrapper) = wrapper(&entries, path.is_dir()) {
-            unclaimed.extend(entries.iter().filter(|entry| !in_folder(entry)).map(|entry| entry.path.clone()));
+            unclaimed.extend(
+                entries
+                    .iter()
+                    .filter(|entry| !in_folder(entry))
+                    .map(|entry| entry.path.clone()),
+            );
             entries.retain(|entry| entry.path.starts_with(&wrapper));
-            entries.iter_mut().for_each(|entry| drop(entry.path.drain(..wrapper.len())));
+            entries
+                .iter_mut()
+                .for_each(|entry| drop(entry.path.drain(..wrapper.len())));
         }
 
-        let mut claims: Vec<Option<Claim>> =
-            entries.iter().map(|it| lms::recognise(split(it).0, in_folder(it))).collect();
+        let mut claims: Vec<Option<Claim>> = entries
+            .iter()
+            .map(|it| lms::recognise(split(it).0, in_folder(it)))
+            .collect();
         lms::drop_title(claims.iter_mut().flatten().collect());
         let mut by_student: BTreeMap<String, Vec<(Claim, Entry)>> = BTreeMap::new();
         for (claim, entry) in claims.into_iter().zip(entries) {
             match claim.or_else(|| plain_claim(&entry)) {
-                Some(claim) => by_student.entry(claim.student.id.clone()).or_default().push((claim, entry)),
+                Some(claim) => by_student
+                    .entry(claim.student.id.clone())
+                    .or_default()
+                    .push((claim, entry)),
                 None => unclaimed.push(entry.path),
             }
         }
-        let loose_java = unclaimed.iter().any(|name| name.ends_with(".java") || name == "build.xml");
-        let no_students = by_student.keys().all(|id| PROJECT_FOLDERS.contains(&id.as_str()));
-        let hint = if loose_java { "; it looks like one submission, which --submission grades" } else { "" };
-        ensure!(!no_students, "no student's folder or archive found in {}{hint}", path.display());
-        Ok(Self { handins: by_student.into_values().map(handin).collect(), unclaimed })
+        let loose_java = unclaimed
+            .iter()
+            .any(|name| name.ends_with(".java") || name == "build.xml");
+        let no_students = by_student
+            .keys()
+            .all(|id| PROJECT_FOLDERS.contains(&id.as_str()));
+        let hint = if loose_java {
+            "; it looks like one submission, which --submission grades"
+        } else {
+            ""
+        };
+        ensure!(
+            !no_students,
+            "no student's folder or archive found in {}{hint}",
+            path.display()
+        );
+        Ok(Self {
+            handins: by_student.into_values().map(handin).collect(),
+            unclaimed,
+        })
     }
 }
 
 /// The one folder that the whole class is inside, as when a folder of submissions is zipped.
 fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
-    let owned = |entry: &&Entry| plain_claim(entry).is_some() || lms::recognise(split(entry).0, false).is_some();
-    let top = split(entries.iter().find(owned).filter(|entry| in_folder(entry))?).0;
-    if entries.iter().filter(owned).any(|entry| split(entry).0 != top) || lms::recognise(top, true).is_some() {
+    let owned = |entry: &&Entry| {
+        plain_claim(entry).is_some() || lms::recognise(split(entry).0, false).is_some()
+    };
+    let top = split(
+        entries
+            .iter()
+            .find(owned)
+            .filter(|entry| in_folder(entry))?,
+    )
+    .0;
+    if entries
+        .iter()
+        .filter(owned)
+        .any(|entry| split(entry).0 != top)
+        || lms::recognise(top, true).is_some()
+    {
         return None;
     }
     // It is a class of one instead, if what it holds looks like a project and not like students.
-    let mut inside: Vec<&str> = entries.iter().filter_map(|entry| split(entry).1.split('/').next()).collect();
+    let mut inside: Vec<&str> = entries
+        .iter()
+        .filter_map(|entry| split(entry).1.split('/').next())
+        .collect();
     inside.retain(|name| !name.is_empty());
     inside.dedup();
-    let from_lms = inside.iter().any(|name| lms::recognise(name, false).is_some());
-    let project = |name: &&str| name.ends_with(".java") || *name == "build.xml" || PROJECT_FOLDERS.contains(name);
-    let students = inside.iter().filter(|name| !name.contains('.') || archive_stem(name).is_some()).count();
+    let from_lms = inside
+        .iter()
+        .any(|name| lms::recognise(name, false).is_some());
+    let project = |name: &&str| {
+        name.ends_with(".java") || *name == "build.xml" || PROJECT_FOLDERS.contains(name)
+    };
+    let students = inside
+        .iter()
+        .filter(|name| !name.contains('.') || archive_stem(name).is_some())
+        .count();
     let several = students > usize::from(on_disk) && (students > 3 || !inside.iter().any(project));
     (from_lms || several).then(|| format!("{top}/"))
 }
@@ -98,18 +152,34 @@ fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
 fn plain_claim(entry: &Entry) -> Option<Claim> {
     let top = split(entry).0;
     let unreadable = matches!(entry.content, Content::Unreadable(_));
-    let (id, file) = if in_folder(entry) || unreadable { (top, "") } else { (archive_stem(top)?, top) };
-    Some(Claim { student: Student::named(id), file: file.to_owned(), attempt: String::new(), upload: 0 })
+    let (id, file) = if in_folder(entry) || unreadable {
+        (top, "")
+    } else {
+        (archive_stem(top)?, top)
+    };
+    Some(Claim {
+        student: Student::named(id),
+        file: file.to_owned(),
+        attempt: String::new(),
+        upload: 0,
+    })
 }
 
 fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     let mut notes = Vec::new();
-    let last = claimed.iter().map(|(claim, _)| claim.attempt.clone()).max().unwrap_or_default();
+    let last = claimed
+        .iter()
+        .map(|(claim, _)| claim.attempt.clone())
+        .max()
+        .unwrap_or_default();
     if claimed.iter().any(|(claim, _)| claim.attempt != last) {
         notes.push(format!("graded the last attempt, of {last}"));
         claimed.retain(|(claim, _)| claim.attempt == last);
     }
-    let student = Student { late: claimed.iter().any(|(claim, _)| claim.student.late), ..claimed[0].0.student.clone() };
+    let student = Student {
+        late: claimed.iter().any(|(claim, _)| claim.student.late),
+        ..claimed[0].0.student.clone()
+    };
 
     let mut newest: BTreeMap<String, u64> = BTreeMap::new();
     for (claim, _) in &claimed {
@@ -118,12 +188,22 @@ fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     }
     let mut entries = Vec::new();
     for (claim, entry) in claimed {
-        let path = [&claim.file, split(&entry).1].join("/").trim_matches('/').to_owned();
+        let path = [&claim.file, split(&entry).1]
+            .join("/")
+            .trim_matches('/')
+            .to_owned();
         if claim.upload < newest[&without_copy_suffix(&claim.file)] {
-            notes.push(format!("ignored {}, which a later upload replaces", claim.file));
+            notes.push(format!(
+                "ignored {}, which a later upload replaces",
+                claim.file
+            ));
         } else if !path.is_empty() || matches!(entry.content, Content::Unreadable(_)) {
             entries.push(Entry { path, ..entry });
         }
     }
-    Handin { student, entries, notes }
+    Handin {
+        student,
+        entries,
+        notes,
+    }
 }

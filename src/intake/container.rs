@@ -22,8 +22,16 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn check(self, entries: usize, bytes: u64) -> Result<()> {
-        ensure!(entries <= self.entries, "it is past the limit of {} files", self.entries);
-        ensure!(bytes <= self.megabytes << 20, "it is past the limit of {} MB unpacked", self.megabytes);
+        ensure!(
+            entries <= self.entries,
+            "it is past the limit of {} files",
+            self.entries
+        );
+        ensure!(
+            bytes <= self.megabytes << 20,
+            "it is past the limit of {} MB unpacked",
+            self.megabytes
+        );
         Ok(())
     }
 }
@@ -52,8 +60,14 @@ pub struct Entry {
 impl Entry {
     pub fn new(name: &str, content: Content) -> Self {
         let parts = || name.split(['/', '\\']);
-        let kept: Vec<&str> = parts().filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        Self { path: kept.join("/").replace('\0', ""), escaped: parts().any(|part| part == ".."), content }
+        let kept: Vec<&str> = parts()
+            .filter(|part| !matches!(*part, "" | "." | ".."))
+            .collect();
+        Self {
+            path: kept.join("/").replace('\0', ""),
+            escaped: parts().any(|part| part == ".."),
+            content,
+        }
     }
 
     /// The content, or its first `most + 1` bytes if it is longer than `most`.
@@ -62,10 +76,17 @@ impl Entry {
         match &self.content {
             Content::Folder | Content::Special => {}
             Content::Unreadable(reason) => bail!("{reason}"),
-            Content::OnDisk(path) => drop(File::open(path)?.take(most + 1).read_to_end(&mut bytes)?),
+            Content::OnDisk(path) => {
+                drop(File::open(path)?.take(most + 1).read_to_end(&mut bytes)?)
+            }
             Content::Zipped(archive, index) => {
-                let mut archive = archive.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-                archive.by_index(*index)?.take(most + 1).read_to_end(&mut bytes)?;
+                let mut archive = archive
+                    .lock()
+                    .unwrap_or_else(|poisoned| poisoned.into_inner());
+                archive
+                    .by_index(*index)?
+                    .take(most + 1)
+                    .read_to_end(&mut bytes)?;
             }
             Content::Spooled(file, range) => {
                 bytes.resize((range.end - range.start).min(most + 1) as usize, 0);
@@ -85,24 +106,40 @@ fn is_litter(name: &str) -> bool {
 /// The name of an archive without its extension, or `None` for any other file.
 pub fn archive_stem(name: &str) -> Option<&str> {
     let lower = name.to_ascii_lowercase();
-    [".zip", ".tar.gz", ".tgz", ".tar"].iter().find_map(|extension| Some(&name[..lower.strip_suffix(extension)?.len()]))
+    [".zip", ".tar.gz", ".tgz", ".tar"]
+        .iter()
+        .find_map(|extension| Some(&name[..lower.strip_suffix(extension)?.len()]))
 }
 
 /// Everything under `folder` but litter and `skipped`.
 pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result<Vec<Entry>> {
     let folder = folder.canonicalize()?;
     let wanted = |entry: &walkdir::DirEntry| {
-        !is_litter(&entry.file_name().to_string_lossy()) && skipped.iter().all(|path| path != entry.path())
+        !is_litter(&entry.file_name().to_string_lossy())
+            && skipped.iter().all(|path| path != entry.path())
     };
     let mut entries = Vec::new();
-    for found in WalkDir::new(&folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(wanted) {
+    for found in WalkDir::new(&folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(wanted)
+    {
         let (path, content) = match &found {
             Ok(entry) if entry.file_type().is_dir() => (entry.path(), Content::Folder),
-            Ok(entry) if entry.file_type().is_file() => (entry.path(), Content::OnDisk(entry.path().to_owned())),
+            Ok(entry) if entry.file_type().is_file() => {
+                (entry.path(), Content::OnDisk(entry.path().to_owned()))
+            }
             Ok(entry) => (entry.path(), Content::Special),
-            Err(error) => (error.path().unwrap_or(&folder), Content::Unreadable(error.to_string())),
+            Err(error) => (
+                error.path().unwrap_or(&folder),
+                Content::Unreadable(error.to_string()),
+            ),
         };
-        entries.push(Entry::new(&path.strip_prefix(&folder)?.to_string_lossy(), content));
+        entries.push(Entry::new(
+            &path.strip_prefix(&folder)?.to_string_lossy(),
+            content,
+        ));
         bounds.check(entries.len(), 0)?;
     }
     Ok(entries)
@@ -116,7 +153,10 @@ pub fn list_archive(mut source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec
     let mut entries = match &magic {
         b"PK" => list_zip(source, bounds)?,
         [0x1f, 0x8b] => list_tar(flate2::read::MultiGzDecoder::new(source), bounds)?,
-        _ => list_tar(source, bounds).ok().filter(|it| !it.is_empty()).context("it is not a zip or a tar archive")?,
+        _ => list_tar(source, bounds)
+            .ok()
+            .filter(|it| !it.is_empty())
+            .context("it is not a zip or a tar archive")?,
     };
     entries.retain(|entry| !entry.path.is_empty() && !entry.path.split('/').any(is_litter));
     entries.sort_by(|a, b| (&a.path, a.escaped).cmp(&(&b.path, b.escaped)));
@@ -124,7 +164,10 @@ pub fn list_archive(mut source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec
 }
 
 pub fn open(path: &Path) -> Result<Box<dyn Seekable>> {
-    ensure!(path.metadata()?.is_file(), "it is neither a file nor a folder");
+    ensure!(
+        path.metadata()?.is_file(),
+        "it is neither a file nor a folder"
+    );
     Ok(Box::new(BufReader::new(File::open(path)?)))
 }
 
@@ -136,7 +179,8 @@ fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
     let entry = |index: usize| -> Result<Entry> {
         let about = metadata.entry(index)?;
         // Many tools write UTF-8 names without saying so, which the zip crate takes for code page 437.
-        let name = std::str::from_utf8(about.name_raw()).map_or_else(|_| about.name(), |name| Ok(name.into()))?;
+        let name = std::str::from_utf8(about.name_raw())
+            .map_or_else(|_| about.name(), |name| Ok(name.into()))?;
         let content = match () {
             () if name.ends_with(['/', '\\']) => Content::Folder,
             () if about.is_symlink() => Content::Special,
@@ -150,7 +194,8 @@ fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
 fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
     let spool = Arc::new(tempfile::tempfile()?);
     // The bound on the stream covers what is read without being a file, such as an endless long name.
-    let mut archive = tar::Archive::new(source.take((bounds.megabytes << 20) + 2048 * bounds.entries as u64));
+    let mut archive =
+        tar::Archive::new(source.take((bounds.megabytes << 20) + 2048 * bounds.entries as u64));
     let (mut entries, mut end) = (Vec::new(), 0_u64);
     for item in archive.entries()? {
         let mut item = item?;
@@ -168,7 +213,10 @@ fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
         } else {
             Content::Special
         };
-        entries.push(Entry::new(&String::from_utf8_lossy(&item.path_bytes()), content));
+        entries.push(Entry::new(
+            &String::from_utf8_lossy(&item.path_bytes()),
+            content,
+        ));
     }
     (&*spool).flush()?;
     Ok(entries)

@@ -16,21 +16,40 @@ pub struct Claim {
 }
 
 fn claim(id: String, name: &str, lms_id: &str, late: bool, file: &str) -> Claim {
-    let student = Student { id, name: name.to_owned(), lms_id: Some(lms_id.to_owned()), late };
-    Claim { student, file: file.to_owned(), attempt: String::new(), upload: 0 }
+    let student = Student {
+        id,
+        name: name.to_owned(),
+        lms_id: Some(lms_id.to_owned()),
+        late,
+    };
+    Claim {
+        student,
+        file: file.to_owned(),
+        attempt: String::new(),
+        upload: 0,
+    }
 }
 
 pub fn recognise(name: &str, is_folder: bool) -> Option<Claim> {
     let moodle = pattern!(r"^(.+?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_(.*))?$");
     if let Some(parts) = moodle.captures(name) {
         let file = parts.get(3).map_or("", |file| file.as_str());
-        return Some(claim(format!("{}_{}", &parts[1], &parts[2]), &parts[1], &parts[2], false, file));
+        return Some(claim(
+            format!("{}_{}", &parts[1], &parts[2]),
+            &parts[1],
+            &parts[2],
+            false,
+            file,
+        ));
     }
     let blackboard = pattern!(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$");
     if let Some(parts) = blackboard.captures(name) {
         // The title and the user are still joined: only the whole class shows where the title ends.
         let file = parts.get(3).map_or("", |file| file.as_str());
-        return Some(Claim { attempt: parts[2].to_owned(), ..claim(parts[1].to_owned(), &parts[1], "", false, file) });
+        return Some(Claim {
+            attempt: parts[2].to_owned(),
+            ..claim(parts[1].to_owned(), &parts[1], "", false, file)
+        });
     }
     // A name may end in digits and a file may begin with them. An attachment's id is long, which settles most.
     let canvas = [
@@ -38,21 +57,42 @@ pub fn recognise(name: &str, is_folder: bool) -> Option<Claim> {
         pattern!(r"^(LATE_)?(.+?)_(LATE_)?(\d{3,})_(\d{4,})_(.+)$"),
         pattern!(r"^(LATE_)?(.+?)_(LATE_)?(\d+)_(\d+|text|link)[_.](.+)$"),
     ];
-    let parts = canvas.iter().find_map(|form| form.captures(name)).filter(|_| !is_folder)?;
+    let parts = canvas
+        .iter()
+        .find_map(|form| form.captures(name))
+        .filter(|_| !is_folder)?;
     let late = parts.get(1).or(parts.get(3)).is_some();
-    let found = claim(format!("{}_{}", &parts[2], &parts[4]), &parts[2], &parts[4], late, &parts[6]);
-    Some(Claim { upload: parts[5].parse().unwrap_or(0), ..found })
+    let found = claim(
+        format!("{}_{}", &parts[2], &parts[4]),
+        &parts[2],
+        &parts[4],
+        late,
+        &parts[6],
+    );
+    Some(Claim {
+        upload: parts[5].parse().unwrap_or(0),
+        ..found
+    })
 }
 
 /// Takes the assignment's title, which all of Blackboard's names begin with, off each student's.
 pub fn drop_title(mut claims: Vec<&mut Claim>) {
     claims.retain(|claim| !claim.attempt.is_empty());
-    let Some(first) = claims.first().map(|claim| claim.student.id.clone()) else { return };
+    let Some(first) = claims.first().map(|claim| claim.student.id.clone()) else {
+        return;
+    };
     let titles = first.rmatch_indices('_').map(|(end, _)| &first[..=end]);
-    let title = titles.into_iter().find(|title| claims.iter().all(|claim| claim.student.id.starts_with(title)));
+    let title = titles.into_iter().find(|title| {
+        claims
+            .iter()
+            .all(|claim| claim.student.id.starts_with(title))
+    });
     for claim in claims {
         let user = &claim.student.id[title.map_or(0, str::len)..];
-        claim.student = Student { lms_id: Some(user.to_owned()), ..Student::named(user) };
+        claim.student = Student {
+            lms_id: Some(user.to_owned()),
+            ..Student::named(user)
+        };
     }
 }
 
@@ -63,18 +103,57 @@ mod tests {
     #[test]
     fn each_platforms_names_are_read() {
         let names = [
-            ("doejane_LATE_3143_207797_Stack-1.java", "doejane_3143", true, "Stack-1.java"),
-            ("de_la_cruz2_77_207797_p3-1.tar.gz", "de_la_cruz2_77", false, "p3-1.tar.gz"),
-            ("student_2_3143_207797_10_25_p3.zip", "student_2_3143", false, "10_25_p3.zip"),
-            ("müllerjörg_9_10_Stack.java", "müllerjörg_9", false, "Stack.java"),
-            ("LATE_anon_3143_207797_Stack.java", "anon_3143", true, "Stack.java"),
-            ("Student One_41_assignsubmission_file_", "Student One_41", false, ""),
-            ("Student One_41_assignsubmission_file_p3_1_2_x.zip", "Student One_41", false, "p3_1_2_x.zip"),
+            (
+                "doejane_LATE_3143_207797_Stack-1.java",
+                "doejane_3143",
+                true,
+                "Stack-1.java",
+            ),
+            (
+                "de_la_cruz2_77_207797_p3-1.tar.gz",
+                "de_la_cruz2_77",
+                false,
+                "p3-1.tar.gz",
+            ),
+            (
+                "student_2_3143_207797_10_25_p3.zip",
+                "student_2_3143",
+                false,
+                "10_25_p3.zip",
+            ),
+            (
+                "müllerjörg_9_10_Stack.java",
+                "müllerjörg_9",
+                false,
+                "Stack.java",
+            ),
+            (
+                "LATE_anon_3143_207797_Stack.java",
+                "anon_3143",
+                true,
+                "Stack.java",
+            ),
+            (
+                "Student One_41_assignsubmission_file_",
+                "Student One_41",
+                false,
+                "",
+            ),
+            (
+                "Student One_41_assignsubmission_file_p3_1_2_x.zip",
+                "Student One_41",
+                false,
+                "p3_1_2_x.zip",
+            ),
         ];
         for (name, id, late, file) in names {
             let claim = recognise(name, false).unwrap();
             assert_eq!(
-                (claim.student.id.as_str(), claim.student.late, claim.file.as_str()),
+                (
+                    claim.student.id.as_str(),
+                    claim.student.late,
+                    claim.file.as_str()
+                ),
                 (id, late, file),
                 "{name}"
             );

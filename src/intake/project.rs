@@ -37,11 +37,19 @@ pub fn without_copy_suffix(name: &str) -> String {
 impl Source {
     fn new(path: &str, handed_in_as: &str, bytes: &[u8]) -> Self {
         // javac would accept a lone CR, but its line numbers would then not be ours.
-        let text = mazegrade::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let not_code = pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#);
-        let code =
-            not_code.replace_all(&text, |found: &regex_lite::Captures<'_>| " ".repeat(found[0].len())).into_owned();
-        let package = pattern!(r"^\s*package\s+([^\s;]+)\s*;").captures(&code).map(|found| found[1].to_owned());
+        let text = mazegrade::decode(bytes)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        let not_code =
+            pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#);
+        let code = not_code
+            .replace_all(&text, |found: &regex_lite::Captures<'_>| {
+                " ".repeat(found[0].len())
+            })
+            .into_owned();
+        let package = pattern!(r"^\s*package\s+([^\s;]+)\s*;")
+            .captures(&code)
+            .map(|found| found[1].to_owned());
         let mut source = Self {
             path: path.to_owned(),
             handed_in_as: handed_in_as.to_owned(),
@@ -65,11 +73,19 @@ impl Source {
             match (&found[0], found.get(2)) {
                 ("{", _) => depth += 1,
                 ("}", _) => depth -= 1,
-                (_, Some(name)) if depth == 0 && name.len() < 200 && !name.as_str().contains(['/', '.', '\0']) => {
+                (_, Some(name))
+                    if depth == 0
+                        && name.len() < 200
+                        && !name.as_str().contains(['/', '.', '\0']) =>
+                {
                     if found.get(1).is_some() {
                         return format!("{}.java", name.as_str());
                     }
-                    best = if name.as_str().eq_ignore_ascii_case(stem) { name.as_str() } else { best };
+                    best = if name.as_str().eq_ignore_ascii_case(stem) {
+                        name.as_str()
+                    } else {
+                        best
+                    };
                 }
                 _ => {}
             }
@@ -107,39 +123,68 @@ pub struct Project {
 /// Orders copies of one file: a backup last, then one outside `src`, then the deeper.
 fn rank(path: &str) -> (bool, bool, bool, usize) {
     let backup = pattern!(r"(?i)(^|[^a-z])(old|backup|bak|copy|orig)([^a-z]|$)").is_match(path);
-    (path.starts_with("../"), backup, !format!("/{path}").contains("/src/"), path.matches('/').count())
+    (
+        path.starts_with("../"),
+        backup,
+        !format!("/{path}").contains("/src/"),
+        path.matches('/').count(),
+    )
 }
 
 /// The folder of build.xml; or, without one, the deepest that holds every file.
 fn root(files: &BTreeMap<String, Vec<u8>>) -> String {
-    let builds = files.keys().filter(|path| without_copy_suffix(file_name(path)).eq_ignore_ascii_case(BUILD_FILE));
-    let has_java = |folder: &&str| files.keys().any(|path| path.starts_with(folder) && path.ends_with(".java"));
-    if let Some(folder) = builds.map(|path| folder_of(path)).min_by_key(|folder| (!has_java(folder), rank(folder))) {
+    let builds = files
+        .keys()
+        .filter(|path| without_copy_suffix(file_name(path)).eq_ignore_ascii_case(BUILD_FILE));
+    let has_java = |folder: &&str| {
+        files
+            .keys()
+            .any(|path| path.starts_with(folder) && path.ends_with(".java"))
+    };
+    if let Some(folder) = builds
+        .map(|path| folder_of(path))
+        .min_by_key(|folder| (!has_java(folder), rank(folder)))
+    {
         return folder.to_owned();
     }
     let first = files.keys().next().map_or("", |path| folder_of(path));
     let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
-    folders.find(|folder| files.keys().all(|path| path.starts_with(folder))).unwrap_or_default().to_owned()
+    folders
+        .find(|folder| files.keys().all(|path| path.starts_with(folder)))
+        .unwrap_or_default()
+        .to_owned()
 }
 
 impl Project {
     pub fn new(upload: Upload) -> Self {
         let root = root(&upload.files);
-        let mut project = Self { notes: upload.notes, ..Self::default() };
-        project
-            .folders
-            .extend(upload.folders.iter().filter_map(|folder| Some(format!("{}/", folder.strip_prefix(&root)?))));
+        let mut project = Self {
+            notes: upload.notes,
+            ..Self::default()
+        };
+        project.folders.extend(
+            upload
+                .folders
+                .iter()
+                .filter_map(|folder| Some(format!("{}/", folder.strip_prefix(&root)?))),
+        );
         let mut compiled = Vec::new();
         for (original, bytes) in upload.files {
-            let path = original.strip_prefix(&root).map_or_else(|| format!("../{original}"), str::to_owned);
+            let path = original
+                .strip_prefix(&root)
+                .map_or_else(|| format!("../{original}"), str::to_owned);
             let name = file_name(&path).to_lowercase();
             if name.ends_with(".class") || name.ends_with(".jar") {
-                project
-                    .folders
-                    .extend(path.split_once('/').map(|(top, _)| format!("{top}/")).filter(|top| top != "../"));
+                project.folders.extend(
+                    path.split_once('/')
+                        .map(|(top, _)| format!("{top}/"))
+                        .filter(|top| top != "../"),
+                );
                 compiled.push(file_name(&path).to_owned());
             } else if name == "module-info.java" {
-                project.notes.push(format!("ignored {original}: the code is compiled without modules"));
+                project.notes.push(format!(
+                    "ignored {original}: the code is compiled without modules"
+                ));
             } else if name.ends_with(".java") || name.ends_with(".java.txt") {
                 project.sources.push(Source::new(&path, &original, &bytes));
             } else {
@@ -147,7 +192,10 @@ impl Project {
             }
         }
         if !compiled.is_empty() {
-            project.notes.push(format!("ignored compiled code, since only sources are graded: {}", some_of(&compiled)));
+            project.notes.push(format!(
+                "ignored compiled code, since only sources are graded: {}",
+                some_of(&compiled)
+            ));
         }
         project
     }
@@ -158,7 +206,10 @@ impl Project {
         match (self.sources.is_empty(), names.is_empty()) {
             (false, _) => Ok(()),
             (true, true) => Err("no Java source was handed in".to_owned()),
-            (true, false) => Err(format!("no Java source was handed in, only {}", some_of(&names))),
+            (true, false) => Err(format!(
+                "no Java source was handed in, only {}",
+                some_of(&names)
+            )),
         }
     }
 
@@ -169,20 +220,42 @@ impl Project {
             let found = pattern!(r"[-( ](\d+)\)?\.java$").captures(&source.handed_in_as);
             found.and_then(|found| found[1].parse().ok()).unwrap_or(0)
         };
-        let renamed = |source: &Source| without_copy_suffix(file_name(&source.handed_in_as)) != source.name();
+        let renamed =
+            |source: &Source| without_copy_suffix(file_name(&source.handed_in_as)) != source.name();
         self.sources.sort_by_cached_key(|source| {
-            let copy = file_name(&source.handed_in_as).to_lowercase().contains("copy");
-            (rank(folder_of(&source.path)), renamed(source), copy, std::cmp::Reverse(number(source)))
+            let copy = file_name(&source.handed_in_as)
+                .to_lowercase()
+                .contains("copy");
+            (
+                rank(folder_of(&source.path)),
+                renamed(source),
+                copy,
+                std::cmp::Reverse(number(source)),
+            )
         });
         let mut kept: BTreeMap<String, Source> = BTreeMap::new();
         for source in std::mem::take(&mut self.sources) {
-            if let Some(better) = kept.get(&identity(&source)).or(kept.values().find(|it| it.path == source.path)) {
-                let kind = if better.text == source.text { "a copy" } else { "a different version" };
-                self.notes.push(format!("ignored {}, {kind} of {}", source.handed_in_as, better.handed_in_as));
+            if let Some(better) = kept
+                .get(&identity(&source))
+                .or(kept.values().find(|it| it.path == source.path))
+            {
+                let kind = if better.text == source.text {
+                    "a copy"
+                } else {
+                    "a different version"
+                };
+                self.notes.push(format!(
+                    "ignored {}, {kind} of {}",
+                    source.handed_in_as, better.handed_in_as
+                ));
                 continue;
             }
             if file_name(&source.handed_in_as) != source.name() {
-                self.notes.push(format!("renamed {} to {}", file_name(&source.handed_in_as), source.name()));
+                self.notes.push(format!(
+                    "renamed {} to {}",
+                    file_name(&source.handed_in_as),
+                    source.name()
+                ));
             }
             kept.insert(identity(&source), source);
         }
@@ -192,11 +265,22 @@ impl Project {
     /// Finds the file called `name`, in any folder and in any case, and moves it to the root under that name.
     pub fn restore(&mut self, name: &str) -> Option<&[u8]> {
         let given = |path: &str| without_copy_suffix(file_name(path));
-        let alike = self.files.keys().filter(|path| given(path).to_lowercase().replace(".txt.txt", ".txt") == name);
-        let path =
-            alike.min_by_key(|path| (path.starts_with("../"), path.matches('/').count(), *path != name))?.clone();
+        let alike = self
+            .files
+            .keys()
+            .filter(|path| given(path).to_lowercase().replace(".txt.txt", ".txt") == name);
+        let path = alike
+            .min_by_key(|path| {
+                (
+                    path.starts_with("../"),
+                    path.matches('/').count(),
+                    *path != name,
+                )
+            })?
+            .clone();
         if file_name(&path) != name {
-            self.notes.push(format!("renamed {} to {name}", file_name(&path)));
+            self.notes
+                .push(format!("renamed {} to {name}", file_name(&path)));
         }
         let bytes = self.files.remove(&path)?;
         self.files.insert(name.to_owned(), bytes);
@@ -204,7 +288,9 @@ impl Project {
     }
 
     pub fn has_file(&self, name: &str) -> bool {
-        self.files.keys().any(|path| without_copy_suffix(file_name(path)).eq_ignore_ascii_case(name))
+        self.files
+            .keys()
+            .any(|path| without_copy_suffix(file_name(path)).eq_ignore_ascii_case(name))
     }
 
     /// Whether any source has `word` in its code.

@@ -58,8 +58,15 @@ fn dotted(name: &str) -> String {
 }
 
 fn member(reference: &MemberRef<'_>) -> Member {
-    let (name, descriptor) = (&reference.name_and_type.name, &reference.name_and_type.descriptor);
-    Member { class: dotted(&reference.class_name), name: name.to_string(), descriptor: descriptor.to_string() }
+    let (name, descriptor) = (
+        &reference.name_and_type.name,
+        &reference.name_and_type.descriptor,
+    );
+    Member {
+        class: dotted(&reference.class_name),
+        name: name.to_string(),
+        descriptor: descriptor.to_string(),
+    }
 }
 
 /// The methods that an instruction calls, or hands on as a lambda or a method reference.
@@ -95,7 +102,9 @@ fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>
     let (mut throws, mut calls) = (Vec::new(), Vec::new());
     for attribute in &info.attributes {
         match &attribute.data {
-            AttributeData::Exceptions(names) => throws.extend(names.iter().map(|name| dotted(name))),
+            AttributeData::Exceptions(names) => {
+                throws.extend(names.iter().map(|name| dotted(name)))
+            }
             AttributeData::Code(code) => {
                 let opcodes = code.bytecode.iter().flat_map(|bytecode| &bytecode.opcodes);
                 calls.extend(opcodes.flat_map(|(_, opcode)| callees(opcode, class_attributes)));
@@ -110,7 +119,9 @@ fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>
         public: is(MethodAccessFlags::PUBLIC),
         private: is(MethodAccessFlags::PRIVATE),
         is_static: is(MethodAccessFlags::STATIC),
-        synthetic: is(MethodAccessFlags::SYNTHETIC) || is(MethodAccessFlags::BRIDGE) || info.name == "<clinit>",
+        synthetic: is(MethodAccessFlags::SYNTHETIC)
+            || is(MethodAccessFlags::BRIDGE)
+            || info.name == "<clinit>",
         throws,
         calls,
     }
@@ -118,7 +129,8 @@ fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>
 
 impl Class {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let file = cafebabe::parse_class(bytes).map_err(|error| anyhow!("cannot read a compiled class: {error}"))?;
+        let file = cafebabe::parse_class(bytes)
+            .map_err(|error| anyhow!("cannot read a compiled class: {error}"))?;
         let (mut mentions, mut uses) = (BTreeSet::new(), BTreeSet::new());
         for item in file.constantpool_iter() {
             match item {
@@ -131,11 +143,17 @@ impl Class {
                 _ => {}
             }
         }
-        let signature = file.attributes.iter().find_map(|attribute| match &attribute.data {
-            AttributeData::Signature(signature) => Some(signature.to_string()),
-            _ => None,
-        });
-        let written = file.fields.iter().filter(|field| !field.access_flags.contains(FieldAccessFlags::SYNTHETIC));
+        let signature = file
+            .attributes
+            .iter()
+            .find_map(|attribute| match &attribute.data {
+                AttributeData::Signature(signature) => Some(signature.to_string()),
+                _ => None,
+            });
+        let written = file
+            .fields
+            .iter()
+            .filter(|field| !field.access_flags.contains(FieldAccessFlags::SYNTHETIC));
         let field = |info: &cafebabe::FieldInfo<'_>| Field {
             name: info.name.to_string(),
             descriptor: info.descriptor.to_string(),
@@ -143,13 +161,20 @@ impl Class {
         };
         Ok(Self {
             name: dotted(&file.this_class),
-            superclass: file.super_class.as_ref().map_or_else(String::new, |name| dotted(name)),
+            superclass: file
+                .super_class
+                .as_ref()
+                .map_or_else(String::new, |name| dotted(name)),
             interfaces: file.interfaces.iter().map(|name| dotted(name)).collect(),
             interface: file.access_flags.contains(ClassAccessFlags::INTERFACE),
             concrete: !file.access_flags.contains(ClassAccessFlags::ABSTRACT),
             signature: signature.unwrap_or_default(),
             fields: written.map(field).collect(),
-            methods: file.methods.iter().map(|info| method(info, &file.attributes)).collect(),
+            methods: file
+                .methods
+                .iter()
+                .map(|info| method(info, &file.attributes))
+                .collect(),
             mentions,
             uses,
         })
@@ -170,7 +195,9 @@ impl Class {
     }
 
     pub fn main(&self) -> Option<&Method> {
-        self.written().find(|it| it.name == "main" && it.descriptor == "([Ljava/lang/String;)V" && !it.private)
+        self.written().find(|it| {
+            it.name == "main" && it.descriptor == "([Ljava/lang/String;)V" && !it.private
+        })
     }
 }
 
@@ -195,8 +222,14 @@ impl Classes {
 
     /// Whether `class` is, extends or implements `ancestor`.
     pub fn is_a(&self, class: &str, ancestor: &str) -> bool {
-        let parents = self.get(class).into_iter().flat_map(|class| class.interfaces.iter().chain([&class.superclass]));
-        class == ancestor || parents.into_iter().any(|parent| self.is_a(parent, ancestor))
+        let parents = self
+            .get(class)
+            .into_iter()
+            .flat_map(|class| class.interfaces.iter().chain([&class.superclass]));
+        class == ancestor
+            || parents
+                .into_iter()
+                .any(|parent| self.is_a(parent, ancestor))
     }
 
     /// `root`, and the student's classes that it names, directly or through others.
@@ -204,8 +237,13 @@ impl Classes {
         let mut found = vec![root];
         let mut next = 0;
         while let Some(&class) = found.get(next) {
-            let named = self.0.iter().filter(|other| class.mentions.contains(&other.name) && other.name != skipping);
-            let new: Vec<&Class> = named.filter(|other| found.iter().all(|known| known.name != other.name)).collect();
+            let named = self
+                .0
+                .iter()
+                .filter(|other| class.mentions.contains(&other.name) && other.name != skipping);
+            let new: Vec<&Class> = named
+                .filter(|other| found.iter().all(|known| known.name != other.name))
+                .collect();
             found.extend(new);
             next += 1;
         }
@@ -215,12 +253,19 @@ impl Classes {
     /// Whether a call of `root` can lead to a method that calls itself, by any number of steps.
     pub fn recurses(&self, root: &Member, skipping: &str) -> bool {
         let callees = |call: &Member| -> Vec<Member> {
-            let related = |class: &&Class| self.is_a(&class.name, &call.class) || self.is_a(&call.class, &class.name);
-            let owners = self.0.iter().filter(related).filter(|class| class.name.split('$').next() != Some(skipping));
+            let related = |class: &&Class| {
+                self.is_a(&class.name, &call.class) || self.is_a(&call.class, &class.name)
+            };
+            let owners = self
+                .0
+                .iter()
+                .filter(related)
+                .filter(|class| class.name.split('$').next() != Some(skipping));
             // A constructor that calls its superclass's is not calling itself.
             let owners = owners.filter(|class| call.name != "<init>" || class.name == call.class);
             let bodies = owners.flat_map(|class| &class.methods);
-            let called = bodies.filter(|method| method.name == call.name && method.descriptor == call.descriptor);
+            let called = bodies
+                .filter(|method| method.name == call.name && method.descriptor == call.descriptor);
             called.flat_map(|method| method.calls.clone()).collect()
         };
         let reachable = |from: &Member| -> BTreeSet<Member> {
@@ -232,6 +277,8 @@ impl Classes {
             }
             seen
         };
-        reachable(root).iter().any(|call| reachable(call).contains(call))
+        reachable(root)
+            .iter()
+            .any(|call| reachable(call).contains(call))
     }
 }

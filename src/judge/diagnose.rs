@@ -38,7 +38,10 @@ pub fn vary<P: Clone, T>(
 ) -> Vec<(P, Vec<Mistake>)> {
     let mut varied = Vec::new();
     for (program, mistakes) in programs {
-        for (setting, mistake) in settings.iter().filter(|(_, it)| it.is_none() || mistakes.len() < MAX_MISTAKES) {
+        for (setting, mistake) in settings
+            .iter()
+            .filter(|(_, it)| it.is_none() || mistakes.len() < MAX_MISTAKES)
+        {
             let mut program = program.clone();
             apply(&mut program, setting);
             varied.push((program, mistakes.iter().chain(mistake).cloned().collect()));
@@ -49,9 +52,15 @@ pub fn vary<P: Clone, T>(
 
 /// The programs that make a mistake, simplest first.
 pub fn theories<P: Misreading + 'static>(programs: Vec<(P, Vec<Mistake>)>) -> Vec<Theory> {
-    let wrong = programs.into_iter().filter(|(_, mistakes)| !mistakes.is_empty());
-    let mut theories: Vec<Theory> =
-        wrong.map(|(program, mistakes)| Theory { mistakes, program: Box::new(program) }).collect();
+    let wrong = programs
+        .into_iter()
+        .filter(|(_, mistakes)| !mistakes.is_empty());
+    let mut theories: Vec<Theory> = wrong
+        .map(|(program, mistakes)| Theory {
+            mistakes,
+            program: Box::new(program),
+        })
+        .collect();
     theories.sort_by_key(|theory| theory.mistakes.len());
     theories
 }
@@ -63,14 +72,20 @@ pub fn permutations<T: Copy>(items: &[T]) -> Vec<Vec<T>> {
     }
     let starting_with = |first: usize| {
         let rest = [&items[..first], &items[first + 1..]].concat();
-        permutations(&rest).into_iter().map(move |rest| [vec![items[first]], rest].concat())
+        permutations(&rest)
+            .into_iter()
+            .map(move |rest| [vec![items[first]], rest].concat())
     };
     (0..items.len()).flat_map(starting_with).collect()
 }
 
 /// "north, west, east".
 pub fn spell(order: &[mazegrade::Direction]) -> String {
-    order.iter().map(|direction| format!("{direction:?}").to_lowercase()).collect::<Vec<String>>().join(", ")
+    order
+        .iter()
+        .map(|direction| format!("{direction:?}").to_lowercase())
+        .collect::<Vec<String>>()
+        .join(", ")
 }
 
 /// A run that ended in good order.
@@ -92,17 +107,27 @@ pub fn diagnose<'t>(
     // Most theories fall at the first case tried, so that is a small one that failed.
     runs.sort_by_key(|run| (!run.failed, run.case.maze.cells()));
     runs.first().filter(|run| run.failed)?;
-    let essences: Vec<String> =
-        runs.iter().map(|run| reader.essence(&run.case.maze, run.case.agenda, run.seen)).collect();
+    let essences: Vec<String> = runs
+        .iter()
+        .map(|run| reader.essence(&run.case.maze, run.case.agenda, run.seen))
+        .collect();
     let fits = |theory: &&Theory| {
-        runs.iter().zip(&essences).all(|(Completed { case, .. }, essence)| {
-            let printed = theory.program.print(&case.maze, case.agenda).map(Observation::printed);
-            printed.is_some_and(|printed| plain.essence(&case.maze, case.agenda, &printed) == *essence)
-        })
+        runs.iter()
+            .zip(&essences)
+            .all(|(Completed { case, .. }, essence)| {
+                let printed = theory
+                    .program
+                    .print(&case.maze, case.agenda)
+                    .map(Observation::printed);
+                printed.is_some_and(|printed| {
+                    plain.essence(&case.maze, case.agenda, &printed) == *essence
+                })
+            })
     };
     let mut tiers = theories.chunk_by(|a, b| a.mistakes.len() == b.mistakes.len());
-    let fitting =
-        tiers.find_map(|tier| Some(tier.iter().filter(fits).collect::<Vec<&Theory>>()).filter(|it| !it.is_empty()))?;
+    let fitting = tiers.find_map(|tier| {
+        Some(tier.iter().filter(fits).collect::<Vec<&Theory>>()).filter(|it| !it.is_empty())
+    })?;
 
     let mut mistakes = Vec::new();
     for (index, first) in fitting[0].mistakes.iter().enumerate() {
@@ -122,7 +147,10 @@ pub fn diagnose<'t>(
                 messages[..messages.len().min(3)].join(" Or: ")
             ),
         };
-        mistakes.push(Mistake { id: first.id, message });
+        mistakes.push(Mistake {
+            id: first.id,
+            message,
+        });
     }
     Some((fitting[0], mistakes))
 }

@@ -46,7 +46,13 @@ pub struct Flaw {
 
 impl Flaw {
     pub fn new(kind: &'static str, nearness: Nearness, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), nearness, texts: None, paths: None }
+        Self {
+            kind,
+            message: message.into(),
+            nearness,
+            texts: None,
+            paths: None,
+        }
     }
 
     pub fn wrong_verdict(solvable: bool) -> Self {
@@ -59,12 +65,19 @@ impl Flaw {
 
     pub fn other_path(fork: Option<Position>) -> Self {
         let place = fork.map_or_else(String::new, |fork| format!(": they part at {fork}"));
-        let message = format!("the path is valid, but is not the one that the handout's search finds{place}");
+        let message =
+            format!("the path is valid, but is not the one that the handout's search finds{place}");
         Self::new("other-path", Nearness::ValidPath, message)
     }
 
     /// Adds a drawing of both paths, if the maze is small enough.
-    pub fn drawing(self, maze: &Maze, expected: &[Position], actual: &[Position], fork: Option<Position>) -> Self {
+    pub fn drawing(
+        self,
+        maze: &Maze,
+        expected: &[Position],
+        actual: &[Position],
+        fork: Option<Position>,
+    ) -> Self {
         let picture = |path: &[Position]| -> Vec<String> {
             let marks: HashSet<&Position> = path.iter().collect();
             let symbol = |at: Position| match at {
@@ -76,16 +89,29 @@ impl Flaw {
             };
             maze.draw("", symbol).lines().map(str::to_owned).collect()
         };
-        let paths = (maze.rows().max(maze.cols()) <= MAX_DRAWN).then(|| (picture(expected), picture(actual)));
+        let paths = (maze.rows().max(maze.cols()) <= MAX_DRAWN)
+            .then(|| (picture(expected), picture(actual)));
         let fork = fork.map(|at| (at.row, at.col));
         let paths = paths.filter(|(expected, actual)| expected != actual);
-        Self { paths: paths.map(|(expected, actual)| Evidence::Paths { expected, actual, fork }), ..self }
+        Self {
+            paths: paths.map(|(expected, actual)| Evidence::Paths {
+                expected,
+                actual,
+                fork,
+            }),
+            ..self
+        }
     }
 }
 
 /// The last cell that two paths share before they first part.
 pub fn fork(expected: &[Position], actual: &[Position]) -> Option<Position> {
-    expected.iter().zip(actual).take_while(|(a, b)| a == b).last().map(|(&at, _)| at)
+    expected
+        .iter()
+        .zip(actual)
+        .take_while(|(a, b)| a == b)
+        .last()
+        .map(|(&at, _)| at)
 }
 
 /// Judges one program's maze output under one rubric.
@@ -95,7 +121,13 @@ pub struct MazeJudge<'a> {
 }
 
 impl MazeJudge<'_> {
-    pub fn verdict(&self, maze: &Maze, agenda: Mode, expected: &str, seen: &Observation) -> Verdict {
+    pub fn verdict(
+        &self,
+        maze: &Maze,
+        agenda: Mode,
+        expected: &str,
+        seen: &Observation,
+    ) -> Verdict {
         if let Some(verdict) = mishap(seen) {
             return verdict;
         }
@@ -104,7 +136,9 @@ impl MazeJudge<'_> {
         }
         let stderr = Evidence::output("On stderr", &seen.stderr, 8);
         if seen.stdout.trim().is_empty() {
-            return Verdict::fail("the program printed nothing on stdout").because("no-output").showing(stderr);
+            return Verdict::fail("the program printed nothing on stdout")
+                .because("no-output")
+                .showing(stderr);
         }
         let flaw = match self.reader.flaw(maze, agenda, seen) {
             Some(flaw) => flaw,
@@ -120,9 +154,14 @@ impl MazeJudge<'_> {
             Nearness::ValidPath => self.rubric.partial.valid_path,
             Nearness::Presentation => self.rubric.partial.presentation,
         };
-        let diff =
-            flaw.texts.map_or_else(|| diff(expected, &seen.stdout), |(expected, actual)| diff(&expected, &actual));
-        let verdict = Verdict { credit, ..Verdict::fail(flaw.message).because(flaw.kind) };
+        let diff = flaw.texts.map_or_else(
+            || diff(expected, &seen.stdout),
+            |(expected, actual)| diff(&expected, &actual),
+        );
+        let verdict = Verdict {
+            credit,
+            ..Verdict::fail(flaw.message).because(flaw.kind)
+        };
         verdict.showing(flaw.paths).showing([diff]).showing(stderr)
     }
 }

@@ -6,7 +6,9 @@ use mazegrade::Direction::{East, North, South, West};
 use mazegrade::{Maze, Position};
 
 pub fn neighbours(maze: &Maze, at: Position) -> impl Iterator<Item = Position> {
-    [North, East, South, West].into_iter().filter_map(move |direction| maze.step(at, direction))
+    [North, East, South, West]
+        .into_iter()
+        .filter_map(move |direction| maze.step(at, direction))
 }
 
 /// The fewest moves from the start to each cell, by flood fill.
@@ -25,15 +27,29 @@ pub fn distances(maze: &Maze) -> Vec<Option<u32>> {
 /// Why `path` is not a walk from the start to the goal: a name for the kind of fault, and the fault.
 pub fn fault(maze: &Maze, path: &[Position]) -> Option<(&'static str, String)> {
     if let Some(wall) = path.iter().find(|&&at| !maze.is_open(at)) {
-        let place =
-            if wall.row < maze.rows() && wall.col < maze.cols() { "through the wall" } else { "out of the maze" };
+        let place = if wall.row < maze.rows() && wall.col < maze.cols() {
+            "through the wall"
+        } else {
+            "out of the maze"
+        };
         return Some(("through-wall", format!("the path goes {place} at {wall}")));
     }
-    if let Some(pair) = path.windows(2).find(|pair| !neighbours(maze, pair[0]).any(|next| next == pair[1])) {
-        return Some(("gap", format!("the path has a gap between {} and {}", pair[0], pair[1])));
+    if let Some(pair) = path
+        .windows(2)
+        .find(|pair| !neighbours(maze, pair[0]).any(|next| next == pair[1]))
+    {
+        return Some((
+            "gap",
+            format!("the path has a gap between {} and {}", pair[0], pair[1]),
+        ));
     }
-    let ends = [(path.first(), maze.start(), "begin at the start"), (path.last(), maze.goal(), "end at")];
-    let (_, wanted, what) = ends.into_iter().find(|&(end, wanted, _)| end != Some(&wanted))?;
+    let ends = [
+        (path.first(), maze.start(), "begin at the start"),
+        (path.last(), maze.goal(), "end at"),
+    ];
+    let (_, wanted, what) = ends
+        .into_iter()
+        .find(|&(end, wanted, _)| end != Some(&wanted))?;
     Some(("wrong-end", format!("the path does not {what} {wanted}")))
 }
 
@@ -43,8 +59,14 @@ pub fn thread(maze: &Maze, marks: &HashSet<Position>) -> Option<Vec<Position>> {
     let mut steps = 100_000 + 4 * marks.len();
     let mut left = marks.clone();
     let choices = |at: Position, left: &HashSet<Position>| {
-        let mut next: Vec<Position> = neighbours(maze, at).filter(|next| left.contains(next)).collect();
-        let exits = |at: Position| neighbours(maze, at).filter(|&on| left.contains(&on) || on == maze.goal()).count();
+        let mut next: Vec<Position> = neighbours(maze, at)
+            .filter(|next| left.contains(next))
+            .collect();
+        let exits = |at: Position| {
+            neighbours(maze, at)
+                .filter(|&on| left.contains(&on) || on == maze.goal())
+                .count()
+        };
         next.sort_by_key(|&at| std::cmp::Reverse(exits(at)));
         next
     };
@@ -52,7 +74,12 @@ pub fn thread(maze: &Maze, marks: &HashSet<Position>) -> Option<Vec<Position>> {
     while let Some((at, untried)) = walk.last_mut() {
         steps = steps.checked_sub(1)?;
         if left.is_empty() && neighbours(maze, *at).any(|next| next == maze.goal()) {
-            return Some(walk.into_iter().map(|(at, _)| at).chain([maze.goal()]).collect());
+            return Some(
+                walk.into_iter()
+                    .map(|(at, _)| at)
+                    .chain([maze.goal()])
+                    .collect(),
+            );
         }
         if let Some(next) = untried.pop() {
             left.remove(&next);
@@ -72,9 +99,10 @@ pub fn verify(maze: &Maze, path: Option<&[Position]>, shortest: bool) -> Result<
         (None, Some(_)) => Err("it claims no path, but a flood fill reaches the goal".to_owned()),
         (Some(path), least) => match (fault(maze, path), least) {
             (Some((_, fault)), _) => Err(fault),
-            (None, Some(least)) if shortest && path.len() != least as usize + 1 => {
-                Err(format!("the path has {} moves, but {least} are enough", path.len() - 1))
-            }
+            (None, Some(least)) if shortest && path.len() != least as usize + 1 => Err(format!(
+                "the path has {} moves, but {least} are enough",
+                path.len() - 1
+            )),
             _ => Ok(()),
         },
     }
@@ -85,27 +113,43 @@ mod tests {
     use super::*;
 
     fn path(cells: &[(usize, usize)]) -> Vec<Position> {
-        cells.iter().map(|&(row, col)| Position::new(row, col)).collect()
+        cells
+            .iter()
+            .map(|&(row, col)| Position::new(row, col))
+            .collect()
     }
 
     #[test]
     fn verification_refuses_each_kind_of_wrong_answer() {
-        let maze = mazegrade::cmsc341::parse("3 3\no.*\n.#.\n...").unwrap().maze;
+        let maze = mazegrade::cmsc341::parse("3 3\no.*\n.#.\n...")
+            .unwrap()
+            .maze;
         let long = path(&[(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2)]);
         let refusal = |path: Option<&[Position]>| verify(&maze, path, true).unwrap_err();
         assert_eq!(verify(&maze, Some(&long), false), Ok(()));
-        assert_eq!(refusal(Some(&long)), "the path has 6 moves, but 2 are enough");
+        assert_eq!(
+            refusal(Some(&long)),
+            "the path has 6 moves, but 2 are enough"
+        );
         assert!(refusal(None).contains("flood fill"));
         assert!(refusal(Some(&path(&[(0, 0), (0, 2)]))).contains("gap"));
-        assert!(refusal(Some(&path(&[(0, 0), (0, 1), (1, 1), (1, 2), (0, 2)]))).contains("wall at (1,1)"));
+        assert!(
+            refusal(Some(&path(&[(0, 0), (0, 1), (1, 1), (1, 2), (0, 2)])))
+                .contains("wall at (1,1)")
+        );
         assert!(refusal(Some(&path(&[(0, 0), (0, 1)]))).contains("does not end"));
     }
 
     #[test]
     fn marks_that_touch_are_threaded_and_a_branch_is_not() {
-        let maze = mazegrade::cmsc341::parse("3 3\no..\n...\n..*").unwrap().maze;
+        let maze = mazegrade::cmsc341::parse("3 3\no..\n...\n..*")
+            .unwrap()
+            .maze;
         let snake = path(&[(0, 1), (0, 2), (1, 2), (1, 1), (1, 0), (2, 0), (2, 1)]);
-        assert_eq!(thread(&maze, &snake.into_iter().collect()).map(|walk| walk.len()), Some(9));
+        assert_eq!(
+            thread(&maze, &snake.into_iter().collect()).map(|walk| walk.len()),
+            Some(9)
+        );
         let branched = path(&[(0, 1), (0, 2), (1, 2), (1, 0)]);
         assert_eq!(thread(&maze, &branched.into_iter().collect()), None);
     }

@@ -22,31 +22,55 @@ pub struct Table {
 
 impl Table {
     /// Reads a file with the delimiter under which `find_header` finds a row. `wanted` describes that row.
-    pub fn read(path: &Path, wanted: &str, find_header: impl Fn(&[Vec<String>]) -> Option<usize>) -> Result<Self> {
+    pub fn read(
+        path: &Path,
+        wanted: &str,
+        find_header: impl Fn(&[Vec<String>]) -> Option<usize>,
+    ) -> Result<Self> {
         let bytes = files::read(path)?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        ensure!(!malformed, "{} is not UTF-8 text: save it from the spreadsheet as \"CSV UTF-8\"", path.display());
+        ensure!(
+            !malformed,
+            "{} is not UTF-8 text: save it from the spreadsheet as \"CSV UTF-8\"",
+            path.display()
+        );
         for delimiter in [b',', b';', b'\t'] {
             let mut reader = csv::ReaderBuilder::new()
                 .delimiter(delimiter)
                 .has_headers(false)
                 .flexible(true)
                 .from_reader(text.as_bytes());
-            let records = reader.records().collect::<Result<Vec<csv::StringRecord>, csv::Error>>()?;
-            let rows: Vec<Vec<String>> =
-                records.iter().map(|record| record.iter().map(str::to_owned).collect()).collect();
+            let records = reader
+                .records()
+                .collect::<Result<Vec<csv::StringRecord>, csv::Error>>()?;
+            let rows: Vec<Vec<String>> = records
+                .iter()
+                .map(|record| record.iter().map(str::to_owned).collect())
+                .collect();
             if let Some(header) = find_header(&rows).filter(|&header| rows[header].len() > 1) {
                 // The reader's own count is taken before it passes over line ends and blank lines.
                 let line = |record: &csv::StringRecord| {
-                    let (line, start) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
+                    let (line, start) = record
+                        .position()
+                        .map_or((0, 0), |at| (at.line(), at.byte() as usize));
                     line + text.as_bytes()[start..]
                         .iter()
                         .take_while(|byte| b"\r\n".contains(byte))
                         .filter(|&&byte| byte == b'\n')
                         .count() as u64
                 };
-                let (marked, crlf) = (encoding_rs::Encoding::for_bom(&bytes).is_some(), text.contains("\r\n"));
-                return Ok(Self { lines: records.iter().map(line).collect(), rows, header, delimiter, marked, crlf });
+                let (marked, crlf) = (
+                    encoding_rs::Encoding::for_bom(&bytes).is_some(),
+                    text.contains("\r\n"),
+                );
+                return Ok(Self {
+                    lines: records.iter().map(line).collect(),
+                    rows,
+                    header,
+                    delimiter,
+                    marked,
+                    crlf,
+                });
             }
         }
         bail!("{} has no header row with {wanted}", path.display())
@@ -58,12 +82,15 @@ impl Table {
     }
 
     pub fn column(&self, title: &str) -> Option<usize> {
-        self.rows[self.header].iter().position(|cell| is_titled(cell, title))
+        self.rows[self.header]
+            .iter()
+            .position(|cell| is_titled(cell, title))
     }
 
     /// The rows below the header that are not empty.
     pub fn body(&self) -> impl Iterator<Item = usize> {
-        (self.header + 1..self.rows.len()).filter(|&row| self.rows[row].iter().any(|cell| !cell.trim().is_empty()))
+        (self.header + 1..self.rows.len())
+            .filter(|&row| self.rows[row].iter().any(|cell| !cell.trim().is_empty()))
     }
 
     pub fn set(&mut self, row: usize, column: usize, value: String) {
@@ -84,10 +111,21 @@ pub fn is_titled(cell: &str, title: &str) -> bool {
 
 /// With `marked`, a byte-order mark tells a spreadsheet that the file is UTF-8.
 pub fn write(rows: &[Vec<String>], delimiter: u8, marked: bool, crlf: bool) -> Result<Vec<u8>> {
-    let terminator = if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-    let start = if marked { BYTE_ORDER_MARK.into() } else { Vec::new() };
-    let mut writer =
-        csv::WriterBuilder::new().delimiter(delimiter).terminator(terminator).flexible(true).from_writer(start);
+    let terminator = if crlf {
+        csv::Terminator::CRLF
+    } else {
+        csv::Terminator::Any(b'\n')
+    };
+    let start = if marked {
+        BYTE_ORDER_MARK.into()
+    } else {
+        Vec::new()
+    };
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .terminator(terminator)
+        .flexible(true)
+        .from_writer(start);
     rows.iter().try_for_each(|row| writer.write_record(row))?;
     Ok(writer.into_inner()?)
 }
@@ -101,5 +139,7 @@ pub fn number(cell: &str) -> Option<f64> {
 
 /// `value` as a cell that no spreadsheet takes for a formula, even one that splits it at a semicolon.
 pub fn text(value: &str) -> String {
-    pattern!(r"(^|;)(\s*[=+\-@])").replace_all(&one_line(value), "$1'$2").into_owned()
+    pattern!(r"(^|;)(\s*[=+\-@])")
+        .replace_all(&one_line(value), "$1'$2")
+        .into_owned()
 }

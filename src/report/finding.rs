@@ -17,7 +17,10 @@ pub struct Finding<'a> {
 }
 
 fn smallest(check: &Check) -> Option<&Evidence> {
-    check.evidence.iter().find(|evidence| matches!(evidence, Evidence::Smallest { .. }))
+    check
+        .evidence
+        .iter()
+        .find(|evidence| matches!(evidence, Evidence::Smallest { .. }))
 }
 
 impl<'a> Finding<'a> {
@@ -30,7 +33,11 @@ impl<'a> Finding<'a> {
 /// The findings in the order of the checks, with those for a person to mark last.
 pub fn findings<'a>(outcome: &'a Outcome) -> Vec<Finding<'a>> {
     let mut alike: Vec<Vec<&Check>> = Vec::new();
-    for check in outcome.checks.iter().filter(|check| check.status != Status::Pass) {
+    for check in outcome
+        .checks
+        .iter()
+        .filter(|check| check.status != Status::Pass)
+    {
         // What follows from a missing part, or from the grader's fault, is one finding across all groups.
         let spreads = matches!(check.status, Status::Skipped | Status::Error);
         let same = |other: &Check| {
@@ -46,12 +53,23 @@ pub fn findings<'a>(outcome: &'a Outcome) -> Vec<Finding<'a>> {
     alike.sort_by_key(|checks| checks[0].status == Status::Manual);
     let finding = |checks: Vec<&'a Check>| {
         let ids: Vec<&str> = checks.iter().map(|check| check.id.as_str()).collect();
-        let explains = |diagnosis: &&Diagnosis| diagnosis.checks.iter().any(|id| ids.contains(&id.as_str()));
+        let explains =
+            |diagnosis: &&Diagnosis| diagnosis.checks.iter().any(|id| ids.contains(&id.as_str()));
         Finding {
-            check: checks.iter().find(|check| smallest(check).is_some()).unwrap_or(&checks[0]),
-            points: rounded(checks.iter().map(|check| check.max_points - check.points).sum()),
+            check: checks
+                .iter()
+                .find(|check| smallest(check).is_some())
+                .unwrap_or(&checks[0]),
+            points: rounded(
+                checks
+                    .iter()
+                    .map(|check| check.max_points - check.points)
+                    .sum(),
+            ),
             diagnoses: outcome.diagnoses.iter().filter(explains).collect(),
-            adjusted: checks.iter().all(|check| check.status != Status::Manual && outcome.is_marked(check)),
+            adjusted: checks
+                .iter()
+                .all(|check| check.status != Status::Manual && outcome.is_marked(check)),
             ids,
         }
     };

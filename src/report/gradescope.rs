@@ -14,13 +14,26 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let (mut page, mut tests) = (Page::default(), Vec::new());
     report.outcomes.each(|outcome| {
         let outcome = outcome.for_student();
-        outcome.reason.iter().for_each(|reason| page.line(0, &format!("This submission is not graded: {reason}")));
-        outcome.diagnoses.iter().for_each(|it| page.line(0, &format!("Cause ({}): {}", it.id, it.message)));
-        outcome.notes.iter().for_each(|note| page.line(0, &format!("Note: {note}")));
+        outcome
+            .reason
+            .iter()
+            .for_each(|reason| page.line(0, &format!("This submission is not graded: {reason}")));
+        outcome
+            .diagnoses
+            .iter()
+            .for_each(|it| page.line(0, &format!("Cause ({}): {}", it.id, it.message)));
+        outcome
+            .notes
+            .iter()
+            .for_each(|note| page.line(0, &format!("Note: {note}")));
         for group in outcome.groups().iter().filter(|group| group.unmarked > 0) {
             page.line(
                 0,
-                &format!("The course staff mark `{}` by hand, out of {}.", group.name, rounded(group.max_points)),
+                &format!(
+                    "The course staff mark `{}` by hand, out of {}.",
+                    group.name,
+                    rounded(group.max_points)
+                ),
             );
         }
         if outcome.score.is_some() {
@@ -44,9 +57,16 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
 
 fn add_tests(outcome: &Outcome, tests: &mut Vec<Value>) {
     let findings = findings(outcome);
-    for check in outcome.checks.iter().filter(|check| check.status != Status::Manual) {
+    for check in outcome
+        .checks
+        .iter()
+        .filter(|check| check.status != Status::Manual)
+    {
         let mut page = Page::default();
-        if let Some(finding) = findings.iter().find(|finding| finding.ids.contains(&check.id.as_str())) {
+        if let Some(finding) = findings
+            .iter()
+            .find(|finding| finding.ids.contains(&check.id.as_str()))
+        {
             page.line(0, &check.message);
             if finding.check.id == check.id {
                 human::explain(&mut page, 0, finding);

@@ -41,7 +41,9 @@ pub struct Pages(Environment<'static>);
 impl Pages {
     pub fn new() -> Result<Self> {
         let mut templates = Environment::new();
-        TEMPLATES.into_iter().try_for_each(|(name, source)| templates.add_template(name, source))?;
+        TEMPLATES
+            .into_iter()
+            .try_for_each(|(name, source)| templates.add_template(name, source))?;
         templates.add_filter("points", |points: f64| rounded(points).to_string());
         templates.add_filter("stem", file_stem);
         Ok(Self(templates))
@@ -53,14 +55,25 @@ impl Pages {
 
     /// One submission: all of it for the instructor, or else the version to hand out.
     pub fn student(&self, outcome: &Outcome, instructor: bool) -> Result<String> {
-        let shown = if instructor { outcome.clone() } else { outcome.for_student() };
+        let shown = if instructor {
+            outcome.clone()
+        } else {
+            outcome.for_student()
+        };
         let (groups, findings) = (Serde(shown.groups()), Serde(findings(&shown)));
-        self.render("student.html", context! { outcome => Serde(&shown), groups, findings, instructor })
+        self.render(
+            "student.html",
+            context! { outcome => Serde(&shown), groups, findings, instructor },
+        )
     }
 
     pub fn class(&self, report: &Report<'_>) -> Result<String> {
         let rows = &report.rows;
-        let suspects = report.troubles.iter().filter(|trouble| trouble.suspect).count();
+        let suspects = report
+            .troubles
+            .iter()
+            .filter(|trouble| trouble.suspect)
+            .count();
         let context = context! {
             headline => human::headline(rows),
             conditions => human::conditions(&report.facts),
@@ -77,8 +90,10 @@ impl Pages {
 
 fn distribution(rows: &[Row]) -> Vec<Bin> {
     let tenth = |row: &Row| Some(((10.0 * row.score? / row.max_score) as usize).min(9));
-    let bin =
-        |index: usize| Bin { from: 10 * index, students: rows.iter().filter(|row| tenth(row) == Some(index)).count() };
+    let bin = |index: usize| Bin {
+        from: 10 * index,
+        students: rows.iter().filter(|row| tenth(row) == Some(index)).count(),
+    };
     (0..10).map(bin).collect()
 }
 
@@ -86,10 +101,18 @@ fn distribution(rows: &[Row]) -> Vec<Bin> {
 fn cohorts(rows: &[Row]) -> Vec<Cohort<'_>> {
     let mut students: BTreeMap<&(String, String), Vec<&str>> = BTreeMap::new();
     for row in rows {
-        row.diagnoses.iter().for_each(|diagnosis| students.entry(diagnosis).or_default().push(&row.student.id));
+        row.diagnoses
+            .iter()
+            .for_each(|diagnosis| students.entry(diagnosis).or_default().push(&row.student.id));
     }
-    let mut cohorts: Vec<Cohort<'_>> =
-        students.into_iter().map(|((id, message), students)| Cohort { id, message, students }).collect();
+    let mut cohorts: Vec<Cohort<'_>> = students
+        .into_iter()
+        .map(|((id, message), students)| Cohort {
+            id,
+            message,
+            students,
+        })
+        .collect();
     cohorts.sort_by_key(|cohort| std::cmp::Reverse(cohort.students.len()));
     cohorts
 }

@@ -25,10 +25,18 @@ pub fn encode(value: &impl Serialize) -> Result<String> {
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let (version, run) = (env!("CARGO_PKG_VERSION"), encode(&report.facts)?);
-    write!(out, r#"{{"schema":{SCHEMA},"version":"{version}","run":{run},"submissions":["#)?;
+    write!(
+        out,
+        r#"{{"schema":{SCHEMA},"version":"{version}","run":{run},"submissions":["#
+    )?;
     let mut separator = "";
-    report
-        .outcomes
-        .each(|outcome| Ok(write!(out, "{}\n{}", std::mem::replace(&mut separator, ","), encode(&outcome)?)?))?;
+    report.outcomes.each(|outcome| {
+        Ok(write!(
+            out,
+            "{}\n{}",
+            std::mem::replace(&mut separator, ","),
+            encode(&outcome)?
+        )?)
+    })?;
     Ok(writeln!(out, "\n]}}")?)
 }

@@ -16,13 +16,21 @@ use crate::text::loggable;
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut xml = Writer::new_with_indent(out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    xml.write_event(Event::Start(BytesStart::new("testsuites").with_attributes([("name", "mazegrade")])))?;
-    report.outcomes.each(|outcome| Ok(suite(&mut xml, report, outcome.for_student())?))?;
+    xml.write_event(Event::Start(
+        BytesStart::new("testsuites").with_attributes([("name", "mazegrade")]),
+    ))?;
+    report
+        .outcomes
+        .each(|outcome| Ok(suite(&mut xml, report, outcome.for_student())?))?;
     xml.write_event(Event::End(BytesEnd::new("testsuites")))?;
     Ok(writeln!(xml.get_mut())?)
 }
 
-fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut outcome: Outcome) -> io::Result<()> {
+fn suite<W: Write>(
+    xml: &mut Writer<W>,
+    report: &Report<'_>,
+    mut outcome: Outcome,
+) -> io::Result<()> {
     if let Some(message) = outcome.reason.clone().filter(|_| outcome.checks.is_empty()) {
         // A suite without a case would read as a success.
         let (id, status) = ("files/submission".to_owned(), Status::Error);
@@ -38,7 +46,14 @@ fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut outcome: Outcom
         });
     }
     let name = loggable(&outcome.student.id);
-    let count = |test: fn(Status) -> bool| outcome.checks.iter().filter(|check| test(check.status)).count().to_string();
+    let count = |test: fn(Status) -> bool| {
+        outcome
+            .checks
+            .iter()
+            .filter(|check| test(check.status))
+            .count()
+            .to_string()
+    };
     let attributes = [
         ("name", name.clone()),
         ("tests", count(|_| true)),
@@ -47,28 +62,41 @@ fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut outcome: Outcom
         ("skipped", count(|status| status == Status::Manual)),
     ];
     let properties = [
-        ("score", outcome.score.map_or_else(|| "ungraded".to_owned(), |score| score.to_string())),
+        (
+            "score",
+            outcome
+                .score
+                .map_or_else(|| "ungraded".to_owned(), |score| score.to_string()),
+        ),
         ("max_score", outcome.max_score.to_string()),
-        ("protections", report.facts.protections.unwrap_or_default().to_string()),
+        (
+            "protections",
+            report.facts.protections.unwrap_or_default().to_string(),
+        ),
     ];
     let findings = findings(&outcome);
-    let element =
-        xml.create_element("testsuite").with_attributes(attributes.iter().map(|(key, value)| (*key, value.as_str())));
+    let element = xml
+        .create_element("testsuite")
+        .with_attributes(attributes.iter().map(|(key, value)| (*key, value.as_str())));
     element.write_inner_content(|xml| {
-        xml.create_element("properties").write_inner_content(|xml| {
-            let mut all = properties.iter();
-            all.try_for_each(|(key, value)| {
-                xml.create_element("property")
-                    .with_attributes([("name", *key), ("value", value)])
-                    .write_empty()
-                    .map(drop)
-            })
-        })?;
+        xml.create_element("properties")
+            .write_inner_content(|xml| {
+                let mut all = properties.iter();
+                all.try_for_each(|(key, value)| {
+                    xml.create_element("property")
+                        .with_attributes([("name", *key), ("value", value)])
+                        .write_empty()
+                        .map(drop)
+                })
+            })?;
         for check in &outcome.checks {
             let mut page = Page::default();
             match findings.iter().find(|finding| finding.check.id == check.id) {
                 Some(finding) => human::explain(&mut page, 0, finding),
-                None => check.evidence.iter().for_each(|evidence| page.evidence(0, evidence)),
+                None => check
+                    .evidence
+                    .iter()
+                    .for_each(|evidence| page.evidence(0, evidence)),
             }
             case(xml, &name, check, &page.text)?;
         }
@@ -78,8 +106,14 @@ fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut outcome: Outcom
 }
 
 fn case<W: Write>(xml: &mut Writer<W>, suite: &str, check: &Check, detail: &str) -> io::Result<()> {
-    let (class, name, message) = (format!("{suite}.{}", check.group()), loggable(&check.id), loggable(&check.message));
-    let case = xml.create_element("testcase").with_attributes([("classname", class.as_str()), ("name", &name)]);
+    let (class, name, message) = (
+        format!("{suite}.{}", check.group()),
+        loggable(&check.id),
+        loggable(&check.message),
+    );
+    let case = xml
+        .create_element("testcase")
+        .with_attributes([("classname", class.as_str()), ("name", &name)]);
     let problem = |tag: &'static str| {
         let message = message.as_str();
         move |xml: &mut Writer<W>| {
@@ -92,7 +126,9 @@ fn case<W: Write>(xml: &mut Writer<W>, suite: &str, check: &Check, detail: &str)
     match check.status {
         Status::Pass => case.write_empty(),
         Status::Manual => case.write_inner_content(|xml| {
-            xml.create_element("skipped").write_text_content(BytesText::new(&message)).map(drop)
+            xml.create_element("skipped")
+                .write_text_content(BytesText::new(&message))
+                .map(drop)
         }),
         // JUnit's "skipped" costs nothing, and ours costs the check's points.
         Status::Fail | Status::Skipped => case.write_inner_content(problem("failure")),

@@ -56,7 +56,9 @@ pub struct Row {
 impl Row {
     fn of(outcome: &Outcome) -> Self {
         let groups = outcome.groups();
-        let manual = finding::findings(outcome).into_iter().filter(|finding| finding.check.status == Status::Manual);
+        let manual = finding::findings(outcome)
+            .into_iter()
+            .filter(|finding| finding.check.status == Status::Manual);
         Self {
             student: outcome.student.clone(),
             assignment: outcome.assignment.clone(),
@@ -69,9 +71,26 @@ impl Row {
                 && outcome.marks.total.is_none()
                 && groups.iter().any(|it| it.unmarked > 0),
             groups,
-            diagnoses: outcome.diagnoses.iter().map(|it| (it.id.clone(), it.message.clone())).collect(),
-            failed: outcome.checks.iter().filter(|check| check.status.lost_points()).count(),
-            manual: manual.map(|it| if it.ids.len() > 1 { it.check.group() } else { it.ids[0] }.to_owned()).collect(),
+            diagnoses: outcome
+                .diagnoses
+                .iter()
+                .map(|it| (it.id.clone(), it.message.clone()))
+                .collect(),
+            failed: outcome
+                .checks
+                .iter()
+                .filter(|check| check.status.lost_points())
+                .count(),
+            manual: manual
+                .map(|it| {
+                    if it.ids.len() > 1 {
+                        it.check.group()
+                    } else {
+                        it.ids[0]
+                    }
+                    .to_owned()
+                })
+                .collect(),
             grader_failed: outcome.grader_failed(),
         }
     }
@@ -90,15 +109,29 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(mut facts: RunFacts, outcomes: &'a Spool, class: bool, source: Option<&'a Path>) -> Result<Self> {
+    pub fn new(
+        mut facts: RunFacts,
+        outcomes: &'a Spool,
+        class: bool,
+        source: Option<&'a Path>,
+    ) -> Result<Self> {
         let (mut rows, mut tally) = (Vec::new(), Tally::default());
         outcomes.each(|outcome| {
             rows.push(Row::of(&outcome));
             tally.add(&outcome);
             Ok(())
         })?;
-        facts.seeds.retain(|name, _| rows.iter().any(|row| row.assignment.as_ref() == Some(name)));
-        Ok(Self { facts, outcomes, rows, troubles: tally.troubles(), class, source })
+        facts
+            .seeds
+            .retain(|name, _| rows.iter().any(|row| row.assignment.as_ref() == Some(name)));
+        Ok(Self {
+            facts,
+            outcomes,
+            rows,
+            troubles: tally.troubles(),
+            class,
+            source,
+        })
     }
 }
 

@@ -28,7 +28,10 @@ pub struct Page {
 impl Page {
     /// A page in colour, if stdout is a terminal and NO_COLOR is not set.
     pub fn for_terminal() -> Self {
-        Self { text: String::new(), colour: colored::control::SHOULD_COLORIZE.should_colorize() }
+        Self {
+            text: String::new(),
+            colour: colored::control::SHOULD_COLORIZE.should_colorize(),
+        }
     }
 
     pub fn print(&self) -> Result<()> {
@@ -56,7 +59,8 @@ impl Page {
     }
 
     fn quote(&mut self, indent: usize, text: &str) {
-        text.lines().for_each(|line| self.line(indent, &format!("> {line}")));
+        text.lines()
+            .for_each(|line| self.line(indent, &format!("> {line}")));
     }
 
     pub fn evidence(&mut self, indent: usize, evidence: &Evidence) {
@@ -67,26 +71,47 @@ impl Page {
             }
             Evidence::Diff { lines } => {
                 self.toned(indent, Tone::Faint, "- expected, + actual:");
-                lines.iter().for_each(|line| self.diff_line(indent + 2, line));
+                lines
+                    .iter()
+                    .for_each(|line| self.diff_line(indent + 2, line));
             }
             Evidence::Compiler { errors } => {
                 for error in errors {
                     let mut message = error.message.lines();
                     self.line(
                         indent,
-                        &format!("{}:{}: {}", error.file, error.line, message.next().unwrap_or_default()),
+                        &format!(
+                            "{}:{}: {}",
+                            error.file,
+                            error.line,
+                            message.next().unwrap_or_default()
+                        ),
                     );
                     message.for_each(|line| self.line(indent + 2, line.trim()));
                     self.quote(indent + 2, &error.source);
                 }
             }
-            Evidence::Paths { expected, actual, fork } => self.paths(indent, expected, actual, *fork),
-            Evidence::Smallest { maze, command, message, evidence } => {
-                self.line(indent, "The smallest maze found that shows it, as maze.txt:");
+            Evidence::Paths {
+                expected,
+                actual,
+                fork,
+            } => self.paths(indent, expected, actual, *fork),
+            Evidence::Smallest {
+                maze,
+                command,
+                message,
+                evidence,
+            } => {
+                self.line(
+                    indent,
+                    "The smallest maze found that shows it, as maze.txt:",
+                );
                 self.quote(indent + 2, maze);
                 self.line(indent, &format!("Run: {command}"));
                 self.line(indent, &format!("There, {message}"));
-                evidence.iter().for_each(|evidence| self.evidence(indent, evidence));
+                evidence
+                    .iter()
+                    .for_each(|evidence| self.evidence(indent, evidence));
             }
         }
     }
@@ -101,34 +126,52 @@ impl Page {
         };
         let pieces = || line.pieces.iter().zip([false, true].into_iter().cycle());
         if self.colour && loggable(&whole) == whole {
-            let painted: String =
-                pieces().map(|(piece, differs)| self.paint(if differs { Tone::Marked } else { tone }, piece)).collect();
+            let painted: String = pieces()
+                .map(|(piece, differs)| {
+                    self.paint(if differs { Tone::Marked } else { tone }, piece)
+                })
+                .collect();
             self.text += &format!("{:indent$}{}{painted}\n", "", self.paint(tone, sign));
             return;
         }
         self.line(indent, &format!("{sign}{whole}"));
-        let carets: String =
-            pieces().map(|(piece, differs)| if differs { "^" } else { " " }.repeat(piece.chars().count())).collect();
+        let carets: String = pieces()
+            .map(|(piece, differs)| if differs { "^" } else { " " }.repeat(piece.chars().count()))
+            .collect();
         if line.side == Side::Actual && carets.contains('^') {
             self.line(indent + sign.len(), carets.trim_end());
         }
     }
 
     /// Both paths side by side, with an arrow at the fork's column and at its row.
-    fn paths(&mut self, indent: usize, expected: &[String], actual: &[String], fork: Option<(usize, usize)>) {
-        let width = expected.first().map_or(0, String::len).max("expected".len()) + 4;
+    fn paths(
+        &mut self,
+        indent: usize,
+        expected: &[String],
+        actual: &[String],
+        fork: Option<(usize, usize)>,
+    ) {
+        let width = expected
+            .first()
+            .map_or(0, String::len)
+            .max("expected".len())
+            + 4;
         self.line(indent, &format!("{:width$}actual", "expected"));
         if let Some((_, col)) = fork {
             let arrow = format!("{:col$}v", "");
             self.line(indent, &format!("{arrow:width$}{arrow}"));
         }
         for (row, (expected, actual)) in expected.iter().zip(actual).enumerate() {
-            let here =
-                fork.filter(|fork| fork.0 == row).map(|(row, col)| format!("  < the first fork, at ({row},{col})"));
+            let here = fork
+                .filter(|fork| fork.0 == row)
+                .map(|(row, col)| format!("  < the first fork, at ({row},{col})"));
             // The two handouts give `+` and `o` opposite meanings, so neither is used.
-            let [expected, actual] =
-                [expected, actual].map(|row| row.replace('o', "S").replace('*', "G").replace('+', "@"));
-            self.line(indent, &format!("{expected:width$}{actual}{}", here.unwrap_or_default()));
+            let [expected, actual] = [expected, actual]
+                .map(|row| row.replace('o', "S").replace('*', "G").replace('+', "@"));
+            self.line(
+                indent,
+                &format!("{expected:width$}{actual}{}", here.unwrap_or_default()),
+            );
         }
         self.toned(indent, Tone::Faint, "(S start, G goal, @ path, # wall)");
     }

@@ -18,22 +18,31 @@ pub struct Spool(Mutex<(SpooledTempFile, Places)>);
 
 impl Spool {
     pub fn new() -> Self {
-        Self(Mutex::new((SpooledTempFile::new(IN_MEMORY), BTreeMap::new())))
+        Self(Mutex::new((
+            SpooledTempFile::new(IN_MEMORY),
+            BTreeMap::new(),
+        )))
     }
 
     pub fn put(&self, place: usize, outcome: &Outcome) -> Result<()> {
         let bytes = serde_json::to_vec(outcome)?;
         let (file, places) = &mut *self.0.lock().expect("nothing panics with the lock held");
         places.insert(place, (file.seek(SeekFrom::End(0))?, bytes.len()));
-        file.write_all(&bytes).context("cannot write a temporary file")
+        file.write_all(&bytes)
+            .context("cannot write a temporary file")
     }
 
     /// Visits the outcomes in order of place.
     pub fn each(&self, mut visit: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
-        let places = self.0.lock().expect("nothing panics with the lock held").1.clone();
-        places
-            .into_values()
-            .try_for_each(|(offset, length)| visit(serde_json::from_slice(&self.read(offset, length)?)?))
+        let places = self
+            .0
+            .lock()
+            .expect("nothing panics with the lock held")
+            .1
+            .clone();
+        places.into_values().try_for_each(|(offset, length)| {
+            visit(serde_json::from_slice(&self.read(offset, length)?)?)
+        })
     }
 
     fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {

@@ -35,8 +35,18 @@ pub struct Tally(BTreeMap<(String, String), Counts>);
 
 impl Tally {
     pub fn add(&mut self, outcome: &Outcome) {
-        for check in outcome.checks.iter().filter(|check| matches!(check.status, Status::Pass | Status::Fail)) {
-            let counts = self.0.entry((outcome.assignment.clone().unwrap_or_default(), check.id.clone())).or_default();
+        for check in outcome
+            .checks
+            .iter()
+            .filter(|check| matches!(check.status, Status::Pass | Status::Fail))
+        {
+            let counts = self
+                .0
+                .entry((
+                    outcome.assignment.clone().unwrap_or_default(),
+                    check.id.clone(),
+                ))
+                .or_default();
             counts.ran += 1;
             if check.status == Status::Fail {
                 *counts.messages.entry(check.message.clone()).or_default() += 1;
@@ -49,9 +59,18 @@ impl Tally {
         let trouble = |((assignment, id), Counts { ran, messages }): ((String, String), Counts)| {
             let failed = messages.values().sum();
             let (message, alike) = messages.into_iter().max_by_key(|&(_, times)| times)?;
-            let suspect =
-                id.starts_with("mazes/") && alike >= SUSPECT_STUDENTS && alike as f64 >= SUSPECT_SHARE * ran as f64;
-            Some(Trouble { assignment, id, ran, failed, message, alike, suspect })
+            let suspect = id.starts_with("mazes/")
+                && alike >= SUSPECT_STUDENTS
+                && alike as f64 >= SUSPECT_SHARE * ran as f64;
+            Some(Trouble {
+                assignment,
+                id,
+                ran,
+                failed,
+                message,
+                alike,
+                suspect,
+            })
         };
         let mut troubles: Vec<Trouble> = self.0.into_iter().filter_map(trouble).collect();
         troubles.sort_by_key(|trouble| std::cmp::Reverse((trouble.suspect, trouble.failed)));

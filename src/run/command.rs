@@ -23,34 +23,61 @@ impl Command {
     pub fn parse(line: &str, allowed: &[PathBuf]) -> Result<Self> {
         let words = shlex::split(line).context("--command has a quote that is not closed")?;
         let (name, words) = words.split_first().context("--command is empty")?;
-        ensure!(words.iter().any(|word| word.contains("{maze}")), "--command must have {{maze}} among its arguments");
-        let program = which::which(name).ok().with_context(|| format!("--command: cannot find the program {name}"))?;
+        ensure!(
+            words.iter().any(|word| word.contains("{maze}")),
+            "--command must have {{maze}} among its arguments"
+        );
+        let program = which::which(name)
+            .ok()
+            .with_context(|| format!("--command: cannot find the program {name}"))?;
         let program = std::path::absolute(program)?;
 
         let mut readable = vec![program.canonicalize()?];
         for path in allowed {
-            readable.push(path.canonicalize().with_context(|| format!("--allow-read {}", path.display()))?);
+            readable.push(
+                path.canonicalize()
+                    .with_context(|| format!("--allow-read {}", path.display()))?,
+            );
         }
         // The program runs in a scratch folder, where a relative path would mean nothing.
         let mut arguments = Vec::new();
         for word in words {
             let named = Path::new(word).canonicalize().ok();
-            let usable = named.filter(|path| path.is_file() || readable.iter().any(|root| path.starts_with(root)));
-            arguments.push(usable.as_ref().map_or_else(|| word.clone(), |path| path.display().to_string()));
+            let usable = named.filter(|path| {
+                path.is_file() || readable.iter().any(|root| path.starts_with(root))
+            });
+            arguments.push(
+                usable
+                    .as_ref()
+                    .map_or_else(|| word.clone(), |path| path.display().to_string()),
+            );
             readable.extend(usable);
         }
-        Ok(Self { program, arguments, readable })
+        Ok(Self {
+            program,
+            arguments,
+            readable,
+        })
     }
 
     pub fn takes_agenda(&self) -> bool {
         self.arguments.iter().any(|word| word.contains("{agenda}"))
     }
 
-    pub fn run(&self, sandbox: &Sandbox, maze: &str, agenda: &str, limits: &Limits) -> Result<Observation> {
+    pub fn run(
+        &self,
+        sandbox: &Sandbox,
+        maze: &str,
+        agenda: &str,
+        limits: &Limits,
+    ) -> Result<Observation> {
         let workspace = sandbox.workspace()?;
         let desk = workspace.desk()?;
         desk.put([(MAZE_FILE, maze)])?;
-        let fill = |word: &String| word.replace("{maze}", MAZE_FILE).replace("{agenda}", agenda);
+        let fill = |word: &String| {
+            word.replace("{maze}", MAZE_FILE)
+                .replace("{agenda}", agenda)
+        };
         let program = Program {
             path: self.program.clone(),
             arguments: self.arguments.iter().map(fill).collect(),

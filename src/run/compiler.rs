@@ -17,7 +17,13 @@ use crate::observation::{CompileError, Limits};
 
 const SERVER: &str = include_str!("java/CompileServer.java");
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow to start.
-const OPTIONS: &[&str] = &["-proc:none", "-XDstringConcat=inline", "-nowarn", "-Xlint:none", "-implicit:none"];
+const OPTIONS: &[&str] = &[
+    "-proc:none",
+    "-XDstringConcat=inline",
+    "-nowarn",
+    "-Xlint:none",
+    "-implicit:none",
+];
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
     wall: Duration::from_secs(60),
@@ -43,7 +49,10 @@ pub struct ClassFile {
 impl ClassFile {
     /// Its place under a folder of classes, and its content.
     pub fn entry(&self) -> (String, &[u8]) {
-        (format!("{}.class", self.name.replace('.', "/")), &self.bytes)
+        (
+            format!("{}.class", self.name.replace('.', "/")),
+            &self.bytes,
+        )
     }
 }
 
@@ -74,19 +83,36 @@ pub struct Job<'a> {
 impl Compilers {
     /// Room for `count` compilers. None starts until it is needed.
     pub fn new(count: usize) -> Self {
-        Self { servers: (0..count.max(1)).map(|_| Mutex::new(None)).collect(), turn: AtomicUsize::new(0) }
+        Self {
+            servers: (0..count.max(1)).map(|_| Mutex::new(None)).collect(),
+            turn: AtomicUsize::new(0),
+        }
     }
 
     pub fn compile(&self, job: &Job<'_>) -> Result<Compiled> {
         if job.sources.is_empty() {
             return Ok(Ok(Vec::new()));
         }
-        let mut slot = self.servers.iter().find_map(|slot| slot.try_lock().ok()).unwrap_or_else(|| {
-            let turn = self.turn.fetch_add(1, Ordering::Relaxed) % self.servers.len();
-            self.servers[turn].lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-        });
-        let options: Vec<String> = OPTIONS.iter().map(|&option| option.to_owned()).chain(job.options.clone()).collect();
-        let files: Vec<String> = job.sources.iter().flat_map(|(name, text)| [name.clone(), text.clone()]).collect();
+        let mut slot = self
+            .servers
+            .iter()
+            .find_map(|slot| slot.try_lock().ok())
+            .unwrap_or_else(|| {
+                let turn = self.turn.fetch_add(1, Ordering::Relaxed) % self.servers.len();
+                self.servers[turn]
+                    .lock()
+                    .unwrap_or_else(|poisoned| poisoned.into_inner())
+            });
+        let options: Vec<String> = OPTIONS
+            .iter()
+            .map(|&option| option.to_owned())
+            .chain(job.options.clone())
+            .collect();
+        let files: Vec<String> = job
+            .sources
+            .iter()
+            .flat_map(|(name, text)| [name.clone(), text.clone()])
+            .collect();
 
         // The sources are blamed only if a new compiler fails on them too.
         let mut progress = String::new();
@@ -95,18 +121,34 @@ impl Compilers {
             if server.process.send(&[&options, &files]).is_err() {
                 continue;
             }
-            let (seen, reply) = server.process.watch(&Limits { cpu: job.cpu, ..LIMITS })?;
+            let (seen, reply) = server.process.watch(&Limits {
+                cpu: job.cpu,
+                ..LIMITS
+            })?;
             if let Some(reply) = reply {
                 *slot = Some(server);
-                return read_reply(&reply, job.sources).context("the compiler's reply is malformed");
+                return read_reply(&reply, job.sources)
+                    .context("the compiler's reply is malformed");
             }
             progress = seen.stdout;
         }
-        let Some(file) = progress.lines().rfind(|&file| job.sources.contains_key(file)) else {
-            bail!("the compiler in {} fails before it reads any source", job.jdk.home.display());
+        let Some(file) = progress
+            .lines()
+            .rfind(|&file| job.sources.contains_key(file))
+        else {
+            bail!(
+                "the compiler in {} fails before it reads any source",
+                job.jdk.home.display()
+            );
         };
-        let message = "the compiler gave up on this file: it is too large or too deeply nested".to_owned();
-        Ok(Err(vec![CompileError { file: file.to_owned(), line: 0, message, source: String::new() }]))
+        let message =
+            "the compiler gave up on this file: it is too large or too deeply nested".to_owned();
+        Ok(Err(vec![CompileError {
+            file: file.to_owned(),
+            line: 0,
+            message,
+            source: String::new(),
+        }]))
     }
 }
 
@@ -124,9 +166,19 @@ fn start(job: &Job<'_>) -> Result<Server> {
         environment: Vec::new(),
         children: false,
     };
-    let process =
-        setup.serve(&desk, &LIMITS, &["-Xms128m", "-Xmn64m", &shelf.join("CompileServer.java").to_string_lossy()])?;
-    Ok(Server { process, _folders: (desk, workspace) })
+    let process = setup.serve(
+        &desk,
+        &LIMITS,
+        &[
+            "-Xms128m",
+            "-Xmn64m",
+            &shelf.join("CompileServer.java").to_string_lossy(),
+        ],
+    )?;
+    Ok(Server {
+        process,
+        _folders: (desk, workspace),
+    })
 }
 
 fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Compiled> {
@@ -140,13 +192,33 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Compiled> {
     let (mut classes, mut errors) = (Vec::new(), Vec::new());
     for &[kind, file, key, value] in fields.as_chunks::<4>().0 {
         if kind == b"class" {
-            classes.push(ClassFile { name: text(key), source: text(file), bytes: value.to_vec() });
+            classes.push(ClassFile {
+                name: text(key),
+                source: text(file),
+                bytes: value.to_vec(),
+            });
             continue;
         }
         let (file, line) = (text(file), text(key).parse::<usize>().ok()?);
-        let source = sources.get(&file).and_then(|source| source.lines().nth(line.checked_sub(1)?));
-        let source = source.unwrap_or_default().trim().chars().take(200).collect();
-        errors.push(CompileError { file, line, message: text(value).chars().take(600).collect(), source });
+        let source = sources
+            .get(&file)
+            .and_then(|source| source.lines().nth(line.checked_sub(1)?));
+        let source = source
+            .unwrap_or_default()
+            .trim()
+            .chars()
+            .take(200)
+            .collect();
+        errors.push(CompileError {
+            file,
+            line,
+            message: text(value).chars().take(600).collect(),
+            source,
+        });
     }
-    Some(if errors.is_empty() { Ok(classes) } else { Err(errors) })
+    Some(if errors.is_empty() {
+        Ok(classes)
+    } else {
+        Err(errors)
+    })
 }

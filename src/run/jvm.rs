@@ -30,8 +30,12 @@ pub const QUICK_START: &[&str] = &[
 /// it prints a warning, and what a server prints while it starts is not a program's output.
 const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
 /// The shared JVM lives briefly and reloads its classes for each run, so compiling them early is wasted.
-const HOST: &[&str] =
-    &["-Xms16m", "-XX:CompileThresholdScaling=5", "-Dsun.reflect.inflationThreshold=1000", "mazegrade.Host"];
+const HOST: &[&str] = &[
+    "-Xms16m",
+    "-XX:CompileThresholdScaling=5",
+    "-Dsun.reflect.inflationThreshold=1000",
+    "mazegrade.Host",
+];
 
 /// A `main` method to call.
 #[derive(Debug, Clone, Default)]
@@ -59,8 +63,19 @@ pub struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    fn program(&self, desk: &Desk, limits: &Limits, classpath: &[PathBuf], tail: &[String]) -> Program {
-        let classpath: Vec<_> = self.classpath.iter().chain(classpath).map(|path| path.to_string_lossy()).collect();
+    fn program(
+        &self,
+        desk: &Desk,
+        limits: &Limits,
+        classpath: &[PathBuf],
+        tail: &[String],
+    ) -> Program {
+        let classpath: Vec<_> = self
+            .classpath
+            .iter()
+            .chain(classpath)
+            .map(|path| path.to_string_lossy())
+            .collect();
         let mut arguments: Vec<String> = QUICK_START.iter().map(|&flag| flag.to_owned()).collect();
         arguments.extend([
             format!("-Xmx{}m", limits.heap_mb),
@@ -72,20 +87,41 @@ impl Setup<'_> {
             format!("-Djava.io.tmpdir={}", desk.path().display()),
             format!("-Duser.home={}", desk.path().display()),
         ]);
-        let fixed = ["-XX:+ExitOnOutOfMemoryError", "-Dfile.encoding=UTF-8", "-Djava.awt.headless=true", "-cp"];
+        let fixed = [
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Dfile.encoding=UTF-8",
+            "-Djava.awt.headless=true",
+            "-cp",
+        ];
         arguments.extend(self.options.iter().cloned().chain(fixed.map(String::from)));
         arguments.push(classpath.join(":"));
         arguments.extend_from_slice(tail);
-        let policy = self.sandbox.policy(self.workspace, desk.path(), &self.readable, self.children);
-        Program { path: self.jdk.home.join("bin/java"), arguments, environment: self.environment.clone(), policy }
+        let policy =
+            self.sandbox
+                .policy(self.workspace, desk.path(), &self.readable, self.children);
+        Program {
+            path: self.jdk.home.join("bin/java"),
+            arguments,
+            environment: self.environment.clone(),
+            policy,
+        }
     }
 
     /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it says that it is
     /// ready. Failing that is the grader's fault.
     pub(super) fn serve(&self, desk: &Desk, limits: &Limits, launch: &[&str]) -> Result<Process> {
-        let starting = Limits { cpu: START_CPU, wall: START_CPU, output: 1 << 20, ..*limits };
+        let starting = Limits {
+            cpu: START_CPU,
+            wall: START_CPU,
+            output: 1 << 20,
+            ..*limits
+        };
         let mut last = Observation::printed("");
-        let tail: Vec<String> = [UNVERIFIED].iter().chain(launch).map(|&word| word.to_owned()).collect();
+        let tail: Vec<String> = [UNVERIFIED]
+            .iter()
+            .chain(launch)
+            .map(|&word| word.to_owned())
+            .collect();
         for _ in 0..START_ATTEMPTS {
             let mut server = Process::start(self.program(desk, limits, &[], &tail), limits, true)?;
             match server.watch(&starting)? {
@@ -94,7 +130,12 @@ impl Setup<'_> {
             }
         }
         let said = format!("{}{}", last.stdout, last.stderr);
-        bail!("the JVM in {} does not start ({:?}): {}", self.jdk.home.display(), last.ending, said.trim())
+        bail!(
+            "the JVM in {} does not start ({:?}): {}",
+            self.jdk.home.display(),
+            last.ending,
+            said.trim()
+        )
     }
 
     /// Runs `request` in a `java` of its own, in `desk` as it is.
@@ -102,10 +143,15 @@ impl Setup<'_> {
         let tail = [std::slice::from_ref(&request.main), &request.arguments].concat();
         let run = || -> Result<Observation> {
             let program = self.program(desk, limits, &request.classpath, &tail);
-            Ok(name_memory_limit(Process::start(program, limits, false)?.watch(limits)?.0))
+            Ok(name_memory_limit(
+                Process::start(program, limits, false)?.watch(limits)?.0,
+            ))
         };
         let seen = run()?;
-        let unborn = ["Error occurred during initialization of VM", "insufficient memory for the Java Runtime"];
+        let unborn = [
+            "Error occurred during initialization of VM",
+            "insufficient memory for the Java Runtime",
+        ];
         let said = |text: &&str| seen.stdout.contains(text) || seen.stderr.contains(text);
         if seen.ending != Ending::Signalled(libc::SIGKILL) && !unborn.iter().any(said) {
             return Ok(seen);
@@ -118,10 +164,16 @@ impl Setup<'_> {
 
 /// The JVM enforces its own memory limits, and says so only in text.
 fn name_memory_limit(seen: Observation) -> Observation {
-    let signs = ["due to java.lang.OutOfMemoryError", "\" java.lang.OutOfMemoryError"];
+    let signs = [
+        "due to java.lang.OutOfMemoryError",
+        "\" java.lang.OutOfMemoryError",
+    ];
     let said = |sign: &&str| seen.stderr.contains(sign) || seen.stdout.contains(sign);
     match seen.ending {
-        Ending::Exited(1..) if signs.iter().any(said) => Observation { ending: Ending::Stopped(Limit::Memory), ..seen },
+        Ending::Exited(1..) if signs.iter().any(said) => Observation {
+            ending: Ending::Stopped(Limit::Memory),
+            ..seen
+        },
         _ => seen,
     }
 }
@@ -136,7 +188,11 @@ pub struct Jvm<'a> {
 
 impl<'a> Jvm<'a> {
     pub fn new(setup: Setup<'a>) -> Result<Self> {
-        Ok(Self { desk: setup.workspace.desk()?, host: None, setup })
+        Ok(Self {
+            desk: setup.workspace.desk()?,
+            host: None,
+            setup,
+        })
     }
 
     pub fn desk(&self) -> &Desk {
@@ -149,14 +205,26 @@ impl<'a> Jvm<'a> {
             self.host = None;
             self.desk = self.setup.workspace.desk()?;
         }
-        self.desk.put(files.iter().map(|(name, bytes)| (name, bytes)))
+        self.desk
+            .put(files.iter().map(|(name, bytes)| (name, bytes)))
     }
 
     /// Runs `request` in the shared JVM, in the working folder as it is.
     pub fn shared(&mut self, request: &Request, limits: &Limits) -> Result<Observation> {
-        let classpath: Vec<String> = request.classpath.iter().map(|path| path.display().to_string()).collect();
-        let message: [&[String]; 3] = [&classpath, std::slice::from_ref(&request.main), &request.arguments];
-        let running = self.host.take().and_then(|mut host| host.send(&message).is_ok().then_some(host));
+        let classpath: Vec<String> = request
+            .classpath
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
+        let message: [&[String]; 3] = [
+            &classpath,
+            std::slice::from_ref(&request.main),
+            &request.arguments,
+        ];
+        let running = self
+            .host
+            .take()
+            .and_then(|mut host| host.send(&message).is_ok().then_some(host));
         let mut host = match running {
             Some(host) => host,
             None => {

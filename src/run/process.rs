@@ -44,7 +44,11 @@ impl Stream {
     fn new(source: impl Into<OwnedFd>) -> Result<Self> {
         let source = std::fs::File::from(source.into());
         ioctl_fionbio(&source, true)?;
-        Ok(Self { source, bytes: Vec::new(), open: true })
+        Ok(Self {
+            source,
+            bytes: Vec::new(),
+            open: true,
+        })
     }
 
     /// Reads what is waiting, up to just past `most` bytes in all.
@@ -80,10 +84,24 @@ impl Process {
         let (control, their_control) = UnixStream::pair()?;
         let inherited = their_lifeline.as_raw_fd();
         let mut command = helper("supervise")?;
-        command.arg(inherited.to_string()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.stdin(if controlled { Stdio::from(OwnedFd::from(their_control)) } else { Stdio::null() });
+        command
+            .arg(inherited.to_string())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command.stdin(if controlled {
+            Stdio::from(OwnedFd::from(their_control))
+        } else {
+            Stdio::null()
+        });
         // SAFETY: the descriptor is open until after the spawn, and fcntl is safe between fork and exec.
-        unsafe { command.pre_exec(move || Ok(fcntl_setfd(BorrowedFd::borrow_raw(inherited), FdFlags::empty())?)) };
+        unsafe {
+            command.pre_exec(move || {
+                Ok(fcntl_setfd(
+                    BorrowedFd::borrow_raw(inherited),
+                    FdFlags::empty(),
+                )?)
+            })
+        };
         let mut supervisor = command.spawn().context("cannot start the sandbox")?;
         drop((command, their_lifeline));
 
@@ -100,16 +118,26 @@ impl Process {
         let launch = Launch {
             program: program.path,
             arguments: program.arguments,
-            environment: [vec![("LC_ALL".into(), "C.UTF-8".into())], program.environment].concat(),
+            environment: [
+                vec![("LC_ALL".into(), "C.UTF-8".into())],
+                program.environment,
+            ]
+            .concat(),
             policy: program.policy,
             file_size: limits.written + (1 << 20),
             // Thread stacks count against this cap though they are barely touched.
-            reserved_memory: 4 * limits.memory() + (((2 * limits.threads as u64 + 16) * STACK_MB) << 20),
+            reserved_memory: 4 * limits.memory()
+                + (((2 * limits.threads as u64 + 16) * STACK_MB) << 20),
         };
-        process.lifeline.write_all(format!("{}\n", serde_json::to_string(&launch)?).as_bytes())?;
+        process
+            .lifeline
+            .write_all(format!("{}\n", serde_json::to_string(&launch)?).as_bytes())?;
         match process.event()? {
             Event::Started(pid) => process.pid = pid,
-            Event::Failed(reason) => bail!("cannot start {} in the sandbox: {reason}", launch.program.display()),
+            Event::Failed(reason) => bail!(
+                "cannot start {} in the sandbox: {reason}",
+                launch.program.display()
+            ),
             other => bail!("the sandbox reported {other:?} before the program started"),
         }
         Ok(process)
@@ -120,7 +148,9 @@ impl Process {
         let mut line = Vec::new();
         let mut byte = [0];
         while byte != *b"\n" {
-            self.lifeline.read_exact(&mut byte).context("the sandbox ended unexpectedly")?;
+            self.lifeline
+                .read_exact(&mut byte)
+                .context("the sandbox ended unexpectedly")?;
             line.push(byte[0]);
         }
         Ok(serde_json::from_slice(&line)?)
@@ -136,9 +166,17 @@ impl Process {
                 message.extend(text.as_bytes());
             }
         }
-        let mut socket = &self.control.as_ref().context("the process has no control socket")?.source;
+        let mut socket = &self
+            .control
+            .as_ref()
+            .context("the process has no control socket")?
+            .source;
         ioctl_fionbio(socket, false)?;
-        rustix::net::sockopt::set_socket_timeout(socket, rustix::net::sockopt::Timeout::Send, Some(TICK * 3000))?;
+        rustix::net::sockopt::set_socket_timeout(
+            socket,
+            rustix::net::sockopt::Timeout::Send,
+            Some(TICK * 3000),
+        )?;
         socket.write_all(&message)?;
         Ok(ioctl_fionbio(socket, true)?)
     }
@@ -148,7 +186,11 @@ impl Process {
     /// With a reply, the ending is a normal exit and the process is still running.
     pub fn watch(&mut self, limits: &Limits) -> Result<(Observation, Option<Vec<u8>>)> {
         // A process without a control socket is watched once, and is charged from its start.
-        let cpu_before = if self.control.is_some() { platform::cpu_time(self.pid) } else { Duration::ZERO };
+        let cpu_before = if self.control.is_some() {
+            platform::cpu_time(self.pid)
+        } else {
+            Duration::ZERO
+        };
         let mut meter = Meter::new(cpu_before);
         let (ending, reply) = loop {
             let ended = self.wait_for_news()?;
@@ -178,13 +220,24 @@ impl Process {
         };
         // The folder's name is random, and reports must not be.
         let desk = self.desk.to_string_lossy();
-        let [stdout, stderr] = [self.stdout.take_text(), self.stderr.take_text()].map(|text| text.replace(&*desk, "."));
-        Ok((Observation { stdout, stderr, ending }, reply))
+        let [stdout, stderr] = [self.stdout.take_text(), self.stderr.take_text()]
+            .map(|text| text.replace(&*desk, "."));
+        Ok((
+            Observation {
+                stdout,
+                stderr,
+                ending,
+            },
+            reply,
+        ))
     }
 
     /// Sleeps until there is something to read, or for a tick. Tells whether the program has ended.
     fn wait_for_news(&self) -> Result<bool> {
-        let streams = [&self.stdout, &self.stderr].into_iter().chain(&self.control).filter(|stream| stream.open);
+        let streams = [&self.stdout, &self.stderr]
+            .into_iter()
+            .chain(&self.control)
+            .filter(|stream| stream.open);
         let mut sources = vec![PollFd::new(&self.lifeline, PollFlags::IN)];
         sources.extend(streams.map(|stream| PollFd::new(&stream.source, PollFlags::IN)));
         let tick = Timespec::try_from(TICK)?;
@@ -220,7 +273,12 @@ struct Meter {
 
 impl Meter {
     fn new(cpu_before: Duration) -> Self {
-        Self { cpu_before, began: Instant::now(), last_read: Instant::now(), idle: Duration::ZERO }
+        Self {
+            cpu_before,
+            began: Instant::now(),
+            last_read: Instant::now(),
+            idle: Duration::ZERO,
+        }
     }
 
     /// The limit that the process has passed, looking at most once a tick.
@@ -230,21 +288,27 @@ impl Meter {
             return None;
         }
         self.last_read = Instant::now();
-        let usage = platform::usage(process.pid, process.children.then(|| process.supervisor.id()));
+        let usage = platform::usage(
+            process.pid,
+            process.children.then(|| process.supervisor.id()),
+        );
         if !usage.busy {
             // A long gap means that mazegrade itself was held up, which says nothing about the program.
             self.idle += since.min(TICK * 4);
         }
         if usage.cpu.saturating_sub(self.cpu_before) > limits.cpu {
             Some(Limit::CpuTime(limits.cpu))
-        } else if self.idle > limits.wall || self.began.elapsed() > (limits.cpu + limits.wall) * PATIENCE {
+        } else if self.idle > limits.wall
+            || self.began.elapsed() > (limits.cpu + limits.wall) * PATIENCE
+        {
             Some(Limit::WallTime(limits.wall))
         } else if usage.threads > limits.threads {
             Some(Limit::Threads(limits.threads))
         } else if usage.memory > limits.memory() {
             Some(Limit::Memory)
         } else {
-            (bytes_in(&process.desk) + usage.unlinked > limits.written).then_some(Limit::Written(limits.written))
+            (bytes_in(&process.desk) + usage.unlinked > limits.written)
+                .then_some(Limit::Written(limits.written))
         }
     }
 }

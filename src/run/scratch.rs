@@ -21,10 +21,17 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("mazegrade-").tempdir().context("cannot make a scratch folder")?;
+        let folder = tempfile::Builder::new()
+            .prefix("mazegrade-")
+            .tempdir()
+            .context("cannot make a scratch folder")?;
         let path = folder.keep().canonicalize()?;
         set_mode(&path, 0o711)?;
-        let sweeper = confine::helper("sweep")?.arg(&path).stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
+        let sweeper = confine::helper("sweep")?
+            .arg(&path)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .spawn()?;
         Ok(Self { path, sweeper })
     }
 
@@ -72,7 +79,10 @@ impl Workspace {
     }
 
     /// Writes `files` into a new read-only folder.
-    pub fn shelf<N: AsRef<Path>, B: AsRef<[u8]>>(&self, files: impl IntoIterator<Item = (N, B)>) -> Result<PathBuf> {
+    pub fn shelf<N: AsRef<Path>, B: AsRef<[u8]>>(
+        &self,
+        files: impl IntoIterator<Item = (N, B)>,
+    ) -> Result<PathBuf> {
         let shelf = TempDir::new_in(self.path())?.keep();
         publish(&shelf, files, None)?;
         Ok(shelf)
@@ -82,7 +92,10 @@ impl Workspace {
     pub fn desk(&self) -> Result<Desk> {
         let folder = TempDir::new_in(self.path())?;
         chown(folder.path(), self.user, self.user)?;
-        Ok(Desk { folder, user: self.user })
+        Ok(Desk {
+            folder,
+            user: self.user,
+        })
     }
 }
 
@@ -98,7 +111,10 @@ impl Desk {
     }
 
     /// Adds files to an empty desk. A name that ends in `/` is a folder.
-    pub fn put<N: AsRef<Path>, B: AsRef<[u8]>>(&self, files: impl IntoIterator<Item = (N, B)>) -> Result<()> {
+    pub fn put<N: AsRef<Path>, B: AsRef<[u8]>>(
+        &self,
+        files: impl IntoIterator<Item = (N, B)>,
+    ) -> Result<()> {
         publish(self.path(), files, self.user)
     }
 
@@ -115,15 +131,31 @@ impl Desk {
 
     /// The relative paths of the files here.
     pub fn files(&self) -> Vec<String> {
-        let files = WalkDir::new(self.path()).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        files.filter_map(|file| Some(file.path().strip_prefix(self.path()).ok()?.to_str()?.to_owned())).collect()
+        let files = WalkDir::new(self.path())
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        files
+            .filter_map(|file| {
+                Some(
+                    file.path()
+                        .strip_prefix(self.path())
+                        .ok()?
+                        .to_str()?
+                        .to_owned(),
+                )
+            })
+            .collect()
     }
 }
 
 /// The bytes under `folder`. Each entry counts as at least a block, so that empty files add up too.
 pub fn bytes_in(folder: &Path) -> u64 {
     let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|about| about.len().max(4096)).sum()
+    entries
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|about| about.len().max(4096))
+        .sum()
 }
 
 /// Writes `files` under `folder`, readable by all whatever the umask is, and owned by `owner` if there is one.
@@ -142,11 +174,23 @@ pub fn publish<N: AsRef<Path>, B: AsRef<[u8]>>(
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             File::create(&path)?.write_all(bytes.as_ref())
         };
-        write().with_context(|| format!("cannot write {} in the scratch folder", name.as_ref().display()))?;
+        write().with_context(|| {
+            format!(
+                "cannot write {} in the scratch folder",
+                name.as_ref().display()
+            )
+        })?;
     }
     for entry in WalkDir::new(folder) {
         let entry = entry?;
-        set_mode(entry.path(), if entry.file_type().is_dir() { 0o755 } else { 0o644 })?;
+        set_mode(
+            entry.path(),
+            if entry.file_type().is_dir() {
+                0o755
+            } else {
+                0o644
+            },
+        )?;
         chown(entry.path(), owner, owner)?;
     }
     Ok(())

@@ -18,25 +18,44 @@ pub struct Jdk {
 impl Jdk {
     /// The JDK that JAVA_HOME names, or else the one whose `javac` is on PATH.
     pub fn find() -> Result<Self> {
-        let advice = format!("install a JDK, {OLDEST_JDK} or later, and set JAVA_HOME or put its bin folder on PATH");
+        let advice = format!(
+            "install a JDK, {OLDEST_JDK} or later, and set JAVA_HOME or put its bin folder on PATH"
+        );
         let home = match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
             Some(home) => fs::canonicalize(&home)
                 .ok()
                 .filter(|home| home.join("bin/javac").is_file())
-                .with_context(|| format!("JAVA_HOME is {}, which is not a JDK: {advice}", home.display()))?,
+                .with_context(|| {
+                    format!(
+                        "JAVA_HOME is {}, which is not a JDK: {advice}",
+                        home.display()
+                    )
+                })?,
             None => home_on_path().with_context(|| format!("no JDK found: {advice}"))?,
         };
         let release = fs::read_to_string(home.join("release")).unwrap_or_default();
-        let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")).unwrap_or("unknown");
+        let version = release
+            .lines()
+            .find_map(|line| line.strip_prefix("JAVA_VERSION="))
+            .unwrap_or("unknown");
         let version = version.trim_matches('"').to_owned();
-        let major = version.split(|c: char| !c.is_ascii_digit()).next().and_then(|major| major.parse::<u32>().ok());
-        ensure!(major >= Some(OLDEST_JDK), "the JDK in {} is version {version}: {advice}", home.display());
+        let major = version
+            .split(|c: char| !c.is_ascii_digit())
+            .next()
+            .and_then(|major| major.parse::<u32>().ok());
+        ensure!(
+            major >= Some(OLDEST_JDK),
+            "the JDK in {} is version {version}: {advice}",
+            home.display()
+        );
         Ok(Self { home, version })
     }
 
     /// What a JVM reads: its home, and what the links there lead to (Debian keeps its settings in /etc).
     pub fn readable(&self) -> Vec<PathBuf> {
-        let linked = ["conf", "lib"].into_iter().flat_map(|folder| link_targets(&self.home.join(folder)));
+        let linked = ["conf", "lib"]
+            .into_iter()
+            .flat_map(|folder| link_targets(&self.home.join(folder)));
         linked.chain([self.home.clone()]).collect()
     }
 }
@@ -48,14 +67,26 @@ fn home_on_path() -> Option<PathBuf> {
         return Some(home.to_owned());
     }
     // macOS and version managers put a launcher on PATH, which has to be asked.
-    let settings = Command::new(&javac).args(["-J-XshowSettings:properties", "-version"]).output().ok()?.stderr;
+    let settings = Command::new(&javac)
+        .args(["-J-XshowSettings:properties", "-version"])
+        .output()
+        .ok()?
+        .stderr;
     let settings = String::from_utf8_lossy(&settings);
-    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
+    settings
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("java.home = "))
+        .map(PathBuf::from)
 }
 
 fn link_targets(folder: &Path) -> Vec<PathBuf> {
-    let links = WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.path_is_symlink());
-    links.filter_map(|link| link.path().canonicalize().ok()).collect()
+    let links = WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path_is_symlink());
+    links
+        .filter_map(|link| link.path().canonicalize().ok())
+        .collect()
 }
 
 #[derive(Debug, Clone)]
@@ -66,20 +97,37 @@ pub struct Ant {
 impl Ant {
     /// The ant that ANT_HOME names, or else the one on PATH.
     pub fn find() -> Result<Self> {
-        let on_path = which::which("ant").ok().and_then(|ant| ant.canonicalize().ok());
+        let on_path = which::which("ant")
+            .ok()
+            .and_then(|ant| ant.canonicalize().ok());
         let prefix = on_path.as_deref().and_then(|ant| ant.parent()?.parent());
-        let beside = prefix.into_iter().flat_map(|prefix| ["", "libexec", "share/ant"].map(|part| prefix.join(part)));
-        let mut homes = env::var_os("ANT_HOME").map(PathBuf::from).into_iter().chain(beside);
+        let beside = prefix
+            .into_iter()
+            .flat_map(|prefix| ["", "libexec", "share/ant"].map(|part| prefix.join(part)));
+        let mut homes = env::var_os("ANT_HOME")
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(beside);
         let home = homes.find(|home| home.join("lib/ant-launcher.jar").is_file());
-        let home = home.context("ant was not found: install it, and set ANT_HOME or put it on PATH")?;
-        Ok(Self { home: home.canonicalize()? })
+        let home =
+            home.context("ant was not found: install it, and set ANT_HOME or put it on PATH")?;
+        Ok(Self {
+            home: home.canonicalize()?,
+        })
     }
 
     pub fn jars(&self) -> Vec<PathBuf> {
-        vec![self.home.join("lib/ant-launcher.jar"), self.home.join("lib/ant.jar")]
+        vec![
+            self.home.join("lib/ant-launcher.jar"),
+            self.home.join("lib/ant.jar"),
+        ]
     }
 
     pub fn readable(&self) -> Vec<PathBuf> {
-        [link_targets(&self.home.join("lib")), vec![self.home.clone()]].concat()
+        [
+            link_targets(&self.home.join("lib")),
+            vec![self.home.clone()],
+        ]
+        .concat()
     }
 }

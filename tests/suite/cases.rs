@@ -9,25 +9,52 @@ use crate::samples::lay_out;
 fn the_shipped_cases_pass_without_a_jdk_and_are_the_embedded_ones() {
     let rig = Rig::new();
     rig.put("cases", files_in(&project("cases")));
-    let without_jdk = |arguments: &str| expect(rig.command(arguments).env("PATH", "").env_remove("JAVA_HOME"), 0).out;
+    let without_jdk = |arguments: &str| {
+        expect(
+            rig.command(arguments)
+                .env("PATH", "")
+                .env_remove("JAVA_HOME"),
+            0,
+        )
+        .out
+    };
     let report = without_jdk("cases/ --format json");
     assert_eq!(report, without_jdk("--format json"));
     let graded = submissions(&report);
     assert_eq!(ids(&graded), ["reference-cs367", "reference-cmsc341"]);
     assert_eq!(check(&graded[0], "stack/lifo-order")["status"], "pass");
-    assert_eq!(rig.read("cases/cs367/long-path.expected").lines().last().unwrap().matches('(').count(), 20_000);
+    assert_eq!(
+        rig.read("cases/cs367/long-path.expected")
+            .lines()
+            .last()
+            .unwrap()
+            .matches('(')
+            .count(),
+        20_000
+    );
 }
 
 #[test]
 fn a_wrong_expected_file_shows_a_folded_diff_in_colour_only_when_asked() {
     let rig = Rig::small();
-    rig.edit("cases/cmsc341/handout.stack.expected", "#+++####+#.#", "#+.+####+#.#");
+    rig.edit(
+        "cases/cmsc341/handout.stack.expected",
+        "#+++####+#.#",
+        "#+.+####+#.#",
+    );
     let plain = rig.run("cases", 1).out;
     has(&plain, "(16 matching lines)");
-    has(&plain, "- #+.+####+#.#\n      + #+++####+#.#\n          ^\n");
+    has(
+        &plain,
+        "- #+.+####+#.#\n      + #+++####+#.#\n          ^\n",
+    );
     lacks(&plain, "\x1b");
-    has(expect(rig.command("cases").env("CLICOLOR_FORCE", "1"), 1).out, "\x1b[");
-    let on_a_terminal = |variable: &str| expect(rig.on_a_terminal("cases").env(variable, "1"), 1).out;
+    has(
+        expect(rig.command("cases").env("CLICOLOR_FORCE", "1"), 1).out,
+        "\x1b[",
+    );
+    let on_a_terminal =
+        |variable: &str| expect(rig.on_a_terminal("cases").env(variable, "1"), 1).out;
     has(on_a_terminal("UNRELATED"), "\x1b[");
     lacks(on_a_terminal("NO_COLOR"), "\x1b[");
 }
@@ -53,21 +80,38 @@ fn finding_nothing_to_run_is_not_a_success() {
     has(rig.run("cases --only nothing", 2).err, "selects no check");
     has(rig.run("cases --only ant", 2).err, "selects no check");
     rig.write("cases/stray.maze", "");
-    has(rig.run("cases", 2).err, "stray.maze is in no assignment's folder");
+    has(
+        rig.run("cases", 2).err,
+        "stray.maze is in no assignment's folder",
+    );
 }
 
 #[test]
 fn bless_writes_only_what_changed_and_shows_it() {
     let rig = Rig::small();
-    let inode = || rig.path("cases/cmsc341/handout.stack.expected").metadata().unwrap().ino();
+    let inode = || {
+        rig.path("cases/cmsc341/handout.stack.expected")
+            .metadata()
+            .unwrap()
+            .ino()
+    };
     let (before, right) = (inode(), rig.read("cases/cs367/handout.expected"));
     rig.edit("cases/cs367/handout.expected", "|+ooo|", "|+o o|");
     rig.write("cases/cmsc341/more/new.maze", "3 5\n#####\n#o.*#\n#####\n");
     let out = rig.run("cases --bless", 0).out;
     has(&out, "- |+o o|\n    + |+ooo|");
-    has(&out, "created cases/cmsc341/more/new.queue.expected\n3 expected files written, 2 unchanged");
-    assert_eq!((inode(), rig.read("cases/cs367/handout.expected")), (before, right));
-    assert_eq!(check(&rig.grade("cases", 0)[1], "mazes/more/new.stack")["status"], "pass");
+    has(
+        &out,
+        "created cases/cmsc341/more/new.queue.expected\n3 expected files written, 2 unchanged",
+    );
+    assert_eq!(
+        (inode(), rig.read("cases/cs367/handout.expected")),
+        (before, right)
+    );
+    assert_eq!(
+        check(&rig.grade("cases", 0)[1], "mazes/more/new.stack")["status"],
+        "pass"
+    );
     has(rig.run("cases --bless", 0).out, "0 expected files written");
 }
 
@@ -77,16 +121,27 @@ fn an_open_edge_is_solved_but_refused_as_a_case_and_nothing_is_blessed() {
     rig.remove("cases/cs367/handout.expected");
     rig.write("cases/cmsc341/open.maze", "3 4\n####\n#o.*\n####\n");
     has(rig.run("solve cases/cmsc341/open.maze", 0).out, "#o+*");
-    has(rig.run("cases --bless", 2).err, "open.maze:3:4: an open edge");
+    has(
+        rig.run("cases --bless", 2).err,
+        "open.maze:3:4: an open edge",
+    );
     assert!(!rig.path("cases/cs367/handout.expected").exists());
 }
 
 #[test]
 fn the_shipped_mazes_alone_expose_every_modelled_mistake() {
     let rig = Rig::new();
-    rig.put("cases", files_in(&project("cases")).into_iter().filter(|(name, _)| !name.ends_with("rubric.toml")));
+    rig.put(
+        "cases",
+        files_in(&project("cases"))
+            .into_iter()
+            .filter(|(name, _)| !name.ends_with("rubric.toml")),
+    );
     // For CMSC 341 that is 23 orders with each agenda, and five other mistakes.
-    has(rig.run("cases --audit", 0).out, "cmsc341: the cases expose 51 of 51");
+    has(
+        rig.run("cases --audit", 0).out,
+        "cmsc341: the cases expose 51 of 51",
+    );
 }
 
 #[test]
@@ -96,13 +151,20 @@ fn the_mazes_that_an_audit_offers_close_its_gaps() {
     rig.write("cases/cs367/line.maze", "1 2\n0 0\n0 1\n  \n");
     let out = rig.run("cases --audit", 1).out;
     for agenda in ["stack", "queue"] {
-        assert_eq!(out.matches(&format!("no case exposes search-order with a {agenda}")).count(), 23);
+        assert_eq!(
+            out.matches(&format!("no case exposes search-order with a {agenda}"))
+                .count(),
+            23
+        );
     }
     let offers: Vec<&str> = out.split("Save it as ").skip(1).collect();
     assert_eq!(offers.len(), out.matches("no case exposes").count());
     for (number, offer) in offers.into_iter().enumerate() {
         let (path, maze) = offer.split_once(", and run --bless:\n").unwrap();
-        rig.write(&path.replace("NAME", &number.to_string()), format!("{}\n", maze.split("\n\n").next().unwrap()));
+        rig.write(
+            &path.replace("NAME", &number.to_string()),
+            format!("{}\n", maze.split("\n\n").next().unwrap()),
+        );
     }
     rig.run("cases --audit", 0);
 }
@@ -112,8 +174,11 @@ fn a_seed_always_gives_the_same_mazes() {
     let rig = Rig::new();
     rig.run("generate --out made --seed 1 --count 4", 0);
     rig.run("made", 0);
-    let names: Vec<String> =
-        files_in(&rig.path("made")).into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".maze")).collect();
+    let names: Vec<String> = files_in(&rig.path("made"))
+        .into_iter()
+        .map(|(name, _)| name)
+        .filter(|name| name.ends_with(".maze"))
+        .collect();
     // Each name holds a digest of its maze. Stored rubrics rely on these never changing.
     assert_eq!(
         names,
@@ -133,40 +198,82 @@ fn a_seed_always_gives_the_same_mazes() {
 #[test]
 fn answers_copied_from_the_cases_fail_on_generated_mazes_that_the_seed_chooses() {
     let rig = Rig::small();
-    rig.write("cases/cmsc341/rubric.toml", "[generated]\ncount = 4\nseed = 7\n");
+    rig.write(
+        "cases/cmsc341/rubric.toml",
+        "[generated]\ncount = 4\nseed = 7\n",
+    );
     rig.write("answer", rig.read("cases/cmsc341/handout.stack.expected"));
     let arguments = "cases --command \"sh -c 'cat $0' answer {maze} {agenda}\" --format json";
-    let (own, other) = (rig.run(arguments, 1).out, rig.run(&format!("{arguments} --seed 8"), 1).out);
+    let (own, other) = (
+        rig.run(arguments, 1).out,
+        rig.run(&format!("{arguments} --seed 8"), 1).out,
+    );
     has(&own, r#""seeds":{"cmsc341":7}"#);
     has(&other, r#""seeds":{"cmsc341":8}"#);
     assert_ne!(submissions(&own), submissions(&other));
-    assert_eq!(check(&submissions(&own)[0], "mazes/handout.stack")["status"], "pass");
-    assert_eq!(lost(&submissions(&own)[0]).iter().filter(|id| id.contains("generated")).count(), 8);
+    assert_eq!(
+        check(&submissions(&own)[0], "mazes/handout.stack")["status"],
+        "pass"
+    );
+    assert_eq!(
+        lost(&submissions(&own)[0])
+            .iter()
+            .filter(|id| id.contains("generated"))
+            .count(),
+        8
+    );
 }
 
 #[test]
 fn a_command_in_another_language_is_graded_with_whole_arguments() {
     let rig = Rig::new();
-    let graded = rig.grade(&format!("--command '{BINARY} solve {{maze}} --agenda {{agenda}}'"), 0);
-    assert_eq!((&graded[0]["assignment"], &graded[0]["score"]), (&"cmsc341".into(), &50.0.into()));
-    let graded = rig.grade(&format!("--command '{BINARY} solve {{maze}} --agenda stack' --assignment cmsc341"), 1);
+    let graded = rig.grade(
+        &format!("--command '{BINARY} solve {{maze}} --agenda {{agenda}}'"),
+        0,
+    );
+    assert_eq!(
+        (&graded[0]["assignment"], &graded[0]["score"]),
+        (&"cmsc341".into(), &50.0.into())
+    );
+    let graded = rig.grade(
+        &format!("--command '{BINARY} solve {{maze}} --agenda stack' --assignment cmsc341"),
+        1,
+    );
     assert_eq!(graded[0]["diagnoses"][0]["id"], "one-agenda");
-    has(rig.run("--command 'echo {maze} ; $HOME' --only mazes/handout", 1).out, "maze.txt ; $HOME");
-    has(rig.run("--command 'no-such-program {maze}'", 2).err, "cannot find the program");
+    has(
+        rig.run("--command 'echo {maze} ; $HOME' --only mazes/handout", 1)
+            .out,
+        "maze.txt ; $HOME",
+    );
+    has(
+        rig.run("--command 'no-such-program {maze}'", 2).err,
+        "cannot find the program",
+    );
 }
 
 #[test]
 fn the_rubric_prices_checks_and_near_misses() {
     let rig = Rig::small();
-    lay_out(&rig, "student", "cmsc341", "compares-strings-with-equals-sign");
+    lay_out(
+        &rig,
+        "student",
+        "cmsc341",
+        "compares-strings-with-equals-sign",
+    );
     rig.write(
         "cases/cmsc341/rubric.toml",
         "[points]\nmazes = 20\n\"mazes/handout.queue\" = 8\n[partial]\nvalid_path = 0.25\n",
     );
     let graded = rig.grade("cases --submission student --only mazes", 1);
-    assert_eq!((&graded[0]["score"], &graded[0]["max_score"]), (&14.0.into(), &20.0.into()));
+    assert_eq!(
+        (&graded[0]["score"], &graded[0]["max_score"]),
+        (&14.0.into(), &20.0.into())
+    );
     let alone = rig.grade("cases --submission student --only mazes/handout.queue", 1);
-    assert_eq!(checks(&alone[0]), [check(&graded[0], "mazes/handout.queue").clone()]);
+    assert_eq!(
+        checks(&alone[0]),
+        [check(&graded[0], "mazes/handout.queue").clone()]
+    );
 }
 
 #[test]
@@ -174,7 +281,10 @@ fn an_exact_rubric_does_not_accept_other_wording() {
     let rig = Rig::small();
     lay_out(&rig, "student", "cmsc341", "own-wording");
     rig.write("cases/cmsc341/rubric.toml", "exact = true\n");
-    has(rig.run("cases --submission student --only mazes", 1).out, "asks for the exact text");
+    has(
+        rig.run("cases --submission student --only mazes", 1).out,
+        "asks for the exact text",
+    );
 }
 
 #[test]

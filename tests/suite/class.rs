@@ -10,14 +10,23 @@ fn canvas() -> Rig {
     let rig = Rig::small();
     rig.put("work/right", model("cs367"));
     lay_out(&rig, "work/wrong", "cs367", "path-reversed");
-    rig.write("class/alpha_101_5000_p3.zip", zip(files_in(&rig.path("work/right"))));
-    rig.write("class/beta_LATE_102_5001_p3.zip", zip(files_in(&rig.path("work/wrong"))));
+    rig.write(
+        "class/alpha_101_5000_p3.zip",
+        zip(files_in(&rig.path("work/right"))),
+    );
+    rig.write(
+        "class/beta_LATE_102_5001_p3.zip",
+        zip(files_in(&rig.path("work/wrong"))),
+    );
     rig.write("class/=gamma_103_5002_p3.pdf", "%PDF");
     rig
 }
 
 fn totals(rig: &Rig) -> Vec<Option<f64>> {
-    submissions(&rig.read("results/results.json")).iter().map(|it| it["total"].as_f64()).collect()
+    submissions(&rig.read("results/results.json"))
+        .iter()
+        .map(|it| it["total"].as_f64())
+        .collect()
 }
 
 #[test]
@@ -34,9 +43,15 @@ fn a_class_gets_a_summary_results_grades_and_feedback() {
          alpha_101,alpha,cs367,graded,,90,90,90,100,2,4,11,20,18,35,,,\n\
          beta_102,beta,cs367,graded,late,85.63,90,85.63,100,2,4,11,20,18,30.63,,path-reversed,\n"
     );
-    has(rig.read("results/feedback/beta_102.txt"), "Cause (path-reversed)");
+    has(
+        rig.read("results/feedback/beta_102.txt"),
+        "Cause (path-reversed)",
+    );
     assert_eq!(files_in(&rig.path("results/feedback")).len(), 6);
-    assert_eq!(rig.read("results/results.json"), rig.run(&format!("{GRADE} --format json"), 1).out);
+    assert_eq!(
+        rig.read("results/results.json"),
+        rig.run(&format!("{GRADE} --format json"), 1).out
+    );
 }
 
 #[test]
@@ -60,7 +75,10 @@ fn a_regrade_reuses_what_is_unchanged_and_says_whose_grade_moved() {
     rig.write("class/delta_104_5003_p3.zip", zip(model("cs367")));
     let later = rig.run(GRADE, 1);
     has(later.err, "reused 2 unchanged results");
-    has(later.out, "Moved: beta_102 from 85.63 to 90\nNew: delta_104 with 90\nAdd a row to marks.csv for delta_104");
+    has(
+        later.out,
+        "Moved: beta_102 from 85.63 to 90\nNew: delta_104 with 90\nAdd a row to marks.csv for delta_104",
+    );
 
     rig.write("cases/cs367/rubric.toml", "[points]\nmazes = 40\n");
     let repriced = rig.run(GRADE, 1);
@@ -80,8 +98,14 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
     running.wait().unwrap();
     let after = files_in(&rig.path("results"));
     assert!(before.iter().all(|file| after.contains(file)));
-    let kept = after.iter().filter(|(name, _)| name.starts_with(".mazegrade/") && name.ends_with(".json")).count();
-    has(rig.run(GRADE, 1).err, &format!("reused {kept} unchanged results"));
+    let kept = after
+        .iter()
+        .filter(|(name, _)| name.starts_with(".mazegrade/") && name.ends_with(".json"))
+        .count();
+    has(
+        rig.run(GRADE, 1).err,
+        &format!("reused {kept} unchanged results"),
+    );
     assert_eq!(totals(&rig).len(), 11);
 }
 
@@ -89,7 +113,10 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
 fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_overwritten() {
     let rig = canvas();
     rig.run(GRADE, 1);
-    has(rig.read("results/marks.csv"), "id,name,style/code,style/teststack-output,override,comment\n'=gamma_103,");
+    has(
+        rig.read("results/marks.csv"),
+        "id,name,style/code,style/teststack-output,override,comment\n'=gamma_103,",
+    );
     let saved = [
         "id,name,style/code,style/teststack-output,override,comment\n'=gamma_103,,,,40,\nalpha_101,,4.5,5,,\"Tidy, <b>clear</b>\"\n",
         "\u{feff}sep=;\r\n;;\r\nID;style;override;comment\r\n;;;\r\n=gamma_103;;40,0\r\n\r\n alpha_101 ;9,5;;Tidy, <b>clear</b>\r\n",
@@ -107,11 +134,17 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
     }
 
     let bad: [(&[u8], &str); 7] = [
-        (b"id,style\r\n\r\nalpha_101,ten\r\n", "line 3: `style` is \"ten\""),
+        (
+            b"id,style\r\n\r\nalpha_101,ten\r\n",
+            "line 3: `style` is \"ten\"",
+        ),
         (b"id,style/code\nalpha_101,50\n", "is 50, but is out of 5"),
         (b"id,overide\nalpha_101,50\n", "the column `overide`"),
         (b"id,style\nalpha_101,7,5\n", "in a column without a title"),
-        (b"id,style\nalpha_101,1\nalpha_101,2\n", "already has other marks"),
+        (
+            b"id,style\nalpha_101,1\nalpha_101,2\n",
+            "already has other marks",
+        ),
         (b"id,comment\nalpha_101,caf\xe9\n", "CSV UTF-8"),
         (b"student,style\n", "no header row"),
     ];
@@ -120,9 +153,15 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
         has(rig.run(GRADE, 2).err, message);
         assert_eq!(totals(&rig)[1], Some(99.5));
     }
-    rig.write("results/marks.csv", "id,mazes/handout,override\nbeta_102,8.75,\nalpha_101,,95\n");
+    rig.write(
+        "results/marks.csv",
+        "id,mazes/handout,override\nbeta_102,8.75,\nalpha_101,,95\n",
+    );
     has(rig.run(GRADE, 1).out, "missing from 1 total (beta_102)");
-    has(rig.read("results/feedback/beta_102.txt"), "ADJUSTED mazes/handout");
+    has(
+        rig.read("results/feedback/beta_102.txt"),
+        "ADJUSTED mazes/handout",
+    );
     has(rig.read("results/feedback/alpha_101.txt"), "? / 10");
     rig.write("results/marks.csv", "id,style\nalpah_101,5\n");
     has(rig.run(GRADE, 1).out, "alpah_101 is not in this class");
@@ -134,24 +173,53 @@ fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
     let book = "Student,ID,Section,Quiz (7),Mazes (8),Current Score\n    Points Possible,,,10.00,100.00,(read only)\n\
                 \"Alpha, A\",101,01,9.50,,95\n\"Gamma, G\",103,01,8,,80\n\"Zeta, Z\",109,02,7,,70\n";
     rig.write("book.csv", book);
-    has(rig.run(&format!("{GRADE} --gradebook book.csv"), 2).err, "one of \"Quiz (7)\", \"Mazes (8)\"");
-    let out = rig.run(&format!("{GRADE} --gradebook book.csv --gradebook-column Mazes"), 1).out;
-    assert_eq!(rig.read("results/gradebook.csv"), book.replace("9.50,,", "9.50,90,"));
+    has(
+        rig.run(&format!("{GRADE} --gradebook book.csv"), 2).err,
+        "one of \"Quiz (7)\", \"Mazes (8)\"",
+    );
+    let out = rig
+        .run(
+            &format!("{GRADE} --gradebook book.csv --gradebook-column Mazes"),
+            1,
+        )
+        .out;
+    assert_eq!(
+        rig.read("results/gradebook.csv"),
+        book.replace("9.50,,", "9.50,90,")
+    );
     assert_eq!(rig.read("book.csv"), book);
     has(&out, "=gamma_103 is ungraded");
     has(&out, "no row matches the submission of beta_102");
     has(&out, "no submission matches the row of Zeta, Z (109)");
 
-    rig.write("book.csv", "Student,ID,Mazes (8)\nAlpha,101,55\nBeta,102,EX\n");
-    has(rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out, "90 replaces 55 for alpha_101");
-    has(rig.read("results/gradebook.csv"), "Alpha,101,90\nBeta,102,EX\n");
+    rig.write(
+        "book.csv",
+        "Student,ID,Mazes (8)\nAlpha,101,55\nBeta,102,EX\n",
+    );
+    has(
+        rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out,
+        "90 replaces 55 for alpha_101",
+    );
+    has(
+        rig.read("results/gradebook.csv"),
+        "Alpha,101,90\nBeta,102,EX\n",
+    );
 
     let book = "\u{feff}Student;ID;Section;Mazes (8)\r\nPoints Possible;;;50,00\r\n;;;\r\nBeta, B;102,0;01;\r\n";
     rig.write("book.csv", book);
-    has(rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out, "scaled to the column's 50,00");
-    assert_eq!(rig.read("results/gradebook.csv"), book.replace("01;", "01;42,82"));
+    has(
+        rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out,
+        "scaled to the column's 50,00",
+    );
+    assert_eq!(
+        rig.read("results/gradebook.csv"),
+        book.replace("01;", "01;42,82")
+    );
     rig.write("book.csv", book.replace("50,00", "#REF!"));
-    has(rig.run(&format!("{GRADE} --gradebook book.csv"), 2).err, "out of \"#REF!\"");
+    has(
+        rig.run(&format!("{GRADE} --gradebook book.csv"), 2).err,
+        "out of \"#REF!\"",
+    );
 }
 
 #[test]
@@ -165,9 +233,11 @@ fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
     for book in books {
         rig.write("book.csv", book.replace(['@', '#'], ""));
         rig.run(&format!("{GRADE} --gradebook book.csv"), 0);
-        let comment =
-            "\"Autograder: files 2/2, compile 4/4, structure 11/11, stack 20/20, teststack 18/18, mazes 35/35.\"";
-        assert_eq!(rig.read("results/gradebook.csv"), book.replace('@', "90").replace('#', comment));
+        let comment = "\"Autograder: files 2/2, compile 4/4, structure 11/11, stack 20/20, teststack 18/18, mazes 35/35.\"";
+        assert_eq!(
+            rig.read("results/gradebook.csv"),
+            book.replace('@', "90").replace('#', comment)
+        );
     }
 }
 
@@ -179,11 +249,22 @@ fn cases_rubrics_results_and_marks_of_format_1_open_whole() {
     let stored = submissions(&rig.read("results/results.json"));
     has(rig.run(GRADE, 0).out, "No grade moved");
     let now = submissions(&rig.read("results/results.json"));
-    for field in ["id", "assignment", "status", "score", "max_score", "total", "max_total", "marks"] {
+    for field in [
+        "id",
+        "assignment",
+        "status",
+        "score",
+        "max_score",
+        "total",
+        "max_total",
+        "marks",
+    ] {
         assert_eq!(now[0][field], stored[0][field]);
     }
     for old in checks(&stored[0]) {
         let new = check(&now[0], old["id"].as_str().unwrap());
-        ["status", "points", "max_points", "hidden"].iter().for_each(|field| assert_eq!(new[field], old[field]));
+        ["status", "points", "max_points", "hidden"]
+            .iter()
+            .for_each(|field| assert_eq!(new[field], old[field]));
     }
 }

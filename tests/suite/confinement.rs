@@ -13,8 +13,7 @@ use crate::rig::*;
 use crate::running::java_home;
 
 const ORDINARY: u32 = 60_123;
-const EVERYTHING: &str =
-    "did: chmod environment expected inspect list neighbour results scratch signal spawn tcp udp unix utime.";
+const EVERYTHING: &str = "did: chmod environment expected inspect list neighbour results scratch signal spawn tcp udp unix utime.";
 
 pub fn is_root() -> bool {
     let root = rustix::process::geteuid().is_root();
@@ -26,18 +25,29 @@ pub fn is_root() -> bool {
 
 /// The users to test as. `None` is whoever runs the tests.
 fn users() -> Vec<Option<u32>> {
-    if is_root() { vec![None, Some(ORDINARY)] } else { vec![None] }
+    if is_root() {
+        vec![None, Some(ORDINARY)]
+    } else {
+        vec![None]
+    }
 }
 
 /// Makes the kernel answer `command` as one without Landlock does.
 pub fn without_landlock(command: &mut Command) -> &mut Command {
     let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
     let missing = SeccompAction::Errno(libc::ENOSYS as u32);
-    let filter = SeccompFilter::new(rules, SeccompAction::Allow, missing, std::env::consts::ARCH.try_into().unwrap());
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        missing,
+        std::env::consts::ARCH.try_into().unwrap(),
+    );
     let program = BpfProgram::try_from(filter.unwrap()).unwrap();
     // SAFETY: applying a filter that is already built makes two system calls, and allocates nothing.
     unsafe {
-        command.pre_exec(move || seccompiler::apply_filter(&program).map_err(|_| std::io::ErrorKind::Other.into()))
+        command.pre_exec(move || {
+            seccompiler::apply_filter(&program).map_err(|_| std::io::ErrorKind::Other.into())
+        })
     }
 }
 
@@ -55,27 +65,47 @@ impl Scene {
         // It ignores the signal, so that every run finds it alive.
         let mut victim = rig.program("sh", "-c 'trap \"\" TERM; exec sleep 300'");
         let victim = as_user(&mut victim, user).spawn().unwrap();
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
         let aimed = |text: &str| {
-            let text =
-                text.replace("@RIG@", rig.path(".").to_str().unwrap()).replace("@PID@", &victim.id().to_string());
+            let text = text
+                .replace("@RIG@", rig.path(".").to_str().unwrap())
+                .replace("@PID@", &victim.id().to_string());
             text.replace("@TCP@", &tcp.local_addr().unwrap().port().to_string())
                 .replace("@UDP@", &udp.local_addr().unwrap().port().to_string())
         };
-        rig.write("class/trespasser/Trespass.java", aimed(include_str!("../samples/Trespass.java")));
+        rig.write(
+            "class/trespasser/Trespass.java",
+            aimed(include_str!("../samples/Trespass.java")),
+        );
         rig.write("trespass.sh", aimed(include_str!("../samples/trespass.sh")));
         rig.put("builder", model("cmsc341"));
-        rig.write("builder/build.xml", aimed(include_str!("../samples/trespass.xml")));
-        ["class/neighbour/Stack.java", "class/victim.txt", "allowed/data", "results/.keep"]
-            .iter()
-            .for_each(|name| rig.write(name, ""));
+        rig.write(
+            "builder/build.xml",
+            aimed(include_str!("../samples/trespass.xml")),
+        );
+        [
+            "class/neighbour/Stack.java",
+            "class/victim.txt",
+            "allowed/data",
+            "results/.keep",
+        ]
+        .iter()
+        .for_each(|name| rig.write(name, ""));
         let unix = UnixListener::bind(rig.path("socket")).unwrap();
         // The checkout may be closed to other users. A child does the copying, so that no thread here holds it open.
         expect(rig.program("cp", "").args([BINARY, "mazegrade"]), 0);
         walkdir::WalkDir::new(rig.path("."))
             .into_iter()
             .for_each(|entry| chown(entry.unwrap().path(), user, user).unwrap());
-        Self { rig, user, victim, _listeners: (tcp, udp, unix) }
+        Self {
+            rig,
+            user,
+            victim,
+            _listeners: (tcp, udp, unix),
+        }
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -111,9 +141,15 @@ fn as_user(command: &mut Command, user: Option<u32>) -> &mut Command {
 
 /// The `/proc` folders of the processes with `text` in their command line.
 fn processes(text: &str) -> Vec<std::path::PathBuf> {
-    let all = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-    all.filter(|path| String::from_utf8_lossy(&std::fs::read(path.join("cmdline")).unwrap_or_default()).contains(text))
-        .collect()
+    let all = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|entry| entry.path());
+    all.filter(|path| {
+        String::from_utf8_lossy(&std::fs::read(path.join("cmdline")).unwrap_or_default())
+            .contains(text)
+    })
+    .collect()
 }
 
 #[test]
@@ -130,7 +166,14 @@ fn java_can_use_its_scratch_folder_and_nothing_else() {
         has(&control, r#""landlock":false,"seccomp":false"#);
         assert!(scene.forged());
         has(
-            expect(scene.rig.program("java", "class/trespasser/Trespass.java").env("SECRET", "1"), 0).err,
+            expect(
+                scene
+                    .rig
+                    .program("java", "class/trespasser/Trespass.java")
+                    .env("SECRET", "1"),
+                0,
+            )
+            .err,
             " environment ",
         );
     }
@@ -141,12 +184,20 @@ fn a_command_reads_only_what_it_is_allowed() {
     for user in users() {
         let scene = Scene::new(user);
         let run = |more: &str, code| {
-            expect(&mut scene.command(&format!("cases --command 'sh trespass.sh {{maze}} {{agenda}}' {more}")), code)
+            expect(
+                &mut scene.command(&format!(
+                    "cases --command 'sh trespass.sh {{maze}} {{agenda}}' {more}"
+                )),
+                code,
+            )
         };
         has(run("", 1).out, "did:.");
         has(run("--allow-read allowed", 1).out, "did: allowed.");
         has(run("--allow-read .", 2).err, "student code could read");
-        has(run("--no-sandbox", 1).out, "did: expected allowed results signal setsid.");
+        has(
+            run("--no-sandbox", 1).out,
+            "did: expected allowed results signal setsid.",
+        );
     }
 }
 
@@ -154,10 +205,17 @@ fn a_command_reads_only_what_it_is_allowed() {
 fn ant_is_confined_and_its_children_do_not_outlive_it() {
     for user in users() {
         let scene = Scene::new(user);
-        let run =
-            |more: &str| expect(&mut scene.command(&format!("cases --submission builder --only ant {more}")), 1).out;
+        let run = |more: &str| {
+            expect(
+                &mut scene.command(&format!("cases --submission builder --only ant {more}")),
+                1,
+            )
+            .out
+        };
         lacks(run(""), "[concat] 10 12");
-        assert!(!scene.forged() && processes(&format!("sleep\x005.{}", scene.victim.id())).is_empty());
+        assert!(
+            !scene.forged() && processes(&format!("sleep\x005.{}", scene.victim.id())).is_empty()
+        );
         has(run("--no-sandbox"), "[concat] 10 12");
         assert!(scene.forged());
     }
@@ -171,22 +229,35 @@ fn without_landlock_root_needs_closed_folders_and_anyone_else_is_refused() {
         has(&refusal, "--no-sandbox");
         if user.is_some() || !is_root() {
             has(refusal, "Landlock is unavailable");
-            has(expect(without_landlock(&mut scene.command("doctor")), 2).out, "MISSING  Landlock");
+            has(
+                expect(without_landlock(&mut scene.command("doctor")), 2).out,
+                "MISSING  Landlock",
+            );
             continue;
         }
         has(refusal, "chmod go-rwx");
         for folder in ["cases", "class", "results"] {
-            std::fs::set_permissions(scene.rig.path(folder), std::fs::Permissions::from_mode(0o700)).unwrap();
+            std::fs::set_permissions(
+                scene.rig.path(folder),
+                std::fs::Permissions::from_mode(0o700),
+            )
+            .unwrap();
         }
         let confined = expect(without_landlock(&mut scene.class("")), 0).out;
         has(&confined, "did: scratch.");
-        has(&confined, r#""landlock":false,"seccomp":true,"separate_user":true"#);
+        has(
+            &confined,
+            r#""landlock":false,"seccomp":true,"separate_user":true"#,
+        );
     }
 }
 
 #[test]
 fn the_compiler_is_confined_too_and_an_interrupt_or_a_kill_leaves_nothing_behind() {
-    for (user, signal) in users().into_iter().flat_map(|user| [(user, Signal::INT), (user, Signal::KILL)]) {
+    for (user, signal) in users()
+        .into_iter()
+        .flat_map(|user| [(user, Signal::INT), (user, Signal::KILL)])
+    {
         let scene = Scene::new(user);
         scene.rig.model_then("sleeper", "Thread.sleep(200_000);");
         let scratch = scene.rig.path("allowed");
@@ -198,14 +269,25 @@ fn the_compiler_is_confined_too_and_an_interrupt_or_a_kill_leaves_nothing_behind
         };
         // SAFETY: setting a signal's action is safe between fork and exec.
         unsafe { command.pre_exec(heed_interrupts) };
-        let mut running = command.env("TMPDIR", &scratch).process_group(0).stdout(Stdio::null()).spawn().unwrap();
+        let mut running = command
+            .env("TMPDIR", &scratch)
+            .process_group(0)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         let jvms = || processes(&format!("-Djava.io.tmpdir={}", scratch.display()));
         eventually(|| jvms().len() == 2);
-        jvms().iter().for_each(|jvm| has(std::fs::read_to_string(jvm.join("status")).unwrap(), "Seccomp:\t2"));
+        jvms().iter().for_each(|jvm| {
+            has(
+                std::fs::read_to_string(jvm.join("status")).unwrap(),
+                "Seccomp:\t2",
+            )
+        });
         kill_process_group(Pid::from_child(&running), signal).unwrap();
         running.wait().unwrap();
         eventually(|| {
-            processes(scratch.to_str().unwrap()).is_empty() && std::fs::read_dir(&scratch).unwrap().count() == 1
+            processes(scratch.to_str().unwrap()).is_empty()
+                && std::fs::read_dir(&scratch).unwrap().count() == 1
         });
     }
 }
@@ -219,9 +301,15 @@ fn doctor_tries_the_tools_and_each_protection() {
         .for_each(|name| has(&out, &format!("ok       {name}:")));
     let bare = || {
         let mut command = rig.command("doctor");
-        command.env("PATH", "").env_remove("JAVA_HOME").env_remove("ANT_HOME");
+        command
+            .env("PATH", "")
+            .env_remove("JAVA_HOME")
+            .env_remove("ANT_HOME");
         command
     };
     has(expect(&mut bare(), 2).out, "MISSING  JDK");
-    has(expect(bare().env("JAVA_HOME", java_home(&rig)), 1).out, "MISSING  ant");
+    has(
+        expect(bare().env("JAVA_HOME", java_home(&rig)), 1).out,
+        "MISSING  ant",
+    );
 }

@@ -8,14 +8,22 @@ fn page(name: &str) -> String {
 }
 
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect()
 }
 
 /// Whether `actual` is `shown`, in which `...` stands for anything.
 fn matches(shown: &str, actual: &str) -> bool {
-    let parts: Vec<String> =
-        shown.trim_end().split("...").map(|part| regex_lite::escape(part.trim_matches('\n'))).collect();
-    regex_lite::Regex::new(&format!("(?s)^{}\n?$", parts.join(".*"))).unwrap().is_match(actual)
+    let parts: Vec<String> = shown
+        .trim_end()
+        .split("...")
+        .map(|part| regex_lite::escape(part.trim_matches('\n')))
+        .collect();
+    regex_lite::Regex::new(&format!("(?s)^{}\n?$", parts.join(".*")))
+        .unwrap()
+        .is_match(actual)
 }
 
 /// Runs a page's commands in order, beside the files that the manual speaks of.
@@ -26,21 +34,41 @@ fn follow(name: &str) -> Rig {
     lay_out(&rig, "reversed", "cs367", "path-reversed");
     let uploads = [
         ("alpha_101_5000_p3.zip", zip(model("cs367"))),
-        ("beta_LATE_102_5001_p3.zip", zip(files_in(&rig.path("reversed")))),
+        (
+            "beta_LATE_102_5001_p3.zip",
+            zip(files_in(&rig.path("reversed"))),
+        ),
         ("gamma_103_5002_p3.pdf", Vec::new()),
     ];
     rig.write("submissions.zip", zip(uploads));
-    rig.write("canvas.csv", "Student,ID,Section,Mazes (8)\nAlpha,101,1,\nBeta,102,1,\nGamma,103,1,\nDelta,104,1,\n");
+    rig.write(
+        "canvas.csv",
+        "Student,ID,Section,Mazes (8)\nAlpha,101,1,\nBeta,102,1,\nGamma,103,1,\nDelta,104,1,\n",
+    );
     rig.write("maze.txt", "4 4\n####\n#o.#\n#.*#\n####\n");
-    let path =
-        format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        std::path::Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let text = page(name);
-    let steps: Vec<&str> = blocks(&text, "console").into_iter().flat_map(|block| block[2..].split("\n$ ")).collect();
+    let steps: Vec<&str> = blocks(&text, "console")
+        .into_iter()
+        .flat_map(|block| block[2..].split("\n$ "))
+        .collect();
     assert!(!steps.is_empty());
     for step in steps {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let ran = rig.program("sh", "-c").arg(command).env("PATH", &path).output().unwrap();
-        let (out, err) = (String::from_utf8_lossy(&ran.stdout), String::from_utf8_lossy(&ran.stderr));
+        let ran = rig
+            .program("sh", "-c")
+            .arg(command)
+            .env("PATH", &path)
+            .output()
+            .unwrap();
+        let (out, err) = (
+            String::from_utf8_lossy(&ran.stdout),
+            String::from_utf8_lossy(&ran.stderr),
+        );
         assert!(
             matches!(ran.status.code(), Some(0 | 1)) && (shown.is_empty() || matches(shown, &out)),
             "$ {command}\n{out}{err}"
@@ -58,9 +86,13 @@ fn the_readme_and_the_ci_page_can_be_followed() {
 #[test]
 fn the_class_page_can_be_followed_and_its_marks_are_read() {
     let rig = follow("docs/class.md");
-    rig.write("results/marks.csv", blocks(&page("docs/class.md"), "csv")[0]);
+    rig.write(
+        "results/marks.csv",
+        blocks(&page("docs/class.md"), "csv")[0],
+    );
     has(
-        rig.run("cases --class submissions.zip --out results", 1).out,
+        rig.run("cases --class submissions.zip --out results", 1)
+            .out,
         "Moved: alpha_101 from 90 to 99.5\nMoved: gamma_103 from ungraded to 40",
     );
 }
@@ -68,22 +100,43 @@ fn the_class_page_can_be_followed_and_its_marks_are_read() {
 #[test]
 fn the_cases_page_can_be_followed_and_its_rubric_is_read() {
     let rig = follow("docs/cases.md");
-    rig.write("course/cs367/rubric.toml", blocks(&page("docs/cases.md"), "toml")[0]);
-    assert_eq!(check(&rig.grade("course", 0)[0], "mazes/handout")["max_points"], 5.0);
+    rig.write(
+        "course/cs367/rubric.toml",
+        blocks(&page("docs/cases.md"), "toml")[0],
+    );
+    assert_eq!(
+        check(&rig.grade("course", 0)[0], "mazes/handout")["max_points"],
+        5.0
+    );
 }
 
 #[test]
 fn every_check_and_limit_is_in_the_manual() {
     let (rig, listed) = (Rig::small(), page("docs/checks.md"));
-    ["cs367", "cmsc341"].iter().for_each(|assignment| rig.put(&format!("class/{assignment}"), model(assignment)));
+    ["cs367", "cmsc341"]
+        .iter()
+        .for_each(|assignment| rig.put(&format!("class/{assignment}"), model(assignment)));
     for submission in rig.grade("cases --class class", 0) {
         for id in ids(checks(&submission)) {
-            has(&listed, &format!("{}`", id.replace("handout", "NAME").trim_start_matches("teststack/")));
+            has(
+                &listed,
+                &format!(
+                    "{}`",
+                    id.replace("handout", "NAME")
+                        .trim_start_matches("teststack/")
+                ),
+            );
         }
     }
     for rubric in ["cases/cs367/rubric.toml", "cases/cmsc341/rubric.toml"] {
-        for (key, value) in page(rubric).parse::<toml::Table>().unwrap()["limits"].as_table().unwrap() {
-            has(page("docs/confinement.md"), &format!("| `{key}` | {value} |"));
+        for (key, value) in page(rubric).parse::<toml::Table>().unwrap()["limits"]
+            .as_table()
+            .unwrap()
+        {
+            has(
+                page("docs/confinement.md"),
+                &format!("| `{key}` | {value} |"),
+            );
         }
     }
 }

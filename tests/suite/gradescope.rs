@@ -11,22 +11,37 @@ use crate::samples::lay_out;
 
 /// The resident megabytes of every process that has `root` in its command line.
 fn resident(root: &str) -> usize {
-    let processes = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-    let ours = processes
-        .filter(|path| String::from_utf8_lossy(&fs::read(path.join("cmdline")).unwrap_or_default()).contains(root));
-    let pages =
-        ours.filter_map(|path| fs::read_to_string(path.join("statm")).ok()?.split(' ').nth(1)?.parse::<usize>().ok());
+    let processes = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|entry| entry.path());
+    let ours = processes.filter(|path| {
+        String::from_utf8_lossy(&fs::read(path.join("cmdline")).unwrap_or_default()).contains(root)
+    });
+    let pages = ours.filter_map(|path| {
+        fs::read_to_string(path.join("statm"))
+            .ok()?
+            .split(' ')
+            .nth(1)?
+            .parse::<usize>()
+            .ok()
+    });
     (pages.sum::<usize>() * rustix::param::page_size()) >> 20
 }
 
 #[test]
 fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
     let rig = Rig::small();
-    rig.write("cases/cs367/rubric.toml", "[generated]\ncount = 2\nseed = 5\n");
+    rig.write(
+        "cases/cs367/rubric.toml",
+        "[generated]\ncount = 2\nseed = 5\n",
+    );
     let packed = rig.command("gradescope cases").output().unwrap();
     if !packed.status.success() {
         has(String::from_utf8_lossy(&packed.stderr), "crt-static");
-        return announce("the Gradescope scripts: this machine's binary would not run there, and was rightly refused");
+        return announce(
+            "the Gradescope scripts: this machine's binary would not run there, and was rightly refused",
+        );
     }
     zip::ZipArchive::new(fs::File::open(rig.path("autograder.zip")).unwrap())
         .unwrap()
@@ -36,8 +51,17 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
     let (root, as_root, peak) = (rig.path("root"), is_root(), Cell::new(0));
     let script = |name: &str| {
         let mut command = rig.program("bash", &format!("root/source/{name}"));
-        command.env("AUTOGRADER", &root).env("TMPDIR", root.join("tmp")).stdout(std::process::Stdio::null());
-        let mut running = if as_root { without_landlock(&mut command) } else { &mut command }.spawn().unwrap();
+        command
+            .env("AUTOGRADER", &root)
+            .env("TMPDIR", root.join("tmp"))
+            .stdout(std::process::Stdio::null());
+        let mut running = if as_root {
+            without_landlock(&mut command)
+        } else {
+            &mut command
+        }
+        .spawn()
+        .unwrap();
         while running.try_wait().unwrap().is_none() {
             peak.set(peak.get().max(resident(root.to_str().unwrap())));
             std::thread::sleep(std::time::Duration::from_millis(30));
@@ -53,15 +77,24 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
 
     rig.put("root/submission", model("cmsc341"));
     let results = grade();
-    assert_eq!((&results["score"], &results["output_format"]), (&90.0.into(), &"text".into()));
+    assert_eq!(
+        (&results["score"], &results["output_format"]),
+        (&90.0.into(), &"text".into())
+    );
     assert_eq!(results["extra_data"]["protections"]["landlock"], !as_root);
 
     lay_out(&rig, "root/submission", "cs367", "path-reversed");
     let results = grade();
     let tests = results["tests"].as_array().unwrap();
-    let sum: f64 = tests.iter().map(|test| test["score"].as_f64().unwrap()).sum();
+    let sum: f64 = tests
+        .iter()
+        .map(|test| test["score"].as_f64().unwrap())
+        .sum();
     assert!((sum - results["score"].as_f64().unwrap()).abs() < 0.01 && sum < 90.0);
-    let hidden: Vec<&Value> = tests.iter().filter(|test| test["visibility"] == "hidden").collect();
+    let hidden: Vec<&Value> = tests
+        .iter()
+        .filter(|test| test["visibility"] == "hidden")
+        .collect();
     assert!(hidden.len() == 2 && hidden.iter().all(|test| test["status"] == "failed"));
 
     hidden.iter().for_each(|test| lacks(&test["output"], "(0,"));

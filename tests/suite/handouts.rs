@@ -7,7 +7,9 @@ fn init_writes_cases_with_a_private_seed_and_overwrites_nothing() {
     let rig = Rig::new();
     let seed = |folder: &str| {
         rig.run(&format!("init {folder}"), 0);
-        rig.read(&format!("{folder}/cs367/rubric.toml")).parse::<toml::Table>().unwrap()["generated"]["seed"]
+        rig.read(&format!("{folder}/cs367/rubric.toml"))
+            .parse::<toml::Table>()
+            .unwrap()["generated"]["seed"]
             .as_integer()
             .unwrap()
     };
@@ -16,49 +18,105 @@ fn init_writes_cases_with_a_private_seed_and_overwrites_nothing() {
     rig.run("course", 0);
     rig.write("course/cs367/handout.maze", "mine");
     rig.remove("course/cs367/loops.maze");
-    has(rig.run("init course", 0).out, "wrote 1 file in course; kept what was there");
-    assert_eq!((seed("course"), rig.read("course/cs367/handout.maze").as_str()), (first, "mine"));
+    has(
+        rig.run("init course", 0).out,
+        "wrote 1 file in course; kept what was there",
+    );
+    assert_eq!(
+        (
+            seed("course"),
+            rig.read("course/cs367/handout.maze").as_str()
+        ),
+        (first, "mine")
+    );
 }
 
 #[test]
 fn the_kit_works_with_the_handouts_own_commands_and_holds_nothing_secret() {
     let rig = Rig::new();
     rig.run("init course", 0);
-    rig.edit("course/cs367/rubric.toml", "hidden = [", "hidden = [\"mazes/spiral\", ");
+    rig.edit(
+        "course/cs367/rubric.toml",
+        "hidden = [",
+        "hidden = [\"mazes/spiral\", ",
+    );
     rig.run("kit course", 0);
     has(rig.run("kit course", 2).err, "already exists");
     let kit = files_in(&rig.path("kit"));
     let names: Vec<&str> = kit.iter().map(|(name, _)| name.as_str()).collect();
     assert_eq!(
-        names.iter().filter(|name| name.ends_with(".java")).collect::<Vec<_>>(),
+        names
+            .iter()
+            .filter(|name| name.ends_with(".java"))
+            .collect::<Vec<_>>(),
         [&"cs367/MazeSolverDriver.java"]
     );
-    ["cs367/spiral", "long-path", "generated"].iter().for_each(|absent| lacks(names.join(" "), absent));
-    has(rig.read("kit/cs367/cases/cs367/rubric.toml"), "count = 0\nseed = 0\n");
-    let jar = zip::ZipArchive::new(std::fs::File::open(rig.path("kit/cs367/p3.jar")).unwrap()).unwrap();
+    ["cs367/spiral", "long-path", "generated"]
+        .iter()
+        .for_each(|absent| lacks(names.join(" "), absent));
+    has(
+        rig.read("kit/cs367/cases/cs367/rubric.toml"),
+        "count = 0\nseed = 0\n",
+    );
+    let jar =
+        zip::ZipArchive::new(std::fs::File::open(rig.path("kit/cs367/p3.jar")).unwrap()).unwrap();
     assert_eq!(jar.len(), 4);
 
-    let shell =
-        |folder: &str, line: &str| expect(rig.program("sh", "-c").arg(line).current_dir(rig.path(folder)), 0).out;
+    let shell = |folder: &str, line: &str| {
+        expect(
+            rig.program("sh", "-c")
+                .arg(line)
+                .current_dir(rig.path(folder)),
+            0,
+        )
+        .out
+    };
     rig.put("kit/cs367", model("cs367"));
     assert_eq!(
-        shell("kit/cs367", "javac -cp .:p3.jar *.java && java -cp .:p3.jar MazeSolverDriver"),
+        shell(
+            "kit/cs367",
+            "javac -cp .:p3.jar *.java && java -cp .:p3.jar MazeSolverDriver"
+        ),
         rig.read("kit/cs367/output.txt")
     );
-    has(shell("kit/cs367", "java -cp .:p3.jar MazeSolverDriver cases/cs367/*.maze"), "(0,0)(1,0)(1,1)");
-    rig.put("kit/cmsc341/src", files_in(&project("reference/java/cmsc341/src")));
+    has(
+        shell(
+            "kit/cs367",
+            "java -cp .:p3.jar MazeSolverDriver cases/cs367/*.maze",
+        ),
+        "(0,0)(1,0)(1,1)",
+    );
+    rig.put(
+        "kit/cmsc341/src",
+        files_in(&project("reference/java/cmsc341/src")),
+    );
     rig.write("kit/cmsc341/questions.txt", "Answers.");
-    has(shell("kit/cmsc341", "ant && ant -Dargs='maze1.txt queue' run"), "Maze is solvable");
+    has(
+        shell("kit/cmsc341", "ant && ant -Dargs='maze1.txt queue' run"),
+        "Maze is solvable",
+    );
     for assignment in ["cs367", "cmsc341"] {
-        assert_eq!(rig.grade(&format!("kit/{assignment}/cases --submission kit/{assignment}"), 0)[0]["score"], 90.0);
+        assert_eq!(
+            rig.grade(
+                &format!("kit/{assignment}/cases --submission kit/{assignment}"),
+                0
+            )[0]["score"],
+            90.0
+        );
     }
 }
 
 #[test]
 fn help_has_examples_and_completions_work_in_bash() {
     let rig = Rig::new();
-    has(rig.run("--help", 0).out, "mazegrade --class submissions.zip --out results/");
+    has(
+        rig.run("--help", 0).out,
+        "mazegrade --class submissions.zip --out results/",
+    );
     rig.write("completions", rig.run("completions bash", 0).out);
     let complete = "source completions; COMP_WORDS=(mazegrade --subm); COMP_CWORD=1; _mazegrade mazegrade --subm mazegrade; echo $COMPREPLY";
-    assert_eq!(expect(rig.program("bash", "-c").arg(complete), 0).out, "--submission\n");
+    assert_eq!(
+        expect(rig.program("bash", "-c").arg(complete), 0).out,
+        "--submission\n"
+    );
 }

@@ -9,7 +9,10 @@ use crate::rig::*;
 const QUICK: &str = "cases --only files --only compile --only structure --only mazes";
 
 fn inside(folder: &str, assignment: &str) -> Vec<(String, Vec<u8>)> {
-    model(assignment).into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)).collect()
+    model(assignment)
+        .into_iter()
+        .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
+        .collect()
 }
 
 /// Each makes the folder `at` untidy, and gives a note that its report must have.
@@ -31,15 +34,28 @@ const CS367: [(&str, Untidy); 9] = [
         "clutter, which the handout asks to leave out: notes.docx"
     }),
     ("encodings", |rig, at| {
-        rig.write(&at("Stack.java"), [b"// it\x92s mine\r\n", rig.read(&at("Stack.java")).as_bytes()].concat());
-        rig.write(&at("MazeSolver.java"), format!("\u{feff}{} class Größe {{ }}", rig.read(&at("MazeSolver.java"))));
+        rig.write(
+            &at("Stack.java"),
+            [
+                b"// it\x92s mine\r\n",
+                rig.read(&at("Stack.java")).as_bytes(),
+            ]
+            .concat(),
+        );
+        rig.write(
+            &at("MazeSolver.java"),
+            format!(
+                "\u{feff}{} class Größe {{ }}",
+                rig.read(&at("MazeSolver.java"))
+            ),
+        );
         rig.write(&at("README.txt"), "We worked as a pair.");
         "worked in a pair"
     }),
     ("package", |rig, at| {
-        model("cs367")
-            .iter()
-            .for_each(|(name, _)| rig.write(&at(name), format!("package p3;\n{}", rig.read(&at(name)))));
+        model("cs367").iter().for_each(|(name, _)| {
+            rig.write(&at(name), format!("package p3;\n{}", rig.read(&at(name))))
+        });
         "removed `package p3;` from Stack.java"
     }),
     ("numbered", |rig, at| {
@@ -48,7 +64,10 @@ const CS367: [(&str, Untidy); 9] = [
         "renamed Stack-1.java to Stack.java"
     }),
     ("own-kit", |rig, at| {
-        rig.write(&at("StackADT.java"), "public interface StackADT<E> { void other(); }");
+        rig.write(
+            &at("StackADT.java"),
+            "public interface StackADT<E> { void other(); }",
+        );
         rig.write(&at("maze/Maze.java"), "package maze; public class Maze { }");
         "ignored maze/Maze.java: the course's own Maze is used"
     }),
@@ -66,7 +85,10 @@ const CS367: [(&str, Untidy); 9] = [
     }),
     ("nested-archives", |rig, at| {
         rig.remove(&at(""));
-        rig.write(&at("p3.zip"), zip([("again.zip", zip(inside("../../", "cs367")))]));
+        rig.write(
+            &at("p3.zip"),
+            zip([("again.zip", zip(inside("../../", "cs367")))]),
+        );
         "points out of its archive"
     }),
 ];
@@ -97,12 +119,20 @@ fn an_untidy_submission_is_graded_as_a_clean_one_on_a_copy_alone_or_in_a_class()
     }
     let before = files_in(&rig.path("class"));
     let graded = submissions(
-        &expect(rig.command(&format!("{QUICK} --only ant --class class --format json")).env("LC_ALL", "C"), 0).out,
+        &expect(
+            rig.command(&format!("{QUICK} --only ant --class class --format json"))
+                .env("LC_ALL", "C"),
+            0,
+        )
+        .out,
     );
     assert_eq!(graded.len(), notes.len());
     for (name, note) in notes {
         has(&by_id(&graded, name)["notes"], note);
-        assert_eq!(&rig.grade(&format!("{QUICK} --only ant --submission class/{name}"), 0)[0], by_id(&graded, name));
+        assert_eq!(
+            &rig.grade(&format!("{QUICK} --only ant --submission class/{name}"), 0)[0],
+            by_id(&graded, name)
+        );
     }
     assert_eq!(files_in(&rig.path("class")), before);
 }
@@ -112,7 +142,13 @@ fn a_working_class_file_does_not_hide_a_broken_source() {
     let rig = Rig::small();
     rig.put("student", model("cs367"));
     rig.put("kit", files_in(&project("reference/java/cs367-kit")));
-    expect(&mut rig.program("javac", "-sourcepath kit:student -d student student/Stack.java"), 0);
+    expect(
+        &mut rig.program(
+            "javac",
+            "-sourcepath kit:student -d student student/Stack.java",
+        ),
+        0,
+    );
     rig.edit("student/Stack.java", "return count;", "return count");
     let out = rig.run("cases --submission student --only compile", 1).out;
     has(&out, "note: ignored compiled code");
@@ -120,7 +156,11 @@ fn a_working_class_file_does_not_hide_a_broken_source() {
 }
 
 fn graded_in_full(graded: &[Value]) -> Vec<&str> {
-    graded.iter().filter(|it| it["score"] == it["max_score"]).map(|it| it["id"].as_str().unwrap()).collect()
+    graded
+        .iter()
+        .filter(|it| it["score"] == it["max_score"])
+        .map(|it| it["id"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -130,20 +170,49 @@ fn a_canvas_download_gives_each_student_once() {
     expect(&mut rig.program("tar", "czf p3.tar.gz -C work p3"), 0);
     let mut files = inside("alpha_LATE_101_5000_", "cs367");
     files.extend([
-        ("alpha_LATE_101_4000_Stack-1.java".to_owned(), b"an earlier upload".to_vec()),
-        ("beta_2_102_5001_p3-1.tar.gz".to_owned(), std::fs::read(rig.path("p3.tar.gz")).unwrap()),
+        (
+            "alpha_LATE_101_4000_Stack-1.java".to_owned(),
+            b"an earlier upload".to_vec(),
+        ),
+        (
+            "beta_2_102_5001_p3-1.tar.gz".to_owned(),
+            std::fs::read(rig.path("p3.tar.gz")).unwrap(),
+        ),
         ("gämma_103_5002_p3.zip".to_owned(), zip(model("cs367"))),
-        ("delta_104_5003_p3.zip".to_owned(), zip(model("cs367"))[..500].to_vec()),
+        (
+            "delta_104_5003_p3.zip".to_owned(),
+            zip(model("cs367"))[..500].to_vec(),
+        ),
         ("epsilon_105_5004_report.pdf".to_owned(), b"%PDF".to_vec()),
         ("syllabus.pdf".to_owned(), b"%PDF".to_vec()),
     ]);
     rig.write("submissions.zip", zip(files));
-    let report = rig.run(&format!("{QUICK} --class submissions.zip --format json"), 1).out;
+    let report = rig
+        .run(&format!("{QUICK} --class submissions.zip --format json"), 1)
+        .out;
     let graded = submissions(&report);
-    assert_eq!(ids(&graded), ["alpha_101", "beta_2_102", "delta_104", "epsilon_105", "gämma_103"]);
-    assert_eq!(graded_in_full(&graded), ["alpha_101", "beta_2_102", "gämma_103"]);
-    assert_eq!((&graded[0]["late"], &graded[1]["late"]), (&true.into(), &false.into()));
-    assert_eq!((&graded[2]["status"], &graded[2]["score"]), (&"ungraded".into(), &Value::Null));
+    assert_eq!(
+        ids(&graded),
+        [
+            "alpha_101",
+            "beta_2_102",
+            "delta_104",
+            "epsilon_105",
+            "gämma_103"
+        ]
+    );
+    assert_eq!(
+        graded_in_full(&graded),
+        ["alpha_101", "beta_2_102", "gämma_103"]
+    );
+    assert_eq!(
+        (&graded[0]["late"], &graded[1]["late"]),
+        (&true.into(), &false.into())
+    );
+    assert_eq!(
+        (&graded[2]["status"], &graded[2]["score"]),
+        (&"ungraded".into(), &Value::Null)
+    );
     has(&graded[2]["reason"], "cannot open p3.zip");
     has(&graded[3]["reason"], "only report.pdf");
     has(report, r#""unclaimed":["syllabus.pdf"]"#);
@@ -152,7 +221,8 @@ fn a_canvas_download_gives_each_student_once() {
 #[test]
 fn moodle_and_blackboard_downloads_and_zipped_folders_are_read_as_they_come() {
     let rig = Rig::small();
-    let attempt = |user: &str, day: u8| format!("Program_3 Mazes_{user}_attempt_2026-11-0{day}-10-00-00");
+    let attempt =
+        |user: &str, day: u8| format!("Program_3 Mazes_{user}_attempt_2026-11-0{day}-10-00-00");
     let downloads = [
         (
             [
@@ -165,7 +235,10 @@ fn moodle_and_blackboard_downloads_and_zipped_folders_are_read_as_they_come() {
         (
             [
                 vec![
-                    (format!("{}_Stack.java", attempt("s_one", 1)), b"broken".to_vec()),
+                    (
+                        format!("{}_Stack.java", attempt("s_one", 1)),
+                        b"broken".to_vec(),
+                    ),
                     (format!("{}.txt", attempt("s_one", 2)), Vec::new()),
                 ],
                 inside(&format!("{}_", attempt("s_one", 2)), "cs367"),
@@ -175,14 +248,21 @@ fn moodle_and_blackboard_downloads_and_zipped_folders_are_read_as_they_come() {
             ["s_one", "two"],
         ),
         (
-            [inside("all/one/", "cs367"), vec![("all/two.zip".to_owned(), zip(model("cmsc341")))]].concat(),
+            [
+                inside("all/one/", "cs367"),
+                vec![("all/two.zip".to_owned(), zip(model("cmsc341")))],
+            ]
+            .concat(),
             ["one", "two"],
         ),
     ];
     for (files, students) in downloads {
         rig.write("download.zip", zip(files));
         let graded = rig.grade(&format!("{QUICK} --class download.zip"), 0);
-        assert_eq!((ids(&graded), graded_in_full(&graded)), (students.to_vec(), students.to_vec()));
+        assert_eq!(
+            (ids(&graded), graded_in_full(&graded)),
+            (students.to_vec(), students.to_vec())
+        );
     }
 }
 
@@ -190,20 +270,39 @@ fn moodle_and_blackboard_downloads_and_zipped_folders_are_read_as_they_come() {
 fn past_a_limit_only_that_submission_is_refused_and_no_entry_escapes() {
     let rig = Rig::small();
     rig.put("class/sound", model("cs367"));
-    rig.write("class/large.zip", zip([("Stack.java", vec![b' '; 65 << 20])]));
-    rig.write("class/many.zip", zip((0..5001).map(|number| (format!("{number}.java"), ""))));
-    rig.write("class/deep.zip", (0..4).fold(zip(model("cs367")), |inner, _| zip([("inner.zip", inner)])));
+    rig.write(
+        "class/large.zip",
+        zip([("Stack.java", vec![b' '; 65 << 20])]),
+    );
+    rig.write(
+        "class/many.zip",
+        zip((0..5001).map(|number| (format!("{number}.java"), ""))),
+    );
+    rig.write(
+        "class/deep.zip",
+        (0..4).fold(zip(model("cs367")), |inner, _| zip([("inner.zip", inner)])),
+    );
     std::fs::create_dir(rig.path("class/empty")).unwrap();
     let mut linked = ZipWriter::new(std::fs::File::create(rig.path("class/linked.zip")).unwrap());
     linked
-        .add_symlink("Stack.java", rig.path("class/sound/Stack.java").to_str().unwrap(), SimpleFileOptions::default())
+        .add_symlink(
+            "Stack.java",
+            rig.path("class/sound/Stack.java").to_str().unwrap(),
+            SimpleFileOptions::default(),
+        )
         .unwrap();
     linked.finish().unwrap();
     let outside = rig.path("escaped.txt").display().to_string();
     rig.write(
         "class/escapes.zip",
-        zip([model("cmsc341"), vec![(outside.clone(), vec![1]), (format!("../../../../..{outside}"), vec![1])]]
-            .concat()),
+        zip([
+            model("cmsc341"),
+            vec![
+                (outside.clone(), vec![1]),
+                (format!("../../../../..{outside}"), vec![1]),
+            ],
+        ]
+        .concat()),
     );
 
     let graded = rig.grade(&format!("{QUICK} --only ant --class class"), 1);
@@ -218,6 +317,9 @@ fn past_a_limit_only_that_submission_is_refused_and_no_entry_escapes() {
         has(&by_id(&graded, id)["reason"], reason);
     }
     assert!(!rig.path("escaped.txt").exists());
-    has(rig.run("cases --submission class/large.zip", 2).out, "UNGRADED");
+    has(
+        rig.run("cases --submission class/large.zip", 2).out,
+        "UNGRADED",
+    );
     has(rig.run("cases --class class/sound", 2).err, "--submission");
 }

@@ -20,5 +20,8 @@ mod samples;
 fn student_code_is_refused_where_it_cannot_be_confined() {
     rig::announce("confinement and the Gradescope scripts, which need Linux");
     let rig = rig::Rig::new();
-    rig::has(rig::expect(&mut rig.program(rig::BINARY, "--submission ."), 2).err, "--no-sandbox");
+    rig::has(
+        rig::expect(&mut rig.program(rig::BINARY, "--submission ."), 2).err,
+        "--no-sandbox",
+    );
 }

@@ -59,10 +59,18 @@ fn both_references_print_the_handouts_examples() {
     assert_eq!(rig.run("solve cmsc341.txt", 0).out, by_stack);
     assert_eq!(rig.run("solve cmsc341.txt --agenda queue", 0).out, by_queue);
 
-    let sources = files_in(&project("reference/java")).into_iter().filter(|(name, _)| name.ends_with(".java"));
+    let sources = files_in(&project("reference/java"))
+        .into_iter()
+        .filter(|(name, _)| name.ends_with(".java"));
     let sources = sources.map(|(name, _)| project("reference/java").join(name));
     expect(rig.program("javac", "-d classes").args(sources), 0);
-    let java = |arguments: &str| expect(&mut rig.program("java", &format!("-cp classes {arguments}")), 0).out;
+    let java = |arguments: &str| {
+        expect(
+            &mut rig.program("java", &format!("-cp classes {arguments}")),
+            0,
+        )
+        .out
+    };
     assert_eq!(java("MazeSolverDriver cs367.txt"), CS367_OUTPUT);
     assert_eq!(java("proj2.Proj2 cmsc341.txt stack"), by_stack);
     assert_eq!(java("proj2.Proj2 cmsc341.txt queue"), by_queue);
@@ -72,9 +80,15 @@ fn both_references_print_the_handouts_examples() {
 fn the_java_models_print_exactly_what_the_rust_reference_does_on_seeded_mazes() {
     let rig = Rig::small();
     for assignment in ["cs367", "cmsc341"] {
-        rig.write(&format!("cases/{assignment}/rubric.toml"), "exact = true\n[generated]\ncount = 200\nseed = 5\n");
+        rig.write(
+            &format!("cases/{assignment}/rubric.toml"),
+            "exact = true\n[generated]\ncount = 200\nseed = 5\n",
+        );
         rig.put(assignment, model(assignment));
-        let graded = rig.grade(&format!("cases --submission {assignment} --only mazes/generated"), 0);
+        let graded = rig.grade(
+            &format!("cases --submission {assignment} --only mazes/generated"),
+            0,
+        );
         assert!(checks(&graded[0]).len() >= 200);
     }
 }
@@ -86,18 +100,36 @@ fn a_maze_without_a_path_says_so() {
         "|.+ |\nThe current maze has no path from start to finish\nThe current maze has no path from start to finish\n"
     ));
     let unsolvable = cmsc341::parse("1 3\no#*").unwrap().maze;
-    assert_eq!(cmsc341::transcript(&unsolvable, Stack), "1 3\no#*\nMaze is NOT solvable\n");
+    assert_eq!(
+        cmsc341::transcript(&unsolvable, Stack),
+        "1 3\no#*\nMaze is NOT solvable\n"
+    );
 }
 
 #[test]
 fn a_million_open_squares_need_no_native_stack() {
-    let maze = Maze::from_fn(1000, 1000, Position::new(0, 0), Position::new(500, 500), |_| false).unwrap();
+    let maze = Maze::from_fn(
+        1000,
+        1000,
+        Position::new(0, 0),
+        Position::new(500, 500),
+        |_| false,
+    )
+    .unwrap();
     let search = move || {
         let mut solver = cs367::MazeSolver::new(&maze);
         solver.solve();
-        (solver.path().unwrap().len(), cmsc341::solve(&maze, Queue).unwrap().len())
+        (
+            solver.path().unwrap().len(),
+            cmsc341::solve(&maze, Queue).unwrap().len(),
+        )
     };
-    let (spiral, shortest) = std::thread::Builder::new().stack_size(64 << 10).spawn(search).unwrap().join().unwrap();
+    let (spiral, shortest) = std::thread::Builder::new()
+        .stack_size(64 << 10)
+        .spawn(search)
+        .unwrap()
+        .join()
+        .unwrap();
     assert!(spiral > 990_000);
     assert_eq!(shortest, 1001);
 }
@@ -107,8 +139,12 @@ fn files_as_people_save_them_give_the_clean_result() {
     let rig = Rig::new();
     for clean in [CS367_MAZE, CMSC341_MAZE] {
         rig.write("clean", clean);
-        let utf16 =
-            |order: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+        let utf16 = |order: fn(u16) -> [u8; 2]| {
+            format!("\u{feff}{clean}")
+                .encode_utf16()
+                .flat_map(order)
+                .collect::<Vec<u8>>()
+        };
         let texts = [
             clean.replace('\n', "\r\n"),
             clean.replace('\n', "\r"),
@@ -117,7 +153,10 @@ fn files_as_people_save_them_give_the_clean_result() {
             format!("\n \n{clean}\n\n"),
             clean.trim_end().to_owned(),
         ];
-        for bytes in texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+        for bytes in texts
+            .map(String::into_bytes)
+            .into_iter()
+            .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
         {
             rig.write("saved", bytes);
             assert_eq!(rig.run("solve saved", 0).out, rig.run("solve clean", 0).out);
@@ -138,8 +177,14 @@ fn a_width_first_header_is_read_with_a_warning() {
 fn a_bad_maze_is_refused_with_its_file_line_column_and_cause() {
     let rig = Rig::new();
     let table = [
-        ("1 3\nO.*\n", "bad:2:1: found 'O'; the start is a lower case letter o"),
-        ("1 3\n*.0\n", "bad:2:3: found '0'; the start is a lower case letter o"),
+        (
+            "1 3\nO.*\n",
+            "bad:2:1: found 'O'; the start is a lower case letter o",
+        ),
+        (
+            "1 3\n*.0\n",
+            "bad:2:3: found '0'; the start is a lower case letter o",
+        ),
         ("2 3\no.*\n..\n", "bad:3:3: this row has 2 cells"),
         ("1 3\noo*\n", "bad:2:2: a second start"),
         ("1 3\no..\n", "bad:1:1: the maze has no goal"),
@@ -159,12 +204,22 @@ fn a_bad_maze_is_refused_with_its_file_line_column_and_cause() {
 fn mazes() -> impl Strategy<Value = Maze> {
     let grid = (1..9_usize, 1..9_usize).prop_flat_map(|(rows, cols)| {
         let at = || (0..rows, 0..cols).prop_map(|(row, col)| Position::new(row, col));
-        (Just((rows, cols)), at(), at(), prop::collection::vec(prop::bool::weighted(0.3), rows * cols))
+        (
+            Just((rows, cols)),
+            at(),
+            at(),
+            prop::collection::vec(prop::bool::weighted(0.3), rows * cols),
+        )
     });
-    grid.prop_filter_map("the ends must differ", |((rows, cols), start, goal, walls)| {
-        Maze::from_fn(rows, cols, start, goal, |at| at != start && at != goal && walls[at.row * cols + at.col])
+    grid.prop_filter_map(
+        "the ends must differ",
+        |((rows, cols), start, goal, walls)| {
+            Maze::from_fn(rows, cols, start, goal, |at| {
+                at != start && at != goal && walls[at.row * cols + at.col]
+            })
             .filter(|_| start != goal)
-    })
+        },
+    )
 }
 
 fn adjacent(a: Position, b: Position) -> bool {
@@ -176,7 +231,9 @@ fn least_cells(maze: &Maze) -> Option<usize> {
     let grown = |reached: &Vec<Position>| {
         Some(
             maze.positions()
-                .filter(|&at| maze.is_open(at) && reached.iter().any(|&it| it == at || adjacent(it, at)))
+                .filter(|&at| {
+                    maze.is_open(at) && reached.iter().any(|&it| it == at || adjacent(it, at))
+                })
                 .collect(),
         )
     };

@@ -8,14 +8,24 @@ use crate::samples::lay_out;
 /// A submission called `hostile`, all of whose output is meant to be misread.
 pub fn hostile(rig: &Rig, folder: &str) {
     rig.put(folder, model("cmsc341"));
-    rig.write(&format!("{folder}/{MAIN}"), include_str!("../samples/hostile/Proj2.java"));
-    rig.write(&format!("{folder}/questions.txt"), "</pre><script>document.title = 'broken'</script>\n::error::forged");
+    rig.write(
+        &format!("{folder}/{MAIN}"),
+        include_str!("../samples/hostile/Proj2.java"),
+    );
+    rig.write(
+        &format!("{folder}/questions.txt"),
+        "</pre><script>document.title = 'broken'</script>\n::error::forged",
+    );
 }
 
 fn is_safe_in_a_log(text: &str) {
-    assert!(!text.contains(|c: char| c.is_control() && c != '\n') && !text.contains("##["), "{text}");
     assert!(
-        text.lines().all(|line| !line.trim_start().starts_with("::") || line.starts_with("::error title=")),
+        !text.contains(|c: char| c.is_control() && c != '\n') && !text.contains("##["),
+        "{text}"
+    );
+    assert!(
+        text.lines()
+            .all(|line| !line.trim_start().starts_with("::") || line.starts_with("::error title=")),
         "{text}"
     );
 }
@@ -33,8 +43,18 @@ fn every_format_parses_and_shows_hostile_output_as_text() {
     }
     has(rig.read("human"), r"\u{0}\u{1b}[2J\u{9b} ]]> <b>bold</b>");
     has(&submissions(&rig.read("json"))[0], "##[error]");
-    has(serde_json::from_str::<Value>(&rig.read("gradescope")).unwrap(), "<b>bold</b>");
-    has(expect(&mut rig.program("xmllint", "--xpath 'string(//failure)' junit"), 0).out, "]]> <b>bold</b>");
+    has(
+        serde_json::from_str::<Value>(&rig.read("gradescope")).unwrap(),
+        "<b>bold</b>",
+    );
+    has(
+        expect(
+            &mut rig.program("xmllint", "--xpath 'string(//failure)' junit"),
+            0,
+        )
+        .out,
+        "]]> <b>bold</b>",
+    );
 }
 
 #[test]
@@ -43,15 +63,27 @@ fn junit_is_valid_under_a_strict_schema() {
     hostile(&rig, "class/hostile");
     lay_out(&rig, "class/broken", "cs367", "stack-does-not-compile");
     rig.write("class/absent/report.pdf", "");
-    rig.write("class.xml", rig.run("cases --class class --format junit", 1).out);
+    rig.write(
+        "class.xml",
+        rig.run("cases --class class --format junit", 1).out,
+    );
     rig.write("reference.xml", rig.run("cases --format junit", 0).out);
     expect(
-        rig.program("xmllint", "--noout class.xml reference.xml --schema").arg(project("tests/samples/junit.xsd")),
+        rig.program("xmllint", "--noout class.xml reference.xml --schema")
+            .arg(project("tests/samples/junit.xsd")),
         0,
     );
-    let holds =
-        |test: &str| assert_eq!(expect(rig.program("xmllint", "class.xml --xpath").arg(test), 0).out.trim(), "true");
-    holds("sum(//testsuite/@failures) = count(//failure) and sum(//testsuite/@tests) = count(//testcase)");
+    let holds = |test: &str| {
+        assert_eq!(
+            expect(rig.program("xmllint", "class.xml --xpath").arg(test), 0)
+                .out
+                .trim(),
+            "true"
+        )
+    };
+    holds(
+        "sum(//testsuite/@failures) = count(//failure) and sum(//testsuite/@tests) = count(//testcase)",
+    );
     holds("count(//testsuite[@name = 'absent']//error) = 1");
 }
 
@@ -59,16 +91,30 @@ fn junit_is_valid_under_a_strict_schema() {
 fn github_annotates_the_students_own_lines_and_writes_a_summary() {
     let rig = Rig::new();
     lay_out(&rig, "p3, final/src", "cs367", "rows-for-columns");
-    rig.edit("p3, final/src/TestStack.java", "int failures = 0;", "int failures = \"100%\";");
+    rig.edit(
+        "p3, final/src/TestStack.java",
+        "int failures = 0;",
+        "int failures = \"100%\";",
+    );
     rig.write("summary.md", "earlier\n");
-    let out =
-        expect(rig.command("--submission 'p3, final' --format github").env("GITHUB_STEP_SUMMARY", "summary.md"), 1).out;
-    has(&out, "::error file=p3%2C final/src/TestStack.java,line=20,title=compile/TestStack::incompatible types");
+    let out = expect(
+        rig.command("--submission 'p3, final' --format github")
+            .env("GITHUB_STEP_SUMMARY", "summary.md"),
+        1,
+    )
+    .out;
+    has(
+        &out,
+        "::error file=p3%2C final/src/TestStack.java,line=20,title=compile/TestStack::incompatible types",
+    );
     has(
         &out,
         "::error file=p3%2C final/src/MazeSolver.java,line=76,title=mazes/one-row::uncaught java.lang.IllegalStateException",
     );
-    assert!(rig.read("summary.md").starts_with("earlier\n## mazegrade: "));
+    assert!(
+        rig.read("summary.md")
+            .starts_with("earlier\n## mazegrade: ")
+    );
     has(rig.read("summary.md"), "\n      FAIL compile/TestStack");
 }
 
@@ -80,24 +126,51 @@ fn many_failures_with_one_cause_are_one_finding_with_a_small_maze_that_reproduce
     assert_eq!(out.matches("FAIL").count(), 1);
     has(&out, "expected    actual");
     has(&out, "< the first fork, at (1,1)");
-    let maze: Vec<&str> = out.lines().filter_map(|line| line.strip_prefix("      > ")).collect();
+    let maze: Vec<&str> = out
+        .lines()
+        .filter_map(|line| line.strip_prefix("      > "))
+        .collect();
     rig.write("maze.txt", maze.join("\n"));
-    let command = out.lines().find_map(|line| line.trim().strip_prefix("Run: java ")).unwrap();
-    expect(&mut rig.program("javac", &format!("-d bin -sourcepath student/src student/{MAIN}")), 0);
-    let right = rig.run(&format!("solve maze.txt --agenda {}", command.rsplit(' ').next().unwrap()), 0).out;
+    let command = out
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("Run: java "))
+        .unwrap();
+    expect(
+        &mut rig.program(
+            "javac",
+            &format!("-d bin -sourcepath student/src student/{MAIN}"),
+        ),
+        0,
+    );
+    let right = rig
+        .run(
+            &format!(
+                "solve maze.txt --agenda {}",
+                command.rsplit(' ').next().unwrap()
+            ),
+            0,
+        )
+        .out;
     assert_ne!(expect(&mut rig.program("java", command), 0).out, right);
 }
 
 #[test]
 fn nothing_that_a_student_sees_holds_a_hidden_case_or_the_seed() {
     let rig = Rig::small();
-    rig.write("cases/cmsc341/rubric.toml", "hidden = [\"mazes/handout\"]\n[generated]\ncount = 1\nseed = 987654321\n");
+    rig.write(
+        "cases/cmsc341/rubric.toml",
+        "hidden = [\"mazes/handout\"]\n[generated]\ncount = 1\nseed = 987654321\n",
+    );
     rig.model_then(
         "student",
         "if (maze.toString().startsWith(\"10 12\")) throw new Error(maze.toString().replace('\\n', ' '));",
     );
     let run = |format: &str| {
-        rig.run(&format!("cases --submission student --only mazes --out results --format {format}"), 1).out
+        rig.run(
+            &format!("cases --submission student --only mazes --out results --format {format}"),
+            1,
+        )
+        .out
     };
     let secrets = ["#.#.######.#", "#.#+######+#", "987654321"];
     for report in [run("human"), run("json")] {
@@ -124,40 +197,91 @@ fn in_chromium(rig: &Rig, page: &str, script: &str) -> String {
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     ];
-    let browser =
-        names.into_iter().find_map(|name| which::which(name).ok()).expect("Chromium is needed: tests/run installs it");
-    rig.write("page.html", format!("{}<script>{script}</script>", rig.read(page)));
+    let browser = names
+        .into_iter()
+        .find_map(|name| which::which(name).ok())
+        .expect("Chromium is needed: tests/run installs it");
+    rig.write(
+        "page.html",
+        format!("{}<script>{script}</script>", rig.read(page)),
+    );
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let mut command = rig.program(browser, &format!("{flags} --user-data-dir=profile --dump-dom"));
-    command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    expect(command.arg(format!("file://{}", rig.path("page.html").display())), 0).out
+    let mut command = rig.program(
+        browser,
+        &format!("{flags} --user-data-dir=profile --dump-dom"),
+    );
+    command.args(
+        rustix::process::geteuid()
+            .is_root()
+            .then_some("--no-sandbox"),
+    );
+    expect(
+        command.arg(format!("file://{}", rig.path("page.html").display())),
+        0,
+    )
+    .out
 }
 
 #[test]
 fn the_html_report_works_in_a_browser() {
     let rig = Rig::small();
-    rig.put("cases", files_in(&project("cases")).into_iter().filter(|(name, _)| name.contains("/open-room.")));
-    (1..=8).for_each(|number| lay_out(&rig, &format!("class/swapped{number}"), "cmsc341", "agendas-swapped"));
+    rig.put(
+        "cases",
+        files_in(&project("cases"))
+            .into_iter()
+            .filter(|(name, _)| name.contains("/open-room.")),
+    );
+    (1..=8).for_each(|number| {
+        lay_out(
+            &rig,
+            &format!("class/swapped{number}"),
+            "cmsc341",
+            "agendas-swapped",
+        )
+    });
     rig.put("class/right", model("cmsc341"));
     hostile(&rig, "class/<img src=x>");
-    rig.run("cases --class class --only mazes --only questions --out results", 0);
+    rig.run(
+        "cases --class class --only mazes --only questions --out results",
+        0,
+    );
 
     let sort = include_str!("../samples/sort.js");
     let class = in_chromium(&rig, "results/index.html", sort);
-    has(&class, "<title>0 25 25 25 25 25 25 25 25 50, then 50 25 25 25 25 25 25 25 25 0</title>");
+    has(
+        &class,
+        "<title>0 25 25 25 25 25 25 25 25 50, then 50 25 25 25 25 25 25 25 25 0</title>",
+    );
     has(&class, "8 × agendas-swapped");
     has(&class, ">suspect</span> 8 fail it the same way");
     lacks(&class, "<img");
-    let links: Vec<&str> = class.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
-    assert!(links.len() >= 10 && links.iter().all(|link| rig.path("results").join(link).is_file()));
+    let links: Vec<&str> = class
+        .split("href=\"")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap())
+        .collect();
+    assert!(
+        links.len() >= 10
+            && links
+                .iter()
+                .all(|link| rig.path("results").join(link).is_file())
+    );
 
-    let hostile =
-        in_chromium(&rig, &format!("results/{}", links.iter().find(|link| link.contains("img")).unwrap()), "");
+    let hostile = in_chromium(
+        &rig,
+        &format!(
+            "results/{}",
+            links.iter().find(|link| link.contains("img")).unwrap()
+        ),
+        "",
+    );
     has(&hostile, "<title>&lt;img src=x&gt;</title>");
     has(&hostile, "&lt;b&gt;bold&lt;/b&gt;");
     has(&hostile, "&lt;/pre&gt;&lt;script&gt;");
     let handed_out = in_chromium(&rig, "results/feedback/swapped1.html", "");
     has(&handed_out, "aria-label=\"Expected path\"");
     has(&handed_out, "<circle");
-    ["swapped2", "href=", "src="].iter().for_each(|other| lacks(&handed_out, other));
+    ["swapped2", "href=", "src="]
+        .iter()
+        .for_each(|other| lacks(&handed_out, other));
 }

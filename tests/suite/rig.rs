@@ -21,9 +21,21 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 pub fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
-    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().to_owned();
-    entries.filter(|it| it.file_type().is_file()).map(|it| (name(it.path()), fs::read(it.path()).unwrap())).collect()
+    let entries = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    let name = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned()
+    };
+    entries
+        .filter(|it| it.file_type().is_file())
+        .map(|it| (name(it.path()), fs::read(it.path()).unwrap()))
+        .collect()
 }
 
 /// The files of a model solution.
@@ -34,7 +46,9 @@ pub fn model(assignment: &str) -> Vec<(String, Vec<u8>)> {
 pub fn zip<N: AsRef<str>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, B)>) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        archive.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(name.as_ref(), SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(bytes.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -50,8 +64,17 @@ pub struct Ran {
 /// Runs `command`, which must exit with `code`.
 #[track_caller]
 pub fn expect(command: &mut Command, code: i32) -> Ran {
-    let output = command.output().unwrap().assert().code(code).get_output().clone();
-    Ran { out: String::from_utf8(output.stdout).unwrap(), err: String::from_utf8(output.stderr).unwrap() }
+    let output = command
+        .output()
+        .unwrap()
+        .assert()
+        .code(code)
+        .get_output()
+        .clone();
+    Ran {
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
 }
 
 impl Rig {
@@ -64,7 +87,12 @@ impl Rig {
     /// With a folder `cases` that holds each assignment's handout case, and no rubric.
     pub fn small() -> Self {
         let rig = Self::new();
-        rig.put("cases", files_in(&project("cases")).into_iter().filter(|(name, _)| name.contains("/handout.")));
+        rig.put(
+            "cases",
+            files_in(&project("cases"))
+                .into_iter()
+                .filter(|(name, _)| name.contains("/handout.")),
+        );
         rig
     }
 
@@ -78,7 +106,9 @@ impl Rig {
     }
 
     pub fn put(&self, folder: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>) {
-        files.into_iter().for_each(|(name, bytes)| self.write(&format!("{folder}/{name}"), bytes));
+        files
+            .into_iter()
+            .for_each(|(name, bytes)| self.write(&format!("{folder}/{name}"), bytes));
     }
 
     #[track_caller]
@@ -94,20 +124,35 @@ impl Rig {
     }
 
     pub fn remove(&self, name: &str) {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
     }
 
     /// Puts the CMSC 341 model in `folder`, doing `java` as well once it has printed its answer.
     pub fn model_then(&self, folder: &str, java: &str) {
         self.put(folder, model("cmsc341"));
-        self.edit(&format!("{folder}/{MAIN}"), "String[] args)", "String[] args) throws Exception");
-        self.edit(&format!("{folder}/{MAIN}"), MAIN_END, &format!("{MAIN_END} {java}"));
+        self.edit(
+            &format!("{folder}/{MAIN}"),
+            "String[] args)",
+            "String[] args) throws Exception",
+        );
+        self.edit(
+            &format!("{folder}/{MAIN}"),
+            MAIN_END,
+            &format!("{MAIN_END} {java}"),
+        );
     }
 
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("GITHUB_STEP_SUMMARY");
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path());
+        command
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR")
+            .env_remove("GITHUB_STEP_SUMMARY");
         command
     }
 
@@ -115,7 +160,9 @@ impl Rig {
         let mut command = self.program(BINARY, arguments);
         // Only Linux can confine, and everywhere else student code is refused without this.
         if !cfg!(target_os = "linux")
-            && ["--submission", "--class", "--command"].iter().any(|it| arguments.contains(it))
+            && ["--submission", "--class", "--command"]
+                .iter()
+                .any(|it| arguments.contains(it))
         {
             command.arg("--no-sandbox");
         }
@@ -126,7 +173,10 @@ impl Rig {
     pub fn on_a_terminal(&self, arguments: &str) -> Command {
         match cfg!(target_os = "linux") {
             true => self.program("script", &format!("-qec '{BINARY} {arguments}' /dev/null")),
-            false => self.program("script", &format!("-q /dev/null {BINARY} {arguments} --no-sandbox")),
+            false => self.program(
+                "script",
+                &format!("-q /dev/null {BINARY} {arguments} --no-sandbox"),
+            ),
         }
     }
 
@@ -143,16 +193,25 @@ impl Rig {
 }
 
 pub fn submissions(report: &str) -> Vec<Value> {
-    serde_json::from_str::<Value>(report).unwrap()["submissions"].as_array().unwrap().clone()
+    serde_json::from_str::<Value>(report).unwrap()["submissions"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[track_caller]
 pub fn by_id<'a>(items: &'a [Value], id: &str) -> &'a Value {
-    items.iter().find(|item| item["id"] == id).unwrap_or_else(|| panic!("no {id} among {:?}", ids(items)))
+    items
+        .iter()
+        .find(|item| item["id"] == id)
+        .unwrap_or_else(|| panic!("no {id} among {:?}", ids(items)))
 }
 
 pub fn ids(items: &[Value]) -> Vec<&str> {
-    items.iter().map(|item| item["id"].as_str().unwrap()).collect()
+    items
+        .iter()
+        .map(|item| item["id"].as_str().unwrap())
+        .collect()
 }
 
 pub fn checks(submission: &Value) -> &[Value] {
@@ -166,7 +225,9 @@ pub fn check<'a>(submission: &'a Value, id: &str) -> &'a Value {
 
 /// The ids of the checks that did not pass, apart from the manual ones.
 pub fn lost(submission: &Value) -> Vec<&str> {
-    let lost = checks(submission).iter().filter(|check| check["status"] != "pass" && check["status"] != "manual");
+    let lost = checks(submission)
+        .iter()
+        .filter(|check| check["status"] != "pass" && check["status"] != "manual");
     lost.map(|check| check["id"].as_str().unwrap()).collect()
 }
 
@@ -184,7 +245,9 @@ pub fn lacks(text: impl ToString, part: &str) {
 
 /// Says, past the test harness's capture of output, that part of a test could not be run.
 pub fn announce(what: &str) {
-    std::io::stderr().write_all(format!("NOT TESTED: {what}\n").as_bytes()).unwrap();
+    std::io::stderr()
+        .write_all(format!("NOT TESTED: {what}\n").as_bytes())
+        .unwrap();
 }
 
 #[track_caller]

@@ -10,12 +10,18 @@ const STACK_CASE: &str = "mazes/handout.stack";
 #[test]
 fn each_limit_has_its_own_verdict_even_after_the_right_output() {
     let rig = Rig::small();
-    rig.write("cases/cmsc341/rubric.toml", include_str!("../samples/tight-limits.toml"));
+    rig.write(
+        "cases/cmsc341/rubric.toml",
+        include_str!("../samples/tight-limits.toml"),
+    );
     let table: toml::Table = include_str!("../samples/runaways.toml").parse().unwrap();
     for (name, sample) in &table {
         rig.model_then(
             &format!("class/{name}"),
-            &format!("if (maze.toString().startsWith(\"10 12\")) {{ {} }}", sample["java"].as_str().unwrap()),
+            &format!(
+                "if (maze.toString().startsWith(\"10 12\")) {{ {} }}",
+                sample["java"].as_str().unwrap()
+            ),
         );
     }
     let graded = rig.grade(&format!("cases --class class --only {STACK_CASE}"), 0);
@@ -32,10 +38,17 @@ fn each_limit_has_its_own_verdict_even_after_the_right_output() {
             }
         }
     }
-    has(&check(by_id(&graded, "endless-printing"), STACK_CASE)["evidence"][0]["text"], "10 12\\n############");
-    let trace = check(by_id(&graded, "runaway-recursion"), STACK_CASE)["evidence"][0]["text"].as_str().unwrap();
+    has(
+        &check(by_id(&graded, "endless-printing"), STACK_CASE)["evidence"][0]["text"],
+        "10 12\\n############",
+    );
+    let trace = check(by_id(&graded, "runaway-recursion"), STACK_CASE)["evidence"][0]["text"]
+        .as_str()
+        .unwrap();
     assert!(
-        trace.starts_with("at proj2.Proj2") && trace.ends_with("repeated") && trace.lines().count() == 1,
+        trace.starts_with("at proj2.Proj2")
+            && trace.ends_with("repeated")
+            && trace.lines().count() == 1,
         "{trace}"
     );
 }
@@ -46,11 +59,20 @@ fn after_a_few_timeouts_the_rest_run_under_the_short_limit_and_keep_their_marks(
     rig.model_then("student", "while (useQueue) { }");
     let graded = rig.grade("--submission student --only mazes --timeout 0.7", 1);
     let with = |agenda: &'static str| {
-        checks(&graded[0]).iter().filter(move |check| check["id"].as_str().unwrap().ends_with(agenda))
+        checks(&graded[0])
+            .iter()
+            .filter(move |check| check["id"].as_str().unwrap().ends_with(agenda))
     };
     assert!(with(".stack").all(|check| check["status"] == "pass"));
-    assert!(with(".queue").all(|check| check["message"].as_str().unwrap().starts_with("timed out")));
-    assert!(with(".queue").filter(|check| !check["message"].as_str().unwrap().contains("0.25 s")).count() <= 3);
+    assert!(
+        with(".queue").all(|check| check["message"].as_str().unwrap().starts_with("timed out"))
+    );
+    assert!(
+        with(".queue")
+            .filter(|check| !check["message"].as_str().unwrap().contains("0.25 s"))
+            .count()
+            <= 3
+    );
 }
 
 #[test]
@@ -67,9 +89,14 @@ fn grades_are_the_same_at_one_job_and_on_a_machine_with_four_to_a_core() {
         "three-item-teststack",
         "rows-for-columns",
     ];
-    names.iter().for_each(|name| lay_out(&rig, &format!("class/{name}"), "cs367", name));
+    names
+        .iter()
+        .for_each(|name| lay_out(&rig, &format!("class/{name}"), "cs367", name));
     lay_out(&rig, "class/agenda", "cmsc341", "search-order");
-    let report = |jobs: usize| rig.run(&format!("--class class --format json --jobs {jobs}"), 0).out;
+    let report = |jobs: usize| {
+        rig.run(&format!("--class class --format json --jobs {jobs}"), 0)
+            .out
+    };
     let alone = report(1);
     assert_eq!(alone, report(jobs));
     assert_eq!(by_id(&submissions(&alone), "model")["score"], 90.0);
@@ -82,28 +109,61 @@ fn without_a_jdk_the_grader_fails_and_earlier_reports_are_untouched() {
     let arguments = "cases --class class --only compile --out results";
     rig.run(arguments, 0);
     let before = files_in(&rig.path("results"));
-    has(expect(rig.command(arguments).env("PATH", "").env_remove("JAVA_HOME"), 2).err, "no JDK found");
-    has(expect(rig.command(arguments).env("JAVA_HOME", rig.path("class")), 2).err, "which is not a JDK");
+    has(
+        expect(
+            rig.command(arguments)
+                .env("PATH", "")
+                .env_remove("JAVA_HOME"),
+            2,
+        )
+        .err,
+        "no JDK found",
+    );
+    has(
+        expect(
+            rig.command(arguments).env("JAVA_HOME", rig.path("class")),
+            2,
+        )
+        .err,
+        "which is not a JDK",
+    );
     assert_eq!(files_in(&rig.path("results")), before);
 }
 
 /// The home of the JDK that the tests use.
 pub fn java_home(rig: &Rig) -> String {
-    let settings = expect(&mut rig.program("java", "-XshowSettings:properties -version"), 0).err;
-    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).unwrap().to_owned()
+    let settings = expect(
+        &mut rig.program("java", "-XshowSettings:properties -version"),
+        0,
+    )
+    .err;
+    settings
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("java.home = "))
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
 fn a_missing_ant_is_the_graders_error_and_never_a_score() {
     let rig = Rig::small();
     rig.put("student", model("cmsc341"));
-    let arguments = "cases --submission student --only ant --only files --out results --format json";
+    let arguments =
+        "cases --submission student --only ant --only files --out results --format json";
     rig.run(arguments, 0);
     let before = files_in(&rig.path("results"));
-    let ran =
-        expect(rig.command(arguments).env("PATH", "").env("JAVA_HOME", java_home(&rig)).env_remove("ANT_HOME"), 2);
+    let ran = expect(
+        rig.command(arguments)
+            .env("PATH", "")
+            .env("JAVA_HOME", java_home(&rig))
+            .env_remove("ANT_HOME"),
+        2,
+    );
     let graded = &submissions(&ran.out)[0];
-    assert_eq!((&graded["status"], &graded["score"]), (&"ungraded".into(), &Value::Null));
+    assert_eq!(
+        (&graded["status"], &graded["score"]),
+        (&"ungraded".into(), &Value::Null)
+    );
     assert_eq!(check(graded, "ant/run")["status"], "error");
     assert_eq!(files_in(&rig.path("results")), before);
 }
@@ -114,8 +174,17 @@ fn a_jvm_that_cannot_start_is_the_graders_error() {
     rig.put("student", model("cs367"));
     rig.write("jdk/release", "JAVA_VERSION=\"17.0.1\"\n");
     rig.write("jdk/bin/javac", "");
-    expect(rig.program("cp", "").arg(which::which("false").unwrap()).arg("jdk/bin/java"), 0);
-    let ran = expect(rig.command("cases --submission student --format json").env("JAVA_HOME", rig.path("jdk")), 2);
+    expect(
+        rig.program("cp", "")
+            .arg(which::which("false").unwrap())
+            .arg("jdk/bin/java"),
+        0,
+    );
+    let ran = expect(
+        rig.command("cases --submission student --format json")
+            .env("JAVA_HOME", rig.path("jdk")),
+        2,
+    );
     assert_eq!(submissions(&ran.out)[0]["score"], Value::Null);
     has(ran.out, "does not start");
 }
@@ -134,12 +203,24 @@ fn under_an_address_space_limit_the_jvms_complaint_is_never_graded_as_output() {
 #[test]
 fn source_that_defeats_the_compiler_costs_only_its_own_file_and_student() {
     let rig = Rig::small();
-    ["a", "b"].iter().for_each(|name| rig.put(&format!("class/{name}"), model("cs367")));
+    ["a", "b"]
+        .iter()
+        .for_each(|name| rig.put(&format!("class/{name}"), model("cs367")));
     rig.edit(
         "class/a/TestStack.java",
         "failures = 0",
-        &format!("failures = {}0{}", "(".repeat(1_000_000), ")".repeat(1_000_000)),
+        &format!(
+            "failures = {}0{}",
+            "(".repeat(1_000_000),
+            ")".repeat(1_000_000)
+        ),
     );
-    let graded = rig.grade("cases --class class --only compile --only mazes --jobs 1", 0);
-    assert_eq!((lost(&graded[0]), lost(&graded[1])), (vec!["compile/TestStack"], vec![]));
+    let graded = rig.grade(
+        "cases --class class --only compile --only mazes --jobs 1",
+        0,
+    );
+    assert_eq!(
+        (lost(&graded[0]), lost(&graded[1])),
+        (vec!["compile/TestStack"], vec![])
+    );
 }

@@ -25,8 +25,17 @@ pub const CHECKS: [(&str, &[&[&str]]); 3] = [
 
 /// The lines of both streams that have words in them.
 fn sentences(seen: &Observation) -> impl Iterator<Item = &str> {
-    let worded = |line: &&str| line.chars().filter(|&c| c.is_alphabetic() && c != 'o').count() > 1 && *line != "null";
-    lines(&seen.stdout).into_iter().chain(lines(&seen.stderr)).filter(worded)
+    let worded = |line: &&str| {
+        line.chars()
+            .filter(|&c| c.is_alphabetic() && c != 'o')
+            .count()
+            > 1
+            && *line != "null"
+    };
+    lines(&seen.stdout)
+        .into_iter()
+        .chain(lines(&seen.stderr))
+        .filter(worded)
 }
 
 pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Result<()> {
@@ -34,19 +43,23 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Re
     // What the program prints on a good run, such as a title or a verdict, is no message about a bad one.
     let mut usual = BTreeSet::new();
     for probe in PROBES {
-        let seen = candidate.session.observe(&candidate.request(probe, Some(AgendaKind::Stack)), Load::Light)?;
-        usual.extend(sentences(&seen).filter(|_| seen.stdout.contains('#')).map(str::to_owned));
+        let seen = candidate.session.observe(
+            &candidate.request(probe, Some(AgendaKind::Stack)),
+            Load::Light,
+        )?;
+        usual.extend(
+            sentences(&seen)
+                .filter(|_| seen.stdout.contains('#'))
+                .map(str::to_owned),
+        );
     }
     let judge = |seen: &Observation| {
         let traced = seen.stdout.lines().chain(seen.stderr.lines()).any(is_frame);
         let silent = sentences(seen).all(|line| usual.contains(line));
         mishap(seen).unwrap_or_else(|| match (traced, silent) {
             (true, _) => Verdict::fail("the program prints a stack trace, not just a message"),
-            (_, true) => Verdict::fail("the program does not say what is wrong").showing(Evidence::output(
-                "Its output",
-                &seen.stdout,
-                6,
-            )),
+            (_, true) => Verdict::fail("the program does not say what is wrong")
+                .showing(Evidence::output("Its output", &seen.stdout, 6)),
             _ => Verdict::pass(),
         })
     };
@@ -54,11 +67,26 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Re
         let mut verdict = Verdict::pass();
         for &words in command_lines {
             let arguments = words.iter().map(|&word| word.to_owned()).collect();
-            let request = Request { arguments, ..candidate.request(PROBES[0], None) };
-            verdict = judge(&candidate.session.confirm(&request, Load::Light, &|seen| judge(seen).passed())?);
+            let request = Request {
+                arguments,
+                ..candidate.request(PROBES[0], None)
+            };
+            verdict = judge(
+                &candidate
+                    .session
+                    .confirm(&request, Load::Light, &|seen| judge(seen).passed())?,
+            );
             if !verdict.passed() {
-                let given = if words.is_empty() { "no arguments".to_owned() } else { format!("`{}`", words.join(" ")) };
-                verdict = Verdict { message: format!("given {given}: {}", verdict.message), cause: None, ..verdict };
+                let given = if words.is_empty() {
+                    "no arguments".to_owned()
+                } else {
+                    format!("`{}`", words.join(" "))
+                };
+                verdict = Verdict {
+                    message: format!("given {given}: {}", verdict.message),
+                    cause: None,
+                    ..verdict
+                };
                 break;
             }
         }

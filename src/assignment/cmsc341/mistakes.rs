@@ -56,33 +56,58 @@ impl Misreading for Search {
         let mut removed = vec![false; maze.cells()];
         let mut agenda = VecDeque::from([(maze.start(), maze.start())]);
         for _ in 0..MAX_REMOVALS.min(200 * maze.cells()) {
-            let Some((cell, from)) = (if kind == Stack { agenda.pop_back() } else { agenda.pop_front() }) else {
+            let Some((cell, from)) = (if kind == Stack {
+                agenda.pop_back()
+            } else {
+                agenda.pop_front()
+            }) else {
                 return Some(report(maze, None));
             };
             let again = std::mem::replace(&mut removed[maze.index(cell)], true);
             match self.marking {
                 Marking::OnRemoval { skips: true, .. } if again => continue,
-                Marking::OnRemoval { parent: Parent::Carried, .. } if cell != from => {
-                    parents[maze.index(cell)] = Some(from)
-                }
+                Marking::OnRemoval {
+                    parent: Parent::Carried,
+                    ..
+                } if cell != from => parents[maze.index(cell)] = Some(from),
                 _ => {}
             }
             if cell == maze.goal() {
                 let marked: Vec<Position> = match self.drawn {
-                    Drawn::Path => {
-                        std::iter::successors(Some(cell), |&at| parents[maze.index(at)]).take(maze.cells()).collect()
-                    }
-                    Drawn::Removed => maze.positions().filter(|&at| removed[maze.index(at)]).collect(),
-                    Drawn::Added => maze.positions().filter(|&at| parents[maze.index(at)].is_some()).collect(),
+                    Drawn::Path => std::iter::successors(Some(cell), |&at| parents[maze.index(at)])
+                        .take(maze.cells())
+                        .collect(),
+                    Drawn::Removed => maze
+                        .positions()
+                        .filter(|&at| removed[maze.index(at)])
+                        .collect(),
+                    Drawn::Added => maze
+                        .positions()
+                        .filter(|&at| parents[maze.index(at)].is_some())
+                        .collect(),
                 };
                 return Some(report(maze, Some(&marked)));
             }
-            for next in self.order.iter().filter_map(|&direction| maze.step(cell, direction)) {
+            for next in self
+                .order
+                .iter()
+                .filter_map(|&direction| maze.step(cell, direction))
+            {
                 let parent = &mut parents[maze.index(next)];
-                if removed[maze.index(next)] || (self.marking == Marking::OnAdding && parent.is_some()) {
+                if removed[maze.index(next)]
+                    || (self.marking == Marking::OnAdding && parent.is_some())
+                {
                     continue;
                 }
-                if parent.is_none() || matches!(self.marking, Marking::OnRemoval { parent: Parent::Last, .. }) {
+                if parent.is_none()
+                    || matches!(
+                        self.marking,
+                        Marking::OnRemoval {
+                            parent: Parent::Last,
+                            ..
+                        }
+                    )
+                {
                     *parent = Some(cell);
                 }
                 agenda.push_back((next, cell));
@@ -93,17 +118,28 @@ impl Misreading for Search {
 }
 
 fn mistake(id: &'static str, message: impl Into<String>) -> Option<Mistake> {
-    Some(Mistake { id, message: message.into() })
+    Some(Mistake {
+        id,
+        message: message.into(),
+    })
 }
 
 fn plain() -> Search {
-    Search { order: ORDER.to_vec(), marking: Marking::OnAdding, agendas: [Stack, Queue], drawn: Drawn::Path }
+    Search {
+        order: ORDER.to_vec(),
+        marking: Marking::OnAdding,
+        agendas: [Stack, Queue],
+        drawn: Drawn::Path,
+    }
 }
 
 pub static THEORIES: LazyLock<Vec<Theory>> = LazyLock::new(|| {
     let order = |order: Vec<Direction>| {
-        let message =
-            format!("Neighbours are added in the order {}. The handout asks for {}.", spell(&order), spell(&ORDER));
+        let message = format!(
+            "Neighbours are added in the order {}. The handout asks for {}.",
+            spell(&order),
+            spell(&ORDER)
+        );
         let wrong = mistake("search-order", message).filter(|_| order != ORDER);
         (order, wrong)
     };
@@ -119,7 +155,10 @@ pub static THEORIES: LazyLock<Vec<Theory>> = LazyLock::new(|| {
         (Parent::First, false),
         (Parent::Last, false),
     ] {
-        markings.push((Marking::OnRemoval { parent, skips }, mistake("mark-on-removal", late)));
+        markings.push((
+            Marking::OnRemoval { parent, skips },
+            mistake("mark-on-removal", late),
+        ));
     }
 
     let always = |kind: AgendaKind| {
@@ -140,13 +179,26 @@ pub static THEORIES: LazyLock<Vec<Theory>> = LazyLock::new(|| {
     let explored = "Every cell that the search visits is marked with +. Record where each cell was reached from, and mark \
                     only those on the way back from the goal.";
     let explored = mistake("explored-as-path", explored);
-    let drawings = vec![(Drawn::Path, None), (Drawn::Removed, explored.clone()), (Drawn::Added, explored)];
+    let drawings = vec![
+        (Drawn::Path, None),
+        (Drawn::Removed, explored.clone()),
+        (Drawn::Added, explored),
+    ];
 
-    let programs =
-        vary(vec![(plain(), Vec::new())], &orders, |search, order: &Vec<Direction>| search.order = order.clone());
-    let programs = vary(programs, &markings, |search, &marking| search.marking = marking);
-    let programs = vary(programs, &agendas, |search, &agendas| search.agendas = agendas);
-    theories(vary(programs, &drawings, |search, &drawn| search.drawn = drawn))
+    let programs = vary(
+        vec![(plain(), Vec::new())],
+        &orders,
+        |search, order: &Vec<Direction>| search.order = order.clone(),
+    );
+    let programs = vary(programs, &markings, |search, &marking| {
+        search.marking = marking
+    });
+    let programs = vary(programs, &agendas, |search, &agendas| {
+        search.agendas = agendas
+    });
+    theories(vary(programs, &drawings, |search, &drawn| {
+        search.drawn = drawn
+    }))
 });
 
 #[cfg(test)]
@@ -155,10 +207,14 @@ mod tests {
 
     #[test]
     fn with_no_mistake_the_model_prints_what_the_reference_does() {
-        for (maze, agenda) in
-            crate::cases::generate::scattered(1, 8, true).zip([Stack, Queue].into_iter().cycle()).take(500)
+        for (maze, agenda) in crate::cases::generate::scattered(1, 8, true)
+            .zip([Stack, Queue].into_iter().cycle())
+            .take(500)
         {
-            assert_eq!(plain().print(&maze, Some(agenda)), Some(mazegrade::cmsc341::transcript(&maze, agenda)));
+            assert_eq!(
+                plain().print(&maze, Some(agenda)),
+                Some(mazegrade::cmsc341::transcript(&maze, agenda))
+            );
         }
     }
 }

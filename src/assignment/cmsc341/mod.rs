@@ -35,11 +35,17 @@ const STARTER_BUILD: &str = include_str!("../../../reference/java/cmsc341/build.
 const TRAILING_CASE: &str = "trailing-white-space";
 
 /// A small maze with a path, and its twin without one.
-const PROBES: [&str; 2] = ["5 5\n#####\n#o..#\n###.#\n#*..#\n#####\n", "5 5\n#####\n#o..#\n###.#\n#*#.#\n#####\n"];
-const SAMPLE: &str = "7 9\n#########\n#o....#.#\n#.###...#\n#.#*#.#.#\n#.#...#.#\n#...#...#\n#########\n";
+const PROBES: [&str; 2] = [
+    "5 5\n#####\n#o..#\n###.#\n#*..#\n#####\n",
+    "5 5\n#####\n#o..#\n###.#\n#*#.#\n#####\n",
+];
+const SAMPLE: &str =
+    "7 9\n#########\n#o....#.#\n#.###...#\n#.#*#.#.#\n#.#...#.#\n#...#...#\n#########\n";
 
 fn probe(index: usize) -> Maze {
-    cmsc341::parse(PROBES[index]).expect("the probes are valid").maze
+    cmsc341::parse(PROBES[index])
+        .expect("the probes are valid")
+        .maze
 }
 
 fn kind(agenda: Mode) -> AgendaKind {
@@ -79,8 +85,14 @@ impl Assignment for Cmsc341 {
             return clean;
         }
         // The handout allows it after the rows, and says nothing of the header.
-        let ends = [""].into_iter().chain([" ", "   ", "", " \t"].into_iter().cycle());
-        clean.lines().zip(ends).map(|(line, end)| format!("{line}{end}\n")).collect()
+        let ends = [""]
+            .into_iter()
+            .chain([" ", "   ", "", " \t"].into_iter().cycle());
+        clean
+            .lines()
+            .zip(ends)
+            .map(|(line, end)| format!("{line}{end}\n"))
+            .collect()
     }
 
     fn expected(&self, maze: &Maze, agenda: Mode) -> String {
@@ -89,7 +101,10 @@ impl Assignment for Cmsc341 {
 
     fn verify(&self, maze: &Maze, agenda: Mode, text: &str) -> Result<(), String> {
         let path = match reader::Output::read(maze, text).pictures.get(1) {
-            Some(solved) => Some(route::thread(maze, &reader::marks(solved)).ok_or("the marks do not form a path")?),
+            Some(solved) => Some(
+                route::thread(maze, &reader::marks(solved))
+                    .ok_or("the marks do not form a path")?,
+            ),
             None => None,
         };
         route::verify(maze, path.as_deref(), agenda == Some(AgendaKind::Queue))
@@ -99,7 +114,11 @@ impl Assignment for Cmsc341 {
         Box::new(reader::Facts::default())
     }
 
-    fn learn(&self, candidate: &mut dyn Candidate, notes: &mut Vec<String>) -> Result<Box<dyn Reader>> {
+    fn learn(
+        &self,
+        candidate: &mut dyn Candidate,
+        notes: &mut Vec<String>,
+    ) -> Result<Box<dyn Reader>> {
         Ok(Box::new(program::learn(candidate, notes)?))
     }
 
@@ -108,8 +127,14 @@ impl Assignment for Cmsc341 {
     }
 
     fn signs(&self, project: &Project) -> usize {
-        let files = [BUILD_FILE, sources::QUESTIONS].into_iter().filter(|name| project.has_file(name));
-        files.count() + 2 * ["Agenda", "MazeCell"].into_iter().filter(|word| project.mentions(word)).count()
+        let files = [BUILD_FILE, sources::QUESTIONS]
+            .into_iter()
+            .filter(|name| project.has_file(name));
+        files.count()
+            + 2 * ["Agenda", "MazeCell"]
+                .into_iter()
+                .filter(|word| project.mentions(word))
+                .count()
     }
 
     fn checks(&self, mazes: Vec<String>) -> Vec<String> {
@@ -127,10 +152,20 @@ impl Assignment for Cmsc341 {
     }
 
     fn support(&self) -> Vec<Sources> {
-        vec![java_sources(&SUPPORT).into_iter().map(|(name, text)| (format!("{DRIVERS}/{name}"), text)).collect()]
+        vec![
+            java_sources(&SUPPORT)
+                .into_iter()
+                .map(|(name, text)| (format!("{DRIVERS}/{name}"), text))
+                .collect(),
+        ]
     }
 
-    fn grade(&self, grading: &Grading<'_>, mut project: Project, sheet: &mut Sheet<'_>) -> Result<()> {
+    fn grade(
+        &self,
+        grading: &Grading<'_>,
+        mut project: Project,
+        sheet: &mut Sheet<'_>,
+    ) -> Result<()> {
         sources::repair(&mut project);
         sources::check_files(&mut project, sheet);
         sheet.notes.append(&mut project.notes);
@@ -142,20 +177,35 @@ impl Assignment for Cmsc341 {
         let mut session = grading.session(&classes)?;
         let classpath = vec![build.shelve(grading)?];
         if sheet.wants("agenda") {
-            agenda::check(&classes, &classpath, build.errors.is_empty(), &mut session, sheet)?;
+            agenda::check(
+                &classes,
+                &classpath,
+                build.errors.is_empty(),
+                &mut session,
+                sheet,
+            )?;
         }
-        let mut program = Program::find(&project, &classes, classpath, &mut session, &mut sheet.notes)?;
+        let mut program = Program::find(
+            &project,
+            &classes,
+            classpath,
+            &mut session,
+            &mut sheet.notes,
+        )?;
         if let Some(program) = &mut program {
             if sheet.wants("arguments") {
                 arguments::check(&mut program.candidate, sheet)?;
             }
             if sheet.wants("mazes") {
                 program.candidate.session.begin_group();
-                MazeRun::of(grading.suite, &mut program.candidate)?.explain(&mut program.candidate, sheet)?;
+                MazeRun::of(grading.suite, &mut program.candidate)?
+                    .explain(&mut program.candidate, sheet)?;
             }
         } else {
             let verdict = Verdict::skipped("a class with a main method that compiles");
-            ["arguments/", "mazes/"].into_iter().for_each(|group| sheet.fill(group, &verdict));
+            ["arguments/", "mazes/"]
+                .into_iter()
+                .for_each(|group| sheet.fill(group, &verdict));
         }
         let working = program.and_then(|program| program.working);
         // Ant needs the memory that the submission's JVM holds.
@@ -167,7 +217,13 @@ impl Assignment for Cmsc341 {
     }
 
     fn kit(&self, _grader: &dyn Fn() -> Result<Grader>) -> Result<Files> {
-        let files = [(BUILD_FILE, STARTER_BUILD), ("maze1.txt", SAMPLE), ("maze2.txt", PROBES[1])];
-        Ok(files.map(|(name, text)| (name.to_owned(), text.into())).to_vec())
+        let files = [
+            (BUILD_FILE, STARTER_BUILD),
+            ("maze1.txt", SAMPLE),
+            ("maze2.txt", PROBES[1]),
+        ];
+        Ok(files
+            .map(|(name, text)| (name.to_owned(), text.into()))
+            .to_vec())
     }
 }

@@ -41,35 +41,63 @@ impl<'s, 'a> Program<'s, 'a> {
         notes: &mut Vec<String>,
     ) -> Result<Option<Self>> {
         let declared = BuildFile::of(project).mains();
-        let mut mains: Vec<&str> =
-            classes.0.iter().filter(|class| class.main().is_some()).map(|class| &*class.name).collect();
-        mains.sort_by_key(|&name| (rank(&declared, name), name.to_lowercase().contains("test"), name));
-        let Some(&likeliest) = mains.first() else { return Ok(None) };
+        let mut mains: Vec<&str> = classes
+            .0
+            .iter()
+            .filter(|class| class.main().is_some())
+            .map(|class| &*class.name)
+            .collect();
+        mains.sort_by_key(|&name| {
+            (
+                rank(&declared, name),
+                name.to_lowercase().contains("test"),
+                name,
+            )
+        });
+        let Some(&likeliest) = mains.first() else {
+            return Ok(None);
+        };
 
         session.begin_group();
-        let mut candidate = JavaCandidate { session, main: String::new(), classpath, launch: String::new() };
+        let mut candidate = JavaCandidate {
+            session,
+            main: String::new(),
+            classpath,
+            launch: String::new(),
+        };
         let mut working = None;
         for &main in mains.iter().take(MAX_MAINS) {
             main.clone_into(&mut candidate.main);
-            let seen = candidate.solve(PROBES[0], Some(AgendaKind::Queue), Load::Light, &|_| true)?;
+            let seen =
+                candidate.solve(PROBES[0], Some(AgendaKind::Queue), Load::Light, &|_| true)?;
             if mishap(&seen).is_none()
-                && !Output::read(&probe(0), &mended(&probe(0), &seen).0.stdout).pictures.is_empty()
+                && !Output::read(&probe(0), &mended(&probe(0), &seen).0.stdout)
+                    .pictures
+                    .is_empty()
             {
-                working = Some(Working { main: main.to_owned(), output: seen.stdout });
+                working = Some(Working {
+                    main: main.to_owned(),
+                    output: seen.stdout,
+                });
                 break;
             }
         }
-        candidate.main = working.as_ref().map_or(likeliest, |working| &working.main).to_owned();
+        candidate.main = working
+            .as_ref()
+            .map_or(likeliest, |working| &working.main)
+            .to_owned();
         candidate.launch = format!("java -cp bin {}", candidate.main);
-        notes.extend(
-            (mains.len() > 1).then(|| format!("several classes have a main method, and {} was graded", candidate.main)),
-        );
+        notes.extend((mains.len() > 1).then(|| {
+            format!(
+                "several classes have a main method, and {} was graded",
+                candidate.main
+            )
+        }));
         // A main that only tests a class is no substitute for the real one, when that does not compile.
         let real_one_broke = working.is_none()
-            && project
-                .sources
-                .iter()
-                .any(|source| source.has_main() && classes.get(&super::sources::qualified(source)).is_none());
+            && project.sources.iter().any(|source| {
+                source.has_main() && classes.get(&super::sources::qualified(source)).is_none()
+            });
         Ok((!real_one_broke).then_some(Self { candidate, working }))
     }
 }
@@ -77,11 +105,18 @@ impl<'s, 'a> Program<'s, 'a> {
 /// Learns the program's words for each verdict, with each agenda, from a maze with a path and one without.
 pub fn learn(candidate: &mut dyn Candidate, notes: &mut Vec<String>) -> Result<Facts> {
     let mut wordings = [Wording::default(), Wording::default()];
-    for (wording, agenda) in wordings.iter_mut().zip([AgendaKind::Stack, AgendaKind::Queue]) {
+    for (wording, agenda) in wordings
+        .iter_mut()
+        .zip([AgendaKind::Stack, AgendaKind::Queue])
+    {
         let mut prose = |index: usize| -> Result<Option<Vec<String>>> {
             let seen: Observation =
-                candidate.solve(PROBES[index], Some(agenda), Load::Light, &|seen| mishap(seen).is_none())?;
-            Ok(mishap(&seen).is_none().then(|| Output::prose_of(&probe(index), &mended(&probe(index), &seen).0)))
+                candidate.solve(PROBES[index], Some(agenda), Load::Light, &|seen| {
+                    mishap(seen).is_none()
+                })?;
+            Ok(mishap(&seen)
+                .is_none()
+                .then(|| Output::prose_of(&probe(index), &mended(&probe(index), &seen).0)))
         };
         if let (Some(solvable), Some(unsolvable)) = (prose(0)?, prose(1)?) {
             *wording = Wording::learn(&solvable, &unsolvable);

@@ -52,7 +52,11 @@ impl Call {
     }
 
     pub fn argument(self) -> String {
-        if let Self::Push(kind, number) = self { kind.spell(number) } else { String::new() }
+        if let Self::Push(kind, number) = self {
+            kind.spell(number)
+        } else {
+            String::new()
+        }
     }
 }
 
@@ -72,9 +76,15 @@ pub const SCENARIOS: [Scenario; 15] = [
     ("is-empty", |kind| script(kind, "+e+e-e-e+e")),
     ("empty-pop", |kind| script(kind, "-+--")),
     ("empty-peek", |kind| script(kind, "?+-?")),
-    ("usable-after-exception", |kind| script(kind, "-?e++---?+?-e")),
-    ("growth", |kind| script(kind, &["+".repeat(3000), "-".repeat(3000)].concat())),
-    ("drain-and-refill", |kind| script(kind, "+++---++--+++++-----")),
+    ("usable-after-exception", |kind| {
+        script(kind, "-?e++---?+?-e")
+    }),
+    ("growth", |kind| {
+        script(kind, &["+".repeat(3000), "-".repeat(3000)].concat())
+    }),
+    ("drain-and-refill", |kind| {
+        script(kind, "+++---++--+++++-----")
+    }),
     ("duplicates", |kind| script(kind, "+=+==-----")),
     ("mixed-types", mixed_types),
     ("two-stacks", two_stacks),
@@ -99,27 +109,45 @@ pub fn script(kind: Kind, letters: &str) -> Vec<Step> {
 }
 
 fn mixed_types(_: Kind) -> Vec<Step> {
-    let pushes = Kind::ALL.into_iter().zip(1..).map(|(kind, number)| (0, Call::Push(kind, number)));
+    let pushes = Kind::ALL
+        .into_iter()
+        .zip(1..)
+        .map(|(kind, number)| (0, Call::Push(kind, number)));
     pushes.chain([(0, Pop); 4]).collect()
 }
 
 fn two_stacks(kind: Kind) -> Vec<Step> {
     let push = |stack: usize, number: usize| (stack, Call::Push(kind, number));
-    vec![push(0, 1), (1, IsEmpty), push(1, 2), push(0, 3), (1, Pop), (0, Pop), (0, Pop)]
+    vec![
+        push(0, 1),
+        (1, IsEmpty),
+        push(1, 2),
+        push(0, 3),
+        (1, Pop),
+        (0, Pop),
+        (0, Pop),
+    ]
 }
 
 fn random_sequences(kind: Kind) -> Vec<Step> {
     let mut dice = Dice::new(367);
     // The mix leans toward pushing and toward popping by turns, so the stack fills and empties often.
     let letter = |step: usize| if (step / 60).is_multiple_of(2) { b"++++-?se" } else { b"+----?se" }[dice.below(8)];
-    script(kind, &(0..1200).map(letter).map(char::from).collect::<String>())
+    script(
+        kind,
+        &(0..1200).map(letter).map(char::from).collect::<String>(),
+    )
 }
 
 /// What a correct stack replies to each step.
 pub fn model(steps: &[Step]) -> Vec<String> {
     let mut stacks: [Vec<Call>; 2] = [Vec::new(), Vec::new()];
-    let top =
-        |push: Option<Call>| push.map_or_else(|| REFUSED.to_owned(), |push| format!("returned {}", push.argument()));
+    let top = |push: Option<Call>| {
+        push.map_or_else(
+            || REFUSED.to_owned(),
+            |push| format!("returned {}", push.argument()),
+        )
+    };
     let reply = |&(which, call): &Step| match call {
         Call::Push(..) => {
             stacks[which].push(call);
@@ -147,10 +175,16 @@ pub struct Breach {
 pub fn judge(scenario: &str, steps: &[Step], replies: &[String]) -> Option<Breach> {
     let strict = scenario.starts_with("empty-");
     let wrong = |(index, expected): &(usize, String)| {
-        replies.get(*index).is_none_or(|actual| actual != expected && (strict == (expected == REFUSED)))
+        replies
+            .get(*index)
+            .is_none_or(|actual| actual != expected && (strict == (expected == REFUSED)))
     };
     let (index, expected) = model(steps).into_iter().enumerate().find(wrong)?;
-    Some(Breach { steps: steps[..=index].to_vec(), expected, actual: replies.get(index).cloned() })
+    Some(Breach {
+        steps: steps[..=index].to_vec(),
+        expected,
+        actual: replies.get(index).cloned(),
+    })
 }
 
 /// Removes calls from `breach` for as long as the same method still goes wrong, in at most `budget` tries.
@@ -174,7 +208,11 @@ pub fn shorten(
     if let Some(&(_, Call::Push(kind, _))) = breach.steps.first() {
         let call = last(&breach).1;
         let fill = |pushes: usize| {
-            let calls = if call == Pop { pushes } else { usize::from(method != "push") };
+            let calls = if call == Pop {
+                pushes
+            } else {
+                usize::from(method != "push")
+            };
             [script(kind, &"+".repeat(pushes)), vec![(0, call); calls]].concat()
         };
         let (mut enough, mut too_few) = (breach.steps.len(), 0);
@@ -194,13 +232,30 @@ pub fn shorten(
         let mut first = 0;
         while first + length < breach.steps.len() {
             let steps = [&breach.steps[..first], &breach.steps[first + length..]].concat();
-            first += if improve(&mut breach, steps)? { 0 } else { length };
+            first += if improve(&mut breach, steps)? {
+                0
+            } else {
+                length
+            };
         }
         length /= 2;
     }
-    while let Some(pop) = breach.steps[..breach.steps.len() - 1].iter().rposition(|step| step.1 == Pop) {
-        let Some(push) = breach.steps[..pop].iter().rposition(|step| step.1.method() == "push") else { break };
-        let steps = [&breach.steps[..push], &breach.steps[push + 1..pop], &breach.steps[pop + 1..]].concat();
+    while let Some(pop) = breach.steps[..breach.steps.len() - 1]
+        .iter()
+        .rposition(|step| step.1 == Pop)
+    {
+        let Some(push) = breach.steps[..pop]
+            .iter()
+            .rposition(|step| step.1.method() == "push")
+        else {
+            break;
+        };
+        let steps = [
+            &breach.steps[..push],
+            &breach.steps[push + 1..pop],
+            &breach.steps[pop + 1..],
+        ]
+        .concat();
         if !improve(&mut breach, steps)? {
             break;
         }
@@ -213,12 +268,22 @@ impl Breach {
     pub fn calls(&self) -> String {
         let two = self.steps.iter().any(|&(which, _)| which == 1);
         let spell = |&(which, call): &Step| {
-            format!("{}{}({})", if two { ["a.", "b."][which] } else { "" }, call.method(), call.argument())
+            format!(
+                "{}{}({})",
+                if two { ["a.", "b."][which] } else { "" },
+                call.method(),
+                call.argument()
+            )
         };
-        let runs = self.steps.chunk_by(|a, b| a.0 == b.0 && a.1.method() == b.1.method()).map(|run| match run {
-            [first, _, _, _, .., last] => format!("{} … {} [{} calls]", spell(first), spell(last), run.len()),
-            _ => run.iter().map(spell).collect::<Vec<String>>().join("; "),
-        });
+        let runs = self
+            .steps
+            .chunk_by(|a, b| a.0 == b.0 && a.1.method() == b.1.method())
+            .map(|run| match run {
+                [first, _, _, _, .., last] => {
+                    format!("{} … {} [{} calls]", spell(first), spell(last), run.len())
+                }
+                _ => run.iter().map(spell).collect::<Vec<String>>().join("; "),
+            });
         crate::text::clip(&runs.collect::<Vec<String>>().join("; "), 600)
     }
 

@@ -39,13 +39,28 @@ pub fn files(grader: &Grader) -> Result<Files> {
     let mut sources = library();
     sources.extend(java_sources(&UNCHECKED));
     let classes = grader.compile_ours(&sources, &["--release", "8"])?;
-    let transcript = |text: &str| cs367::transcript(&cs367::parse(text).expect("the samples are valid").maze);
+    let transcript =
+        |text: &str| cs367::transcript(&cs367::parse(text).expect("the samples are valid").maze);
     Ok(vec![
-        ("p3.jar".to_owned(), zipped(classes.iter().filter(|class| class.name != EXCEPTION).map(ClassFile::entry))?),
+        (
+            "p3.jar".to_owned(),
+            zipped(
+                classes
+                    .iter()
+                    .filter(|class| class.name != EXCEPTION)
+                    .map(ClassFile::entry),
+            )?,
+        ),
         ("p3-sources.zip".to_owned(), zipped(library())?),
-        (DRIVER_FILE.to_owned(), java_sources(&KIT)[DRIVER_FILE].clone().into_bytes()),
+        (
+            DRIVER_FILE.to_owned(),
+            java_sources(&KIT)[DRIVER_FILE].clone().into_bytes(),
+        ),
         ("maze1.txt".to_owned(), SAMPLES[0].into()),
         ("maze2.txt".to_owned(), SAMPLES[1].into()),
-        ("output.txt".to_owned(), SAMPLES.map(transcript).concat().into_bytes()),
+        (
+            "output.txt".to_owned(),
+            SAMPLES.map(transcript).concat().into_bytes(),
+        ),
     ])
 }

@@ -30,7 +30,8 @@ use parts::Parts;
 
 static KIT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/reference/java/cs367-kit");
 static SUPPORT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/assignment/cs367/java");
-static UNCHECKED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/assignment/cs367/java-unchecked");
+static UNCHECKED: Dir<'static> =
+    include_dir!("$CARGO_MANIFEST_DIR/src/assignment/cs367/java-unchecked");
 
 const STACK: &str = "Stack";
 const EXCEPTION: &str = "EmptyStackException";
@@ -92,9 +93,15 @@ impl Assignment for Cs367 {
     }
 
     fn signs(&self, project: &Project) -> usize {
-        let named = |class: &&str| project.sources.iter().any(|source| source.class() == *class);
+        let named = |class: &&str| {
+            project
+                .sources
+                .iter()
+                .any(|source| source.class() == *class)
+        };
         let mentioned = ["StackADT", "MazePosition", "InvalidMazeFileException"].into_iter();
-        REQUIRED.into_iter().filter(named).count() + 2 * mentioned.filter(|word| project.mentions(word)).count()
+        REQUIRED.into_iter().filter(named).count()
+            + 2 * mentioned.filter(|word| project.mentions(word)).count()
     }
 
     fn checks(&self, mazes: Vec<String>) -> Vec<String> {
@@ -102,7 +109,13 @@ impl Assignment for Cs367 {
             ids("files", REQUIRED),
             ids("compile", REQUIRED),
             ids("structure", structure::CHECKS.map(|(name, ..)| name)),
-            ids("stack", conformance::SCENARIOS.map(|(name, _)| name).into_iter().chain([stack::EFFICIENT])),
+            ids(
+                "stack",
+                conformance::SCENARIOS
+                    .map(|(name, _)| name)
+                    .into_iter()
+                    .chain([stack::EFFICIENT]),
+            ),
             teststack::checks(),
             mazes,
             ids("mazes", solver::CHECKS),
@@ -117,17 +130,32 @@ impl Assignment for Cs367 {
 
     fn support(&self) -> Vec<Sources> {
         let mut sources = java_sources(&SUPPORT);
-        sources.extend(library().into_iter().map(|(path, text)| (format!("{}/{path}", parts::ADT), text)));
+        sources.extend(
+            library()
+                .into_iter()
+                .map(|(path, text)| (format!("{}/{path}", parts::ADT), text)),
+        );
         vec![sources, java_sources(&UNCHECKED)]
     }
 
-    fn grade(&self, grading: &Grading<'_>, mut project: Project, sheet: &mut Sheet<'_>) -> Result<()> {
+    fn grade(
+        &self,
+        grading: &Grading<'_>,
+        mut project: Project,
+        sheet: &mut Sheet<'_>,
+    ) -> Result<()> {
         sources::repair(&mut project);
         sources::check_files(&project, sheet);
         sheet.notes.append(&mut project.notes);
         let parts = Parts::build(grading, &project.sources, sheet)?;
         structure::check(&parts.classes, sheet);
-        sheet.record("style/code", Verdict::new(Status::Manual, "style and comments, by the course's standards"));
+        sheet.record(
+            "style/code",
+            Verdict::new(
+                Status::Manual,
+                "style and comments, by the course's standards",
+            ),
+        );
 
         let mut session = grading.session(&parts.classes)?;
         if sheet.wants("stack") {

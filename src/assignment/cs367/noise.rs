@@ -13,14 +13,22 @@ type Line<'a> = Vec<&'a str>;
 /// A word or a number, with any sign, point or exponent; or one mark of punctuation.
 fn tokens(line: &str) -> Line<'_> {
     let wordy = |c: char| c.is_alphanumeric() || matches!(c, '-' | '.' | '_');
-    let pieces = line.split_whitespace().flat_map(|chunk| chunk.split_inclusive(move |c| !wordy(c)));
-    let parts = pieces.flat_map(|piece| <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(|c| !wordy(c)).len())));
+    let pieces = line
+        .split_whitespace()
+        .flat_map(|chunk| chunk.split_inclusive(move |c| !wordy(c)));
+    let parts = pieces.flat_map(|piece| {
+        <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(|c| !wordy(c)).len()))
+    });
     parts.filter(|token| !token.is_empty()).collect()
 }
 
 /// A stream as lines of tokens. Frames of our own classes and the JDK's say which stack it was, not what was found.
 fn read(text: &str) -> Vec<Line<'_>> {
-    lines(text).into_iter().filter(|line| !is_frame(line) || line.contains("TestStack")).map(tokens).collect()
+    lines(text)
+        .into_iter()
+        .filter(|line| !is_frame(line) || line.contains("TestStack"))
+        .map(tokens)
+        .collect()
 }
 
 /// What stays the same in one stream across the correct runs.
@@ -28,13 +36,22 @@ enum Steady<'a> {
     /// The runs have as many lines as each other, so each line is compared with its own.
     ByLine(Vec<Vec<Line<'a>>>),
     /// They do not, as when a test makes a random number of calls, so only the words are compared.
-    ByWord { counts: BTreeMap<&'a str, usize>, seen: BTreeSet<&'a str>, random_words: bool },
+    ByWord {
+        counts: BTreeMap<&'a str, usize>,
+        seen: BTreeSet<&'a str>,
+        random_words: bool,
+    },
 }
 
 fn words<'a>(run: &[Line<'a>]) -> BTreeMap<&'a str, usize> {
     let mut counts = BTreeMap::new();
-    let is_word = |token: &&&str| token.contains(char::is_alphabetic) && !token.contains(|c: char| c.is_ascii_digit());
-    run.iter().flatten().filter(is_word).for_each(|&word| *counts.entry(word).or_default() += 1);
+    let is_word = |token: &&&str| {
+        token.contains(char::is_alphabetic) && !token.contains(|c: char| c.is_ascii_digit())
+    };
+    run.iter()
+        .flatten()
+        .filter(is_word)
+        .for_each(|&word| *counts.entry(word).or_default() += 1);
     counts
 }
 
@@ -46,10 +63,18 @@ fn matches(correct: &[&Line<'_>], line: &Line<'_>) -> bool {
         return line.len() == first.len()
             && (0..first.len()).all(|index| !steady(index) || line[index] == first[index]);
     }
-    let head =
-        (0..first.len()).take_while(|&index| correct.iter().all(|other| other.get(index) == first.get(index))).count();
-    let tail = (0..first.len())
-        .take_while(|&back| correct.iter().all(|other| other.iter().nth_back(back) == first.iter().nth_back(back)));
+    let head = (0..first.len())
+        .take_while(|&index| {
+            correct
+                .iter()
+                .all(|other| other.get(index) == first.get(index))
+        })
+        .count();
+    let tail = (0..first.len()).take_while(|&back| {
+        correct
+            .iter()
+            .all(|other| other.iter().nth_back(back) == first.iter().nth_back(back))
+    });
     line.starts_with(&first[..head]) && line.ends_with(&first[first.len() - tail.count()..])
 }
 
@@ -63,8 +88,14 @@ impl<'a> Steady<'a> {
         let seen: BTreeSet<&str> = all.iter().flat_map(BTreeMap::keys).copied().collect();
         let mut counts = all[0].clone();
         counts.retain(|word, count| all.iter().all(|run| run.get(word) == Some(count)));
-        let once = seen.iter().filter(|&word| all.iter().filter(|run| run.contains_key(word)).count() == 1);
-        Self::ByWord { counts, random_words: 2 * once.count() >= all.len(), seen }
+        let once = seen
+            .iter()
+            .filter(|&word| all.iter().filter(|run| run.contains_key(word)).count() == 1);
+        Self::ByWord {
+            counts,
+            random_words: 2 * once.count() >= all.len(),
+            seen,
+        }
     }
 
     fn holds_in(&self, text: &str) -> bool {
@@ -72,13 +103,22 @@ impl<'a> Steady<'a> {
         match self {
             Self::ByLine(runs) => {
                 let same = |(index, line): (usize, &Line<'_>)| {
-                    matches(&runs.iter().map(|run| &run[index]).collect::<Vec<_>>(), line)
+                    matches(
+                        &runs.iter().map(|run| &run[index]).collect::<Vec<_>>(),
+                        line,
+                    )
                 };
                 run.len() == runs[0].len() && run.iter().enumerate().all(same)
             }
-            Self::ByWord { counts, seen, random_words } => {
+            Self::ByWord {
+                counts,
+                seen,
+                random_words,
+            } => {
                 let found = words(&run);
-                counts.iter().all(|(word, count)| found.get(word) == Some(count))
+                counts
+                    .iter()
+                    .all(|(word, count)| found.get(word) == Some(count))
                     && (*random_words || found.keys().all(|word| seen.contains(word)))
             }
         }
@@ -98,7 +138,8 @@ impl<'a> Baseline<'a> {
         Self {
             stdout: Steady::of(correct.iter().map(|run| run.stdout.as_str())),
             stderr: Steady::of(correct.iter().map(|run| run.stderr.as_str())),
-            ending: Some(correct[0].ending).filter(|&first| correct.iter().all(|run| run.ending == first)),
+            ending: Some(correct[0].ending)
+                .filter(|&first| correct.iter().all(|run| run.ending == first)),
         }
     }
 
@@ -115,7 +156,10 @@ mod tests {
     use super::*;
 
     fn differs(correct: &[&str], run: &str) -> bool {
-        let correct: Vec<Observation> = correct.iter().map(|&text| Observation::printed(text)).collect();
+        let correct: Vec<Observation> = correct
+            .iter()
+            .map(|&text| Observation::printed(text))
+            .collect();
         Baseline::of(&correct).differs(&Observation::printed(run))
     }
 

@@ -38,37 +38,70 @@ struct Attempt {
 
 impl Attempt {
     fn new(grading: &Grading<'_>, sources: &[Source], exception: &'static str) -> Result<Self> {
-        let mut shelves = [DRIVERS, ADT, exception].map(|shelf| grading.shelf(shelf)).to_vec();
+        let mut shelves = [DRIVERS, ADT, exception]
+            .map(|shelf| grading.shelf(shelf))
+            .to_vec();
         let mut whole = Build::of(grading, sources, &shelves)?;
         if whole.errors.is_empty() {
-            return Ok(Self { exception, build: whole, stack_errors: Vec::new(), rescued: Vec::new() });
+            return Ok(Self {
+                exception,
+                build: whole,
+                stack_errors: Vec::new(),
+                rescued: Vec::new(),
+            });
         }
         shelves.push(grading.shelf(OUR_STACK));
-        let (stack, rest): (Vec<&Source>, Vec<&Source>) = sources.iter().partition(|source| source.class() == STACK);
+        let (stack, rest): (Vec<&Source>, Vec<&Source>) =
+            sources.iter().partition(|source| source.class() == STACK);
         let apart = Build::of(grading, rest, &shelves)?;
         if whole.has(STACK) {
             // A Stack that compiles can still break its users, as by throwing java.util's exception.
             // The capacity that ours accepts is not in the handout, so a class that needs it is itself at fault.
             let classes = apart.classes()?;
-            let sound = |class: &Class| class.uses.iter().all(|used| used.class != STACK || used.descriptor != "(I)V");
+            let sound = |class: &Class| {
+                class
+                    .uses
+                    .iter()
+                    .all(|used| used.class != STACK || used.descriptor != "(I)V")
+            };
             let rescued: Vec<&str> = REQUIRED
                 .into_iter()
                 .filter(|class| !whole.has(class) && classes.get(class).is_some_and(sound))
                 .collect();
             if !rescued.is_empty() {
-                whole
-                    .files
-                    .extend(apart.files.into_iter().filter(|file| !whole.has(&file.name)).collect::<Vec<ClassFile>>());
+                whole.files.extend(
+                    apart
+                        .files
+                        .into_iter()
+                        .filter(|file| !whole.has(&file.name))
+                        .collect::<Vec<ClassFile>>(),
+                );
                 whole.errors = apart.errors;
             }
-            return Ok(Self { exception, build: whole, stack_errors: Vec::new(), rescued });
+            return Ok(Self {
+                exception,
+                build: whole,
+                stack_errors: Vec::new(),
+                rescued,
+            });
         }
-        let stack_errors = whole.errors.into_iter().filter(|error| stack.iter().any(|it| it.path == error.file));
-        Ok(Self { exception, build: apart, stack_errors: stack_errors.collect(), rescued: Vec::new() })
+        let stack_errors = whole
+            .errors
+            .into_iter()
+            .filter(|error| stack.iter().any(|it| it.path == error.file));
+        Ok(Self {
+            exception,
+            build: apart,
+            stack_errors: stack_errors.collect(),
+            rescued: Vec::new(),
+        })
     }
 
     fn compiled(&self) -> usize {
-        REQUIRED.iter().filter(|class| self.build.has(class)).count()
+        REQUIRED
+            .iter()
+            .filter(|class| self.build.has(class))
+            .count()
     }
 
     fn errors(&self) -> impl Iterator<Item = &CompileError> {
@@ -82,14 +115,26 @@ impl Parts {
         let mut best = Attempt::new(grading, sources, EXCEPTIONS[0])?;
         if !best.build.has(EXCEPTION) && best.errors().next().is_some() {
             let other = Attempt::new(grading, sources, EXCEPTIONS[1])?;
-            best = if other.compiled() > best.compiled() { other } else { best };
+            best = if other.compiled() > best.compiled() {
+                other
+            } else {
+                best
+            };
         }
         record(&best, sources, sheet);
 
-        let mut classpath = vec![best.build.shelve(grading)?, grading.shelf(ADT), grading.shelf(best.exception)];
+        let mut classpath = vec![
+            best.build.shelve(grading)?,
+            grading.shelf(ADT),
+            grading.shelf(best.exception),
+        ];
         let with_our_stack = [vec![grading.shelf(OUR_STACK)], classpath.clone()].concat();
         classpath.push(grading.shelf(OUR_STACK));
-        Ok(Self { classes: best.build.classes()?, with_own_stack: classpath, with_our_stack })
+        Ok(Self {
+            classes: best.build.classes()?,
+            with_own_stack: classpath,
+            with_our_stack,
+        })
     }
 
     pub fn has(&self, class: &str) -> bool {
@@ -103,9 +148,18 @@ pub fn needs(class: &str) -> Verdict {
 }
 
 fn record(attempt: &Attempt, sources: &[Source], sheet: &mut Sheet<'_>) {
-    let errors_in = |source: &Source| attempt.errors().filter(|error| error.file == source.path).collect::<Vec<_>>();
-    let extras = sources.iter().filter(|source| !REQUIRED.contains(&source.class()));
-    let broken_extras: Vec<&Source> = extras.filter(|source| attempt.build.broke(source)).collect();
+    let errors_in = |source: &Source| {
+        attempt
+            .errors()
+            .filter(|error| error.file == source.path)
+            .collect::<Vec<_>>()
+    };
+    let extras = sources
+        .iter()
+        .filter(|source| !REQUIRED.contains(&source.class()));
+    let broken_extras: Vec<&Source> = extras
+        .filter(|source| attempt.build.broke(source))
+        .collect();
     for class in REQUIRED {
         let verdict = match sources.iter().find(|source| source.class() == class) {
             _ if attempt.build.has(class) => Verdict::pass(),
@@ -115,22 +169,37 @@ fn record(attempt: &Attempt, sources: &[Source], sheet: &mut Sheet<'_>) {
             }
             Some(source) => {
                 // An error in a class that this one uses is the likelier cause, so it comes first.
-                let used = broken_extras.iter().filter(|extra| source.code.contains(extra.class()));
-                failure(used.flat_map(|extra| errors_in(extra)).chain(errors_in(source)), sources)
+                let used = broken_extras
+                    .iter()
+                    .filter(|extra| source.code.contains(extra.class()));
+                failure(
+                    used.flat_map(|extra| errors_in(extra))
+                        .chain(errors_in(source)),
+                    sources,
+                )
             }
         };
         sheet.record(format!("compile/{class}"), verdict);
     }
-    sheet.notes.extend(broken_extras.iter().map(|it| format!("left out {}, which does not compile", it.handed_in_as)));
     sheet.notes.extend(
-        attempt.rescued.iter().map(|class| {
-            format!("{class} does not compile with this {STACK}, but does with a stand-in, which was used")
-        }),
+        broken_extras
+            .iter()
+            .map(|it| format!("left out {}, which does not compile", it.handed_in_as)),
     );
+    sheet.notes.extend(attempt.rescued.iter().map(|class| {
+        format!(
+            "{class} does not compile with this {STACK}, but does with a stand-in, which was used"
+        )
+    }));
     if !attempt.build.has(EXCEPTION) {
-        sheet.notes.push(format!("a stand-in {EXCEPTION}, {}, was used to grade the rest", attempt.exception));
+        sheet.notes.push(format!(
+            "a stand-in {EXCEPTION}, {}, was used to grade the rest",
+            attempt.exception
+        ));
     }
     if !attempt.build.has(STACK) {
-        sheet.notes.push(format!("a stand-in {STACK} was used to grade the rest"));
+        sheet
+            .notes
+            .push(format!("a stand-in {STACK} was used to grade the rest"));
     }
 }

@@ -14,7 +14,10 @@ use crate::text::{clip, lines, pattern};
 pub fn squares(text: &str) -> Vec<Position> {
     let square = |piece: &str| {
         let (row, col) = piece.split_once(')')?.0.split_once(',')?;
-        Some(Position::new(row.trim().parse().ok()?, col.trim().parse().ok()?))
+        Some(Position::new(
+            row.trim().parse().ok()?,
+            col.trim().parse().ok()?,
+        ))
     };
     text.split('(').skip(1).filter_map(square).collect()
 }
@@ -30,12 +33,21 @@ fn with_ends_as(maze: &Maze, text: &str, right: &str) -> Vec<String> {
     let mut rows = 0;
     let line = |line: &str| {
         // The handout shows its two messages in running text, where a full stop could not be seen.
-        let mut line =
-            line.strip_suffix('.').filter(|message| [NOT_SOLVED, NO_PATH].contains(message)).unwrap_or(line).to_owned();
+        let mut line = line
+            .strip_suffix('.')
+            .filter(|message| [NOT_SOLVED, NO_PATH].contains(message))
+            .unwrap_or(line)
+            .to_owned();
         if is_row(&line) && line.len() == maze.cols() + 2 && line.is_ascii() {
-            for end in [maze.start(), maze.goal()].into_iter().filter(|end| end.row == rows % maze.rows()) {
+            for end in [maze.start(), maze.goal()]
+                .into_iter()
+                .filter(|end| end.row == rows % maze.rows())
+            {
                 let square = end.col + 1..end.col + 2;
-                line.replace_range(square.clone(), right.get(rows).map_or(" ", |right| &right[square]));
+                line.replace_range(
+                    square.clone(),
+                    right.get(rows).map_or(" ", |right| &right[square]),
+                );
             }
             rows += 1;
         }
@@ -56,15 +68,31 @@ struct Said<'a> {
 
 impl<'a> Said<'a> {
     fn read(maze: &Maze, lines: &'a [String]) -> Self {
-        let rows: Vec<&str> = lines.iter().map(String::as_str).filter(|line| is_row(line)).collect();
-        let solved = (rows.len() >= 2 * maze.rows()).then(|| rows[rows.len() - maze.rows()..].to_vec());
-        let tail = &lines[lines.iter().rposition(|line| is_row(line)).map_or(0, |last| last + 1)..];
-        let paths: Vec<Vec<Position>> = tail.iter().map(|line| squares(line)).filter(|path| !path.is_empty()).collect();
+        let rows: Vec<&str> = lines
+            .iter()
+            .map(String::as_str)
+            .filter(|line| is_row(line))
+            .collect();
+        let solved =
+            (rows.len() >= 2 * maze.rows()).then(|| rows[rows.len() - maze.rows()..].to_vec());
+        let tail = &lines[lines
+            .iter()
+            .rposition(|line| is_row(line))
+            .map_or(0, |last| last + 1)..];
+        let paths: Vec<Vec<Position>> = tail
+            .iter()
+            .map(|line| squares(line))
+            .filter(|path| !path.is_empty())
+            .collect();
         // Printed a square to a line, the path comes twice over.
         let one_a_line = paths.len() > 2 && paths.iter().all(|path| path.len() == 1);
-        let path =
-            if one_a_line { paths[..paths.len() / 2].concat() } else { paths.into_iter().next().unwrap_or_default() };
-        let denial = pattern!(r"(?i)\bno (path|solution)|unsolvable|not solvable|(cannot|can't) be solved");
+        let path = if one_a_line {
+            paths[..paths.len() / 2].concat()
+        } else {
+            paths.into_iter().next().unwrap_or_default()
+        };
+        let denial =
+            pattern!(r"(?i)\bno (path|solution)|unsolvable|not solvable|(cannot|can't) be solved");
         Self {
             solved,
             path,
@@ -99,10 +127,17 @@ impl Reader for Transcript {
             let right = Said::read(maze, lines);
             usize::from(right.path == said.path) + usize::from(right.solved == said.solved)
         };
-        let expected = allowed.iter().rev().max_by_key(agreement).expect("there are two");
-        let flaw =
-            explain(maze, &Said::read(maze, expected), &said).unwrap_or_else(|| presentation(maze, expected, &actual));
-        Some(Flaw { texts: Some((expected.join("\n"), actual.join("\n"))), ..flaw })
+        let expected = allowed
+            .iter()
+            .rev()
+            .max_by_key(agreement)
+            .expect("there are two");
+        let flaw = explain(maze, &Said::read(maze, expected), &said)
+            .unwrap_or_else(|| presentation(maze, expected, &actual));
+        Some(Flaw {
+            texts: Some((expected.join("\n"), actual.join("\n"))),
+            ..flaw
+        })
     }
 }
 
@@ -110,7 +145,11 @@ impl Reader for Transcript {
 fn explain(maze: &Maze, right: &Said<'_>, said: &Said<'_>) -> Option<Flaw> {
     // The right marks show that the search is right, and leave only the stack or the printing to blame.
     let searched_right = said.solved == right.solved && !right.path.is_empty();
-    let nearness = if searched_right { Nearness::ValidPath } else { Nearness::Wrong };
+    let nearness = if searched_right {
+        Nearness::ValidPath
+    } else {
+        Nearness::Wrong
+    };
     match (right.path.is_empty(), said.path.is_empty()) {
         (true, false) => return Some(Flaw::wrong_verdict(false)),
         (false, true) if said.no_path => return Some(Flaw::wrong_verdict(true)),
@@ -149,29 +188,52 @@ fn explain(maze: &Maze, right: &Said<'_>, said: &Said<'_>) -> Option<Flaw> {
 
 /// The first difference, when the answer is right.
 fn presentation(maze: &Maze, expected: &[String], actual: &[String]) -> Flaw {
-    let index = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+    let index = expected
+        .iter()
+        .zip(actual)
+        .take_while(|(a, b)| a == b)
+        .count();
     let (kind, message) = match (expected.get(index), actual.get(index)) {
         (Some(right), Some(said)) if is_row(right) && is_row(said) && right.len() == said.len() => {
-            let differing = right.chars().zip(said.chars()).enumerate().find(|(_, (a, b))| a != b);
+            let differing = right
+                .chars()
+                .zip(said.chars())
+                .enumerate()
+                .find(|(_, (a, b))| a != b);
             let (column, (wanted, found)) = differing.unwrap_or((1, (' ', ' ')));
             let square = Position::new(index % (maze.rows() + 1), column - 1);
-            ("wrong-mark", format!("printMaze shows '{found}' at {square}, where '{wanted}' belongs"))
+            (
+                "wrong-mark",
+                format!("printMaze shows '{found}' at {square}, where '{wanted}' belongs"),
+            )
         }
         (Some(right), said) => {
             let wanted = match right.as_str() {
                 NOT_SOLVED | NO_PATH => format!("\"{right}\""),
                 _ if is_row(right) => "the maze".to_owned(),
-                _ if index + 1 == expected.len() => "the path again, from a second printPath".to_owned(),
+                _ if index + 1 == expected.len() => {
+                    "the path again, from a second printPath".to_owned()
+                }
                 _ => "the path, as (row,col)(row,col)… on one line".to_owned(),
             };
-            let found = said.map_or_else(|| "nothing more".to_owned(), |said| format!("\"{}\"", clip(said, 60)));
-            ("wrong-text", format!("expected {wanted}, but found {found}"))
+            let found = said.map_or_else(
+                || "nothing more".to_owned(),
+                |said| format!("\"{}\"", clip(said, 60)),
+            );
+            (
+                "wrong-text",
+                format!("expected {wanted}, but found {found}"),
+            )
         }
-        (None, _) => ("extra-output", "more is printed after it; remove any debugging output".to_owned()),
+        (None, _) => (
+            "extra-output",
+            "more is printed after it; remove any debugging output".to_owned(),
+        ),
     };
     Flaw::new(
         kind,
         Nearness::Presentation,
-        format!("printPath has the right answer, but {message}").replace(", but found", ", and found"),
+        format!("printPath has the right answer, but {message}")
+            .replace(", but found", ", and found"),
     )
 }

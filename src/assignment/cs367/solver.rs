@@ -33,7 +33,12 @@ const MALFORMED: &str = "this is not a maze\n";
 
 fn candidate<'s, 'a>(session: &'s mut Session<'a>, classpath: &[PathBuf]) -> JavaCandidate<'s, 'a> {
     let launch = "java -cp .:p3.jar MazeSolverDriver".to_owned();
-    JavaCandidate { session, main: DRIVER.to_owned(), classpath: classpath.to_vec(), launch }
+    JavaCandidate {
+        session,
+        main: DRIVER.to_owned(),
+        classpath: classpath.to_vec(),
+        launch,
+    }
 }
 
 /// The whole group, on one stack.
@@ -46,7 +51,14 @@ impl<'s> Attempt<'s> {
     fn new(suite: &'s Suite, session: &mut Session<'_>, classpath: &[PathBuf]) -> Result<Self> {
         let cases = MazeRun::of(suite, &mut candidate(session, classpath))?;
         let mut driver = Driver { session, classpath };
-        Ok(Self { cases, others: [driver.resets()?, driver.bad_file(false)?, driver.bad_file(true)?] })
+        Ok(Self {
+            cases,
+            others: [
+                driver.resets()?,
+                driver.bad_file(false)?,
+                driver.bad_file(true)?,
+            ],
+        })
     }
 
     fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
@@ -54,23 +66,38 @@ impl<'s> Attempt<'s> {
     }
 }
 
-pub fn check(suite: &Suite, parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) -> Result<()> {
+pub fn check(
+    suite: &Suite,
+    parts: &Parts,
+    session: &mut Session<'_>,
+    sheet: &mut Sheet<'_>,
+) -> Result<()> {
     if !parts.has(SOLVER) {
         sheet.fill("mazes/", &needs(SOLVER));
         return Ok(());
     }
     session.begin_group();
-    let ids: Vec<String> = suite.cases.iter().map(|case| case.id()).chain(super::ids("mazes", CHECKS)).collect();
+    let ids: Vec<String> = suite
+        .cases
+        .iter()
+        .map(|case| case.id())
+        .chain(super::ids("mazes", CHECKS))
+        .collect();
     let mut classpath = &parts.with_own_stack;
     let mut best = Attempt::new(suite, session, classpath)?;
     if parts.has(STACK) && !best.verdicts().all(Verdict::passed) {
         let ours = Attempt::new(suite, session, &parts.with_our_stack)?;
-        let worth =
-            |attempt: &Attempt<'_>| ids.iter().zip(attempt.verdicts()).map(|(id, it)| sheet.worth(id, it)).sum::<f64>();
+        let worth = |attempt: &Attempt<'_>| {
+            ids.iter()
+                .zip(attempt.verdicts())
+                .map(|(id, it)| sheet.worth(id, it))
+                .sum::<f64>()
+        };
         if worth(&ours) > worth(&best) + 1e-9 {
-            sheet
-                .notes
-                .push("MazeSolver did better on a stand-in Stack than on its own, so that run counts".to_owned());
+            sheet.notes.push(
+                "MazeSolver did better on a stand-in Stack than on its own, so that run counts"
+                    .to_owned(),
+            );
             (best, classpath) = (ours, &parts.with_our_stack);
         }
     }
@@ -80,10 +107,18 @@ pub fn check(suite: &Suite, parts: &Parts, session: &mut Session<'_>, sheet: &mu
         let message = "setMaze leaves part of the last maze's state behind. It must load the new maze, empty the \
                        stack and forget that anything was solved.";
         let checks = vec![ids[suite.cases.len()].clone()];
-        sheet.diagnoses.push(Diagnosis { id: NOT_RESET.to_owned(), message: message.to_owned(), checks });
+        sheet.diagnoses.push(Diagnosis {
+            id: NOT_RESET.to_owned(),
+            message: message.to_owned(),
+            checks,
+        });
     }
-    ids[suite.cases.len()..].iter().zip(best.others).for_each(|(id, verdict)| sheet.record(id, verdict));
-    best.cases.explain(&mut candidate(session, classpath), sheet)
+    ids[suite.cases.len()..]
+        .iter()
+        .zip(best.others)
+        .for_each(|(id, verdict)| sheet.record(id, verdict));
+    best.cases
+        .explain(&mut candidate(session, classpath), sheet)
 }
 
 struct Driver<'d, 'a> {
@@ -99,15 +134,27 @@ impl Driver<'_, '_> {
         mazes: &[Option<&str>],
         judge: &dyn Fn(&Observation) -> Verdict,
     ) -> Result<(Verdict, Observation)> {
-        let names: Vec<String> = (1..=mazes.len()).map(|number| format!("maze{number}.txt")).collect();
+        let names: Vec<String> = (1..=mazes.len())
+            .map(|number| format!("maze{number}.txt"))
+            .collect();
         let request = Request {
             main: DRIVER.to_owned(),
-            arguments: [mode.to_owned()].into_iter().filter(|mode| !mode.is_empty()).chain(names.clone()).collect(),
+            arguments: [mode.to_owned()]
+                .into_iter()
+                .filter(|mode| !mode.is_empty())
+                .chain(names.clone())
+                .collect(),
             classpath: self.classpath.to_vec(),
-            files: names.into_iter().zip(mazes).filter_map(|(name, &text)| Some((name, text?.into()))).collect(),
+            files: names
+                .into_iter()
+                .zip(mazes)
+                .filter_map(|(name, &text)| Some((name, text?.into())))
+                .collect(),
         };
         let verdict = |seen: &Observation| mishap(seen).unwrap_or_else(|| judge(seen));
-        let seen = self.session.confirm(&request, Load::Light, &|seen| verdict(seen).passed())?;
+        let seen = self
+            .session
+            .confirm(&request, Load::Light, &|seen| verdict(seen).passed())?;
         Ok((verdict(&seen), seen))
     }
 
@@ -115,10 +162,17 @@ impl Driver<'_, '_> {
     /// It is held to its own output, so that a mistake in the search does not cost this check too.
     fn resets(&mut self) -> Result<Verdict> {
         let mut found = Verdict::skipped("a printPath that shows whether the maze is solved");
-        for (earlier, later) in [(SOLVABLE, ANOTHER), (SOLVABLE, UNSOLVABLE), (UNSOLVABLE, ANOTHER)] {
+        for (earlier, later) in [
+            (SOLVABLE, ANOTHER),
+            (SOLVABLE, UNSOLVABLE),
+            (UNSOLVABLE, ANOTHER),
+        ] {
             let maze = cs367::parse(later).expect("the maze is valid").maze;
             let (ran, own) = self.judge("", &[Some(later)], &|_| Verdict::pass())?;
-            let said: Vec<&str> = lines(&own.stdout).into_iter().filter(|line| !line.starts_with('|')).collect();
+            let said: Vec<&str> = lines(&own.stdout)
+                .into_iter()
+                .filter(|line| !line.starts_with('|'))
+                .collect();
             if !ran.passed() {
                 return Ok(ran);
             } else if said.windows(2).all(|pair| pair[0] == pair[1]) {
@@ -145,9 +199,17 @@ impl Driver<'_, '_> {
     }
 
     fn bad_file(&mut self, by_set_maze: bool) -> Result<Verdict> {
-        let (mode, member) = if by_set_maze { ("setMaze", "setMaze") } else { ("constructor", "the constructor") };
+        let (mode, member) = if by_set_maze {
+            ("setMaze", "setMaze")
+        } else {
+            ("constructor", "the constructor")
+        };
         for (bad, what) in [(Some(MALFORMED), "is not a maze"), (None, "does not exist")] {
-            let mazes = if by_set_maze { vec![Some(SOLVABLE), bad] } else { vec![bad] };
+            let mazes = if by_set_maze {
+                vec![Some(SOLVABLE), bad]
+            } else {
+                vec![bad]
+            };
             let (verdict, _) = self.judge(mode, &mazes, &|seen| {
                 let did = if seen.stdout.is_empty() { "ended the program" } else { "threw nothing" };
                 let problem =

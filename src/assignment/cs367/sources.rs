@@ -7,39 +7,70 @@ use crate::result::Verdict;
 use crate::text::{pattern, some_of};
 
 pub fn repair(project: &mut Project) {
-    let provided: Vec<String> = library().keys().map(|path| file_name(path).to_owned()).collect();
+    let provided: Vec<String> = library()
+        .keys()
+        .map(|path| file_name(path).to_owned())
+        .collect();
     // A class of the student's own may be called Maze, as long as the course's is not what it imitates.
-    let (copies, own) = std::mem::take(&mut project.sources).into_iter().partition::<Vec<_>, _>(|source| {
-        let imitates = source.class() != "Maze" || source.package == "maze" || source.code.contains("getMazePosition");
-        imitates && provided.iter().any(|name| name == source.name())
-    });
+    let (copies, own) = std::mem::take(&mut project.sources)
+        .into_iter()
+        .partition::<Vec<_>, _>(|source| {
+            let imitates = source.class() != "Maze"
+                || source.package == "maze"
+                || source.code.contains("getMazePosition");
+            imitates && provided.iter().any(|name| name == source.name())
+        });
     project.sources = own;
     for copy in &copies {
-        project.notes.push(format!("ignored {}: the course's own {} is used", copy.handed_in_as, copy.class()));
+        project.notes.push(format!(
+            "ignored {}: the course's own {} is used",
+            copy.handed_in_as,
+            copy.class()
+        ));
     }
     project.drop_copies(|source| source.name().to_owned());
 
-    let packages: Vec<String> =
-        project.sources.iter().map(|it| it.package.clone()).filter(|it| !it.is_empty()).collect();
-    let classes: Vec<String> = project.sources.iter().map(|source| source.class().to_owned()).collect();
+    let packages: Vec<String> = project
+        .sources
+        .iter()
+        .map(|it| it.package.clone())
+        .filter(|it| !it.is_empty())
+        .collect();
+    let classes: Vec<String> = project
+        .sources
+        .iter()
+        .map(|source| source.class().to_owned())
+        .collect();
     let needs_import = packages.iter().any(|package| package == "maze")
-        || copies.iter().any(|copy| copy.class() != "StackADT" && copy.package != "maze");
+        || copies
+            .iter()
+            .any(|copy| copy.class() != "StackADT" && copy.package != "maze");
     let gone = |import: &str| {
         let (package, class) = import.rsplit_once('.').unwrap_or(("", import));
-        let moved = packages.iter().chain(copies.iter().map(|copy| &copy.package)).any(|known| known == package);
-        moved && (package != "maze" || class == "StackADT" || classes.iter().any(|own| own == class))
+        let moved = packages
+            .iter()
+            .chain(copies.iter().map(|copy| &copy.package))
+            .any(|known| known == package);
+        moved
+            && (package != "maze" || class == "StackADT" || classes.iter().any(|own| own == class))
     };
     for source in &mut project.sources {
         // Statements are blanked and not removed, so that errors keep their line numbers.
         for found in pattern!(r"\b(package|import)\s+([^\s;]+)\s*;").captures_iter(&source.code) {
             let range = found.get(0).expect("group 0 is the whole match").range();
             if &found[1] == "package" || gone(&found[2]) {
-                let blank: String =
-                    source.text[range.clone()].bytes().map(|b| if b == b'\n' { '\n' } else { ' ' }).collect();
+                let blank: String = source.text[range.clone()]
+                    .bytes()
+                    .map(|b| if b == b'\n' { '\n' } else { ' ' })
+                    .collect();
                 source.text.replace_range(range, &blank);
             }
         }
-        if source.class() == TEST && !classes.iter().any(|class| class == "Random" || class == "Math") {
+        if source.class() == TEST
+            && !classes
+                .iter()
+                .any(|class| class == "Random" || class == "Math")
+        {
             source.text = seeded(source);
         }
         if needs_import {
@@ -65,10 +96,16 @@ fn seeded(source: &Source) -> String {
     for found in chance.find_iter(&source.code) {
         let call = match found.as_str() {
             call if call.ends_with('.') => "mazegrade.Specimen.dice().",
-            call if call.starts_with("new") => "new java.util.Random(mazegrade.Specimen.dice().nextLong())",
+            call if call.starts_with("new") => {
+                "new java.util.Random(mazegrade.Specimen.dice().nextLong())"
+            }
             _ => "mazegrade.Specimen.dice().nextDouble()",
         };
-        text.extend([&source.text[copied..found.start()], call, &"\n".repeat(found.as_str().matches('\n').count())]);
+        text.extend([
+            &source.text[copied..found.start()],
+            call,
+            &"\n".repeat(found.as_str().matches('\n').count()),
+        ]);
         copied = found.end();
     }
     text + &source.text[copied..]
@@ -83,11 +120,17 @@ pub fn check_files(project: &Project, sheet: &mut Sheet<'_>) {
         );
     }
     let names = project.files.keys().map(|path| file_name(path));
-    let (readmes, clutter): (Vec<&str>, Vec<&str>) = names.partition(|name| name.to_lowercase().starts_with("readme"));
+    let (readmes, clutter): (Vec<&str>, Vec<&str>) =
+        names.partition(|name| name.to_lowercase().starts_with("readme"));
     if let Some(readme) = readmes.first() {
-        sheet.notes.push(format!("{readme} was handed in, which the handout asks of students who worked in a pair"));
+        sheet.notes.push(format!(
+            "{readme} was handed in, which the handout asks of students who worked in a pair"
+        ));
     }
     if !clutter.is_empty() {
-        sheet.notes.push(format!("clutter, which the handout asks to leave out: {}", some_of(&clutter)));
+        sheet.notes.push(format!(
+            "clutter, which the handout asks to leave out: {}",
+            some_of(&clutter)
+        ));
     }
 }

@@ -4,7 +4,9 @@ use anyhow::Result;
 use mazegrade::Stack;
 
 use super::STACK;
-use super::conformance::{Breach, Call, Kind, REFUSED, SCENARIOS, Scenario, Step, judge, script, shorten};
+use super::conformance::{
+    Breach, Call, Kind, REFUSED, SCENARIOS, Scenario, Step, judge, script, shorten,
+};
 use super::parts::{Parts, needs};
 use crate::grade::sheet::Sheet;
 use crate::grade::trial::{Load, Session};
@@ -23,7 +25,10 @@ const CALLS_FILE: &str = "calls.txt";
 pub fn check_reference() -> Vec<(String, Verdict)> {
     let verdict = |(name, steps): Scenario| {
         let steps = steps(Kind::Integer);
-        (format!("stack/{name}"), Verdict::unless(judge(name, &steps, &drive_reference(&steps)).map(|it| it.message())))
+        (
+            format!("stack/{name}"),
+            Verdict::unless(judge(name, &steps, &drive_reference(&steps)).map(|it| it.message())),
+        )
     };
     SCENARIOS.map(verdict).to_vec()
 }
@@ -36,8 +41,12 @@ fn drive_reference(steps: &[Step]) -> Vec<String> {
             stacks[which].push(call.argument());
             "returned".to_owned()
         }
-        Call::Pop => stacks[which].pop().map_or(REFUSED.to_owned(), |item| returned(&item)),
-        Call::Peek => stacks[which].peek().map_or(REFUSED.to_owned(), |item| returned(item)),
+        Call::Pop => stacks[which]
+            .pop()
+            .map_or(REFUSED.to_owned(), |item| returned(&item)),
+        Call::Peek => stacks[which]
+            .peek()
+            .map_or(REFUSED.to_owned(), |item| returned(item)),
         Call::Size => returned(&stacks[which].size()),
         Call::IsEmpty => returned(&stacks[which].is_empty()),
     };
@@ -46,23 +55,47 @@ fn drive_reference(steps: &[Step]) -> Vec<String> {
 
 fn driver(parts: &Parts, arguments: Vec<String>, calls: String) -> Request {
     let files = vec![(CALLS_FILE.to_owned(), calls.into_bytes())];
-    Request { main: "mazegrade.StackDriver".to_owned(), arguments, classpath: parts.with_own_stack.clone(), files }
+    Request {
+        main: "mazegrade.StackDriver".to_owned(),
+        arguments,
+        classpath: parts.with_own_stack.clone(),
+        files,
+    }
 }
 
 fn request(parts: &Parts, steps: &[Step]) -> Request {
     let line = |(which, call): &Step| format!("{which} {} {}\n", call.method(), call.argument());
-    driver(parts, vec![CALLS_FILE.to_owned()], steps.iter().map(line).collect())
+    driver(
+        parts,
+        vec![CALLS_FILE.to_owned()],
+        steps.iter().map(line).collect(),
+    )
 }
 
 fn breach(scenario: &str, steps: &[Step], seen: &Observation) -> Option<Breach> {
-    judge(scenario, steps, &seen.stdout.lines().map(str::to_owned).collect::<Vec<String>>())
+    judge(
+        scenario,
+        steps,
+        &seen
+            .stdout
+            .lines()
+            .map(str::to_owned)
+            .collect::<Vec<String>>(),
+    )
 }
 
 /// The exception with which the student's stack refuses `null`, if it does. The handout leaves that open.
 pub fn null_refusal(parts: &Parts, session: &mut Session<'_>) -> Result<Option<String>> {
-    let seen =
-        session.observe(&driver(parts, vec![CALLS_FILE.to_owned()], "0 push null\n".to_owned()), Load::Exploring)?;
-    let thrown = crate::text::pattern!(r"^threw (java\.lang\.\w+Exception)\n$").captures(&seen.stdout);
+    let seen = session.observe(
+        &driver(
+            parts,
+            vec![CALLS_FILE.to_owned()],
+            "0 push null\n".to_owned(),
+        ),
+        Load::Exploring,
+    )?;
+    let thrown =
+        crate::text::pattern!(r"^threw (java\.lang\.\w+Exception)\n$").captures(&seen.stdout);
     Ok(thrown.map(|found| found[1].to_owned()))
 }
 
@@ -79,7 +112,10 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
         grows &= name != "growth" || verdict.passed();
         sheet.record(format!("stack/{name}"), verdict);
     }
-    sheet.record(format!("stack/{EFFICIENT}"), efficiency(parts, session, kind, grows)?);
+    sheet.record(
+        format!("stack/{EFFICIENT}"),
+        efficiency(parts, session, kind, grows)?,
+    );
     Ok(())
 }
 
@@ -87,7 +123,11 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
 fn usable_kind(parts: &Parts, session: &mut Session<'_>) -> Result<Kind> {
     for kind in Kind::ALL {
         let seen = session.observe(&request(parts, &script(kind, "+?-")), Load::Exploring)?;
-        let wrong_type = ["ClassCastException", "ArrayStoreException", "IllegalArgumentException"];
+        let wrong_type = [
+            "ClassCastException",
+            "ArrayStoreException",
+            "IllegalArgumentException",
+        ];
         if !wrong_type.iter().any(|name| seen.stdout.contains(name)) {
             return Ok(kind);
         }
@@ -95,15 +135,28 @@ fn usable_kind(parts: &Parts, session: &mut Session<'_>) -> Result<Kind> {
     Ok(Kind::Integer)
 }
 
-fn scenario(parts: &Parts, session: &mut Session<'_>, name: &str, steps: &[Step]) -> Result<Verdict> {
-    let conforms = |seen: &Observation| mishap(seen).is_none() && breach(name, steps, seen).is_none();
+fn scenario(
+    parts: &Parts,
+    session: &mut Session<'_>,
+    name: &str,
+    steps: &[Step],
+) -> Result<Verdict> {
+    let conforms =
+        |seen: &Observation| mishap(seen).is_none() && breach(name, steps, seen).is_none();
     let seen = session.confirm(&request(parts, steps), Load::Light, &conforms)?;
     let (found, mishap) = (breach(name, steps, &seen), mishap(&seen));
     let Some(found) = found.filter(|found| found.actual.is_some() || mishap.is_none()) else {
-        return Ok(mishap.map_or_else(Verdict::pass, |verdict| Verdict { evidence: Vec::new(), ..verdict }));
+        return Ok(mishap.map_or_else(Verdict::pass, |verdict| Verdict {
+            evidence: Vec::new(),
+            ..verdict
+        }));
     };
     // A call that ends the program may take the JVM with it, which makes each try slow.
-    let budget = if found.actual.is_some() { session.exploring_budget() } else { 6 };
+    let budget = if found.actual.is_some() {
+        session.exploring_budget()
+    } else {
+        6
+    };
     let mut stopped = false;
     let shortest = shorten(found, budget, |steps| {
         if stopped {
@@ -114,29 +167,58 @@ fn scenario(parts: &Parts, session: &mut Session<'_>, name: &str, steps: &[Step]
         Ok(breach(name, steps, &seen).filter(|_| !stopped))
     })?;
     // Scenarios that shrink to the same calls, whatever the items, have met the same bug.
-    let methods: Vec<&str> = shortest.steps.iter().map(|(_, call)| call.method()).take(40).collect();
+    let methods: Vec<&str> = shortest
+        .steps
+        .iter()
+        .map(|(_, call)| call.method())
+        .take(40)
+        .collect();
     Ok(Verdict::fail(shortest.message()).because(methods.join(" ")))
 }
 
-fn efficiency(parts: &Parts, session: &mut Session<'_>, kind: Kind, grows: bool) -> Result<Verdict> {
+fn efficiency(
+    parts: &Parts,
+    session: &mut Session<'_>,
+    kind: Kind,
+    grows: bool,
+) -> Result<Verdict> {
     let linear = "push or pop takes longer the more the stack holds";
     let judge = |seen: &Observation| {
-        let allocated = seen.stdout.trim().strip_prefix("allocated ").and_then(|bytes| bytes.parse::<u64>().ok());
+        let allocated = seen
+            .stdout
+            .trim()
+            .strip_prefix("allocated ")
+            .and_then(|bytes| bytes.parse::<u64>().ok());
         match allocated {
             _ if seen.timed_out() && grows => Verdict::fail(format!(
                 "{linear}: {EFFICIENT_ITEMS} pushes and pops ran out of time. Keep the top where no call walks or shifts the rest"
             )),
-            Some(bytes) if bytes > MAX_BYTES_PER_CALL * 2 * EFFICIENT_ITEMS as u64 => Verdict::fail(format!(
-                "{linear}: it keeps copying its items. Grow an array by a factor, not by a fixed number"
-            )),
+            Some(bytes) if bytes > MAX_BYTES_PER_CALL * 2 * EFFICIENT_ITEMS as u64 => {
+                Verdict::fail(format!(
+                    "{linear}: it keeps copying its items. Grow an array by a factor, not by a fixed number"
+                ))
+            }
             Some(_) => mishap(seen).unwrap_or_else(Verdict::pass),
             None if !grows => Verdict::skipped("a stack that passes stack/growth"),
             None => mishap(seen).unwrap_or_else(|| {
-                let did = if seen.stdout.is_empty() { "ended the program" } else { seen.stdout.trim() };
-                Verdict::fail(format!("with {EFFICIENT_ITEMS} items, the stack {}", crate::text::clip(did, 100)))
+                let did = if seen.stdout.is_empty() {
+                    "ended the program"
+                } else {
+                    seen.stdout.trim()
+                };
+                Verdict::fail(format!(
+                    "with {EFFICIENT_ITEMS} items, the stack {}",
+                    crate::text::clip(did, 100)
+                ))
             }),
         }
     };
-    let request = driver(parts, vec![EFFICIENT_ITEMS.to_string(), kind.spell(1)], String::new());
-    Ok(judge(&session.confirm(&request, Load::Heavy, &|seen| judge(seen).passed())?))
+    let request = driver(
+        parts,
+        vec![EFFICIENT_ITEMS.to_string(), kind.spell(1)],
+        String::new(),
+    );
+    Ok(judge(&session.confirm(&request, Load::Heavy, &|seen| {
+        judge(seen).passed()
+    })?))
 }

@@ -5,7 +5,10 @@ use anyhow::{Result, ensure};
 use super::{Policy, Usage};
 
 pub fn confine(policy: &Policy) -> Result<()> {
-    ensure!(!policy.landlock && !policy.seccomp && policy.user.is_none(), "it needs Linux");
+    ensure!(
+        !policy.landlock && !policy.seccomp && policy.user.is_none(),
+        "it needs Linux"
+    );
     Ok(())
 }
 

@@ -30,7 +30,14 @@ const LIBRARIES: &[&str] = &[
     "/dev/zero",
 ];
 /// What a program that may start others reads as well.
-const PROGRAMS: &[&str] = &["/bin", "/usr/bin", "/usr/libexec", "/usr/share", "/usr/local/bin", "/usr/local/lib"];
+const PROGRAMS: &[&str] = &[
+    "/bin",
+    "/usr/bin",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/lib",
+];
 /// User ids for student code. No account has them, and a container that maps 65,536 ids includes them.
 const USERS: std::ops::Range<u32> = 61_000..65_000;
 
@@ -44,9 +51,20 @@ pub struct Protections {
 
 impl std::fmt::Display for Protections {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let all = [(self.landlock, "Landlock"), (self.seccomp, "seccomp"), (self.separate_user, "a separate user")];
-        let names: Vec<&str> = all.into_iter().filter_map(|(on, name)| on.then_some(name)).collect();
-        f.write_str(&if names.is_empty() { "none".to_owned() } else { names.join(", ") })
+        let all = [
+            (self.landlock, "Landlock"),
+            (self.seccomp, "seccomp"),
+            (self.separate_user, "a separate user"),
+        ];
+        let names: Vec<&str> = all
+            .into_iter()
+            .filter_map(|(on, name)| on.then_some(name))
+            .collect();
+        f.write_str(&if names.is_empty() {
+            "none".to_owned()
+        } else {
+            names.join(", ")
+        })
     }
 }
 
@@ -84,24 +102,45 @@ impl Sandbox {
     /// Confines if `confined`, and refuses if this machine cannot do that well enough.
     pub fn new(confined: bool) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let protections = if confined { probe::survey(&scratch)?.sufficient()? } else { Protections::default() };
+        let protections = if confined {
+            probe::survey(&scratch)?.sufficient()?
+        } else {
+            Protections::default()
+        };
         // Starting from the process id keeps two runs on one machine to different users.
-        Ok(Self { protections, scratch, workspaces: AtomicU32::new(std::process::id().wrapping_mul(97)) })
+        Ok(Self {
+            protections,
+            scratch,
+            workspaces: AtomicU32::new(std::process::id().wrapping_mul(97)),
+        })
     }
 
     pub fn workspace(&self) -> Result<Workspace> {
         let turn = self.workspaces.fetch_add(1, Ordering::Relaxed) % (USERS.end - USERS.start);
-        self.scratch.workspace(self.protections.separate_user.then_some(USERS.start + turn))
+        self.scratch
+            .workspace(self.protections.separate_user.then_some(USERS.start + turn))
     }
 
     /// The policy of a program that works in `desk`, and reads its workspace and `tools`.
-    pub fn policy(&self, workspace: &Workspace, desk: &Path, tools: &[PathBuf], children: bool) -> Policy {
-        let system = LIBRARIES.iter().chain(if children { PROGRAMS } else { &[] }).map(PathBuf::from);
+    pub fn policy(
+        &self,
+        workspace: &Workspace,
+        desk: &Path,
+        tools: &[PathBuf],
+        children: bool,
+    ) -> Policy {
+        let system = LIBRARIES
+            .iter()
+            .chain(if children { PROGRAMS } else { &[] })
+            .map(PathBuf::from);
         Policy {
             landlock: self.protections.landlock,
             seccomp: self.protections.seccomp,
             user: workspace.user,
-            readable: system.chain(tools.iter().cloned()).chain([workspace.path().to_owned()]).collect(),
+            readable: system
+                .chain(tools.iter().cloned())
+                .chain([workspace.path().to_owned()])
+                .collect(),
             writable: desk.to_owned(),
             children,
         }
@@ -113,20 +152,32 @@ impl Sandbox {
             return Ok(());
         }
         let workspace = self.workspace()?;
-        let entries = secrets.iter().flat_map(|secret| walkdir::WalkDir::new(secret).into_iter().flatten());
+        let entries = secrets
+            .iter()
+            .flat_map(|secret| walkdir::WalkDir::new(secret).into_iter().flatten());
         let paths: Vec<PathBuf> = entries
             .filter(|entry| entry.depth() == 0 || entry.file_type().is_file())
             .map(walkdir::DirEntry::into_path)
             .filter(|path| path.to_str().is_some())
             .collect();
         let attempts: Vec<Attempt> = paths.iter().cloned().map(Attempt::Read).collect();
-        let allowed = probe::attempt(&self.policy(&workspace, workspace.path(), tools, true), &attempts)?;
-        let Some((path, _)) = paths.iter().zip(allowed).find(|&(_, allowed)| allowed) else { return Ok(()) };
+        let allowed = probe::attempt(
+            &self.policy(&workspace, workspace.path(), tools, true),
+            &attempts,
+        )?;
+        let Some((path, _)) = paths.iter().zip(allowed).find(|&(_, allowed)| allowed) else {
+            return Ok(());
+        };
         let remedy = match self.protections.landlock {
             true => "it is inside a folder that programs may read. Move it, or narrow --allow-read",
-            false => "this kernel has no Landlock, and any user may read it. Close it off with `chmod go-rwx`",
+            false => {
+                "this kernel has no Landlock, and any user may read it. Close it off with `chmod go-rwx`"
+            }
         };
-        bail!("student code could read {}: {remedy}; or pass --no-sandbox", path.display())
+        bail!(
+            "student code could read {}: {remedy}; or pass --no-sandbox",
+            path.display()
+        )
     }
 }
 
@@ -135,7 +186,8 @@ pub const HELPER: &str = "--internal-helper";
 
 /// This program again, in `role`, and out of reach of the terminal's Ctrl-C so that it can clean up.
 pub fn helper(role: &str) -> Result<Command> {
-    let mut command = Command::new(std::env::current_exe().context("cannot find mazegrade's own binary")?);
+    let mut command =
+        Command::new(std::env::current_exe().context("cannot find mazegrade's own binary")?);
     command.args([HELPER, role]).process_group(0);
     Ok(command)
 }

@@ -18,16 +18,21 @@ pub enum Attempt {
 
 /// Whether each attempt succeeds under `policy`. It is an error if the policy cannot be applied.
 pub fn attempt(policy: &Policy, attempts: &[Attempt]) -> Result<Vec<bool>> {
-    let mut probe = helper("probe")?.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut probe = helper("probe")?
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
     let stdin = probe.stdin.take().expect("stdin is piped");
     serde_json::to_writer(std::io::BufWriter::new(stdin), &(policy, attempts))?;
-    let answer: Result<Vec<bool>, String> = serde_json::from_slice(&probe.wait_with_output()?.stdout)?;
+    let answer: Result<Vec<bool>, String> =
+        serde_json::from_slice(&probe.wait_with_output()?.stdout)?;
     answer.map_err(|reason| anyhow!(reason))
 }
 
 /// The helper's side of [`attempt`].
 pub fn answer() -> Result<()> {
-    let (policy, attempts): (Policy, Vec<Attempt>) = serde_json::from_reader(std::io::stdin().lock())?;
+    let (policy, attempts): (Policy, Vec<Attempt>) =
+        serde_json::from_reader(std::io::stdin().lock())?;
     let succeeds = |attempt: &Attempt| match attempt {
         Attempt::Read(path) => fs::File::open(path).is_ok(),
         Attempt::OpenSocket => std::os::unix::net::UnixDatagram::unbound().is_ok(),
@@ -54,16 +59,42 @@ pub fn survey(scratch: &Scratch) -> Result<Survey> {
     publish(&workspace.path().join("private"), [("canary", "")], None)?;
     let desk = workspace.desk()?;
     let canary = || Attempt::Read(workspace.path().join("private/canary"));
-    let open = Policy { writable: desk.path().to_owned(), ..Policy::default() };
+    let open = Policy {
+        writable: desk.path().to_owned(),
+        ..Policy::default()
+    };
     let denies = |policy: Policy, action: Attempt| -> Result<()> {
-        ensure!(attempt(&policy, &[action])? == [false], "it was applied, but denied nothing");
+        ensure!(
+            attempt(&policy, &[action])? == [false],
+            "it was applied, but denied nothing"
+        );
         Ok(())
     };
     let root = rustix::process::geteuid().is_root();
     Ok(Survey {
-        landlock: denies(Policy { landlock: true, ..open.clone() }, canary()),
-        seccomp: denies(Policy { seccomp: true, ..open.clone() }, Attempt::OpenSocket),
-        separate_user: root.then(|| denies(Policy { user: Some(USERS.start), ..open.clone() }, canary())),
+        landlock: denies(
+            Policy {
+                landlock: true,
+                ..open.clone()
+            },
+            canary(),
+        ),
+        seccomp: denies(
+            Policy {
+                seccomp: true,
+                ..open.clone()
+            },
+            Attempt::OpenSocket,
+        ),
+        separate_user: root.then(|| {
+            denies(
+                Policy {
+                    user: Some(USERS.start),
+                    ..open.clone()
+                },
+                canary(),
+            )
+        }),
     })
 }
 
@@ -75,7 +106,11 @@ impl Survey {
             (_, Some(Err(reason)), _) => ("a separate user", reason),
             (_, None, Err(reason)) => ("Landlock", reason),
             (_, user, landlock) => {
-                return Ok(Protections { landlock: landlock.is_ok(), seccomp: true, separate_user: user.is_some() });
+                return Ok(Protections {
+                    landlock: landlock.is_ok(),
+                    seccomp: true,
+                    separate_user: user.is_some(),
+                });
             }
         };
         bail!(

@@ -11,7 +11,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 
 use anyhow::Result;
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, kill_process_group, setrlimit, wait};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitOptions, kill_process_group, setrlimit, wait,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Policy, platform};
@@ -74,25 +76,49 @@ pub fn supervise(lifeline: RawFd) -> Result<()> {
     // Unconfined, a descendant can have left the group, and would be waited for without end.
     while rustix::process::waitpgid(group, WaitOptions::empty()).is_ok() {}
     while wait(WaitOptions::NOHANG).is_ok_and(|reaped| reaped.is_some()) {}
-    report(status.code().map_or_else(|| Event::Signalled(status.signal().unwrap_or(0)), Event::Exited));
+    report(status.code().map_or_else(
+        || Event::Signalled(status.signal().unwrap_or(0)),
+        Event::Exited,
+    ));
     Ok(())
 }
 
 fn start(launch: Launch) -> io::Result<Child> {
     let mut command = Command::new(&launch.program);
-    command.args(&launch.arguments).env_clear().envs(launch.environment.clone());
-    command.current_dir(&launch.policy.writable).process_group(0);
+    command
+        .args(&launch.arguments)
+        .env_clear()
+        .envs(launch.environment.clone());
+    command
+        .current_dir(&launch.policy.writable)
+        .process_group(0);
     let restrict = move || -> Result<()> {
-        for (resource, most) in
-            [(Resource::Core, 0), (Resource::Fsize, launch.file_size), (Resource::Nofile, OPEN_FILES)]
-        {
-            let most = Some(most.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            setrlimit(resource, Rlimit { current: most, maximum: most })?;
+        for (resource, most) in [
+            (Resource::Core, 0),
+            (Resource::Fsize, launch.file_size),
+            (Resource::Nofile, OPEN_FILES),
+        ] {
+            let most = Some(
+                most.min(
+                    rustix::process::getrlimit(resource)
+                        .maximum
+                        .unwrap_or(u64::MAX),
+                ),
+            );
+            setrlimit(
+                resource,
+                Rlimit {
+                    current: most,
+                    maximum: most,
+                },
+            )?;
         }
         platform::limit_memory(launch.reserved_memory)?;
         platform::confine(&launch.policy)
     };
     // SAFETY: this process has one thread so far, so the forked child may allocate and take locks.
-    unsafe { command.pre_exec(move || restrict().map_err(|_| io::ErrorKind::PermissionDenied.into())) };
+    unsafe {
+        command.pre_exec(move || restrict().map_err(|_| io::ErrorKind::PermissionDenied.into()))
+    };
     command.spawn()
 }

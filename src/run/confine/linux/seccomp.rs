@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use libc::*;
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
 };
 
 #[rustfmt::skip]
@@ -44,13 +45,23 @@ const OLDER_FORMS: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_FORMS: &[c_long] = &[38, 71, 223];
 
-const NAMESPACES: c_int =
-    CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+const NAMESPACES: c_int = CLONE_NEWNS
+    | CLONE_NEWCGROUP
+    | CLONE_NEWUTS
+    | CLONE_NEWIPC
+    | CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNET;
 
 /// A rule that holds when the bits of argument `index` under `mask` equal `value`.
 fn when(index: u8, mask: c_int, value: c_int) -> Result<SeccompRule> {
     let bits = |number: c_int| u64::from(number.cast_unsigned());
-    let test = SeccompCondition::new(index, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(bits(mask)), bits(value));
+    let test = SeccompCondition::new(
+        index,
+        SeccompCmpArgLen::Dword,
+        SeccompCmpOp::MaskedEq(bits(mask)),
+        bits(value),
+    );
     Ok(SeccompRule::new(vec![test?])?)
 }
 
@@ -60,21 +71,46 @@ fn one_of(index: u8, values: &[c_int]) -> Result<Vec<SeccompRule>> {
 
 /// Any open but a read-only one that truncates, which Landlock lets through before its third version.
 fn opens(flags: u8) -> Result<Vec<SeccompRule>> {
-    Ok(vec![when(flags, O_TRUNC, 0)?, when(flags, O_ACCMODE, O_WRONLY)?, when(flags, O_ACCMODE, O_RDWR)?])
+    Ok(vec![
+        when(flags, O_TRUNC, 0)?,
+        when(flags, O_ACCMODE, O_WRONLY)?,
+        when(flags, O_ACCMODE, O_RDWR)?,
+    ])
 }
 
 /// Installs the filter. With `children` the process may start others, though none can leave its process group.
 pub fn restrict_calls(children: bool) -> Result<()> {
     let itself = std::process::id().cast_signed();
-    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> =
-        ALWAYS.iter().chain(OLDER_FORMS).map(|&call| (call, Vec::new())).collect();
+    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> = ALWAYS
+        .iter()
+        .chain(OLDER_FORMS)
+        .map(|&call| (call, Vec::new()))
+        .collect();
     let threads = when(0, CLONE_THREAD, CLONE_THREAD)?;
-    let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    let requests =
+        [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     // F_SETOWN is left out: it would have the kernel signal another process.
-    let controls = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
+    let controls = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_SETLK,
+        F_SETLKW,
+    ];
     rules.extend([
         (SYS_openat, opens(2)?),
-        (SYS_clone, vec![if children { when(0, NAMESPACES | CLONE_PARENT, 0)? } else { threads }]),
+        (
+            SYS_clone,
+            vec![if children {
+                when(0, NAMESPACES | CLONE_PARENT, 0)?
+            } else {
+                threads
+            }],
+        ),
         (SYS_kill, one_of(0, &[itself])?),
         (SYS_tgkill, one_of(0, &[itself])?),
         (SYS_prlimit64, one_of(0, &[0])?),
@@ -82,7 +118,10 @@ pub fn restrict_calls(children: bool) -> Result<()> {
         (SYS_ioctl, one_of(1, &requests)?),
         (SYS_fcntl, one_of(1, &controls)?),
         // Either end of a datagram pair could send to any named socket.
-        (SYS_socketpair, vec![when(1, 0xf, SOCK_STREAM)?, when(1, 0xf, SOCK_SEQPACKET)?]),
+        (
+            SYS_socketpair,
+            vec![when(1, 0xf, SOCK_STREAM)?, when(1, 0xf, SOCK_SEQPACKET)?],
+        ),
     ]);
     #[cfg(target_arch = "x86_64")]
     {
@@ -92,6 +131,11 @@ pub fn restrict_calls(children: bool) -> Result<()> {
         }
     }
     let refuse = SeccompAction::Errno(ENOSYS.cast_unsigned());
-    let filter = SeccompFilter::new(rules, refuse, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?;
+    let filter = SeccompFilter::new(
+        rules,
+        refuse,
+        SeccompAction::Allow,
+        std::env::consts::ARCH.try_into()?,
+    )?;
     Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
 }
