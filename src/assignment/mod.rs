@@ -8,10 +8,10 @@ use mazegrade::{Format, Maze, ParseError, Parsed};
 
 use crate::cases::Mode;
 use crate::grade::mazes::Candidate;
-use crate::grade::sheet::Sheet;
-use crate::grade::{Grader, Grading};
+use crate::grade::sheet::CheckResults;
+use crate::grade::{Grader, GradingContext};
 use crate::intake::project::Project;
-use crate::judge::diagnose::Theory;
+use crate::judge::diagnose::MistakeModel;
 use crate::judge::maze::Reader;
 use crate::run::compiler::Sources;
 
@@ -62,10 +62,10 @@ pub trait Assignment: Sync {
     }
 
     /// The known misreadings of the handout, simplest first.
-    fn theories(&self) -> &'static [Theory];
+    fn theories(&self) -> &'static [MistakeModel];
 
     /// How many signs there are that `project` answers this assignment.
-    fn signs(&self, project: &Project) -> usize;
+    fn detection_score(&self, project: &Project) -> usize;
 
     /// The id of every check in the order of the report, given those of the maze cases.
     fn checks(&self, mazes: Vec<String>) -> Vec<String>;
@@ -78,8 +78,13 @@ pub trait Assignment: Sync {
     /// Our Java for this assignment, in batches that are compiled apart.
     fn support(&self) -> Vec<Sources>;
 
-    /// Gives a verdict on every check that the sheet wants.
-    fn grade(&self, grading: &Grading<'_>, project: Project, sheet: &mut Sheet<'_>) -> Result<()>;
+    /// Gives a verdict on every check that is selected.
+    fn grade(
+        &self,
+        context: &GradingContext<'_>,
+        project: Project,
+        results: &mut CheckResults<'_>,
+    ) -> Result<()>;
 
     /// Whether a student's program can take `maze` under plain `java`.
     fn fits_plain_java(&self, _maze: &Maze) -> bool {

@@ -60,7 +60,7 @@ pub struct Suite {
     pub rubric: Rubric,
     pub warnings: Vec<String>,
     /// Whether the user named this assignment.
-    pub insisted: bool,
+    pub named_by_user: bool,
 }
 
 /// The suites in `folder`, or the embedded ones; only that of `wanted`, if it is given.
@@ -79,7 +79,7 @@ pub fn load(folder: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Suite>> {
         };
         if !files.is_empty() {
             suites.push(Suite {
-                insisted: wanted.is_some(),
+                named_by_user: wanted.is_some(),
                 ..Suite::new(assignment, home, files)?
             });
         }
@@ -242,7 +242,7 @@ impl Suite {
             cases,
             rubric,
             warnings,
-            insisted: false,
+            named_by_user: false,
         };
         suite.reseed(suite.rubric.generated.seed);
         let ids = suite.check_ids();

@@ -8,7 +8,7 @@ use crate::cases::generate::scattered;
 use crate::cases::{Case, Mode, Suite};
 use crate::grade::mazes::{MODEL_BUDGET, exposes};
 use crate::grade::shrink::shrink;
-use crate::judge::diagnose::Theory;
+use crate::judge::diagnose::MistakeModel;
 use crate::report::page::{Page, Tone};
 use crate::text::count;
 
@@ -88,7 +88,7 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
     Ok(exit)
 }
 
-fn offer(suite: &Suite, theory: &Theory, modes: &[Mode]) -> Result<Option<Maze>> {
+fn offer(suite: &Suite, theory: &MistakeModel, modes: &[Mode]) -> Result<Option<Maze>> {
     let walled = suite.assignment.walled();
     let shows = |maze: &Maze| {
         modes

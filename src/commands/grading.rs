@@ -11,20 +11,20 @@ use super::{Exit, say, tell};
 use crate::cases::Suite;
 use crate::cli::Options;
 use crate::grade::{self, Grader};
-use crate::intake::class::Class;
+use crate::intake::class::Download;
 use crate::intake::upload::{Upload, id_of};
 use crate::records::gradebook::Gradebook;
 use crate::records::marks::Marks;
 use crate::records::{Folder, digest};
 use crate::report::spool::Spool;
-use crate::report::{self, Format, Report};
+use crate::report::{self, Report, ReportFormat};
 use crate::result::{Outcome, RunFacts, Standing, Student};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;
 use crate::text::count;
 
 /// One run, with the instructor's files already read, so that a fault in them shows before the work is done.
-pub struct Job<'a> {
+pub struct GradingRun<'a> {
     suites: &'a [Suite],
     options: &'a Options,
     folder: Option<Folder>,
@@ -39,7 +39,7 @@ struct Bench {
     conditions: String,
 }
 
-impl<'a> Job<'a> {
+impl<'a> GradingRun<'a> {
     pub fn open(suites: &'a [Suite], options: &'a Options) -> Result<Self> {
         let gradebook = options
             .gradebook
@@ -84,7 +84,7 @@ impl<'a> Job<'a> {
                 suite.assignment.name(),
                 &suite.files,
                 format!("{:?}", suite.rubric),
-                suite.insisted,
+                suite.named_by_user,
             )
         };
         let suites: Vec<_> = self.suites.iter().map(suite).collect();
@@ -184,7 +184,7 @@ impl<'a> Job<'a> {
         }
         report::print(options.format, &report)?;
         for remark in remarks {
-            if options.format == Format::Human {
+            if options.format == ReportFormat::Human {
                 say(&remark)?
             } else {
                 tell(&remark)
@@ -208,7 +208,7 @@ impl<'a> Job<'a> {
 pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     path.metadata()
         .with_context(|| format!("cannot read the submission {}", path.display()))?;
-    let job = Job::open(suites, options)?;
+    let job = GradingRun::open(suites, options)?;
     let bench = job.bench(1)?;
     let outcome = job.outcome(
         &bench,
@@ -224,11 +224,11 @@ pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Ex
 
 pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     ensure!(
-        options.format != Format::Gradescope,
+        options.format != ReportFormat::Gradescope,
         "--format gradescope reports one submission, not a class"
     );
-    let job = Job::open(suites, options)?;
-    let Class { handins, unclaimed } = Class::at(path, &job.secrets())?;
+    let job = GradingRun::open(suites, options)?;
+    let Download { handins, unclaimed } = Download::at(path, &job.secrets())?;
     let jobs = options
         .jobs
         .or(std::thread::available_parallelism().ok())
@@ -287,7 +287,7 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
         .iter()
         .find(fits)
         .context("name the command's assignment with --assignment")?;
-    let job = Job::open(std::slice::from_ref(suite), options)?;
+    let job = GradingRun::open(std::slice::from_ref(suite), options)?;
     let sandbox = Sandbox::new(!options.no_sandbox)?;
     sandbox.keep_secret(&job.secrets(), &command.readable)?;
     let outcome = grade::command::grade(suite, &options.only, &sandbox, line, &command)?;

@@ -119,7 +119,7 @@ fn check(options: &Options) -> Result<Exit> {
             command: Some(line),
             ..
         } => grading::command(&blessed(suites)?, line, options),
-        _ => grading::Job::open(&suites, options)?
+        _ => grading::GradingRun::open(&suites, options)?
             .conclude_with(reference::check(&suites, &options.only), Default::default()),
     }
 }

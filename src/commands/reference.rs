@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use mazegrade::Format;
 
 use crate::cases::{Case, Suite};
-use crate::grade::sheet::Sheet;
+use crate::grade::sheet::CheckResults;
 use crate::judge::diff::diff;
 use crate::result::{Outcome, Student, Verdict};
 use crate::{assignment, files};
@@ -17,16 +17,16 @@ pub fn check(suites: &[Suite], only: &[String]) -> Vec<Outcome> {
     let outcome = |suite: &Suite| {
         let mut verdicts = suite.assignment.reference_checks();
         verdicts.extend(suite.stored().map(|case| (case.id(), judge(suite, case))));
-        let mut sheet = Sheet::new(
+        let mut results = CheckResults::new(
             suite,
             verdicts.iter().map(|(id, _)| id.clone()).collect(),
             only,
         );
         verdicts
             .into_iter()
-            .for_each(|(id, verdict)| sheet.record(id, verdict));
-        sheet.notes.clone_from(&suite.warnings);
-        let mut outcome = sheet.finish(Student::named(&format!(
+            .for_each(|(id, verdict)| results.record(id, verdict));
+        results.notes.clone_from(&suite.warnings);
+        let mut outcome = results.finish(Student::named(&format!(
             "reference-{}",
             suite.assignment.name()
         )));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::Grading;
+use super::GradingContext;
 use crate::intake::project::Source;
 use crate::judge::classes::{Class, Classes};
 use crate::observation::CompileError;
@@ -25,24 +25,27 @@ pub struct Build {
 impl Build {
     /// Compiles `sources`, leaving out those with errors, and then those that needed them, until the rest compile.
     pub fn of<'s>(
-        grading: &Grading<'_>,
+        context: &GradingContext<'_>,
         sources: impl IntoIterator<Item = &'s Source>,
-        shelves: &[PathBuf],
+        class_dirs: &[PathBuf],
     ) -> Result<Self> {
         let mut left: Sources = sources
             .into_iter()
             .map(|source| (source.path.clone(), source.text.clone()))
             .collect();
         // An empty class path would mean the compiler's own.
-        let folders = shelves.iter().cloned().chain([grading.shelf("nothing")]);
+        let folders = class_dirs
+            .iter()
+            .cloned()
+            .chain([context.class_dir("nothing")]);
         let classpath = folders
             .map(|folder| folder.display().to_string())
             .collect::<Vec<String>>()
             .join(":");
-        let cpu = Duration::from_secs_f64(grading.suite.rubric.limits.build_seconds);
+        let cpu = Duration::from_secs_f64(context.suite.rubric.limits.build_seconds);
         let mut errors = Vec::new();
         loop {
-            match grading
+            match context
                 .grader
                 .compile(&left, vec!["-cp".to_owned(), classpath.clone()], cpu)?
             {
@@ -79,10 +82,10 @@ impl Build {
     }
 
     /// Puts the classes where the submission's JVMs can read them.
-    pub fn shelve(&self, grading: &Grading<'_>) -> Result<PathBuf> {
-        grading
+    pub fn write_classes(&self, context: &GradingContext<'_>) -> Result<PathBuf> {
+        context
             .workspace
-            .shelf(self.files.iter().map(ClassFile::entry))
+            .class_dir(self.files.iter().map(ClassFile::entry))
     }
 }
 

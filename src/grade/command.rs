@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::mazes::{Candidate, MazeRun};
-use super::sheet::Sheet;
-use super::trial::{Load, Pace};
+use super::sheet::CheckResults;
+use super::trial::{LimitPolicy, LimitTier};
 use crate::cases::{Case, Mode, Suite};
 use crate::observation::{Ending, Observation};
 use crate::result::{Outcome, Student};
@@ -15,7 +15,7 @@ struct CommandCandidate<'a> {
     line: &'a str,
     command: &'a Command,
     sandbox: &'a Sandbox,
-    pace: Pace,
+    policy: LimitPolicy,
     denied: bool,
 }
 
@@ -28,10 +28,10 @@ impl Candidate for CommandCandidate<'_> {
         &mut self,
         maze: &str,
         agenda: Mode,
-        load: Load,
+        tier: LimitTier,
         _: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
-        let mut seen = self.pace.run(load, true, |limits| {
+        let mut seen = self.policy.run(tier, true, |limits| {
             self.command.run(self.sandbox, maze, &word(agenda), limits)
         })?;
         self.denied |= seen.stderr.contains("Permission denied");
@@ -62,20 +62,20 @@ pub fn grade(
     line: &str,
     command: &Command,
 ) -> Result<Outcome> {
-    let mut sheet = Sheet::new(suite, suite.cases.iter().map(Case::id).collect(), only);
+    let mut results = CheckResults::new(suite, suite.cases.iter().map(Case::id).collect(), only);
     let mut candidate = CommandCandidate {
         line,
         command,
         sandbox,
-        pace: Pace::new(suite.rubric.limits),
+        policy: LimitPolicy::new(suite.rubric.limits),
         denied: false,
     };
-    MazeRun::of(suite, &mut candidate)?.explain(&mut candidate, &mut sheet)?;
+    MazeRun::of(suite, &mut candidate)?.explain(&mut candidate, &mut results)?;
     if candidate.denied {
-        sheet.notes.push(
+        results.notes.push(
             "the command was denied access to a file; --allow-read names what it may read"
                 .to_owned(),
         );
     }
-    Ok(sheet.finish(Student::named("command")))
+    Ok(results.finish(Student::named("command")))
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use mazegrade::{Maze, Position};
 
-use super::sheet::Sheet;
+use super::sheet::CheckResults;
 use super::shrink::shrink;
-use super::trial::{Load, Session};
+use super::trial::{LimitTier, Session};
 use crate::cases::{Case, Mode, Suite};
-use crate::judge::diagnose::{Completed, Theory, diagnose};
-use crate::judge::ending::mishap;
+use crate::judge::diagnose::{Completed, MistakeModel, diagnose};
+use crate::judge::ending::abnormal_exit;
 use crate::judge::maze::{MazeJudge, Reader};
 use crate::observation::{Ending, Limit, Observation};
 use crate::result::{Diagnosis, Evidence, Verdict};
@@ -31,7 +31,7 @@ pub trait Candidate {
         &mut self,
         maze: &str,
         agenda: Mode,
-        load: Load,
+        tier: LimitTier,
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation>;
 
@@ -75,11 +75,11 @@ impl Candidate for JavaCandidate<'_, '_> {
         &mut self,
         maze: &str,
         agenda: Mode,
-        load: Load,
+        tier: LimitTier,
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
         self.session
-            .confirm(&self.request(maze, agenda), load, accepted)
+            .confirm(&self.request(maze, agenda), tier, accepted)
     }
 
     fn exploring_budget(&self) -> usize {
@@ -113,14 +113,14 @@ impl<'s> MazeRun<'s> {
             let expected = case.expected.as_deref().unwrap_or_default();
             let verdict =
                 |seen: &Observation| judge.verdict(&case.maze, case.agenda, expected, seen);
-            let load = if case.maze.cells() > LIGHT_CELLS {
-                Load::Large(3 * expected.len())
+            let tier = if case.maze.cells() > LIGHT_CELLS {
+                LimitTier::Large(3 * expected.len())
             } else {
-                Load::Light
+                LimitTier::Light
             };
             let file = suite.assignment.maze_file(&case.maze, &case.name);
             let mut observed =
-                candidate.solve(&file, case.agenda, load, &|seen| verdict(seen).passed())?;
+                candidate.solve(&file, case.agenda, tier, &|seen| verdict(seen).passed())?;
             let mut judged = verdict(&observed);
             if matches!(observed.ending, Ending::Stopped(Limit::CpuTime(time)) if time < suite.rubric.limits.of_a_case().cpu)
             {
@@ -146,10 +146,14 @@ impl<'s> MazeRun<'s> {
     }
 
     /// Names the mistake if a known one fits, finds small mazes that show it, and records every verdict.
-    pub fn explain(mut self, candidate: &mut dyn Candidate, sheet: &mut Sheet<'_>) -> Result<()> {
+    pub fn explain(
+        mut self,
+        candidate: &mut dyn Candidate,
+        results: &mut CheckResults<'_>,
+    ) -> Result<()> {
         let cases = &self.suite.cases;
         let completed: Vec<usize> = (0..cases.len())
-            .filter(|&index| mishap(&self.seen[index]).is_none())
+            .filter(|&index| abnormal_exit(&self.seen[index]).is_none())
             .collect();
         let failed = |index: &usize| !self.verdicts[*index].passed();
         let explained: Vec<usize> = completed.iter().copied().filter(failed).collect();
@@ -173,7 +177,7 @@ impl<'s> MazeRun<'s> {
             explained
                 .iter()
                 .for_each(|&index| self.verdicts[index].cause = Some(mistakes[0].id.to_owned()));
-            sheet
+            results
                 .diagnoses
                 .extend(mistakes.iter().map(|mistake| Diagnosis {
                     id: mistake.id.to_owned(),
@@ -206,11 +210,11 @@ impl<'s> MazeRun<'s> {
                 self.verdicts[index].evidence.extend(smallest);
             }
         }
-        sheet.notes.append(&mut self.notes);
+        results.notes.append(&mut self.notes);
         cases
             .iter()
             .zip(self.verdicts)
-            .for_each(|(case, verdict)| sheet.record(case.id(), verdict));
+            .for_each(|(case, verdict)| results.record(case.id(), verdict));
         Ok(())
     }
 
@@ -218,7 +222,7 @@ impl<'s> MazeRun<'s> {
     fn smallest(
         &self,
         index: usize,
-        theory: Option<&Theory>,
+        theory: Option<&MistakeModel>,
         candidate: &mut dyn Candidate,
     ) -> Result<Option<Evidence>> {
         let (
@@ -246,7 +250,7 @@ impl<'s> MazeRun<'s> {
             let seen = candidate.solve(
                 &assignment.maze_file(maze, name),
                 agenda,
-                Load::Exploring,
+                LimitTier::Exploring,
                 &|_| true,
             )?;
             limits_hit += usize::from(seen.stopped());
@@ -313,7 +317,7 @@ fn with_floor(maze: &Maze) -> Option<Maze> {
 }
 
 /// Whether a program that makes the mistakes of `theory` would fail on `maze`.
-pub fn exposes(suite: &Suite, theory: &Theory, maze: &Maze, agenda: Mode) -> bool {
+pub fn exposes(suite: &Suite, theory: &MistakeModel, maze: &Maze, agenda: Mode) -> bool {
     let printed = theory.program.print(maze, agenda).map(Observation::printed);
     printed.is_none_or(|printed| {
         suite

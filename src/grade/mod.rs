@@ -22,16 +22,16 @@ use crate::intake::project::Project;
 use crate::intake::upload::Upload;
 use crate::judge::classes::Classes;
 use crate::result::{Outcome, Status, Student, Verdict};
-use crate::run::compiler::{Compiled, Compilers, Job, Sources};
+use crate::run::compiler::{Compilation, Compiled, Compilers, Sources};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
 use crate::run::tools::{Ant, Jdk};
-use sheet::Sheet;
+use sheet::CheckResults;
 use trial::Session;
 
 static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/run/java/mazegrade");
-/// The shelf of support classes that every JVM of an assignment has on its class path.
+/// The folder of support classes that every JVM of an assignment has on its class path.
 pub const DRIVERS: &str = "drivers";
 const SUPPORT_CPU: Duration = Duration::from_secs(120);
 
@@ -99,7 +99,7 @@ impl Grader {
         options: Vec<String>,
         cpu: Duration,
     ) -> Result<Compiled> {
-        let job = Job {
+        let job = Compilation {
             sandbox: &self.sandbox,
             jdk: &self.jdk,
             readable: &self.readable,
@@ -130,9 +130,9 @@ impl Grader {
         })
     }
 
-    /// The folder of one of an assignment's shelves of support classes.
-    pub fn shelf(&self, assignment: &dyn Assignment, shelf: &str) -> PathBuf {
-        self.support.join(assignment.name()).join(shelf)
+    /// The folder of one set of support classes.
+    pub fn class_dir(&self, assignment: &dyn Assignment, class_dir: &str) -> PathBuf {
+        self.support.join(assignment.name()).join(class_dir)
     }
 
     /// Compiles an assignment's support classes, the first time that they are needed.
@@ -144,13 +144,13 @@ impl Grader {
                 let classes = self.compile_ours(&sources, &[])?;
                 // A class's folder is the first part of its source's path; that of a packaged class is DRIVERS.
                 let placed = classes.iter().map(|class| {
-                    let shelf = if class.name.contains('.') {
+                    let class_dir = if class.name.contains('.') {
                         DRIVERS
                     } else {
                         class.source.split('/').next().unwrap_or("")
                     };
                     (
-                        format!("{}/{shelf}/{}", assignment.name(), class.entry().0),
+                        format!("{}/{class_dir}/{}", assignment.name(), class.entry().0),
                         &class.bytes,
                     )
                 });
@@ -190,44 +190,44 @@ impl Grader {
             .iter()
             .map(|source| source.handed_in_as.clone())
             .collect();
-        let mut sheet = Sheet::new(suite, suite.check_ids(), only);
+        let mut results = CheckResults::new(suite, suite.check_ids(), only);
         let attempt = std::panic::AssertUnwindSafe(|| {
             self.prepare(suite.assignment)?;
             let workspace = self.sandbox.workspace()?;
             suite.assignment.grade(
-                &Grading {
+                &GradingContext {
                     grader: self,
                     suite,
                     workspace: &workspace,
                 },
                 project,
-                &mut sheet,
+                &mut results,
             )
         });
         let attempt = std::panic::catch_unwind(attempt)
             .unwrap_or_else(|_| Err(anyhow!("a bug in mazegrade stopped it")));
         if let Err(error) = attempt {
-            sheet.fill(
+            results.fill(
                 "",
                 &Verdict::new(Status::Error, format!("{error:#}")).because("grader"),
             );
         }
         Outcome {
             sources,
-            ..sheet.finish(student)
+            ..results.finish(student)
         }
     }
 }
 
 /// The suite of the assignment that `project` looks like, or the only suite there is.
 fn choose<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, String> {
-    let mut signs =
-        crate::assignment::ALL.map(|assignment| (assignment.signs(project), assignment.name()));
+    let mut signs = crate::assignment::ALL
+        .map(|assignment| (assignment.detection_score(project), assignment.name()));
     signs.sort_by_key(|&(signs, _)| std::cmp::Reverse(signs));
     let likeliest = (signs[0].0 > signs[1].0).then_some(signs[0].1);
     match (suites, likeliest) {
         ([only], Some(name))
-            if name != only.assignment.name() && signs[1].0 == 0 && !only.insisted =>
+            if name != only.assignment.name() && signs[1].0 == 0 && !only.named_by_user =>
         {
             Err(format!(
                 "this looks like {name}, and there are no cases for it; --assignment overrides that"
@@ -245,15 +245,15 @@ fn choose<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, Strin
 
 /// What an assignment grades one submission with.
 #[derive(Clone, Copy)]
-pub struct Grading<'a> {
+pub struct GradingContext<'a> {
     pub grader: &'a Grader,
     pub suite: &'a Suite,
     pub workspace: &'a Workspace,
 }
 
-impl<'a> Grading<'a> {
-    pub fn shelf(&self, shelf: &str) -> PathBuf {
-        self.grader.shelf(self.suite.assignment, shelf)
+impl<'a> GradingContext<'a> {
+    pub fn class_dir(&self, class_dir: &str) -> PathBuf {
+        self.grader.class_dir(self.suite.assignment, class_dir)
     }
 
     pub fn setup(&self) -> Setup<'a> {
@@ -261,7 +261,7 @@ impl<'a> Grading<'a> {
             sandbox: &self.grader.sandbox,
             jdk: &self.grader.jdk,
             workspace: self.workspace,
-            classpath: vec![self.shelf(DRIVERS)],
+            classpath: vec![self.class_dir(DRIVERS)],
             readable: self.grader.readable.clone(),
             options: Vec::new(),
             environment: Vec::new(),

@@ -9,7 +9,7 @@ pub fn selected(only: &[String], id: &str) -> bool {
     only.is_empty() || only.iter().any(|prefix| id.starts_with(prefix))
 }
 
-pub struct Sheet<'a> {
+pub struct CheckResults<'a> {
     suite: &'a Suite,
     only: &'a [String],
     ids: Vec<String>,
@@ -19,8 +19,8 @@ pub struct Sheet<'a> {
     pub notes: Vec<String>,
 }
 
-impl<'a> Sheet<'a> {
-    /// A sheet for the checks `ids`, which share their groups' points among them.
+impl<'a> CheckResults<'a> {
+    /// A results for the checks `ids`, which share their groups' points among them.
     pub fn new(suite: &'a Suite, ids: Vec<String>, only: &'a [String]) -> Self {
         let prices = suite.rubric.prices(&ids);
         Self {

@@ -18,7 +18,7 @@ const START_UP: Duration = Duration::from_millis(500);
 
 /// How much a run is allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Load {
+pub enum LimitTier {
     /// The full limits, until the group has had its timeouts.
     Light,
     /// The full limits always.
@@ -30,12 +30,12 @@ pub enum Load {
 }
 
 /// Chooses each run's limits.
-pub struct Pace {
+pub struct LimitPolicy {
     settings: LimitSettings,
     timeouts: usize,
 }
 
-impl Pace {
+impl LimitPolicy {
     pub fn new(settings: LimitSettings) -> Self {
         Self {
             settings,
@@ -43,19 +43,19 @@ impl Pace {
         }
     }
 
-    /// Calls `run` with the limits for `load`, and counts a timeout.
+    /// Calls `run` with the limits for `tier`, and counts a timeout.
     pub fn run(
         &mut self,
-        load: Load,
+        tier: LimitTier,
         own_process: bool,
         run: impl FnOnce(&Limits) -> Result<Observation>,
     ) -> Result<Observation> {
         let full = self.settings.of_a_case();
         let short = Duration::from_secs_f64(self.settings.short_cpu_seconds)
             + START_UP * u32::from(own_process);
-        let seen = run(&match load {
-            Load::Heavy => full,
-            Load::Large(output) => {
+        let seen = run(&match tier {
+            LimitTier::Heavy => full,
+            LimitTier::Large(output) => {
                 let times = if self.timeouts < TIMEOUTS {
                     LARGE_TIMES
                 } else {
@@ -66,10 +66,10 @@ impl Pace {
                     ..full.with_cpu(full.cpu * times)
                 }
             }
-            Load::Light if self.timeouts < TIMEOUTS => full,
-            Load::Light | Load::Exploring => full.with_cpu(short.min(full.cpu)),
+            LimitTier::Light if self.timeouts < TIMEOUTS => full,
+            LimitTier::Light | LimitTier::Exploring => full.with_cpu(short.min(full.cpu)),
         })?;
-        self.timeouts += usize::from(load != Load::Exploring && seen.timed_out());
+        self.timeouts += usize::from(tier != LimitTier::Exploring && seen.timed_out());
         Ok(seen)
     }
 }
@@ -105,7 +105,7 @@ fn needs_own_jvm(class: &Class) -> bool {
 /// One submission's JVM.
 pub struct Session<'a> {
     jvm: Jvm<'a>,
-    pace: Pace,
+    policy: LimitPolicy,
     always_fresh: bool,
     confirmed: bool,
 }
@@ -114,7 +114,7 @@ impl<'a> Session<'a> {
     pub fn new(jvm: Jvm<'a>, classes: &Classes, limits: LimitSettings) -> Self {
         Self {
             jvm,
-            pace: Pace::new(limits),
+            policy: LimitPolicy::new(limits),
             always_fresh: classes.0.iter().any(needs_own_jvm),
             confirmed: false,
         }
@@ -122,7 +122,7 @@ impl<'a> Session<'a> {
 
     /// Forgets earlier groups' timeouts and confirmations, so that no group's result depends on another's.
     pub fn begin_group(&mut self) {
-        self.pace.timeouts = 0;
+        self.policy.timeouts = 0;
         self.confirmed = false;
     }
 
@@ -132,31 +132,31 @@ impl<'a> Session<'a> {
     }
 
     /// Runs `request` once.
-    pub fn observe(&mut self, request: &Request, load: Load) -> Result<Observation> {
+    pub fn observe(&mut self, request: &Request, tier: LimitTier) -> Result<Observation> {
         if self.always_fresh {
             return self
-                .pace
-                .run(load, true, |limits| self.jvm.fresh(request, limits));
+                .policy
+                .run(tier, true, |limits| self.jvm.fresh(request, limits));
         }
         self.jvm.lay_out(&request.files)?;
-        self.pace
-            .run(load, false, |limits| self.jvm.shared(request, limits))
+        self.policy
+            .run(tier, false, |limits| self.jvm.shared(request, limits))
     }
 
     /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat agrees.
     pub fn confirm(
         &mut self,
         request: &Request,
-        load: Load,
+        tier: LimitTier,
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
-        let shared = self.observe(request, load)?;
+        let shared = self.observe(request, tier)?;
         if self.always_fresh || self.confirmed || accepted(&shared) {
             return Ok(shared);
         }
         let fresh = self
-            .pace
-            .run(load, true, |limits| self.jvm.fresh(request, limits))?;
+            .policy
+            .run(tier, true, |limits| self.jvm.fresh(request, limits))?;
         let alike = (fresh.stopped() && shared.stopped())
             || (fresh.ending == shared.ending && fresh.stdout == shared.stdout);
         self.confirmed = alike && !accepted(&fresh);

@@ -31,7 +31,7 @@ impl Handin {
     }
 }
 
-pub struct Class {
+pub struct Download {
     /// In order of id.
     pub handins: Vec<Handin>,
     pub unclaimed: Vec<String>,
@@ -46,7 +46,7 @@ fn in_folder(entry: &Entry) -> bool {
     entry.path.contains('/') || matches!(entry.content, Content::Folder)
 }
 
-impl Class {
+impl Download {
     /// Reads the listing of a folder or an archive, leaving out the folders `skipped`.
     pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
         let listing = match path.is_dir() {

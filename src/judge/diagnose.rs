@@ -14,7 +14,7 @@ pub struct Mistake {
 }
 
 /// A program that makes some mistakes, and is otherwise right.
-pub struct Theory {
+pub struct MistakeModel {
     pub mistakes: Vec<Mistake>,
     pub program: Box<dyn Misreading>,
 }
@@ -51,12 +51,12 @@ pub fn vary<P: Clone, T>(
 }
 
 /// The programs that make a mistake, simplest first.
-pub fn theories<P: Misreading + 'static>(programs: Vec<(P, Vec<Mistake>)>) -> Vec<Theory> {
+pub fn theories<P: Misreading + 'static>(programs: Vec<(P, Vec<Mistake>)>) -> Vec<MistakeModel> {
     let wrong = programs
         .into_iter()
         .filter(|(_, mistakes)| !mistakes.is_empty());
-    let mut theories: Vec<Theory> = wrong
-        .map(|(program, mistakes)| Theory {
+    let mut theories: Vec<MistakeModel> = wrong
+        .map(|(program, mistakes)| MistakeModel {
             mistakes,
             program: Box::new(program),
         })
@@ -99,34 +99,34 @@ pub struct Completed<'a> {
 ///
 /// If equally simple theories fit, they must agree on the kinds of mistake, and the message gives each.
 pub fn diagnose<'t>(
-    theories: &'t [Theory],
+    theories: &'t [MistakeModel],
     reader: &dyn Reader,
     plain: &dyn Reader,
     mut runs: Vec<Completed<'_>>,
-) -> Option<(&'t Theory, Vec<Mistake>)> {
+) -> Option<(&'t MistakeModel, Vec<Mistake>)> {
     // Most theories fall at the first case tried, so that is a small one that failed.
     runs.sort_by_key(|run| (!run.failed, run.case.maze.cells()));
     runs.first().filter(|run| run.failed)?;
-    let essences: Vec<String> = runs
+    let normalized_outputs: Vec<String> = runs
         .iter()
-        .map(|run| reader.essence(&run.case.maze, run.case.agenda, run.seen))
+        .map(|run| reader.normalized_output(&run.case.maze, run.case.agenda, run.seen))
         .collect();
-    let fits = |theory: &&Theory| {
+    let fits = |theory: &&MistakeModel| {
         runs.iter()
-            .zip(&essences)
-            .all(|(Completed { case, .. }, essence)| {
+            .zip(&normalized_outputs)
+            .all(|(Completed { case, .. }, normalized_output)| {
                 let printed = theory
                     .program
                     .print(&case.maze, case.agenda)
                     .map(Observation::printed);
                 printed.is_some_and(|printed| {
-                    plain.essence(&case.maze, case.agenda, &printed) == *essence
+                    plain.normalized_output(&case.maze, case.agenda, &printed) == *normalized_output
                 })
             })
     };
     let mut tiers = theories.chunk_by(|a, b| a.mistakes.len() == b.mistakes.len());
     let fitting = tiers.find_map(|tier| {
-        Some(tier.iter().filter(fits).collect::<Vec<&Theory>>()).filter(|it| !it.is_empty())
+        Some(tier.iter().filter(fits).collect::<Vec<&MistakeModel>>()).filter(|it| !it.is_empty())
     })?;
 
     let mut mistakes = Vec::new();

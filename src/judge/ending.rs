@@ -10,7 +10,7 @@ const SHOWN_FRAMES: usize = 6;
 const SHOWN_OUTPUT: usize = 12;
 
 /// The failure of a run that hit a limit, was killed or threw an uncaught exception.
-pub fn mishap(seen: &Observation) -> Option<Verdict> {
+pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
     let verdict = match seen.ending {
         Ending::Stopped(limit) => stopped(limit),
         Ending::Signalled(libc::SIGXFSZ) => {

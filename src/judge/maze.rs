@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use mazegrade::{Maze, Position};
 
 use super::diff::diff;
-use super::ending::mishap;
+use super::ending::abnormal_exit;
 use crate::cases::Mode;
 use crate::cases::rubric::Rubric;
 use crate::observation::Observation;
@@ -20,8 +20,8 @@ pub trait Reader {
     /// What is wrong with the output, by the handout.
     fn flaw(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Option<Flaw>;
 
-    /// The output without what the handout leaves free. Outputs that say the same have the same essence.
-    fn essence(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> String;
+    /// The output without what the handout leaves free.
+    fn normalized_output(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> String;
 }
 
 /// How near a wrong output came.
@@ -128,7 +128,7 @@ impl MazeJudge<'_> {
         expected: &str,
         seen: &Observation,
     ) -> Verdict {
-        if let Some(verdict) = mishap(seen) {
+        if let Some(verdict) = abnormal_exit(seen) {
             return verdict;
         }
         if lines(expected) == lines(&seen.stdout) {

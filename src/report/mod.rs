@@ -22,7 +22,7 @@ use spool::Spool;
 use tally::{Tally, Trouble};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     #[default]
     Human,
     Json,
@@ -144,14 +144,14 @@ pub fn group_names(rows: &[Row]) -> Vec<&str> {
     names
 }
 
-pub fn print(format: Format, report: &Report<'_>) -> Result<()> {
+pub fn print(format: ReportFormat, report: &Report<'_>) -> Result<()> {
     let mut out = BufWriter::new(std::io::stdout());
     match format {
-        Format::Human => human::write(report, &mut out)?,
-        Format::Json => json::write(report, &mut out)?,
-        Format::Junit => junit::write(report, &mut out)?,
-        Format::Gradescope => gradescope::write(report, &mut out)?,
-        Format::Github => github::write(report, &mut out)?,
+        ReportFormat::Human => human::write(report, &mut out)?,
+        ReportFormat::Json => json::write(report, &mut out)?,
+        ReportFormat::Junit => junit::write(report, &mut out)?,
+        ReportFormat::Gradescope => gradescope::write(report, &mut out)?,
+        ReportFormat::Github => github::write(report, &mut out)?,
     }
     Ok(out.flush()?)
 }

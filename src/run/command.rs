@@ -72,8 +72,8 @@ impl Command {
         limits: &Limits,
     ) -> Result<Observation> {
         let workspace = sandbox.workspace()?;
-        let desk = workspace.desk()?;
-        desk.put([(MAZE_FILE, maze)])?;
+        let work_dir = workspace.work_dir()?;
+        work_dir.put([(MAZE_FILE, maze)])?;
         let fill = |word: &String| {
             word.replace("{maze}", MAZE_FILE)
                 .replace("{agenda}", agenda)
@@ -83,9 +83,9 @@ impl Command {
             arguments: self.arguments.iter().map(fill).collect(),
             environment: vec![
                 ("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()),
-                ("TMPDIR".into(), desk.path().display().to_string()),
+                ("TMPDIR".into(), work_dir.path().display().to_string()),
             ],
-            policy: sandbox.policy(&workspace, desk.path(), &self.readable, true),
+            policy: sandbox.policy(&workspace, work_dir.path(), &self.readable, true),
         };
         Ok(Process::start(program, limits, false)?.watch(limits)?.0)
     }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::confine::Sandbox;
 use super::jvm::Setup;
 use super::process::Process;
-use super::scratch::{Desk, Workspace};
+use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
 use crate::observation::{CompileError, Limits};
 
@@ -61,7 +61,7 @@ pub type Compiled = Result<Vec<ClassFile>, Vec<CompileError>>;
 
 struct Server {
     process: Process,
-    _folders: (Desk, Workspace),
+    _folders: (WorkDir, Workspace),
 }
 
 pub struct Compilers {
@@ -70,7 +70,7 @@ pub struct Compilers {
 }
 
 /// One compilation.
-pub struct Job<'a> {
+pub struct Compilation<'a> {
     pub sandbox: &'a Sandbox,
     pub jdk: &'a Jdk,
     /// The same for every job: the JDK, and the folder that all class paths lie in.
@@ -89,7 +89,7 @@ impl Compilers {
         }
     }
 
-    pub fn compile(&self, job: &Job<'_>) -> Result<Compiled> {
+    pub fn compile(&self, job: &Compilation<'_>) -> Result<Compiled> {
         if job.sources.is_empty() {
             return Ok(Ok(Vec::new()));
         }
@@ -152,32 +152,32 @@ impl Compilers {
     }
 }
 
-fn start(job: &Job<'_>) -> Result<Server> {
+fn start(job: &Compilation<'_>) -> Result<Server> {
     let workspace = job.sandbox.workspace()?;
-    let desk = workspace.desk()?;
-    let shelf = workspace.shelf([("CompileServer.java", SERVER)])?;
+    let work_dir = workspace.work_dir()?;
+    let class_dir = workspace.class_dir([("CompileServer.java", SERVER)])?;
     let setup = Setup {
         sandbox: job.sandbox,
         jdk: job.jdk,
         workspace: &workspace,
-        classpath: vec![desk.path().to_owned()],
+        classpath: vec![work_dir.path().to_owned()],
         readable: job.readable.to_vec(),
         options: Vec::new(),
         environment: Vec::new(),
         children: false,
     };
     let process = setup.serve(
-        &desk,
+        &work_dir,
         &LIMITS,
         &[
             "-Xms128m",
             "-Xmn64m",
-            &shelf.join("CompileServer.java").to_string_lossy(),
+            &class_dir.join("CompileServer.java").to_string_lossy(),
         ],
     )?;
     Ok(Server {
         process,
-        _folders: (desk, workspace),
+        _folders: (work_dir, workspace),
     })
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::confine::Sandbox;
 use super::process::{Process, Program, STACK_MB};
-use super::scratch::{Desk, Workspace};
+use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
 use crate::observation::{Ending, Limit, Limits, Observation};
 
@@ -65,7 +65,7 @@ pub struct Setup<'a> {
 impl Setup<'_> {
     fn program(
         &self,
-        desk: &Desk,
+        work_dir: &WorkDir,
         limits: &Limits,
         classpath: &[PathBuf],
         tail: &[String],
@@ -84,8 +84,8 @@ impl Setup<'_> {
             // With these pages, an overflow has the JVM inspect every frame, which takes hundreds of megabytes.
             "-XX:StackReservedPages=0".to_owned(),
             format!("-XX:MaxDirectMemorySize={}m", limits.off_heap_mb / 3),
-            format!("-Djava.io.tmpdir={}", desk.path().display()),
-            format!("-Duser.home={}", desk.path().display()),
+            format!("-Djava.io.tmpdir={}", work_dir.path().display()),
+            format!("-Duser.home={}", work_dir.path().display()),
         ]);
         let fixed = [
             "-XX:+ExitOnOutOfMemoryError",
@@ -96,9 +96,12 @@ impl Setup<'_> {
         arguments.extend(self.options.iter().cloned().chain(fixed.map(String::from)));
         arguments.push(classpath.join(":"));
         arguments.extend_from_slice(tail);
-        let policy =
-            self.sandbox
-                .policy(self.workspace, desk.path(), &self.readable, self.children);
+        let policy = self.sandbox.policy(
+            self.workspace,
+            work_dir.path(),
+            &self.readable,
+            self.children,
+        );
         Program {
             path: self.jdk.home.join("bin/java"),
             arguments,
@@ -109,7 +112,12 @@ impl Setup<'_> {
 
     /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it says that it is
     /// ready. Failing that is the grader's fault.
-    pub(super) fn serve(&self, desk: &Desk, limits: &Limits, launch: &[&str]) -> Result<Process> {
+    pub(super) fn serve(
+        &self,
+        work_dir: &WorkDir,
+        limits: &Limits,
+        launch: &[&str],
+    ) -> Result<Process> {
         let starting = Limits {
             cpu: START_CPU,
             wall: START_CPU,
@@ -123,7 +131,8 @@ impl Setup<'_> {
             .map(|&word| word.to_owned())
             .collect();
         for _ in 0..START_ATTEMPTS {
-            let mut server = Process::start(self.program(desk, limits, &[], &tail), limits, true)?;
+            let mut server =
+                Process::start(self.program(work_dir, limits, &[], &tail), limits, true)?;
             match server.watch(&starting)? {
                 (_, Some(_)) => return Ok(server),
                 (seen, None) => last = seen,
@@ -138,11 +147,16 @@ impl Setup<'_> {
         )
     }
 
-    /// Runs `request` in a `java` of its own, in `desk` as it is.
-    pub fn fresh(&self, desk: &Desk, request: &Request, limits: &Limits) -> Result<Observation> {
+    /// Runs `request` in a `java` of its own, in `work_dir` as it is.
+    pub fn fresh(
+        &self,
+        work_dir: &WorkDir,
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Observation> {
         let tail = [std::slice::from_ref(&request.main), &request.arguments].concat();
         let run = || -> Result<Observation> {
-            let program = self.program(desk, limits, &request.classpath, &tail);
+            let program = self.program(work_dir, limits, &request.classpath, &tail);
             Ok(name_memory_limit(
                 Process::start(program, limits, false)?.watch(limits)?.0,
             ))
@@ -157,7 +171,7 @@ impl Setup<'_> {
             return Ok(seen);
         }
         // Once a JVM is known to start here, what the program does on a second try is its own doing.
-        self.serve(&self.workspace.desk()?, limits, HOST)?;
+        self.serve(&self.workspace.work_dir()?, limits, HOST)?;
         run()
     }
 }
@@ -178,34 +192,34 @@ fn name_memory_limit(seen: Observation) -> Observation {
     }
 }
 
-/// A submission's shared JVM, started when first needed and again after any mishap.
+/// A submission's shared JVM, started when first needed and again after any abnormal exit.
 pub struct Jvm<'a> {
     pub setup: Setup<'a>,
-    // The host is declared first so that it is killed before its desk is removed.
+    // The host is declared first so that it is killed before its folder is removed.
     host: Option<Process>,
-    desk: Desk,
+    work_dir: WorkDir,
 }
 
 impl<'a> Jvm<'a> {
     pub fn new(setup: Setup<'a>) -> Result<Self> {
         Ok(Self {
-            desk: setup.workspace.desk()?,
+            work_dir: setup.workspace.work_dir()?,
             host: None,
             setup,
         })
     }
 
-    pub fn desk(&self) -> &Desk {
-        &self.desk
+    pub fn work_dir(&self) -> &WorkDir {
+        &self.work_dir
     }
 
     /// Empties the working folder, and puts `files` in it.
     pub fn lay_out(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
-        if self.desk.clear().is_err() {
+        if self.work_dir.clear().is_err() {
             self.host = None;
-            self.desk = self.setup.workspace.desk()?;
+            self.work_dir = self.setup.workspace.work_dir()?;
         }
-        self.desk
+        self.work_dir
             .put(files.iter().map(|(name, bytes)| (name, bytes)))
     }
 
@@ -228,7 +242,7 @@ impl<'a> Jvm<'a> {
         let mut host = match running {
             Some(host) => host,
             None => {
-                let mut host = self.setup.serve(&self.desk, limits, HOST)?;
+                let mut host = self.setup.serve(&self.work_dir, limits, HOST)?;
                 host.send(&message)?;
                 host
             }
@@ -244,8 +258,8 @@ impl<'a> Jvm<'a> {
 
     /// Runs `request` in a `java` of its own, with a new working folder.
     pub fn fresh(&mut self, request: &Request, limits: &Limits) -> Result<Observation> {
-        let desk = self.setup.workspace.desk()?;
-        desk.put(request.files.iter().map(|(name, bytes)| (name, bytes)))?;
-        self.setup.fresh(&desk, request, limits)
+        let work_dir = self.setup.workspace.work_dir()?;
+        work_dir.put(request.files.iter().map(|(name, bytes)| (name, bytes)))?;
+        self.setup.fresh(&work_dir, request, limits)
     }
 }

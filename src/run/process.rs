@@ -70,7 +70,7 @@ pub struct Process {
     supervisor: Child,
     lifeline: UnixStream,
     pid: u32,
-    desk: PathBuf,
+    work_dir: PathBuf,
     children: bool,
     stdout: Stream,
     stderr: Stream,
@@ -112,7 +112,7 @@ impl Process {
             supervisor,
             lifeline,
             pid: 0,
-            desk: program.policy.writable.clone(),
+            work_dir: program.policy.writable.clone(),
             children: program.policy.children,
         };
         let launch = Launch {
@@ -201,7 +201,7 @@ impl Process {
             if self.stdout.bytes.len() + self.stderr.bytes.len() > limits.output {
                 break (Ending::Stopped(Limit::Output(limits.output)), None);
             }
-            if (ended || reply.is_some()) && bytes_in(&self.desk) > limits.written {
+            if (ended || reply.is_some()) && bytes_in(&self.work_dir) > limits.written {
                 break (Ending::Stopped(Limit::Written(limits.written)), None);
             }
             if reply.is_some() {
@@ -219,9 +219,9 @@ impl Process {
             }
         };
         // The folder's name is random, and reports must not be.
-        let desk = self.desk.to_string_lossy();
+        let work_dir = self.work_dir.to_string_lossy();
         let [stdout, stderr] = [self.stdout.take_text(), self.stderr.take_text()]
-            .map(|text| text.replace(&*desk, "."));
+            .map(|text| text.replace(&*work_dir, "."));
         Ok((
             Observation {
                 stdout,
@@ -307,7 +307,7 @@ impl Meter {
         } else if usage.memory > limits.memory() {
             Some(Limit::Memory)
         } else {
-            (bytes_in(&process.desk) + usage.unlinked > limits.written)
+            (bytes_in(&process.work_dir) + usage.unlinked > limits.written)
                 .then_some(Limit::Written(limits.written))
         }
     }

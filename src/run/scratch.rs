@@ -67,7 +67,7 @@ pub fn sweep(folder: &Path) {
     }
 }
 
-/// One submission's folder. Its code can read all of it, and write only in a [`Desk`].
+/// One submission's folder. Its code can read all of it, and write only in a [`WorkDir`].
 pub struct Workspace {
     folder: TempDir,
     pub user: Option<u32>,
@@ -79,20 +79,20 @@ impl Workspace {
     }
 
     /// Writes `files` into a new read-only folder.
-    pub fn shelf<N: AsRef<Path>, B: AsRef<[u8]>>(
+    pub fn class_dir<N: AsRef<Path>, B: AsRef<[u8]>>(
         &self,
         files: impl IntoIterator<Item = (N, B)>,
     ) -> Result<PathBuf> {
-        let shelf = TempDir::new_in(self.path())?.keep();
-        publish(&shelf, files, None)?;
-        Ok(shelf)
+        let class_dir = TempDir::new_in(self.path())?.keep();
+        publish(&class_dir, files, None)?;
+        Ok(class_dir)
     }
 
     /// A new, empty folder for a program to work in.
-    pub fn desk(&self) -> Result<Desk> {
+    pub fn work_dir(&self) -> Result<WorkDir> {
         let folder = TempDir::new_in(self.path())?;
         chown(folder.path(), self.user, self.user)?;
-        Ok(Desk {
+        Ok(WorkDir {
             folder,
             user: self.user,
         })
@@ -100,17 +100,17 @@ impl Workspace {
 }
 
 /// A program's working folder.
-pub struct Desk {
+pub struct WorkDir {
     folder: TempDir,
     user: Option<u32>,
 }
 
-impl Desk {
+impl WorkDir {
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
 
-    /// Adds files to an empty desk. A name that ends in `/` is a folder.
+    /// Adds files to an empty folder. A name that ends in `/` is a folder.
     pub fn put<N: AsRef<Path>, B: AsRef<[u8]>>(
         &self,
         files: impl IntoIterator<Item = (N, B)>,

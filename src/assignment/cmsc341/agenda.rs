@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::structure::{agenda, implementations, unless_broken};
-use crate::grade::sheet::Sheet;
-use crate::grade::trial::{Load, Session};
+use crate::grade::sheet::CheckResults;
+use crate::grade::trial::{LimitTier, Session};
 use crate::judge::classes::{Class, Classes};
-use crate::judge::ending::mishap;
+use crate::judge::ending::abnormal_exit;
 use crate::observation::Observation;
 use crate::result::Verdict;
 use crate::run::jvm::Request;
@@ -47,7 +47,7 @@ pub fn check(
     classpath: &[PathBuf],
     all_compiled: bool,
     session: &mut Session<'_>,
-    sheet: &mut Sheet<'_>,
+    results: &mut CheckResults<'_>,
 ) -> Result<()> {
     session.begin_group();
     // A class that fails to implement the interface has lost its points for that, and is tried by its own methods.
@@ -73,7 +73,7 @@ pub fn check(
 
     let orders = [order(true), order(false)];
     let gives = |seen: &Observation, order: &String| {
-        mishap(seen).is_none() && seen.stdout.lines().any(|line| line == order)
+        abnormal_exit(seen).is_none() && seen.stdout.lines().any(|line| line == order)
     };
     let mut runs: Vec<(&Class, Observation)> = Vec::new();
     for (methods, class) in tried.take(MAX_CLASSES) {
@@ -86,7 +86,7 @@ pub fn check(
         };
         runs.push((
             class,
-            session.confirm(&request, Load::Light, &|seen| {
+            session.confirm(&request, LimitTier::Light, &|seen| {
                 orders.iter().any(|order| gives(seen, order))
             })?,
         ));
@@ -109,7 +109,7 @@ pub fn check(
             });
             format!("no agenda is {rule} for items of any type{detail}")
         });
-        sheet.record(
+        results.record(
             format!("agenda/{name}"),
             unless_broken(Verdict::unless(problem), all_compiled),
         );
@@ -119,7 +119,7 @@ pub fn check(
 
 /// The attempt that came nearest to `wanted`, in words.
 fn behaviour(seen: &Observation, wanted: &str) -> String {
-    if let Some(verdict) = mishap(seen) {
+    if let Some(verdict) = abnormal_exit(seen) {
         return verdict.message;
     }
     let variety = |line: &&str| {

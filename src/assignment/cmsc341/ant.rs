@@ -9,11 +9,11 @@ use super::buildfile::{BuildFile, rank};
 use super::program::Working;
 use super::sources::qualified;
 use crate::assignment::Files;
-use crate::grade::Grading;
+use crate::grade::GradingContext;
 use crate::grade::build::Build;
-use crate::grade::sheet::Sheet;
+use crate::grade::sheet::CheckResults;
 use crate::intake::project::{BUILD_FILE, Project, Source};
-use crate::judge::ending::mishap;
+use crate::judge::ending::abnormal_exit;
 use crate::observation::{Limits, Observation};
 use crate::result::{Evidence, Status, Verdict};
 use crate::run::command::MAZE_FILE;
@@ -137,14 +137,14 @@ fn ascii(source: &str) -> String {
 }
 
 /// One way to start ant: its library in a JVM that the targets share, or its own launcher each time.
-struct Ant<'a> {
+struct AntRunner<'a> {
     jvm: Jvm<'a>,
     limits: Limits,
     by_launcher: bool,
     stopped: bool,
 }
 
-impl Ant<'_> {
+impl AntRunner<'_> {
     fn run(&mut self, arguments: &[&str]) -> Result<Observation> {
         let mut arguments: Vec<String> = arguments
             .iter()
@@ -163,7 +163,9 @@ impl Ant<'_> {
                 arguments,
                 ..Request::default()
             };
-            self.jvm.setup.fresh(self.jvm.desk(), &request, &limits)?
+            self.jvm
+                .setup
+                .fresh(self.jvm.work_dir(), &request, &limits)?
         } else {
             self.jvm.shared(
                 &Request {
@@ -180,7 +182,7 @@ impl Ant<'_> {
 
     fn made(&self, ending: &str) -> bool {
         self.jvm
-            .desk()
+            .work_dir()
             .files()
             .iter()
             .any(|path| path.ends_with(ending) && !path.contains("overview."))
@@ -214,7 +216,7 @@ impl Ant<'_> {
                     .lay_out(&tree.files.iter().cloned().chain(classes).collect::<Files>())?;
                 self.run(&["compile"])?;
             }
-            let maze = self.jvm.desk().path().join(MAZE_FILE);
+            let maze = self.jvm.work_dir().path().join(MAZE_FILE);
             let seen = self.run(&[&format!("-Dargs={} queue", maze.display()), "run"])?;
             let mut printed = seen.stdout.lines();
             let solved = tree
@@ -242,7 +244,7 @@ impl Ant<'_> {
 }
 
 fn judge(seen: &Observation, worked: bool, problem: &str) -> Verdict {
-    if let Some(limit) = mishap(seen).filter(|_| seen.stopped()) {
+    if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
         return Verdict::fail(format!("{problem}: it {}", limit.message));
     }
     let noise =
@@ -265,35 +267,35 @@ fn judge(seen: &Observation, worked: bool, problem: &str) -> Verdict {
 }
 
 pub fn check(
-    grading: &Grading<'_>,
+    context: &GradingContext<'_>,
     project: &Project,
     build: &Build,
     working: Option<Working>,
-    sheet: &mut Sheet<'_>,
+    results: &mut CheckResults<'_>,
 ) -> Result<()> {
     if !project.files.contains_key(BUILD_FILE) {
-        sheet.fill("ant/", &Verdict::skipped(BUILD_FILE));
+        results.fill("ant/", &Verdict::skipped(BUILD_FILE));
         return Ok(());
     }
-    let installed = match &grading.grader.ant {
+    let installed = match &context.grader.ant {
         Ok(ant) => ant,
         Err(reason) => {
-            sheet.fill(
+            results.fill(
                 "ant/",
                 &Verdict::new(Status::Error, reason.to_string()).because("grader"),
             );
             return Ok(());
         }
     };
-    let Some(tree) = Tree::new(project, build, working, &mut sheet.notes) else {
-        sheet.fill("ant/", &Verdict::skipped("a class with a main method"));
+    let Some(tree) = Tree::new(project, build, working, &mut results.notes) else {
+        results.fill("ant/", &Verdict::skipped("a class with a main method"));
         return Ok(());
     };
 
-    let settings = grading.suite.rubric.limits;
+    let settings = context.suite.rubric.limits;
     let case = settings.of_a_case();
     let cpu = Duration::from_secs_f64(settings.build_seconds);
-    // Ant and the JVM that it starts each need what one program does, and the project's own files are on the desk too.
+    // Ant and the JVM that it starts each need what one program does, and the project's own files are in its folder too.
     let written = case.written
         + tree
             .files
@@ -307,7 +309,7 @@ pub fn check(
         written,
         ..case
     };
-    let plain = grading.setup();
+    let plain = context.setup();
     let for_children = format!("{} -Xmx{}m", QUICK_START.join(" "), case.heap_mb);
     let setup = Setup {
         classpath: [plain.classpath.clone(), installed.jars()].concat(),
@@ -317,14 +319,14 @@ pub fn check(
             ("JAVA_TOOL_OPTIONS".to_owned(), for_children),
             (
                 "PATH".to_owned(),
-                format!("{}/bin:/usr/bin:/bin", grading.grader.jdk.home.display()),
+                format!("{}/bin:/usr/bin:/bin", context.grader.jdk.home.display()),
             ),
         ],
         children: true,
         ..plain
     };
     let mut verdicts = [(); 3].map(|()| Verdict::fail(""));
-    let mut ant = Ant {
+    let mut ant = AntRunner {
         jvm: Jvm::new(setup.clone())?,
         limits,
         by_launcher: false,
@@ -332,7 +334,7 @@ pub fn check(
     };
     ant.try_targets(&tree, build, &mut verdicts)?;
     if !verdicts.iter().all(Verdict::passed) {
-        ant = Ant {
+        ant = AntRunner {
             jvm: Jvm::new(setup)?,
             by_launcher: true,
             ..ant
@@ -350,6 +352,6 @@ pub fn check(
     CHECKS
         .into_iter()
         .zip(verdicts)
-        .for_each(|(name, verdict)| sheet.record(format!("ant/{name}"), verdict));
+        .for_each(|(name, verdict)| results.record(format!("ant/{name}"), verdict));
     Ok(())
 }

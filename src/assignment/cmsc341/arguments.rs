@@ -7,9 +7,9 @@ use mazegrade::AgendaKind;
 
 use super::PROBES;
 use crate::grade::mazes::JavaCandidate;
-use crate::grade::sheet::Sheet;
-use crate::grade::trial::Load;
-use crate::judge::ending::{is_frame, mishap};
+use crate::grade::sheet::CheckResults;
+use crate::grade::trial::LimitTier;
+use crate::judge::ending::{abnormal_exit, is_frame};
 use crate::observation::Observation;
 use crate::result::{Evidence, Verdict};
 use crate::run::command::MAZE_FILE;
@@ -38,14 +38,14 @@ fn sentences(seen: &Observation) -> impl Iterator<Item = &str> {
         .filter(worded)
 }
 
-pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Result<()> {
+pub fn check(candidate: &mut JavaCandidate<'_, '_>, results: &mut CheckResults<'_>) -> Result<()> {
     candidate.session.begin_group();
     // What the program prints on a good run, such as a title or a verdict, is no message about a bad one.
     let mut usual = BTreeSet::new();
     for probe in PROBES {
         let seen = candidate.session.observe(
             &candidate.request(probe, Some(AgendaKind::Stack)),
-            Load::Light,
+            LimitTier::Light,
         )?;
         usual.extend(
             sentences(&seen)
@@ -56,7 +56,7 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Re
     let judge = |seen: &Observation| {
         let traced = seen.stdout.lines().chain(seen.stderr.lines()).any(is_frame);
         let silent = sentences(seen).all(|line| usual.contains(line));
-        mishap(seen).unwrap_or_else(|| match (traced, silent) {
+        abnormal_exit(seen).unwrap_or_else(|| match (traced, silent) {
             (true, _) => Verdict::fail("the program prints a stack trace, not just a message"),
             (_, true) => Verdict::fail("the program does not say what is wrong")
                 .showing(Evidence::output("Its output", &seen.stdout, 6)),
@@ -74,7 +74,7 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Re
             verdict = judge(
                 &candidate
                     .session
-                    .confirm(&request, Load::Light, &|seen| judge(seen).passed())?,
+                    .confirm(&request, LimitTier::Light, &|seen| judge(seen).passed())?,
             );
             if !verdict.passed() {
                 let given = if words.is_empty() {
@@ -90,7 +90,7 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, sheet: &mut Sheet<'_>) -> Re
                 break;
             }
         }
-        sheet.record(format!("arguments/{name}"), verdict);
+        results.record(format!("arguments/{name}"), verdict);
     }
     Ok(())
 }

@@ -8,7 +8,9 @@ use mazegrade::cmsc341::{ORDER, report};
 use mazegrade::{AgendaKind, Direction, Maze, Position};
 
 use crate::cases::Mode;
-use crate::judge::diagnose::{Misreading, Mistake, Theory, permutations, spell, theories, vary};
+use crate::judge::diagnose::{
+    Misreading, Mistake, MistakeModel, permutations, spell, theories, vary,
+};
 
 /// A search that takes this many cells off its agenda would not finish in a student's time.
 const MAX_REMOVALS: usize = 2_000_000;
@@ -133,7 +135,7 @@ fn plain() -> Search {
     }
 }
 
-pub static THEORIES: LazyLock<Vec<Theory>> = LazyLock::new(|| {
+pub static THEORIES: LazyLock<Vec<MistakeModel>> = LazyLock::new(|| {
     let order = |order: Vec<Direction>| {
         let message = format!(
             "Neighbours are added in the order {}. The handout asks for {}.",

@@ -19,15 +19,15 @@ use super::{Assignment, Files, ids};
 use crate::cases::Mode;
 use crate::grade::build::{Build, failure};
 use crate::grade::mazes::{Candidate, MazeRun};
-use crate::grade::sheet::Sheet;
-use crate::grade::{DRIVERS, Grader, Grading, java_sources};
+use crate::grade::sheet::CheckResults;
+use crate::grade::{DRIVERS, Grader, GradingContext, java_sources};
 use crate::intake::project::{BUILD_FILE, Project};
-use crate::judge::diagnose::Theory;
+use crate::judge::diagnose::MistakeModel;
 use crate::judge::maze::Reader;
 use crate::judge::route;
 use crate::result::Verdict;
 use crate::run::compiler::Sources;
-use program::Program;
+use program::MainClass;
 
 static SUPPORT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/assignment/cmsc341/java");
 const STARTER_BUILD: &str = include_str!("../../../reference/java/cmsc341/build.xml");
@@ -122,11 +122,11 @@ impl Assignment for Cmsc341 {
         Ok(Box::new(program::learn(candidate, notes)?))
     }
 
-    fn theories(&self) -> &'static [Theory] {
+    fn theories(&self) -> &'static [MistakeModel] {
         &mistakes::THEORIES
     }
 
-    fn signs(&self, project: &Project) -> usize {
+    fn detection_score(&self, project: &Project) -> usize {
         let files = [BUILD_FILE, sources::QUESTIONS]
             .into_iter()
             .filter(|name| project.has_file(name));
@@ -162,56 +162,56 @@ impl Assignment for Cmsc341 {
 
     fn grade(
         &self,
-        grading: &Grading<'_>,
+        context: &GradingContext<'_>,
         mut project: Project,
-        sheet: &mut Sheet<'_>,
+        results: &mut CheckResults<'_>,
     ) -> Result<()> {
         sources::repair(&mut project);
-        sources::check_files(&mut project, sheet);
-        sheet.notes.append(&mut project.notes);
-        let build = Build::of(grading, &project.sources, &[])?;
-        sheet.record("compile/sources", failure(&build.errors, &project.sources));
+        sources::check_files(&mut project, results);
+        results.notes.append(&mut project.notes);
+        let build = Build::of(context, &project.sources, &[])?;
+        results.record("compile/sources", failure(&build.errors, &project.sources));
         let classes = build.classes()?;
-        structure::check(&classes, build.errors.is_empty(), sheet);
+        structure::check(&classes, build.errors.is_empty(), results);
 
-        let mut session = grading.session(&classes)?;
-        let classpath = vec![build.shelve(grading)?];
-        if sheet.wants("agenda") {
+        let mut session = context.session(&classes)?;
+        let classpath = vec![build.write_classes(context)?];
+        if results.wants("agenda") {
             agenda::check(
                 &classes,
                 &classpath,
                 build.errors.is_empty(),
                 &mut session,
-                sheet,
+                results,
             )?;
         }
-        let mut program = Program::find(
+        let mut program = MainClass::find(
             &project,
             &classes,
             classpath,
             &mut session,
-            &mut sheet.notes,
+            &mut results.notes,
         )?;
         if let Some(program) = &mut program {
-            if sheet.wants("arguments") {
-                arguments::check(&mut program.candidate, sheet)?;
+            if results.wants("arguments") {
+                arguments::check(&mut program.candidate, results)?;
             }
-            if sheet.wants("mazes") {
+            if results.wants("mazes") {
                 program.candidate.session.begin_group();
-                MazeRun::of(grading.suite, &mut program.candidate)?
-                    .explain(&mut program.candidate, sheet)?;
+                MazeRun::of(context.suite, &mut program.candidate)?
+                    .explain(&mut program.candidate, results)?;
             }
         } else {
             let verdict = Verdict::skipped("a class with a main method that compiles");
             ["arguments/", "mazes/"]
                 .into_iter()
-                .for_each(|group| sheet.fill(group, &verdict));
+                .for_each(|group| results.fill(group, &verdict));
         }
         let working = program.and_then(|program| program.working);
         // Ant needs the memory that the submission's JVM holds.
         drop(session);
-        if sheet.wants("ant") {
-            ant::check(grading, &project, &build, working, sheet)?;
+        if results.wants("ant") {
+            ant::check(context, &project, &build, working, results)?;
         }
         Ok(())
     }

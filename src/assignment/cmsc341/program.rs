@@ -10,10 +10,10 @@ use super::reader::{Facts, Output, mended};
 use super::wording::Wording;
 use super::{PROBES, probe};
 use crate::grade::mazes::{Candidate, JavaCandidate};
-use crate::grade::trial::{Load, Session};
+use crate::grade::trial::{LimitTier, Session};
 use crate::intake::project::Project;
 use crate::judge::classes::Classes;
-use crate::judge::ending::mishap;
+use crate::judge::ending::abnormal_exit;
 use crate::observation::Observation;
 
 /// How many classes with a `main` are tried.
@@ -26,12 +26,12 @@ pub struct Working {
     pub output: String,
 }
 
-pub struct Program<'s, 'a> {
+pub struct MainClass<'s, 'a> {
     pub candidate: JavaCandidate<'s, 'a>,
     pub working: Option<Working>,
 }
 
-impl<'s, 'a> Program<'s, 'a> {
+impl<'s, 'a> MainClass<'s, 'a> {
     /// Tries each `main` on a maze, the one that build.xml names first, and takes the first that prints it.
     pub fn find(
         project: &Project,
@@ -68,9 +68,13 @@ impl<'s, 'a> Program<'s, 'a> {
         let mut working = None;
         for &main in mains.iter().take(MAX_MAINS) {
             main.clone_into(&mut candidate.main);
-            let seen =
-                candidate.solve(PROBES[0], Some(AgendaKind::Queue), Load::Light, &|_| true)?;
-            if mishap(&seen).is_none()
+            let seen = candidate.solve(
+                PROBES[0],
+                Some(AgendaKind::Queue),
+                LimitTier::Light,
+                &|_| true,
+            )?;
+            if abnormal_exit(&seen).is_none()
                 && !Output::read(&probe(0), &mended(&probe(0), &seen).0.stdout)
                     .pictures
                     .is_empty()
@@ -111,10 +115,10 @@ pub fn learn(candidate: &mut dyn Candidate, notes: &mut Vec<String>) -> Result<F
     {
         let mut prose = |index: usize| -> Result<Option<Vec<String>>> {
             let seen: Observation =
-                candidate.solve(PROBES[index], Some(agenda), Load::Light, &|seen| {
-                    mishap(seen).is_none()
+                candidate.solve(PROBES[index], Some(agenda), LimitTier::Light, &|seen| {
+                    abnormal_exit(seen).is_none()
                 })?;
-            Ok(mishap(&seen)
+            Ok(abnormal_exit(&seen)
                 .is_none()
                 .then(|| Output::prose_of(&probe(index), &mended(&probe(index), &seen).0)))
         };

@@ -227,7 +227,7 @@ impl Facts {
 }
 
 impl Reader for Facts {
-    fn essence(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> String {
+    fn normalized_output(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> String {
         let (seen, slip) = mended(maze, seen);
         let Said {
             echo,

@@ -1,7 +1,7 @@
 //! Chooses which of a CMSC 341 submission's sources are the project, and judges `files` and `questions`.
 
 use super::buildfile::BuildFile;
-use crate::grade::sheet::Sheet;
+use crate::grade::sheet::CheckResults;
 use crate::intake::project::{BUILD_FILE, Project, Source, file_name};
 use crate::result::{Evidence, Status, Verdict};
 use crate::text::{pattern, some_of};
@@ -98,10 +98,10 @@ fn wrapped(text: &str) -> String {
     lines.join("\n")
 }
 
-pub fn check_files(project: &mut Project, sheet: &mut Sheet<'_>) {
+pub fn check_files(project: &mut Project, results: &mut CheckResults<'_>) {
     for name in [BUILD_FILE, QUESTIONS] {
         let missing = project.restore(name).is_none();
-        sheet.record(
+        results.record(
             format!("files/{name}"),
             Verdict::unless(missing.then(|| format!("{name} was not handed in"))),
         );
@@ -113,7 +113,7 @@ pub fn check_files(project: &mut Project, sheet: &mut Sheet<'_>) {
     let problem = javadoc.map(|(path, _)| {
         format!("javadoc output was handed in ({path}); `ant doc` is to build it")
     });
-    sheet.record("files/no-javadoc", Verdict::unless(problem));
+    results.record("files/no-javadoc", Verdict::unless(problem));
 
     let answers = project
         .files
@@ -125,7 +125,7 @@ pub fn check_files(project: &mut Project, sheet: &mut Sheet<'_>) {
     } else {
         "no answers were handed in as questions.txt"
     };
-    sheet.record(
+    results.record(
         "questions/answers",
         Verdict::new(Status::Manual, message).showing(shown),
     );

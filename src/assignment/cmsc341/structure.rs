@@ -1,6 +1,6 @@
 //! The handout's rules about the shape of the classes, read from their compiled form.
 
-use crate::grade::sheet::Sheet;
+use crate::grade::sheet::CheckResults;
 use crate::judge::classes::{Class, Classes};
 use crate::result::Verdict;
 
@@ -23,9 +23,9 @@ pub fn unless_broken(verdict: Verdict, all_compiled: bool) -> Verdict {
     }
 }
 
-pub fn check(classes: &Classes, all_compiled: bool, sheet: &mut Sheet<'_>) {
+pub fn check(classes: &Classes, all_compiled: bool, results: &mut CheckResults<'_>) {
     for (name, rule) in CHECKS {
-        sheet.record(
+        results.record(
             format!("structure/{name}"),
             unless_broken(Verdict::unless(rule(classes)), all_compiled),
         );

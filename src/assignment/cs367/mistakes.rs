@@ -8,7 +8,7 @@ use mazegrade::{Direction, Maze, Position};
 
 use crate::cases::Mode;
 use crate::judge::diagnose::{
-    Misreading, Mistake, Settings, Theory, permutations, spell, theories, vary,
+    Misreading, Mistake, MistakeModel, Settings, permutations, spell, theories, vary,
 };
 
 /// The start, and then each goDir method.
@@ -191,7 +191,7 @@ fn orders() -> Settings<Orders> {
     settings
 }
 
-pub static THEORIES: LazyLock<Vec<Theory>> = LazyLock::new(|| {
+pub static THEORIES: LazyLock<Vec<MistakeModel>> = LazyLock::new(|| {
     let unpopped =
         "Dead ends are never popped, so the printed path holds every square that was tried.";
     let unmarked =

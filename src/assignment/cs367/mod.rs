@@ -18,10 +18,10 @@ use mazegrade::{Format, Maze, ParseError, Parsed, cs367};
 
 use super::{Assignment, Files, ids};
 use crate::cases::Mode;
-use crate::grade::sheet::Sheet;
-use crate::grade::{Grader, Grading, java_sources};
+use crate::grade::sheet::CheckResults;
+use crate::grade::{Grader, GradingContext, java_sources};
 use crate::intake::project::Project;
-use crate::judge::diagnose::Theory;
+use crate::judge::diagnose::MistakeModel;
 use crate::judge::maze::Reader;
 use crate::judge::route;
 use crate::result::{Status, Verdict};
@@ -88,11 +88,11 @@ impl Assignment for Cs367 {
         Box::new(reader::Transcript)
     }
 
-    fn theories(&self) -> &'static [Theory] {
+    fn theories(&self) -> &'static [MistakeModel] {
         &mistakes::THEORIES
     }
 
-    fn signs(&self, project: &Project) -> usize {
+    fn detection_score(&self, project: &Project) -> usize {
         let named = |class: &&str| {
             project
                 .sources
@@ -140,16 +140,16 @@ impl Assignment for Cs367 {
 
     fn grade(
         &self,
-        grading: &Grading<'_>,
+        context: &GradingContext<'_>,
         mut project: Project,
-        sheet: &mut Sheet<'_>,
+        results: &mut CheckResults<'_>,
     ) -> Result<()> {
         sources::repair(&mut project);
-        sources::check_files(&project, sheet);
-        sheet.notes.append(&mut project.notes);
-        let parts = Parts::build(grading, &project.sources, sheet)?;
-        structure::check(&parts.classes, sheet);
-        sheet.record(
+        sources::check_files(&project, results);
+        results.notes.append(&mut project.notes);
+        let parts = Parts::build(context, &project.sources, results)?;
+        structure::check(&parts.classes, results);
+        results.record(
             "style/code",
             Verdict::new(
                 Status::Manual,
@@ -157,15 +157,15 @@ impl Assignment for Cs367 {
             ),
         );
 
-        let mut session = grading.session(&parts.classes)?;
-        if sheet.wants("stack") {
-            stack::check(&parts, &mut session, sheet)?;
+        let mut session = context.session(&parts.classes)?;
+        if results.wants("stack") {
+            stack::check(&parts, &mut session, results)?;
         }
-        if sheet.wants("teststack") || sheet.wants("style") {
-            teststack::check(&parts, &mut session, sheet)?;
+        if results.wants("teststack") || results.wants("style") {
+            teststack::check(&parts, &mut session, results)?;
         }
-        if sheet.wants("mazes") {
-            solver::check(grading.suite, &parts, &mut session, sheet)?;
+        if results.wants("mazes") {
+            solver::check(context.suite, &parts, &mut session, results)?;
         }
         Ok(())
     }

@@ -6,15 +6,15 @@ use anyhow::Result;
 
 use super::{EXCEPTION, REQUIRED, STACK};
 use crate::grade::build::{Build, failure};
-use crate::grade::sheet::Sheet;
-use crate::grade::{DRIVERS, Grading};
+use crate::grade::sheet::CheckResults;
+use crate::grade::{DRIVERS, GradingContext};
 use crate::intake::project::Source;
 use crate::judge::classes::{Class, Classes};
 use crate::observation::CompileError;
 use crate::result::Verdict;
 use crate::run::compiler::ClassFile;
 
-/// The shelves of support classes: StackADT, our Stack, and the two kinds of exception.
+/// The folders of support classes: StackADT, our Stack, and the two kinds of exception.
 pub const ADT: &str = "adt";
 const OUR_STACK: &str = "stack";
 const EXCEPTIONS: [&str; 2] = ["checked", "unchecked"];
@@ -27,7 +27,7 @@ pub struct Parts {
 }
 
 /// The best build with one kind of stand-in exception behind the student's own.
-struct Attempt {
+struct StandInBuild {
     exception: &'static str,
     build: Build,
     /// The errors in Stack.java, which `build` leaves out if there are any.
@@ -36,12 +36,16 @@ struct Attempt {
     rescued: Vec<&'static str>,
 }
 
-impl Attempt {
-    fn new(grading: &Grading<'_>, sources: &[Source], exception: &'static str) -> Result<Self> {
-        let mut shelves = [DRIVERS, ADT, exception]
-            .map(|shelf| grading.shelf(shelf))
+impl StandInBuild {
+    fn new(
+        context: &GradingContext<'_>,
+        sources: &[Source],
+        exception: &'static str,
+    ) -> Result<Self> {
+        let mut class_dirs = [DRIVERS, ADT, exception]
+            .map(|class_dir| context.class_dir(class_dir))
             .to_vec();
-        let mut whole = Build::of(grading, sources, &shelves)?;
+        let mut whole = Build::of(context, sources, &class_dirs)?;
         if whole.errors.is_empty() {
             return Ok(Self {
                 exception,
@@ -50,10 +54,10 @@ impl Attempt {
                 rescued: Vec::new(),
             });
         }
-        shelves.push(grading.shelf(OUR_STACK));
+        class_dirs.push(context.class_dir(OUR_STACK));
         let (stack, rest): (Vec<&Source>, Vec<&Source>) =
             sources.iter().partition(|source| source.class() == STACK);
-        let apart = Build::of(grading, rest, &shelves)?;
+        let apart = Build::of(context, rest, &class_dirs)?;
         if whole.has(STACK) {
             // A Stack that compiles can still break its users, as by throwing java.util's exception.
             // The capacity that ours accepts is not in the handout, so a class that needs it is itself at fault.
@@ -111,25 +115,29 @@ impl Attempt {
 
 impl Parts {
     /// Compiles what will compile, and judges `compile`.
-    pub fn build(grading: &Grading<'_>, sources: &[Source], sheet: &mut Sheet<'_>) -> Result<Self> {
-        let mut best = Attempt::new(grading, sources, EXCEPTIONS[0])?;
+    pub fn build(
+        context: &GradingContext<'_>,
+        sources: &[Source],
+        results: &mut CheckResults<'_>,
+    ) -> Result<Self> {
+        let mut best = StandInBuild::new(context, sources, EXCEPTIONS[0])?;
         if !best.build.has(EXCEPTION) && best.errors().next().is_some() {
-            let other = Attempt::new(grading, sources, EXCEPTIONS[1])?;
+            let other = StandInBuild::new(context, sources, EXCEPTIONS[1])?;
             best = if other.compiled() > best.compiled() {
                 other
             } else {
                 best
             };
         }
-        record(&best, sources, sheet);
+        record(&best, sources, results);
 
         let mut classpath = vec![
-            best.build.shelve(grading)?,
-            grading.shelf(ADT),
-            grading.shelf(best.exception),
+            best.build.write_classes(context)?,
+            context.class_dir(ADT),
+            context.class_dir(best.exception),
         ];
-        let with_our_stack = [vec![grading.shelf(OUR_STACK)], classpath.clone()].concat();
-        classpath.push(grading.shelf(OUR_STACK));
+        let with_our_stack = [vec![context.class_dir(OUR_STACK)], classpath.clone()].concat();
+        classpath.push(context.class_dir(OUR_STACK));
         Ok(Self {
             classes: best.build.classes()?,
             with_own_stack: classpath,
@@ -147,7 +155,7 @@ pub fn needs(class: &str) -> Verdict {
     Verdict::skipped(&format!("a {class}.java that compiles"))
 }
 
-fn record(attempt: &Attempt, sources: &[Source], sheet: &mut Sheet<'_>) {
+fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults<'_>) {
     let errors_in = |source: &Source| {
         attempt
             .errors()
@@ -179,26 +187,26 @@ fn record(attempt: &Attempt, sources: &[Source], sheet: &mut Sheet<'_>) {
                 )
             }
         };
-        sheet.record(format!("compile/{class}"), verdict);
+        results.record(format!("compile/{class}"), verdict);
     }
-    sheet.notes.extend(
+    results.notes.extend(
         broken_extras
             .iter()
             .map(|it| format!("left out {}, which does not compile", it.handed_in_as)),
     );
-    sheet.notes.extend(attempt.rescued.iter().map(|class| {
+    results.notes.extend(attempt.rescued.iter().map(|class| {
         format!(
             "{class} does not compile with this {STACK}, but does with a stand-in, which was used"
         )
     }));
     if !attempt.build.has(EXCEPTION) {
-        sheet.notes.push(format!(
+        results.notes.push(format!(
             "a stand-in {EXCEPTION}, {}, was used to grade the rest",
             attempt.exception
         ));
     }
     if !attempt.build.has(STACK) {
-        sheet
+        results
             .notes
             .push(format!("a stand-in {STACK} was used to grade the rest"));
     }

@@ -105,7 +105,7 @@ impl<'a> Said<'a> {
 pub struct Transcript;
 
 impl Reader for Transcript {
-    fn essence(&self, maze: &Maze, _: Mode, seen: &Observation) -> String {
+    fn normalized_output(&self, maze: &Maze, _: Mode, seen: &Observation) -> String {
         with_ends_as(maze, &seen.stdout, "").join("\n")
     }
 

@@ -10,10 +10,10 @@ use super::reader::Transcript;
 use super::{SOLVER, STACK};
 use crate::cases::Suite;
 use crate::grade::mazes::{JavaCandidate, MazeRun};
-use crate::grade::sheet::Sheet;
-use crate::grade::trial::{Load, Session};
+use crate::grade::sheet::CheckResults;
+use crate::grade::trial::{LimitTier, Session};
 use crate::judge::diff::diff;
-use crate::judge::ending::mishap;
+use crate::judge::ending::abnormal_exit;
 use crate::judge::maze::Reader;
 use crate::observation::Observation;
 use crate::result::{Diagnosis, Verdict};
@@ -42,12 +42,12 @@ fn candidate<'s, 'a>(session: &'s mut Session<'a>, classpath: &[PathBuf]) -> Jav
 }
 
 /// The whole group, on one stack.
-struct Attempt<'s> {
+struct SolverRun<'s> {
     cases: MazeRun<'s>,
     others: [Verdict; 3],
 }
 
-impl<'s> Attempt<'s> {
+impl<'s> SolverRun<'s> {
     fn new(suite: &'s Suite, session: &mut Session<'_>, classpath: &[PathBuf]) -> Result<Self> {
         let cases = MazeRun::of(suite, &mut candidate(session, classpath))?;
         let mut driver = Driver { session, classpath };
@@ -70,10 +70,10 @@ pub fn check(
     suite: &Suite,
     parts: &Parts,
     session: &mut Session<'_>,
-    sheet: &mut Sheet<'_>,
+    results: &mut CheckResults<'_>,
 ) -> Result<()> {
     if !parts.has(SOLVER) {
-        sheet.fill("mazes/", &needs(SOLVER));
+        results.fill("mazes/", &needs(SOLVER));
         return Ok(());
     }
     session.begin_group();
@@ -84,17 +84,17 @@ pub fn check(
         .chain(super::ids("mazes", CHECKS))
         .collect();
     let mut classpath = &parts.with_own_stack;
-    let mut best = Attempt::new(suite, session, classpath)?;
+    let mut best = SolverRun::new(suite, session, classpath)?;
     if parts.has(STACK) && !best.verdicts().all(Verdict::passed) {
-        let ours = Attempt::new(suite, session, &parts.with_our_stack)?;
-        let worth = |attempt: &Attempt<'_>| {
+        let ours = SolverRun::new(suite, session, &parts.with_our_stack)?;
+        let worth = |attempt: &SolverRun<'_>| {
             ids.iter()
                 .zip(attempt.verdicts())
-                .map(|(id, it)| sheet.worth(id, it))
+                .map(|(id, it)| results.worth(id, it))
                 .sum::<f64>()
         };
         if worth(&ours) > worth(&best) + 1e-9 {
-            sheet.notes.push(
+            results.notes.push(
                 "MazeSolver did better on a stand-in Stack than on its own, so that run counts"
                     .to_owned(),
             );
@@ -107,7 +107,7 @@ pub fn check(
         let message = "setMaze leaves part of the last maze's state behind. It must load the new maze, empty the \
                        stack and forget that anything was solved.";
         let checks = vec![ids[suite.cases.len()].clone()];
-        sheet.diagnoses.push(Diagnosis {
+        results.diagnoses.push(Diagnosis {
             id: NOT_RESET.to_owned(),
             message: message.to_owned(),
             checks,
@@ -116,9 +116,9 @@ pub fn check(
     ids[suite.cases.len()..]
         .iter()
         .zip(best.others)
-        .for_each(|(id, verdict)| sheet.record(id, verdict));
+        .for_each(|(id, verdict)| results.record(id, verdict));
     best.cases
-        .explain(&mut candidate(session, classpath), sheet)
+        .explain(&mut candidate(session, classpath), results)
 }
 
 struct Driver<'d, 'a> {
@@ -151,10 +151,10 @@ impl Driver<'_, '_> {
                 .filter_map(|(name, &text)| Some((name, text?.into())))
                 .collect(),
         };
-        let verdict = |seen: &Observation| mishap(seen).unwrap_or_else(|| judge(seen));
+        let verdict = |seen: &Observation| abnormal_exit(seen).unwrap_or_else(|| judge(seen));
         let seen = self
             .session
-            .confirm(&request, Load::Light, &|seen| verdict(seen).passed())?;
+            .confirm(&request, LimitTier::Light, &|seen| verdict(seen).passed())?;
         Ok((verdict(&seen), seen))
     }
 
@@ -178,10 +178,11 @@ impl Driver<'_, '_> {
             } else if said.windows(2).all(|pair| pair[0] == pair[1]) {
                 continue;
             }
-            let essence = |text: &str| Transcript.essence(&maze, None, &Observation::printed(text));
+            let normalized_output =
+                |text: &str| Transcript.normalized_output(&maze, None, &Observation::printed(text));
             let (verdict, _) = self.judge("reset", &[Some(earlier), Some(later)], &|seen| {
                 let after = seen.stdout.split_once(BEGIN).map_or("", |(_, after)| after);
-                let right = essence(after) == essence(&own.stdout)
+                let right = normalized_output(after) == normalized_output(&own.stdout)
                     || Transcript.flaw(&maze, None, &Observation::printed(after)).is_none();
                 let message = "after solve and then setMaze, the solver prints something other than a new solver does";
                 if right {

@@ -1,7 +1,7 @@
 //! Puts a CS367 submission's sources in the shape that the handout asks for, and judges `files`.
 
 use super::{REQUIRED, TEST, library};
-use crate::grade::sheet::Sheet;
+use crate::grade::sheet::CheckResults;
 use crate::intake::project::{Project, Source, file_name};
 use crate::result::Verdict;
 use crate::text::{pattern, some_of};
@@ -95,11 +95,11 @@ fn seeded(source: &Source) -> String {
     let (mut text, mut copied) = (String::new(), 0);
     for found in chance.find_iter(&source.code) {
         let call = match found.as_str() {
-            call if call.ends_with('.') => "mazegrade.Specimen.dice().",
+            call if call.ends_with('.') => "mazegrade.MutantStack.dice().",
             call if call.starts_with("new") => {
-                "new java.util.Random(mazegrade.Specimen.dice().nextLong())"
+                "new java.util.Random(mazegrade.MutantStack.dice().nextLong())"
             }
-            _ => "mazegrade.Specimen.dice().nextDouble()",
+            _ => "mazegrade.MutantStack.dice().nextDouble()",
         };
         text.extend([
             &source.text[copied..found.start()],
@@ -111,10 +111,10 @@ fn seeded(source: &Source) -> String {
     text + &source.text[copied..]
 }
 
-pub fn check_files(project: &Project, sheet: &mut Sheet<'_>) {
+pub fn check_files(project: &Project, results: &mut CheckResults<'_>) {
     for class in REQUIRED {
         let missing = project.sources.iter().all(|source| source.class() != class);
-        sheet.record(
+        results.record(
             format!("files/{class}"),
             Verdict::unless(missing.then(|| format!("{class}.java was not handed in"))),
         );
@@ -123,12 +123,12 @@ pub fn check_files(project: &Project, sheet: &mut Sheet<'_>) {
     let (readmes, clutter): (Vec<&str>, Vec<&str>) =
         names.partition(|name| name.to_lowercase().starts_with("readme"));
     if let Some(readme) = readmes.first() {
-        sheet.notes.push(format!(
+        results.notes.push(format!(
             "{readme} was handed in, which the handout asks of students who worked in a pair"
         ));
     }
     if !clutter.is_empty() {
-        sheet.notes.push(format!(
+        results.notes.push(format!(
             "clutter, which the handout asks to leave out: {}",
             some_of(&clutter)
         ));

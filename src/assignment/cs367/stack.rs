@@ -8,9 +8,9 @@ use super::conformance::{
     Breach, Call, Kind, REFUSED, SCENARIOS, Scenario, Step, judge, script, shorten,
 };
 use super::parts::{Parts, needs};
-use crate::grade::sheet::Sheet;
-use crate::grade::trial::{Load, Session};
-use crate::judge::ending::mishap;
+use crate::grade::sheet::CheckResults;
+use crate::grade::trial::{LimitTier, Session};
+use crate::judge::ending::abnormal_exit;
 use crate::observation::Observation;
 use crate::result::Verdict;
 use crate::run::jvm::Request;
@@ -92,16 +92,20 @@ pub fn null_refusal(parts: &Parts, session: &mut Session<'_>) -> Result<Option<S
             vec![CALLS_FILE.to_owned()],
             "0 push null\n".to_owned(),
         ),
-        Load::Exploring,
+        LimitTier::Exploring,
     )?;
     let thrown =
         crate::text::pattern!(r"^threw (java\.lang\.\w+Exception)\n$").captures(&seen.stdout);
     Ok(thrown.map(|found| found[1].to_owned()))
 }
 
-pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) -> Result<()> {
+pub fn check(
+    parts: &Parts,
+    session: &mut Session<'_>,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
     if !parts.has(STACK) {
-        sheet.fill("stack/", &needs(STACK));
+        results.fill("stack/", &needs(STACK));
         return Ok(());
     }
     session.begin_group();
@@ -110,9 +114,9 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
     for (name, steps) in SCENARIOS {
         let verdict = scenario(parts, session, name, &steps(kind))?;
         grows &= name != "growth" || verdict.passed();
-        sheet.record(format!("stack/{name}"), verdict);
+        results.record(format!("stack/{name}"), verdict);
     }
-    sheet.record(
+    results.record(
         format!("stack/{EFFICIENT}"),
         efficiency(parts, session, kind, grows)?,
     );
@@ -122,7 +126,7 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
 /// A type that the stack can hold, so that a cast to one type costs `mixed-types` alone.
 fn usable_kind(parts: &Parts, session: &mut Session<'_>) -> Result<Kind> {
     for kind in Kind::ALL {
-        let seen = session.observe(&request(parts, &script(kind, "+?-")), Load::Exploring)?;
+        let seen = session.observe(&request(parts, &script(kind, "+?-")), LimitTier::Exploring)?;
         let wrong_type = [
             "ClassCastException",
             "ArrayStoreException",
@@ -142,11 +146,12 @@ fn scenario(
     steps: &[Step],
 ) -> Result<Verdict> {
     let conforms =
-        |seen: &Observation| mishap(seen).is_none() && breach(name, steps, seen).is_none();
-    let seen = session.confirm(&request(parts, steps), Load::Light, &conforms)?;
-    let (found, mishap) = (breach(name, steps, &seen), mishap(&seen));
-    let Some(found) = found.filter(|found| found.actual.is_some() || mishap.is_none()) else {
-        return Ok(mishap.map_or_else(Verdict::pass, |verdict| Verdict {
+        |seen: &Observation| abnormal_exit(seen).is_none() && breach(name, steps, seen).is_none();
+    let seen = session.confirm(&request(parts, steps), LimitTier::Light, &conforms)?;
+    let (found, abnormal_exit) = (breach(name, steps, &seen), abnormal_exit(&seen));
+    let Some(found) = found.filter(|found| found.actual.is_some() || abnormal_exit.is_none())
+    else {
+        return Ok(abnormal_exit.map_or_else(Verdict::pass, |verdict| Verdict {
             evidence: Vec::new(),
             ..verdict
         }));
@@ -162,7 +167,7 @@ fn scenario(
         if stopped {
             return Ok(None);
         }
-        let seen = session.observe(&request(parts, steps), Load::Exploring)?;
+        let seen = session.observe(&request(parts, steps), LimitTier::Exploring)?;
         stopped = seen.stopped();
         Ok(breach(name, steps, &seen).filter(|_| !stopped))
     })?;
@@ -198,9 +203,9 @@ fn efficiency(
                     "{linear}: it keeps copying its items. Grow an array by a factor, not by a fixed number"
                 ))
             }
-            Some(_) => mishap(seen).unwrap_or_else(Verdict::pass),
+            Some(_) => abnormal_exit(seen).unwrap_or_else(Verdict::pass),
             None if !grows => Verdict::skipped("a stack that passes stack/growth"),
-            None => mishap(seen).unwrap_or_else(|| {
+            None => abnormal_exit(seen).unwrap_or_else(|| {
                 let did = if seen.stdout.is_empty() {
                     "ended the program"
                 } else {
@@ -218,7 +223,9 @@ fn efficiency(
         vec![EFFICIENT_ITEMS.to_string(), kind.spell(1)],
         String::new(),
     );
-    Ok(judge(&session.confirm(&request, Load::Heavy, &|seen| {
-        judge(seen).passed()
-    })?))
+    Ok(judge(&session.confirm(
+        &request,
+        LimitTier::Heavy,
+        &|seen| judge(seen).passed(),
+    )?))
 }

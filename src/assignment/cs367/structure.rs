@@ -2,7 +2,7 @@
 
 use super::parts::needs;
 use super::{EXCEPTION, SOLVER, STACK, TEST};
-use crate::grade::sheet::Sheet;
+use crate::grade::sheet::CheckResults;
 use crate::judge::classes::{Class, Classes, Member, Method};
 use crate::result::Verdict;
 
@@ -33,13 +33,13 @@ const ADT: [(&str, usize); 5] = [
 const TAKES_FILE: &str = "(Ljava/lang/String;)V";
 const INVALID: &str = "maze.InvalidMazeFileException";
 
-pub fn check(classes: &Classes, sheet: &mut Sheet<'_>) {
+pub fn check(classes: &Classes, results: &mut CheckResults<'_>) {
     for (name, class, rule) in CHECKS {
         let verdict = classes.get(class).map_or_else(
             || needs(class),
             |class| Verdict::unless(rule(class, classes)),
         );
-        sheet.record(format!("structure/{name}"), verdict);
+        results.record(format!("structure/{name}"), verdict);
     }
 }
 

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::noise::Baseline;
 use super::parts::{Parts, needs};
 use super::{STACK, TEST, stack};
-use crate::grade::sheet::Sheet;
-use crate::grade::trial::{Load, Session};
+use crate::grade::sheet::CheckResults;
+use crate::grade::trial::{LimitTier, Session};
 use crate::judge::classes::Class;
-use crate::judge::ending::{is_frame, mishap};
+use crate::judge::ending::{abnormal_exit, is_frame};
 use crate::observation::Observation;
 use crate::result::{Evidence, Status, Verdict};
 use crate::run::jvm::Request;
@@ -16,7 +16,7 @@ use crate::text::{clip, pattern, without_identity_hashes};
 
 const RUNS: &str = "teststack/runs";
 const LEGIBILITY: &str = "style/teststack-output";
-/// These and the faults are the kinds in Specimen.java.
+/// These and the faults are the kinds in MutantStack.java.
 const CORRECT: [&str; 4] = ["array", "linked", "vector", "slow"];
 /// How many times a fault must show before it counts as caught, so that chance earns nothing.
 const SHOWINGS: usize = 3;
@@ -177,18 +177,22 @@ fn transcript(title: &str, seen: &Observation) -> Evidence {
     Evidence::output(title, &text, TRANSCRIPT_LINES).unwrap_or_else(silent)
 }
 
-pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) -> Result<()> {
+pub fn check(
+    parts: &Parts,
+    session: &mut Session<'_>,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
     let legibility = Verdict::new(
         Status::Manual,
         "how easily TestStack's output shows whether the Stack has errors",
     );
-    sheet.record(LEGIBILITY, legibility.clone());
+    results.record(LEGIBILITY, legibility.clone());
     let Some(test) = parts.classes.get(TEST) else {
-        sheet.fill("teststack/", &needs(TEST));
+        results.fill("teststack/", &needs(TEST));
         return Ok(());
     };
     if test.written().all(|method| method.name != "main") {
-        sheet.fill(
+        results.fill(
             "teststack/",
             &Verdict::skipped("a main method in TestStack"),
         );
@@ -205,7 +209,7 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
             "TestStack uses members that only its own Stack has ({}), so it cannot run on ours and is marked by hand",
             crate::text::some_of(&foreign)
         );
-        sheet.fill(
+        results.fill(
             "teststack/",
             &Verdict::new(Status::Manual, reason).because("own-members"),
         );
@@ -216,7 +220,7 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
         .iter()
         .any(|used| used.name == "$assertionsDisabled")
     {
-        sheet.notes.push(
+        results.notes.push(
             "TestStack uses assert, which does nothing under plain `java`, as the handout runs it"
                 .to_owned(),
         );
@@ -227,7 +231,7 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
             .iter()
             .any(|name| name.starts_with("java.lang.reflect."))
     }) {
-        sheet.notes.push(
+        results.notes.push(
             "TestStack uses reflection; read it to see that it tests the stack's behaviour"
                 .to_owned(),
         );
@@ -258,25 +262,25 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
         files: Vec::new(),
     };
 
-    let first = session.confirm(&request(CORRECT[0]), Load::Light, &|seen| {
-        mishap(seen).is_none()
+    let first = session.confirm(&request(CORRECT[0]), LimitTier::Light, &|seen| {
+        abnormal_exit(seen).is_none()
     })?;
-    let runs = mishap(&first).map(|it| Verdict {
+    let runs = abnormal_exit(&first).map(|it| Verdict {
         message: format!("on a correct stack: {}", it.message),
         ..it
     });
     if first.stopped() {
-        sheet.fill(
+        results.fill(
             "teststack/",
             &Verdict::skipped("a TestStack that finishes on a correct stack"),
         );
     }
-    sheet.record(RUNS, runs.unwrap_or_else(Verdict::pass));
+    results.record(RUNS, runs.unwrap_or_else(Verdict::pass));
     if first.stopped() {
         return Ok(());
     }
 
-    sheet.notes.extend(complaint(&first).map(|line| {
+    results.notes.extend(complaint(&first).map(|line| {
         format!("on a correct stack TestStack prints \"{line}\". If that reports an error, the test is wrong, and the tests after it may never run")
     }));
 
@@ -285,7 +289,8 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
     let run_correct = |session: &mut Session<'_>, correct: &mut Vec<Observation>| -> Result<()> {
         for kind in CORRECT {
             correct.extend(
-                Some(session.observe(&request(kind), Load::Heavy)?).filter(|seen| !seen.stopped()),
+                Some(session.observe(&request(kind), LimitTier::Heavy)?)
+                    .filter(|seen| !seen.stopped()),
             );
         }
         Ok(())
@@ -295,13 +300,13 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
     let early = Baseline::of(&correct);
     // A timeout counts as a catch, so a faulty stack must get all the time that the correct ones had.
     for (name, _) in FAULTS {
-        let mut runs = vec![session.observe(&request(name), Load::Heavy)?];
+        let mut runs = vec![session.observe(&request(name), LimitTier::Heavy)?];
         while runs.len() < SHOWINGS
             && runs
                 .iter()
                 .all(|seen| !seen.stopped() && early.differs(seen))
         {
-            runs.push(session.observe(&request(name), Load::Heavy)?);
+            runs.push(session.observe(&request(name), LimitTier::Heavy)?);
         }
         faulty.push(runs);
     }
@@ -312,7 +317,7 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
     for ((name, advice), runs) in FAULTS.into_iter().zip(&faulty) {
         let caught = runs.iter().all(|seen| baseline.differs(seen));
         failing = failing.or((caught && !runs[0].stopped()).then_some((name, &runs[0])));
-        sheet.record(
+        results.record(
             format!("teststack/{name}"),
             Verdict::unless((!caught).then_some(advice)),
         );
@@ -322,6 +327,6 @@ pub fn check(parts: &Parts, session: &mut Session<'_>, sheet: &mut Sheet<'_>) ->
         transcript("On a correct stack", &correct[0]),
         transcript(&format!("On a faulty stack ({name})"), failing),
     ];
-    sheet.record(LEGIBILITY, legibility.showing(transcripts));
+    results.record(LEGIBILITY, legibility.showing(transcripts));
     Ok(())
 }

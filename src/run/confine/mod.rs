@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::scratch::{Scratch, Workspace};
-use probe::Attempt;
+use probe::Access;
 
 /// What any dynamically linked program reads.
 const LIBRARIES: &[&str] = &[
@@ -121,11 +121,11 @@ impl Sandbox {
             .workspace(self.protections.separate_user.then_some(USERS.start + turn))
     }
 
-    /// The policy of a program that works in `desk`, and reads its workspace and `tools`.
+    /// The policy of a program that works in `work_dir`, and reads its workspace and `tools`.
     pub fn policy(
         &self,
         workspace: &Workspace,
-        desk: &Path,
+        work_dir: &Path,
         tools: &[PathBuf],
         children: bool,
     ) -> Policy {
@@ -141,7 +141,7 @@ impl Sandbox {
                 .chain(tools.iter().cloned())
                 .chain([workspace.path().to_owned()])
                 .collect(),
-            writable: desk.to_owned(),
+            writable: work_dir.to_owned(),
             children,
         }
     }
@@ -160,7 +160,7 @@ impl Sandbox {
             .map(walkdir::DirEntry::into_path)
             .filter(|path| path.to_str().is_some())
             .collect();
-        let attempts: Vec<Attempt> = paths.iter().cloned().map(Attempt::Read).collect();
+        let attempts: Vec<Access> = paths.iter().cloned().map(Access::Read).collect();
         let allowed = probe::attempt(
             &self.policy(&workspace, workspace.path(), tools, true),
             &attempts,

@@ -11,13 +11,13 @@ use super::{Policy, Protections, USERS, helper, platform};
 use crate::run::scratch::{Scratch, publish};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Attempt {
+pub enum Access {
     Read(PathBuf),
     OpenSocket,
 }
 
 /// Whether each attempt succeeds under `policy`. It is an error if the policy cannot be applied.
-pub fn attempt(policy: &Policy, attempts: &[Attempt]) -> Result<Vec<bool>> {
+pub fn attempt(policy: &Policy, attempts: &[Access]) -> Result<Vec<bool>> {
     let mut probe = helper("probe")?
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -31,11 +31,11 @@ pub fn attempt(policy: &Policy, attempts: &[Attempt]) -> Result<Vec<bool>> {
 
 /// The helper's side of [`attempt`].
 pub fn answer() -> Result<()> {
-    let (policy, attempts): (Policy, Vec<Attempt>) =
+    let (policy, attempts): (Policy, Vec<Access>) =
         serde_json::from_reader(std::io::stdin().lock())?;
-    let succeeds = |attempt: &Attempt| match attempt {
-        Attempt::Read(path) => fs::File::open(path).is_ok(),
-        Attempt::OpenSocket => std::os::unix::net::UnixDatagram::unbound().is_ok(),
+    let succeeds = |attempt: &Access| match attempt {
+        Access::Read(path) => fs::File::open(path).is_ok(),
+        Access::OpenSocket => std::os::unix::net::UnixDatagram::unbound().is_ok(),
     };
     let answer: Result<Vec<bool>, String> = match platform::confine(&policy) {
         Ok(()) => Ok(attempts.iter().map(succeeds).collect()),
@@ -57,13 +57,13 @@ pub struct Survey {
 pub fn survey(scratch: &Scratch) -> Result<Survey> {
     let workspace = scratch.workspace(None)?;
     publish(&workspace.path().join("private"), [("canary", "")], None)?;
-    let desk = workspace.desk()?;
-    let canary = || Attempt::Read(workspace.path().join("private/canary"));
+    let work_dir = workspace.work_dir()?;
+    let canary = || Access::Read(workspace.path().join("private/canary"));
     let open = Policy {
-        writable: desk.path().to_owned(),
+        writable: work_dir.path().to_owned(),
         ..Policy::default()
     };
-    let denies = |policy: Policy, action: Attempt| -> Result<()> {
+    let denies = |policy: Policy, action: Access| -> Result<()> {
         ensure!(
             attempt(&policy, &[action])? == [false],
             "it was applied, but denied nothing"
@@ -84,7 +84,7 @@ pub fn survey(scratch: &Scratch) -> Result<Survey> {
                 seccomp: true,
                 ..open.clone()
             },
-            Attempt::OpenSocket,
+            Access::OpenSocket,
         ),
         separate_user: root.then(|| {
             denies(

@@ -17,13 +17,13 @@ public final class AgendaDriver {
 
     /** Takes the interface, the class, and a script in which + adds the next item and - takes one. */
     public static void main(String[] args) throws Throwable {
-        PrintStream report = Student.silence();
+        PrintStream report = Reflection.silence();
         List<Method> adders = new ArrayList<>();
         List<Method> getters = new ArrayList<>();
         // A getter may remove the item itself, or leave that to a method that returns nothing.
         List<Method> removers = new ArrayList<>();
         removers.add(null);
-        for (Method method : methods(Student.type(args[0]))) {
+        for (Method method : methods(Reflection.type(args[0]))) {
             if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isPrimitive()) {
                 adders.add(method);
             } else if (method.getParameterCount() == 0) {
@@ -34,7 +34,7 @@ public final class AgendaDriver {
         for (Method adder : adders) {
             for (Method getter : getters) {
                 for (Method remover : removers) {
-                    String order = attempt(Student.type(args[1]), args[2], adder, getter, remover);
+                    String order = attempt(Reflection.type(args[1]), args[2], adder, getter, remover);
                     if (seen.add(order)) {
                         report.println(order);
                     }
@@ -55,18 +55,18 @@ public final class AgendaDriver {
     private static String attempt(Class<?> type, String script, Method adder, Method getter, Method remover) {
         StringBuilder order = new StringBuilder();
         try {
-            Object agenda = Student.create(type, script.length());
+            Object agenda = Reflection.create(type, script.length());
             Class<?> held = held(type, adder, getter);
             List<Object> items = new ArrayList<>();
             for (char action : script.toCharArray()) {
                 if (action == '+') {
                     items.add(item(held, items.size()));
-                    Student.call(adder, agenda, argument(adder, items.get(items.size() - 1)));
+                    Reflection.call(adder, agenda, argument(adder, items.get(items.size() - 1)));
                     continue;
                 }
-                List<Object> taken = contents(Student.call(getter, agenda));
+                List<Object> taken = contents(Reflection.call(getter, agenda));
                 if (remover != null) {
-                    Student.call(remover, agenda);
+                    Reflection.call(remover, agenda);
                 }
                 int number = items.size();
                 while (number > 0 && !holds(taken, items.get(number - 1))) {

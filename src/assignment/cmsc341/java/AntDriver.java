@@ -15,8 +15,8 @@ public final class AntDriver {
 
     /** Takes ant's own arguments: -Dname=value, and at most one target. */
     public static void main(String[] args) throws Throwable {
-        Object project = Student.create(Class.forName(ANT + "Project"));
-        Object logger = Student.create(Class.forName(ANT + "DefaultLogger"));
+        Object project = Reflection.create(Class.forName(ANT + "Project"));
+        Object logger = Reflection.create(Class.forName(ANT + "DefaultLogger"));
         call(logger, "setMessageOutputLevel", int.class, INFO);
         call(logger, "setOutputPrintStream", PrintStream.class, System.out);
         call(logger, "setErrorPrintStream", PrintStream.class, System.err);
@@ -45,6 +45,6 @@ public final class AntDriver {
     }
 
     private static void call(Object target, String name, Class<?> type, Object argument) throws Throwable {
-        Student.call(target.getClass().getMethod(name, type), target, argument);
+        Reflection.call(target.getClass().getMethod(name, type), target, argument);
     }
 }

@@ -10,7 +10,7 @@ public final class MazeDriver {
     /** What comes before this line in the output is not judged. */
     private static final String BEGIN = "-- after setMaze --";
 
-    private final Class<?> type = Student.type("MazeSolver");
+    private final Class<?> type = Reflection.type("MazeSolver");
     private final PrintStream out = System.out;
     private Object solver;
 
@@ -18,7 +18,7 @@ public final class MazeDriver {
 
     /** Takes MAZE; or "reset" EARLIER MAZE; or "constructor" BAD; or "setMaze" EARLIER BAD. */
     public static void main(String[] args) throws Throwable {
-        Specimen.choose(Specimen.Kind.ARRAY, false, null);
+        MutantStack.choose(MutantStack.Kind.ARRAY, false, null);
         MazeDriver driver = new MazeDriver();
         if (args.length == 1) {
             driver.construct(args[0]);
@@ -41,7 +41,7 @@ public final class MazeDriver {
     }
 
     private void offerBadFile(String[] args) throws Throwable {
-        PrintStream report = Student.silence();
+        PrintStream report = Reflection.silence();
         if (args.length == 3) {
             construct(args[1]);
         }
@@ -60,27 +60,27 @@ public final class MazeDriver {
     private void construct(String file) throws Throwable {
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (constructor.getParameterCount() == 1 && constructor.getParameterTypes()[0] == String.class) {
-                solver = Student.construct(constructor, file);
+                solver = Reflection.construct(constructor, file);
                 return;
             }
         }
-        solver = Student.construct(type.getDeclaredConstructor());
+        solver = Reflection.construct(type.getDeclaredConstructor());
         setMaze(file);
     }
 
     private void setMaze(String file) throws Throwable {
-        Method method = Student.method(type, "setMaze", 1);
+        Method method = Reflection.method(type, "setMaze", 1);
         if (method == null) {
             throw new NoSuchMethodException("MazeSolver.setMaze(String)");
         }
-        Student.call(method, solver, file);
+        Reflection.call(method, solver, file);
     }
 
     /** Calls the method if there is one, and ends any line that it left open. */
     private void call(String name) throws Throwable {
-        Method method = Student.method(type, name, 0);
+        Method method = Reflection.method(type, name, 0);
         if (method != null) {
-            Student.call(method, solver);
+            Reflection.call(method, solver);
         }
         out.println();
     }

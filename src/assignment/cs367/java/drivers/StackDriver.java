@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Makes the calls in a file on the student's Stack, and prints a line for what each did. */
 public final class StackDriver {
-    private final Class<?> type = Student.type("Stack");
+    private final Class<?> type = Reflection.type("Stack");
     private final Object[] stacks = new Object[2];
     private final Map<String, Method> methods = new HashMap<>();
     private final Map<String, Object> items = new HashMap<>();
@@ -22,7 +22,7 @@ public final class StackDriver {
 
     /** Takes a file with a line "STACK METHOD [ITEM]" for each call; or COUNT ITEM, to measure that many pushes and pops. */
     public static void main(String[] args) throws Throwable {
-        PrintStream report = Student.silence();
+        PrintStream report = Reflection.silence();
         StackDriver driver = new StackDriver();
         if (args.length == 2) {
             report.println(driver.measure(Integer.parseInt(args[0]), driver.item(args[1])));
@@ -39,20 +39,20 @@ public final class StackDriver {
         try {
             int which = Integer.parseInt(call[0]);
             if (stacks[which] == null) {
-                stacks[which] = Student.create(type);
+                stacks[which] = Reflection.create(type);
             }
             if (!methods.containsKey(call[1])) {
-                methods.put(call[1], Student.method(type, call[1], call.length - 2));
+                methods.put(call[1], Reflection.method(type, call[1], call.length - 2));
             }
             Method method = methods.get(call[1]);
             if (method == null) {
                 return "is missing";
             }
             if (call.length == 3) {
-                Student.call(method, stacks[which], item(call[2]));
+                Reflection.call(method, stacks[which], item(call[2]));
                 return "returned";
             }
-            return "returned " + spell(Student.call(method, stacks[which]));
+            return "returned " + spell(Reflection.call(method, stacks[which]));
         } catch (Throwable thrown) {
             return "threw " + name(thrown.getClass());
         }
@@ -86,7 +86,7 @@ public final class StackDriver {
             item = spelling.substring(1, spelling.length() - 1);
         } else if (spelling.startsWith("(")) {
             Constructor<?> square = maze.MazePosition.class.getDeclaredConstructors()[0];
-            item = Student.construct(square, Integer.valueOf(spelling.substring(1, spelling.indexOf(','))), 0, ' ', false, false);
+            item = Reflection.construct(square, Integer.valueOf(spelling.substring(1, spelling.indexOf(','))), 0, ' ', false, false);
         } else {
             item = spelling.contains(".") ? (Object) Double.valueOf(spelling) : (Object) Integer.valueOf(spelling);
         }
@@ -98,16 +98,16 @@ public final class StackDriver {
     /** Pushes and then pops, and reports the bytes allocated, which no load on the machine changes. */
     private String measure(int count, Object item) throws Throwable {
         com.sun.management.ThreadMXBean meter = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Object stack = Student.create(type);
-        Method push = Student.method(type, "push", 1);
-        Method pop = Student.method(type, "pop", 0);
+        Object stack = Reflection.create(type);
+        Method push = Reflection.method(type, "push", 1);
+        Method pop = Reflection.method(type, "pop", 0);
         Object[][] arguments = {{item}, {}};
         long before = meter.getCurrentThreadAllocatedBytes();
         int calls = 0;
         try {
             // A stack that copies itself on each call has shown as much long before the end.
             while (calls < 2 * count && (calls % 1024 != 0 || meter.getCurrentThreadAllocatedBytes() - before < 1L << 31)) {
-                Student.call(calls < count ? push : pop, stack, arguments[calls < count ? 0 : 1]);
+                Reflection.call(calls < count ? push : pop, stack, arguments[calls < count ? 0 : 1]);
                 calls++;
             }
         } catch (Throwable thrown) {

@@ -12,17 +12,17 @@ public final class TestStackDriver {
      * and whether toString lists the items.
      */
     public static void main(String[] args) throws Throwable {
-        Specimen.choose(Specimen.Kind.valueOf(args[0]), Boolean.parseBoolean(args[1]), args[2].equals("-") ? null : args[2]);
-        Specimen.describes = Boolean.parseBoolean(args[3]);
+        MutantStack.choose(MutantStack.Kind.valueOf(args[0]), Boolean.parseBoolean(args[1]), args[2].equals("-") ? null : args[2]);
+        MutantStack.describes = Boolean.parseBoolean(args[3]);
         // It holds these arguments, and so would tell the test which stack it has.
         System.clearProperty("sun.java.command");
-        Class<?> test = Student.type("TestStack");
-        Method main = Student.method(test, "main", 1);
+        Class<?> test = Reflection.type("TestStack");
+        Method main = Reflection.method(test, "main", 1);
         Object[] arguments = {new String[0]};
         if (main == null) {
-            main = Student.method(test, "main", 0);
+            main = Reflection.method(test, "main", 0);
             arguments = new Object[0];
         }
-        Student.call(main, Modifier.isStatic(main.getModifiers()) ? null : Student.create(test), arguments);
+        Reflection.call(main, Modifier.isStatic(main.getModifiers()) ? null : Reflection.create(test), arguments);
     }
 }

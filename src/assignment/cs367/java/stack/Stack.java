@@ -1,8 +1,8 @@
-import mazegrade.Specimen;
+import mazegrade.MutantStack;
 
 /** The Stack that stands in for a student's, and that a TestStack is tried on. */
 public class Stack<E> implements StackADT<E> {
-    private final Specimen workings = new Specimen();
+    private final MutantStack workings = new MutantStack();
 
     /** Creates an empty stack. */
     public Stack() {}

@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.Vector;
 
 /** The workings of our Stack: one of several that are correct, or one with a single fault. */
-public final class Specimen {
+public final class MutantStack {
     enum Kind {
         ARRAY, LINKED, VECTOR, SLOW,
         LOSES_ITEM_AT_GROWTH, FAILS_AT_LATER_GROWTH, FIXED_CAPACITY, PUSH_OVERWRITES, DROPS_DUPLICATES, ONE_ELEMENT_TYPE,
@@ -61,7 +61,7 @@ public final class Specimen {
     }
 
     /** Creates an empty stack of the chosen kind. */
-    public Specimen() {
+    public MutantStack() {
         shared.clear();
         items = kind == Kind.SHARED_STORAGE ? shared
                 : kind == Kind.LINKED || kind == Kind.FIRST_IN_FIRST_OUT ? new LinkedList<>()
@@ -187,11 +187,11 @@ public final class Specimen {
     private static void raise(String name) {
         Throwable thrown;
         try {
-            thrown = (Throwable) Student.create(Student.type(name));
+            thrown = (Throwable) Reflection.create(Reflection.type(name));
         } catch (Throwable broken) {
             thrown = broken;
         }
-        Specimen.<RuntimeException>unchecked(thrown);
+        MutantStack.<RuntimeException>unchecked(thrown);
     }
 
     @SuppressWarnings("unchecked")

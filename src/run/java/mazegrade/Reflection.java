@@ -10,8 +10,8 @@ import java.lang.reflect.Method;
  * How drivers reach a student's classes: by name alone, so that a wrong modifier, return type or
  * capital letter costs the check on structure and nothing else.
  */
-final class Student {
-    private Student() {}
+final class Reflection {
+    private Reflection() {}
 
     static Class<?> type(String name) throws ClassNotFoundException {
         return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
