@@ -1,18 +1,17 @@
 //! The harness: it checks the reference against the cases, and grades students' programs by them.
 
-mod assignment;
-mod cases;
-mod cli;
+mod checks;
 mod commands;
+mod course;
 mod files;
 mod grade;
 mod intake;
 mod judge;
-mod observation;
-mod records;
 mod report;
 mod result;
 mod run;
+mod store;
+mod table;
 mod text;
 
 use std::process::ExitCode;
@@ -31,7 +30,7 @@ fn main() -> ExitCode {
         [flag, role, rest @ ..] if flag == confine::HELPER => {
             confine::serve(role, &rest.concat()).map(|()| Exit::Passed)
         }
-        _ => commands::run(cli::Cli::parse()),
+        _ => commands::run(commands::cli::Cli::parse()),
     };
     let exit = done.unwrap_or_else(|error| {
         let reader_left = error

@@ -4,11 +4,11 @@ use anyhow::Result;
 use mazegrade::Maze;
 
 use super::Exit;
-use crate::cases::generate::scattered;
-use crate::cases::{Case, Mode, Suite};
-use crate::grade::mazes::{MODEL_BUDGET, exposes};
-use crate::grade::shrink::shrink;
+use crate::checks::mazes::{MODEL_BUDGET, exposes};
+use crate::course::generate::scattered;
+use crate::course::{Case, Mode, Suite};
 use crate::judge::diagnose::MistakeModel;
+use crate::judge::shrink::shrink;
 use crate::report::page::{Page, Tone};
 use crate::text::count;
 

@@ -4,9 +4,9 @@ use anyhow::{Result, anyhow};
 use mazegrade::Maze;
 
 use super::{Exit, say};
-use crate::cases::{Mode, Suite};
+use crate::checks::results::selected;
+use crate::course::{Mode, Suite};
 use crate::files;
-use crate::grade::sheet::selected;
 use crate::judge::diff::diff;
 use crate::report::page::Page;
 use crate::text::count;

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::{Exit, say};
-use crate::assignment;
+use crate::checks;
 use crate::grade::Grader;
 use crate::run::confine::probe;
 use crate::run::scratch::Scratch;
@@ -21,7 +21,7 @@ fn report(name: &str, found: Result<String, &anyhow::Error>) -> Result<()> {
 /// Compiles our own Java, as the first submission of a run would.
 fn try_jdk(confined: bool) -> Result<String> {
     let grader = Grader::new(confined, 1, &[])?;
-    assignment::ALL
+    checks::ALL
         .into_iter()
         .try_for_each(|assignment| grader.prepare(assignment))?;
     Ok(format!(

@@ -8,19 +8,19 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Exit, say, tell};
-use crate::cases::Suite;
-use crate::cli::Options;
+use crate::commands::cli::Options;
+use crate::course::Suite;
 use crate::grade::{self, Grader};
 use crate::intake::class::Download;
 use crate::intake::upload::{Upload, id_of};
-use crate::records::gradebook::Gradebook;
-use crate::records::marks::Marks;
-use crate::records::{Folder, digest};
+use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
 use crate::report::{self, Report, ReportFormat};
 use crate::result::{Outcome, RunFacts, Standing, Student};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;
+use crate::store::marks::Marks;
+use crate::store::{Folder, digest};
 use crate::text::count;
 
 /// One run, with the instructor's files already read, so that a fault in them shows before the work is done.

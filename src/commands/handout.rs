@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::bless::verified;
 use super::say;
-use crate::assignment::Files;
-use crate::cases::{self, Case, RUBRIC_FILE, Suite, generate};
+use crate::checks::Files;
+use crate::course::{self, Case, RUBRIC_FILE, Suite, generate};
 use crate::files;
 use crate::grade::Grader;
 use crate::text::{count, pattern, some_of};
@@ -48,7 +48,7 @@ pub fn init(folder: &Path) -> Result<()> {
     };
     create(
         folder,
-        files::embedded(&cases::EMBEDDED)
+        files::embedded(&course::EMBEDDED)
             .into_iter()
             .map(private)
             .collect(),

@@ -2,10 +2,12 @@
 
 mod audit;
 mod bless;
+pub mod cli;
 mod doctor;
 mod gradescope;
 mod grading;
 mod handout;
+pub mod kit;
 mod reference;
 
 use std::io::Write;
@@ -13,8 +15,8 @@ use std::io::Write;
 use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 
-use crate::cases::{self, Suite};
-use crate::cli::{Cli, Options, Selection, Tool};
+use crate::commands::cli::{Cli, Options, Selection, Tool};
+use crate::course::{self, Suite};
 use crate::text::loggable;
 
 /// The exit status.
@@ -69,7 +71,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
 }
 
 fn load(selection: &Selection) -> Result<Vec<Suite>> {
-    cases::load(selection.cases.as_deref(), selection.assignment.as_deref())
+    course::load(selection.cases.as_deref(), selection.assignment.as_deref())
 }
 
 fn warn(suites: &[Suite]) {

@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use mazegrade::Format;
 
-use crate::cases::{Case, Suite};
-use crate::grade::sheet::CheckResults;
+use crate::checks::results::CheckResults;
+use crate::course::{Case, Suite};
 use crate::judge::diff::diff;
 use crate::result::{Outcome, Student, Verdict};
-use crate::{assignment, files};
+use crate::{checks, files};
 
 /// The reference as one submission to each assignment that has a selected check.
 pub fn check(suites: &[Suite], only: &[String]) -> Vec<Outcome> {
@@ -65,7 +65,7 @@ pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<(
     let bytes = files::read(path)?;
     let text = mazegrade::decode(&bytes);
     let format = Format::detect(&text);
-    let assignment = assignment::ALL
+    let assignment = checks::ALL
         .into_iter()
         .find(|it| named.map_or(it.format() == format, |name| name == it.name()));
     let assignment = assignment.context("no assignment has this maze's format")?;

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::mazes::{Candidate, MazeRun};
-use super::sheet::CheckResults;
-use super::trial::{LimitPolicy, LimitTier};
-use crate::cases::{Case, Mode, Suite};
-use crate::observation::{Ending, Observation};
+use crate::checks::mazes::{Candidate, MazeRun};
+use crate::checks::results::CheckResults;
+use crate::checks::session::{LimitPolicy, LimitTier};
+use crate::course::{Case, Mode, Suite};
+use crate::result::observation::{Ending, Observation};
 use crate::result::{Outcome, Student};
 use crate::run::command::{Command, MAZE_FILE};
 use crate::run::confine::Sandbox;

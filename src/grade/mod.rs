@@ -1,11 +1,6 @@
 //! Loops over `run` and `judge`: confirming, standing in and shrinking.
 
-pub mod build;
 pub mod command;
-pub mod mazes;
-pub mod sheet;
-pub mod shrink;
-pub mod trial;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,8 +10,10 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use include_dir::{Dir, include_dir};
 
-use crate::assignment::Assignment;
-use crate::cases::Suite;
+use crate::checks::Assignment;
+use crate::checks::results::CheckResults;
+use crate::checks::session::Session;
+use crate::course::Suite;
 use crate::files;
 use crate::intake::project::Project;
 use crate::intake::upload::Upload;
@@ -27,8 +24,6 @@ use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
 use crate::run::tools::{Ant, Jdk};
-use sheet::CheckResults;
-use trial::Session;
 
 static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/run/java/mazegrade");
 /// The folder of support classes that every JVM of an assignment has on its class path.
@@ -77,7 +72,7 @@ impl Grader {
         // A compilation takes about a quarter of the time that grading its classes does.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let compilers = Compilers::new(jobs.min(cores).div_ceil(4));
-        let prepared = crate::assignment::ALL
+        let prepared = crate::checks::ALL
             .iter()
             .map(|it| (it.name(), OnceLock::new()))
             .collect();
@@ -221,7 +216,7 @@ impl Grader {
 
 /// The suite of the assignment that `project` looks like, or the only suite there is.
 fn choose<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, String> {
-    let mut signs = crate::assignment::ALL
+    let mut signs = crate::checks::ALL
         .map(|assignment| (assignment.detection_score(project), assignment.name()));
     signs.sort_by_key(|&(signs, _)| std::cmp::Reverse(signs));
     let likeliest = (signs[0].0 > signs[1].0).then_some(signs[0].1);

@@ -3,8 +3,8 @@
 use mazegrade::Maze;
 
 use super::maze::Reader;
-use crate::cases::{Case, Mode};
-use crate::observation::Observation;
+use crate::course::{Case, Mode};
+use crate::result::observation::Observation;
 
 /// One known misreading of a handout.
 #[derive(Debug, Clone, PartialEq, Eq)]

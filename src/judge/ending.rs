@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::observation::{Ending, Limit, Observation};
+use crate::result::observation::{Ending, Limit, Observation};
 use crate::result::{Evidence, Verdict};
 use crate::text::{clip, pattern};
 

@@ -6,9 +6,9 @@ use mazegrade::{Maze, Position};
 
 use super::diff::diff;
 use super::ending::abnormal_exit;
-use crate::cases::Mode;
-use crate::cases::rubric::Rubric;
-use crate::observation::Observation;
+use crate::course::Mode;
+use crate::course::rubric::Rubric;
+use crate::result::observation::Observation;
 use crate::result::{Evidence, Verdict};
 use crate::text::lines;
 

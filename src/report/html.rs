@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::finding::findings;
 use super::{Report, Row, group_names, human};
-use crate::records::file_stem;
 use crate::result::{Outcome, rounded};
+use crate::store::file_stem;
 use crate::text::visible;
 
 const TEMPLATES: [(&str, &str); 4] = [

@@ -2,6 +2,8 @@
 
 mod finding;
 mod github;
+pub mod gradebook;
+pub mod grades;
 mod gradescope;
 pub mod html;
 pub mod human;

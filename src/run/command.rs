@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::confine::Sandbox;
 use super::process::{Process, Program};
-use crate::observation::{Limits, Observation};
+use crate::result::observation::{Limits, Observation};
 
 /// The name under which a program finds its maze.
 pub const MAZE_FILE: &str = "maze.txt";

@@ -13,7 +13,7 @@ use super::jvm::Setup;
 use super::process::Process;
 use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
-use crate::observation::{CompileError, Limits};
+use crate::result::observation::{CompileError, Limits};
 
 const SERVER: &str = include_str!("java/CompileServer.java");
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow to start.

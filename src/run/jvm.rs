@@ -9,7 +9,7 @@ use super::confine::Sandbox;
 use super::process::{Process, Program, STACK_MB};
 use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
-use crate::observation::{Ending, Limit, Limits, Observation};
+use crate::result::observation::{Ending, Limit, Limits, Observation};
 
 const START_ATTEMPTS: usize = 3;
 const START_CPU: Duration = Duration::from_secs(30);

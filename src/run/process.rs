@@ -15,7 +15,7 @@ use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
 use super::confine::supervisor::{Event, Launch};
 use super::confine::{Policy, helper, platform};
 use super::scratch::bytes_in;
-use crate::observation::{Ending, Limit, Limits, Observation};
+use crate::result::observation::{Ending, Limit, Limits, Observation};
 
 /// How often usage is read.
 const TICK: Duration = Duration::from_millis(20);

@@ -9,7 +9,7 @@ use elf::endian::AnyEndian;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::say;
-use crate::cases::Suite;
+use crate::course::Suite;
 use crate::files;
 
 const SETUP: &str = include_str!("setup.sh");

@@ -1,0 +1,117 @@
+//! Compiles as much of a submission as will compile.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::grade::GradingContext;
+use crate::intake::project::Source;
+use crate::judge::classes::{Class, Classes};
+use crate::result::observation::CompileError;
+use crate::result::{Evidence, Verdict};
+use crate::run::compiler::{ClassFile, Sources};
+use crate::text::count;
+
+const SHOWN_ERRORS: usize = 8;
+
+#[derive(Debug, Clone, Default)]
+pub struct Build {
+    pub files: Vec<ClassFile>,
+    /// The errors of the sources that were left out, causes before their consequences.
+    pub errors: Vec<CompileError>,
+}
+
+impl Build {
+    /// Compiles `sources`, leaving out those with errors, and then those that needed them, until the rest compile.
+    pub fn of<'s>(
+        context: &GradingContext<'_>,
+        sources: impl IntoIterator<Item = &'s Source>,
+        class_dirs: &[PathBuf],
+    ) -> Result<Self> {
+        let mut left: Sources = sources
+            .into_iter()
+            .map(|source| (source.path.clone(), source.text.clone()))
+            .collect();
+        // An empty class path would mean the compiler's own.
+        let folders = class_dirs
+            .iter()
+            .cloned()
+            .chain([context.class_dir("nothing")]);
+        let classpath = folders
+            .map(|folder| folder.display().to_string())
+            .collect::<Vec<String>>()
+            .join(":");
+        let cpu = Duration::from_secs_f64(context.suite.rubric.limits.build_seconds);
+        let mut errors = Vec::new();
+        loop {
+            match context
+                .grader
+                .compile(&left, vec!["-cp".to_owned(), classpath.clone()], cpu)?
+            {
+                Ok(files) => return Ok(Self { files, errors }),
+                Err(found) => {
+                    let before = left.len();
+                    left.retain(|path, _| found.iter().all(|error| error.file != *path));
+                    ensure!(
+                        left.len() < before,
+                        "the compiler failed, in no source file: {}",
+                        found[0].message
+                    );
+                    errors.extend(found);
+                }
+            }
+        }
+    }
+
+    pub fn has(&self, class: &str) -> bool {
+        self.files.iter().any(|file| file.name == class)
+    }
+
+    pub fn broke(&self, source: &Source) -> bool {
+        self.errors.iter().any(|error| error.file == source.path)
+    }
+
+    pub fn classes(&self) -> Result<Classes> {
+        Ok(Classes(
+            self.files
+                .iter()
+                .map(|file| Class::read(&file.bytes))
+                .collect::<Result<_>>()?,
+        ))
+    }
+
+    /// Puts the classes where the submission's JVMs can read them.
+    pub fn write_classes(&self, context: &GradingContext<'_>) -> Result<PathBuf> {
+        context
+            .workspace
+            .class_dir(self.files.iter().map(ClassFile::entry))
+    }
+}
+
+/// The failure that `errors` make, with each file named as the student named it.
+pub fn failure<'e>(
+    errors: impl IntoIterator<Item = &'e CompileError>,
+    sources: &[Source],
+) -> Verdict {
+    let mut errors: Vec<CompileError> = errors.into_iter().cloned().collect();
+    for error in &mut errors {
+        if let Some(source) = sources.iter().find(|source| source.path == error.file) {
+            error.file.clone_from(&source.handed_in_as);
+        }
+    }
+    let Some(first) = errors.first() else {
+        return Verdict::pass();
+    };
+    let number = errors
+        .iter()
+        .filter(|error| error.file == first.file)
+        .count();
+    let message = format!(
+        "{} does not compile: {}",
+        first.file,
+        count(number, "error")
+    );
+    errors.truncate(SHOWN_ERRORS);
+    Verdict::fail(message).showing([Evidence::Compiler { errors }])
+}

@@ -1,0 +1,165 @@
+//! How a group of checks runs Java: quickly in the shared JVM, but never failing on its word alone.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::course::rubric::LimitSettings;
+use crate::judge::classes::{Class, Classes};
+use crate::result::observation::{Limits, Observation};
+use crate::run::jvm::{Jvm, Request};
+
+/// After this many timeouts in a group, what remains of it runs under the short limit.
+const TIMEOUTS: usize = 3;
+/// No handout asks for a fast solver, and one that builds a long path's text by concatenation needs this much more.
+const LARGE_TIMES: u32 = 5;
+/// Added to the short limit of a run that has to start its own process.
+const START_UP: Duration = Duration::from_millis(500);
+
+/// How much a run is allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LimitTier {
+    /// The full limits, until the group has had its timeouts.
+    Light,
+    /// The full limits always.
+    Heavy,
+    /// A large maze: more time, until the group has had its timeouts, and room for this many bytes of output.
+    Large(usize),
+    /// The short limit always: the run only refines an explanation.
+    Exploring,
+}
+
+/// Chooses each run's limits.
+pub struct LimitPolicy {
+    settings: LimitSettings,
+    timeouts: usize,
+}
+
+impl LimitPolicy {
+    pub fn new(settings: LimitSettings) -> Self {
+        Self {
+            settings,
+            timeouts: 0,
+        }
+    }
+
+    /// Calls `run` with the limits for `tier`, and counts a timeout.
+    pub fn run(
+        &mut self,
+        tier: LimitTier,
+        own_process: bool,
+        run: impl FnOnce(&Limits) -> Result<Observation>,
+    ) -> Result<Observation> {
+        let full = self.settings.of_a_case();
+        let short = Duration::from_secs_f64(self.settings.short_cpu_seconds)
+            + START_UP * u32::from(own_process);
+        let seen = run(&match tier {
+            LimitTier::Heavy => full,
+            LimitTier::Large(output) => {
+                let times = if self.timeouts < TIMEOUTS {
+                    LARGE_TIMES
+                } else {
+                    1
+                };
+                Limits {
+                    output: full.output.max(output),
+                    ..full.with_cpu(full.cpu * times)
+                }
+            }
+            LimitTier::Light if self.timeouts < TIMEOUTS => full,
+            LimitTier::Light | LimitTier::Exploring => full.with_cpu(short.min(full.cpu)),
+        })?;
+        self.timeouts += usize::from(tier != LimitTier::Exploring && seen.timed_out());
+        Ok(seen)
+    }
+}
+
+/// Whether `class` uses anything that would behave differently in a shared JVM.
+fn needs_own_jvm(class: &Class) -> bool {
+    const CLASSES: [&str; 6] = [
+        "java.io.FileDescriptor",
+        "java.lang.ClassLoader",
+        "java.lang.StackWalker",
+        "java.lang.reflect.Method",
+        "java.util.logging.Logger",
+        "java.util.TimeZone",
+    ];
+    const METHODS: [&str; 6] = [
+        "addShutdownHook",
+        "halt",
+        "getResource",
+        "getResourceAsStream",
+        "setSecurityManager",
+        "getStackTrace",
+    ];
+    class
+        .main()
+        .is_some_and(|main| !main.public || !main.is_static)
+        || CLASSES.iter().any(|&name| class.mentions.contains(name))
+        || class.uses.iter().any(|used| {
+            (used.class.starts_with("java.") && METHODS.contains(&used.name.as_str()))
+                || (used.class == "java.lang.Runtime" && used.name == "exit")
+        })
+}
+
+/// One submission's JVM.
+pub struct Session<'a> {
+    jvm: Jvm<'a>,
+    policy: LimitPolicy,
+    always_fresh: bool,
+    confirmed: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(jvm: Jvm<'a>, classes: &Classes, limits: LimitSettings) -> Self {
+        Self {
+            jvm,
+            policy: LimitPolicy::new(limits),
+            always_fresh: classes.0.iter().any(needs_own_jvm),
+            confirmed: false,
+        }
+    }
+
+    /// Forgets earlier groups' timeouts and confirmations, so that no group's result depends on another's.
+    pub fn begin_group(&mut self) {
+        self.policy.timeouts = 0;
+        self.confirmed = false;
+    }
+
+    /// How many runs an explanation may spend.
+    pub fn exploring_budget(&self) -> usize {
+        if self.always_fresh { 15 } else { 150 }
+    }
+
+    /// Runs `request` once.
+    pub fn observe(&mut self, request: &Request, tier: LimitTier) -> Result<Observation> {
+        if self.always_fresh {
+            return self
+                .policy
+                .run(tier, true, |limits| self.jvm.fresh(request, limits));
+        }
+        self.jvm.lay_out(&request.files)?;
+        self.policy
+            .run(tier, false, |limits| self.jvm.shared(request, limits))
+    }
+
+    /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat agrees.
+    pub fn confirm(
+        &mut self,
+        request: &Request,
+        tier: LimitTier,
+        accepted: &dyn Fn(&Observation) -> bool,
+    ) -> Result<Observation> {
+        let shared = self.observe(request, tier)?;
+        if self.always_fresh || self.confirmed || accepted(&shared) {
+            return Ok(shared);
+        }
+        let fresh = self
+            .policy
+            .run(tier, true, |limits| self.jvm.fresh(request, limits))?;
+        let alike = (fresh.stopped() && shared.stopped())
+            || (fresh.ending == shared.ending && fresh.stdout == shared.stdout);
+        self.confirmed = alike && !accepted(&fresh);
+        Ok(fresh)
+    }
+}

@@ -1,0 +1,172 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
+
+use crate::course::rubric::{MAX_GENERATED, SECONDS};
+use crate::report::ReportFormat;
+
+const EXAMPLES: &str = "\
+Examples:
+  mazegrade cases/                                   check the reference against the cases
+  mazegrade cases/ --bless                           rewrite the expected files
+  mazegrade cases/ --submission handin/              grade one student
+  mazegrade --class submissions.zip --out results/   grade a class
+  mazegrade --command './solver {maze} {agenda}'     grade a program in any language
+  mazegrade solve maze.txt --agenda queue            print what a case would expect
+
+Exit status:
+  0  everything passed; with --class, everyone was graded
+  1  a check failed; with --class, someone is ungraded
+  2  the grader could not do its job";
+
+/// Grades the CS367 and CMSC 341 Java maze assignments
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub tool: Option<Tool>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+/// Which cases to use.
+#[derive(Args)]
+pub struct Selection {
+    /// The folder of cases [default: the embedded cases]
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub cases: Option<PathBuf>,
+    /// Only this assignment [default: both; a submission's is detected]
+    #[arg(long, value_name = "NAME", value_parser = assignments())]
+    pub assignment: Option<String>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("job").args(["bless", "audit", "submission", "class", "command"]))]
+pub struct Options {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Rewrite the expected files from the reference
+    #[arg(long, requires = "cases", conflicts_with_all = ["format", "out"])]
+    pub bless: bool,
+    /// List the known mistakes that the cases fail to expose
+    #[arg(long, conflicts_with_all = ["format", "out", "only"])]
+    pub audit: bool,
+    /// Grade one submission: a folder or an archive
+    #[arg(long, value_name = "PATH")]
+    pub submission: Option<PathBuf>,
+    /// Grade a folder of submissions, or a Canvas, Moodle or Blackboard download
+    #[arg(long, value_name = "PATH")]
+    pub class: Option<PathBuf>,
+    /// Run the maze cases on a program in any language; {maze} and {agenda} are filled in, with no shell
+    #[arg(long, value_name = "CMD")]
+    pub command: Option<String>,
+    /// Let the command read this file or folder too; repeatable
+    #[arg(long, value_name = "PATH", requires = "command")]
+    pub allow_read: Vec<PathBuf>,
+    /// Only the checks whose id starts so; repeatable
+    #[arg(long, value_name = "PREFIX")]
+    pub only: Vec<String>,
+    /// The form of the report on stdout
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ReportFormat,
+    /// Write results, grades, feedback and the HTML report here, and reuse the results that are here
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+    /// Fill in this Canvas gradebook or Moodle worksheet, as gradebook.csv in --out
+    #[arg(long, value_name = "FILE", requires = "out", conflicts_with = "only")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column for this assignment, when it has several
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    pub gradebook_column: Option<String>,
+    /// How many submissions to grade at once [default: the number of cores]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// The CPU time for one case [default: the rubric's]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<f64>,
+    /// The seed of the generated mazes [default: the rubric's]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Run student code unconfined, with all your own rights
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Tool {
+    /// Print what a case would expect for a maze in either format
+    Solve {
+        /// The maze file
+        maze: PathBuf,
+        /// The agenda for a CMSC 341 maze [default: stack]
+        #[arg(long, value_parser = ["stack", "queue"])]
+        agenda: Option<String>,
+        /// Read it in this assignment's format [default: detected]
+        #[arg(long, value_name = "NAME", value_parser = assignments())]
+        assignment: Option<String>,
+    },
+    /// Write editable cases and rubrics, with a private seed; overwrites nothing
+    Init {
+        /// The folder to write
+        dir: PathBuf,
+    },
+    /// Write what students are handed
+    Kit {
+        #[command(flatten)]
+        selection: Selection,
+        /// The folder to write, with a folder inside for each assignment
+        #[arg(long, value_name = "DIR", default_value = "kit")]
+        out: PathBuf,
+    },
+    /// Write a rubric's generated mazes out as blessed cases
+    Generate {
+        #[command(flatten)]
+        selection: Selection,
+        /// The folder of cases to write them in
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Their seed [default: the rubric's]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        /// How many for each assignment [default: the rubric's]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_GENERATED as u64))]
+        count: Option<u64>,
+    },
+    /// Build a Gradescope autograder from the cases and rubric
+    Gradescope {
+        #[command(flatten)]
+        selection: Selection,
+        /// The zip file to write
+        #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
+        out: PathBuf,
+    },
+    /// Try the JDK, ant and each protection
+    Doctor,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn assignments() -> PossibleValuesParser {
+    PossibleValuesParser::new(crate::checks::ALL.map(|assignment| assignment.name()))
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| SECONDS.contains(seconds));
+    seconds.ok_or_else(|| {
+        format!(
+            "it must be a number of seconds from {} to {}",
+            SECONDS.start(),
+            SECONDS.end()
+        )
+    })
+}

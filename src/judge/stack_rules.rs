@@ -1,0 +1,252 @@
+//! The handout's rules about the shape of the classes, read from their compiled form.
+
+use crate::checks::cs367::{EXCEPTION, SOLVER, STACK, TEST};
+use crate::checks::parts::needs;
+use crate::checks::results::CheckResults;
+use crate::judge::classes::{Class, Classes, Member, Method};
+use crate::result::Verdict;
+
+/// Gives the problem with a class, if it has one.
+type Rule = fn(&Class, &Classes) -> Option<String>;
+
+pub const CHECKS: [(&str, &str, Rule); 11] = [
+    ("stack-generic", STACK, generic),
+    ("stack-implements-adt", STACK, implements_adt),
+    ("stack-constructor", STACK, constructor),
+    ("stack-private-fields", STACK, private_fields),
+    ("stack-nothing-else-public", STACK, nothing_else_public),
+    ("stack-own-implementation", STACK, own_implementation),
+    ("exception-checked", EXCEPTION, checked),
+    ("teststack-only-main", TEST, only_main),
+    ("solver-members", SOLVER, solver_members),
+    ("solver-uses-stack", SOLVER, uses_stack),
+    ("solver-recursive", SOLVER, recursive),
+];
+
+const ADT: [(&str, usize); 5] = [
+    ("push", 1),
+    ("pop", 0),
+    ("peek", 0),
+    ("isEmpty", 0),
+    ("size", 0),
+];
+const TAKES_FILE: &str = "(Ljava/lang/String;)V";
+const INVALID: &str = "maze.InvalidMazeFileException";
+
+pub fn check(classes: &Classes, results: &mut CheckResults<'_>) {
+    for (name, class, rule) in CHECKS {
+        let verdict = classes.get(class).map_or_else(
+            || needs(class),
+            |class| Verdict::unless(rule(class, classes)),
+        );
+        results.record(format!("structure/{name}"), verdict);
+    }
+}
+
+fn listed(lead: &str, items: Vec<String>) -> Option<String> {
+    (!items.is_empty()).then(|| format!("{lead}: {}", crate::text::some_of(&items)))
+}
+
+/// The simple names of a method's parameter types.
+fn parameters(method: &Method) -> Vec<String> {
+    let inside = method.descriptor[1..].split(')').next().unwrap_or_default();
+    let types =
+        crate::text::pattern!(r"(\[*)(?:L(?:[^;]*[/$])?([^;]*);|(.))").captures_iter(inside);
+    let primitives = [
+        "boolean", "byte", "char", "double", "float", "int", "long", "short",
+    ];
+    let primitive = |code: &str| primitives["ZBCDFIJS".find(code).unwrap_or(0)];
+    let name = |found: regex_lite::Captures<'_>| {
+        let base = found
+            .get(2)
+            .map_or_else(|| primitive(&found[3]), |class| class.as_str());
+        format!("{base}{}", "[]".repeat(found[1].len()))
+    };
+    types.map(name).collect()
+}
+
+fn signature(class: &Class, method: &Method) -> String {
+    let name = if method.name == "<init>" {
+        class.simple_name()
+    } else {
+        &method.name
+    };
+    format!("{name}({})", parameters(method).join(", "))
+}
+
+fn generic(stack: &Class, _: &Classes) -> Option<String> {
+    (!stack.generic()).then(|| "Stack must be generic: declare it as Stack<E>".to_owned())
+}
+
+fn implements_adt(stack: &Class, classes: &Classes) -> Option<String> {
+    (!classes.is_a(&stack.name, "StackADT")).then(|| "Stack must implement StackADT".to_owned())
+}
+
+fn constructor(stack: &Class, _: &Classes) -> Option<String> {
+    let found = stack
+        .written()
+        .any(|method| method.name == "<init>" && method.descriptor == "()V" && method.public);
+    (!found).then(|| "Stack needs a public constructor that takes no arguments".to_owned())
+}
+
+fn private_fields(stack: &Class, _: &Classes) -> Option<String> {
+    let exposed = stack
+        .fields
+        .iter()
+        .filter(|field| !field.private)
+        .map(|field| field.name.clone());
+    listed(
+        "every field of Stack must be private, and these are not",
+        exposed.collect(),
+    )
+}
+
+fn nothing_else_public(stack: &Class, classes: &Classes) -> Option<String> {
+    let mut extra = Vec::new();
+    for class in classes.lineage(stack) {
+        let asked = |method: &Method| match method.name.as_str() {
+            "<init>" => class.name != stack.name || method.descriptor == "()V",
+            name => ADT.contains(&(name, parameters(method).len())),
+        };
+        extra.extend(
+            class
+                .written()
+                .filter(|method| method.public && !asked(method))
+                .map(|it| signature(class, it)),
+        );
+    }
+    // Extending java.util.Stack is one mistake, and has a check of its own.
+    let base = classes.base(stack);
+    extra.extend(
+        (!matches!(base, "java.lang.Object" | "java.util.Stack"))
+            .then(|| format!("all that it inherits from {base}")),
+    );
+    listed(
+        "Stack may have no public method or constructor beyond the handout's, but has",
+        extra,
+    )
+}
+
+fn own_implementation(stack: &Class, classes: &Classes) -> Option<String> {
+    let borrowed = classes
+        .used_by(stack, "")
+        .iter()
+        .any(|class| class.mentions.contains("java.util.Stack"));
+    borrowed
+        .then(|| "Stack is java.util.Stack underneath; use an array, a linked list, ArrayList or LinkedList".to_owned())
+}
+
+fn checked(exception: &Class, classes: &Classes) -> Option<String> {
+    let base = classes.base(exception);
+    let known_checked = crate::text::pattern!(
+        r"^(maze\.InvalidMazeFileException|java\.lang\.(Exception|Throwable|InterruptedException|CloneNotSupportedException|ReflectiveOperationException|(IllegalAccess|Instantiation|NoSuchField|NoSuchMethod|ClassNotFound)Exception)|java\.(io\.(IO|EOF|FileNotFound)|text\.Parse|util\.concurrent\.(Execution|Timeout))Exception)$"
+    );
+    (!known_checked.is_match(base))
+        .then(|| format!("EmptyStackException must be checked: extend Exception, not {base}"))
+}
+
+fn only_main(test: &Class, _: &Classes) -> Option<String> {
+    if test.written().all(|method| method.name != "main") {
+        return Some("TestStack has no main method".to_owned());
+    }
+    let others = test
+        .written()
+        .filter(|it| it.name != "main" && (it.name != "<init>" || it.descriptor != "()V"));
+    listed(
+        "TestStack should contain only a main method, but also has",
+        others.map(|it| signature(test, it)).collect(),
+    )
+}
+
+fn solver_members(solver: &Class, classes: &Classes) -> Option<String> {
+    let specified = [
+        (
+            "<init>",
+            TAKES_FILE,
+            "public MazeSolver(String) throws InvalidMazeFileException",
+        ),
+        (
+            "setMaze",
+            TAKES_FILE,
+            "public void setMaze(String) throws InvalidMazeFileException",
+        ),
+        ("printMaze", "()V", "public void printMaze()"),
+        ("solve", "()V", "public void solve()"),
+        ("printPath", "()V", "public void printPath()"),
+    ];
+    let declared = |name: &str, descriptor: &str| {
+        classes
+            .lineage(solver)
+            .flat_map(Class::written)
+            .any(|method| {
+                // A checked exception that the handout does not list would stop the course's driver compiling.
+                let unlisted = |thrown: &String| {
+                    let own_checked = classes
+                        .get(thrown)
+                        .is_some_and(|class| checked(class, classes).is_none());
+                    own_checked
+                        || matches!(
+                            thrown.as_str(),
+                            "java.lang.Exception"
+                                | "java.io.IOException"
+                                | "java.io.FileNotFoundException"
+                        )
+                };
+                let throws_right = !method.throws.iter().any(unlisted)
+                    && (descriptor != TAKES_FILE
+                        || method.throws.iter().any(|thrown| thrown == INVALID));
+                method.name == name
+                    && method.descriptor == descriptor
+                    && method.public
+                    && !method.is_static
+                    && throws_right
+            })
+    };
+    let wrong = specified
+        .into_iter()
+        .filter(|(name, descriptor, _)| !declared(name, descriptor));
+    listed(
+        "MazeSolver must declare exactly",
+        wrong.map(|(.., member)| member.to_owned()).collect(),
+    )
+}
+
+fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
+    let involved = classes.used_by(solver, STACK);
+    let uses =
+        |test: &dyn Fn(&Member) -> bool| involved.iter().any(|class| class.uses.iter().any(test));
+    let creates = uses(&|used| used.class == STACK && used.name == "<init>");
+    let pushes = uses(&|used| {
+        used.name == "push" && (used.class == "StackADT" || classes.is_a(&used.class, STACK))
+    });
+    (!creates || !pushes).then(|| {
+        let hint = if uses(&|used| used.class == "java.util.Stack") {
+            ", and uses java.util.Stack: remove that import"
+        } else {
+            ""
+        };
+        format!("MazeSolver must keep its path on your own Stack class{hint}")
+    })
+}
+
+fn recursive(solver: &Class, classes: &Classes) -> Option<String> {
+    let entries = classes
+        .lineage(solver)
+        .flat_map(Class::written)
+        .filter(|method| {
+            method.name.eq_ignore_ascii_case("solve")
+                || method.name == "<init>"
+                || method.name == "setMaze"
+        });
+    let member = |method: &Method| Member {
+        class: solver.name.clone(),
+        name: method.name.clone(),
+        descriptor: method.descriptor.clone(),
+    };
+    let recurses = entries
+        .map(member)
+        .any(|entry| classes.recurses(&entry, STACK));
+    (!recurses).then(|| {
+        "solve must search by recursion, and nothing that it calls leads back to itself".to_owned()
+    })
+}
