@@ -2,6 +2,7 @@
 
 use crate::Direction::{East, North, South, West};
 use crate::parse::{Line, each_row, lines, name_character, oriented_size};
+use crate::search::{AgendaRules, explore};
 use crate::{
     Agenda, AgendaKind, Direction, Maze, ParseError, Parsed, Position, QueueAgenda, StackAgenda,
 };
@@ -88,26 +89,7 @@ fn unknown(c: char) -> String {
 
 /// The path from the start to the goal, both included, that a search by `agenda` finds.
 pub fn search(maze: &Maze, agenda: &mut impl Agenda<Position>) -> Option<Vec<Position>> {
-    let mut entered_by: Vec<Option<Direction>> = vec![None; maze.cells()];
-    agenda.add(maze.start());
-    while let Some(cell) = agenda.remove() {
-        if cell == maze.goal() {
-            let back = |&at: &Position| maze.step(at, entered_by[maze.index(at)]?.opposite());
-            let mut path: Vec<Position> = std::iter::successors(Some(cell), back).collect();
-            path.reverse();
-            return Some(path);
-        }
-        for direction in ORDER {
-            if let Some(next) = maze.step(cell, direction)
-                && next != maze.start()
-                && entered_by[maze.index(next)].is_none()
-            {
-                entered_by[maze.index(next)] = Some(direction);
-                agenda.add(next);
-            }
-        }
-    }
-    None
+    explore(maze, &AgendaRules::default(), false, agenda)?.path
 }
 
 /// [`search`] with a new agenda of the given kind.

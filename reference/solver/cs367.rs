@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use crate::Direction::{East, North, South, West};
 use crate::parse::{Line, each_row, lines, name_character, oriented_size};
-use crate::{Direction, Maze, ParseError, Parsed, Position, Stack};
+use crate::search::{Backtracked, BacktrackingRules, Mark};
+use crate::{Direction, Maze, ParseError, Parsed, Position};
 
 /// What `printPath` prints before `solve`.
 pub const NOT_SOLVED: &str = "The current maze has not been solved yet";
@@ -109,115 +110,76 @@ pub fn file_text(maze: &Maze) -> String {
     )
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Clear,
-    OnPath,
-    DeadEnd,
-}
-
-/// What one call of a `goDir` method keeps on Java's call stack.
-struct Call {
-    heading: Option<Direction>,
-    tried: u8,
-}
-
 /// The handout's `MazeSolver`. Its `print` methods return their text.
 #[derive(Debug, Clone)]
 pub struct MazeSolver<'a> {
     maze: &'a Maze,
-    marks: Vec<Mark>,
-    path: Stack<Position>,
-    solved: bool,
+    found: Option<Backtracked>,
 }
 
 impl<'a> MazeSolver<'a> {
     /// A solver that has not yet searched `maze`.
     pub fn new(maze: &'a Maze) -> Self {
-        Self {
-            maze,
-            marks: vec![Mark::Clear; maze.cells()],
-            path: Stack::new(),
-            solved: false,
-        }
+        Self { maze, found: None }
     }
 
     /// Searches the maze. A second call changes nothing.
     pub fn solve(&mut self) {
-        if std::mem::replace(&mut self.solved, true) {
-            return;
-        }
-        let mut calls = Stack::new();
-        self.enter(self.maze.start());
-        calls.push(Call {
-            heading: None,
-            tried: 0,
-        });
-        while let (Ok(&here), Ok(call)) = (self.path.peek(), calls.pop()) {
-            if here == self.maze.goal() {
-                return;
-            }
-            let Some(&direction) = order(call.heading).get(usize::from(call.tried)) else {
-                self.marks[self.maze.index(here)] = Mark::DeadEnd;
-                self.path.pop().expect("the square was just peeked at");
-                continue;
-            };
-            calls.push(Call {
-                tried: call.tried + 1,
-                ..call
-            });
-            if let Some(next) = self.maze.step(here, direction)
-                && self.marks[self.maze.index(next)] == Mark::Clear
-            {
-                self.enter(next);
-                calls.push(Call {
-                    heading: Some(direction),
-                    tried: 0,
-                });
-            }
-        }
+        self.solve_by(&BacktrackingRules::default());
     }
 
-    fn enter(&mut self, square: Position) {
-        self.marks[self.maze.index(square)] = Mark::OnPath;
-        self.path.push(square);
+    /// [`solve`](Self::solve), by other rules than the handout's.
+    pub fn solve_by(&mut self, rules: &BacktrackingRules) {
+        if self.found.is_none() {
+            self.found = Some(rules.search(self.maze));
+        }
     }
 
     /// The squares from the start to the finish, once [`solve`](Self::solve) has found them.
     pub fn path(&self) -> Option<&[Position]> {
-        (!self.path.is_empty()).then(|| self.path.bottom_to_top())
+        self.found.as_ref()?.path.as_deref()
     }
 
     /// Each row between two `|`, with `+` for a wall, `o` for the path and `.` for a dead end.
     pub fn print_maze(&self) -> String {
-        self.maze
-            .draw("|", |at| match self.marks[self.maze.index(at)] {
-                Mark::OnPath => 'o',
-                Mark::DeadEnd => '.',
-                Mark::Clear if self.maze.is_open(at) => ' ',
-                Mark::Clear => '+',
-            })
+        self.maze.draw("|", |at| {
+            let mark = self.found.as_ref().map(|it| it.marks[self.maze.index(at)]);
+            match mark {
+                Some(Mark::OnPath) => 'o',
+                Some(Mark::DeadEnd) => '.',
+                _ if self.maze.is_open(at) => ' ',
+                _ => '+',
+            }
+        })
     }
 
     /// One line: the path, [`NO_PATH`] or [`NOT_SOLVED`].
     pub fn print_path(&self) -> String {
         let mut line = String::new();
         match self.path() {
-            Some(path) => path
-                .iter()
-                .for_each(|square| write!(line, "{square}").expect("a String takes any text")),
-            None if self.solved => line.push_str(NO_PATH),
+            Some(path) => {
+                for square in path {
+                    write!(line, "{square}").expect("a String takes any text");
+                }
+            }
+            None if self.found.is_some() => line.push_str(NO_PATH),
             None => line.push_str(NOT_SOLVED),
         }
         line + "\n"
     }
 }
 
-/// The expected text of a case: `printMaze`, `printPath`, `solve`, `printMaze`, `printPath`, `printPath`.
+/// The expected text of a case: `printMaze`, `printPath`, `solve`, `printMaze`, `printPath`,
+/// `printPath`.
 pub fn transcript(maze: &Maze) -> String {
+    transcript_by(maze, &BacktrackingRules::default())
+}
+
+/// [`transcript`], by other rules than the handout's.
+pub fn transcript_by(maze: &Maze, rules: &BacktrackingRules) -> String {
     let mut solver = MazeSolver::new(maze);
     let before = solver.print_maze() + &solver.print_path();
-    solver.solve();
+    solver.solve_by(rules);
     let path = solver.print_path();
     [before.as_str(), &solver.print_maze(), &path, &path].concat()
 }

@@ -16,6 +16,7 @@ pub mod cmsc341;
 pub mod cs367;
 mod maze;
 mod parse;
+pub mod search;
 mod stack;
 
 pub use agenda::{Agenda, AgendaKind, QueueAgenda, StackAgenda};

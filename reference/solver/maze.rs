@@ -1,5 +1,6 @@
 //! The grid that both assignments search.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 /// The most cells that a maze may have.
@@ -138,6 +139,33 @@ impl Maze {
             Direction::West => Position::new(row, col.checked_sub(1)?),
         };
         self.is_open(to).then_some(to)
+    }
+
+    /// The fewest moves from the start to each cell, numbered by [`index`](Self::index).
+    ///
+    /// It is a flood fill that shares nothing with the searches, so that it can check them.
+    pub fn distances(&self) -> Vec<Option<u32>> {
+        let mut distances = vec![None; self.cells()];
+        let mut front = VecDeque::from([(self.start, 0)]);
+        while let Some((at, moves)) = front.pop_front() {
+            if distances[self.index(at)].is_none() {
+                distances[self.index(at)] = Some(moves);
+                front.extend(self.neighbours(at).map(|next| (next, moves + 1)));
+            }
+        }
+        distances
+    }
+
+    /// Whether any path leads from the start to the goal.
+    pub fn is_solvable(&self) -> bool {
+        self.distances()[self.index(self.goal)].is_some()
+    }
+
+    /// The open cells one move away from `at`, clockwise from the north.
+    pub fn neighbours(&self, at: Position) -> impl Iterator<Item = Position> {
+        use Direction::{East, North, South, West};
+        let moves = [North, East, South, West].into_iter();
+        moves.filter_map(move |direction| self.step(at, direction))
     }
 
     /// A line for each row: `edge`, the `symbol` of each cell, and `edge` again.

@@ -41,10 +41,6 @@ impl<T> Stack<T> {
     pub fn size(&self) -> usize {
         self.items.len()
     }
-
-    pub(crate) fn bottom_to_top(&self) -> &[T] {
-        &self.items
-    }
 }
 
 impl<T> Default for Stack<T> {
