@@ -137,9 +137,9 @@ pub fn number(cell: &str) -> Option<f64> {
         .then(|| cell.replace(',', ".").parse().ok())?
 }
 
-/// `value` as a cell that no spreadsheet takes for a formula, even one that splits it at a semicolon.
+/// `value` as a cell that no spreadsheet takes for a formula, even one that splits it at a semicolon or a tab.
 pub fn text(value: &str) -> String {
-    pattern!(r"(^|;)(\s*[=+\-@])")
+    pattern!(r"(^|[;\t])([ \xa0\u2000-\u200d\u202f\u205f\u3000]*[=+\-@])")
         .replace_all(&one_line(value), "$1'$2")
         .into_owned()
 }

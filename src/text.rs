@@ -19,34 +19,65 @@ pub fn lines(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// `text` with every control or invisible character spelled out, except the line feed.
-pub fn visible(text: &str) -> String {
+/// The zero-width non-joiner and joiner, which Persian, the Indic scripts and emoji are spelled with.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+
+/// Whether a reader could not tell `c` from a space, or from nothing. The line feed is not counted.
+pub fn is_invisible(c: char) -> bool {
+    match c {
+        '\n' | ' ' => false,
+        '\u{ad}' | '\u{61c}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => true,
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' => true,
+        _ => c.is_control() || c.is_whitespace(),
+    }
+}
+
+/// Whether `c` belongs in a name or a sentence, though it is invisible: a tab, a space or a joiner.
+fn is_ordinary(c: char) -> bool {
+    let ends_a_line = matches!(c, '\u{2028}' | '\u{2029}');
+    let is_space = c.is_whitespace() && !c.is_control() && !ends_a_line;
+    c == '\t' || is_space || JOINERS.contains(&c)
+}
+
+fn spell_out(text: &str, is_spelled: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let unseen = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
-            || matches!(c, '\u{61c}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-        match c {
-            '\n' | ' ' => shown.push(c),
-            _ if unseen || c.is_control() || c.is_whitespace() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
+        if is_spelled(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
         }
     }
     shown
 }
 
-/// [`visible`], on one line.
+/// `text` for a diff: every control or invisible character is spelled out, except the line feed.
+pub fn visible(text: &str) -> String {
+    spell_out(text, is_invisible)
+}
+
+/// `text` for a reader: like [`visible`], but tabs, spaces of any kind and joiners are themselves.
+pub fn printable(text: &str) -> String {
+    spell_out(text, |c| is_invisible(c) && !is_ordinary(c))
+}
+
+/// [`printable`], on one line.
 pub fn one_line(text: &str) -> String {
-    visible(text).replace('\n', "\\n")
+    printable(text).replace('\n', "\\n")
 }
 
 /// [`one_line`], in a form that a CI runner cannot take for a command of its own.
 pub fn loggable(text: &str) -> String {
-    let line = one_line(text).replace("##[", "##\\[");
-    if line.trim_start().starts_with("::") {
-        line.replacen("::", "\\::", 1)
-    } else {
-        line
+    let mut line = one_line(text);
+    // A runner that compares text by locale passes over joiners, so they must not hide a command.
+    let bare = line.replace(JOINERS, "");
+    if bare.contains("##[") || bare.trim_start().starts_with("::") {
+        line = spell_out(&line, |c| JOINERS.contains(&c));
     }
+    if line.trim_start().starts_with("::") {
+        line = line.replacen("::", "\\::", 1);
+    }
+    line.replace("##[", "##\\[")
 }
 
 /// At most `most` characters of `text`, with an ellipsis if it had more.
@@ -111,6 +142,29 @@ mod tests {
             visible("a\x1b[2J\0\u{a0}\u{202e}\u{9b}é\n"),
             "a\\u{1b}[2J\\u{0}\\u{a0}\\u{202e}\\u{9b}é\n"
         );
+    }
+
+    #[test]
+    fn ordinary_characters_are_themselves_except_in_a_diff() {
+        let name = "a\u{a0}b\u{200c}c\u{200d}d\te\u{3000}f";
+        assert_eq!(printable(name), name);
+        assert_eq!(loggable(name), name);
+        assert_eq!(visible(name), r"a\u{a0}b\u{200c}c\u{200d}d\te\u{3000}f");
+    }
+
+    #[test]
+    fn controls_and_bidi_overrides_are_never_printable() {
+        assert_eq!(
+            printable("\x1b\r\u{85}\u{2028}\u{202e}\u{2066}\u{ffff}"),
+            r"\u{1b}\r\u{85}\u{2028}\u{202e}\u{2066}\u{ffff}"
+        );
+    }
+
+    #[test]
+    fn an_ordinary_character_cannot_hide_a_runners_command() {
+        assert_eq!(loggable("\t\u{a0}::error"), "\t\u{a0}\\::error");
+        assert_eq!(loggable("\u{200d}::error"), r"\u{200d}::error");
+        assert_eq!(loggable("#\u{200c}#[error]"), r"#\u{200c}#[error]");
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::finding::findings;
 use super::{Report, Row, group_names, human};
 use crate::result::{Outcome, rounded};
 use crate::store::file_stem;
-use crate::text::visible;
+use crate::text::printable;
 
 const TEMPLATES: [(&str, &str); 4] = [
     ("base.html", include_str!("templates/base.html")),
@@ -50,7 +50,7 @@ impl Pages {
     }
 
     fn render(&self, name: &str, context: minijinja::Value) -> Result<String> {
-        Ok(visible(&self.0.get_template(name)?.render(context)?))
+        Ok(printable(&self.0.get_template(name)?.render(context)?))
     }
 
     /// One submission: all of it for the instructor, or else the version to hand out.
