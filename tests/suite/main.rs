@@ -1,4 +1,5 @@
-//! The integration tests, in one binary. They use the real JDK, ant, xmllint and Chromium, which tests/run installs.
+//! The integration tests, in one binary. They use the real JDK, ant, xmllint, Chromium and
+//! poppler, which tests/run installs.
 
 mod cases;
 mod class;
@@ -9,6 +10,7 @@ mod docs;
 mod gradescope;
 mod handouts;
 mod intake;
+mod pages;
 mod reference;
 mod reports;
 mod rig;

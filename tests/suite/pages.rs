@@ -1,0 +1,340 @@
+//! The HTML pages, in Chromium and on paper. One small class is graded, and every test reads that.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use crate::reports::hostile;
+use crate::rig::*;
+use crate::samples::lay_out;
+
+const CLASS: &str = "results/index.html";
+const WRONG_PATH: &str = "results/feedback/swapped1.html";
+const LONG_LINE: &str = "results/feedback/swapped2.html";
+const LONG_NAME: &str = "wolfeschlegelsteinhausenbergerdorffhubertblaine_31430000207797";
+const ORDINARY_NAME: &str = "de\u{a0}la\u{200c}Cruz";
+const COMMENT: &str = "Good\u{a0}work,\tMehr\u{200c}dad \u{1f469}\u{200d}\u{1f4bb}";
+
+/// A rig that holds the class's `results`.
+fn graded() -> Rig {
+    static RESULTS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(grade);
+    let rig = Rig::new();
+    rig.put("results", RESULTS.clone());
+    rig
+}
+
+fn grade() -> Vec<(String, Vec<u8>)> {
+    let rig = Rig::small();
+    let mut cases = files_in(&project("cases"));
+    cases.retain(|(name, _)| name.contains("/open-room."));
+    rig.put("cases", cases);
+    for number in 1..=8 {
+        let folder = format!("class/swapped{number}");
+        lay_out(&rig, &folder, "cmsc341", "agendas-swapped");
+    }
+    rig.put(&format!("class/{ORDINARY_NAME}"), model("cmsc341"));
+    rig.write(&format!("class/{LONG_NAME}/report.pdf"), "");
+    hostile(&rig, "class/<img src=x>");
+    let long_line = format!("{} THE_END", "wide".repeat(45));
+    rig.write("class/swapped2/questions.txt", long_line);
+    rig.write(
+        "results/marks.csv",
+        format!("id,comment\nswapped1,\"{COMMENT}\u{202e}\"\n"),
+    );
+    let only = "--only mazes --only questions";
+    // The status is 1 because one student, who handed in no Java, is ungraded.
+    rig.run(&format!("cases --class class {only} --out results"), 1);
+    files_in(&rig.path("results"))
+}
+
+/// A tab of headless Chromium, driven by the DevTools protocol. Unlike `--window-size`, that can
+/// make the page narrower than 500 px.
+struct Browser<'a> {
+    rig: &'a Rig,
+    process: Child,
+    messages: BufReader<ChildStdout>,
+    session: Option<Value>,
+    loads: usize,
+}
+
+impl<'a> Browser<'a> {
+    fn start(rig: &'a Rig) -> Self {
+        let names = [
+            "chromium",
+            "chromium-browser",
+            "google-chrome",
+            "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        ];
+        let found = names.into_iter().find_map(|name| which::which(name).ok());
+        // The protocol is spoken on descriptors 3 and 4.
+        let mut command = rig.program("sh", r#"-c 'exec "$@" 3<&0 4>&1 >chromium.log 2>&1' sh"#);
+        command.arg(found.expect("Chromium is needed: tests/run installs it"));
+        command.args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            // With this cache, Back would bring the old page back and prove nothing.
+            "--disable-back-forward-cache",
+            "--user-data-dir=profile",
+            "--remote-debugging-pipe",
+        ]);
+        if rustix::process::geteuid().is_root() {
+            command.arg("--no-sandbox");
+        }
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let mut browser = Self {
+            rig,
+            messages: BufReader::new(process.stdout.take().unwrap()),
+            process,
+            session: None,
+            loads: 0,
+        };
+        let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
+        let target = json!({"targetId": tab["targetId"], "flatten": true});
+        browser.session = Some(browser.call("Target.attachToTarget", target)["sessionId"].take());
+        browser.call("Page.enable", json!({}));
+        browser
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut bytes = Vec::new();
+        self.messages.read_until(0, &mut bytes).unwrap();
+        let ended = bytes.pop().is_none();
+        assert!(!ended, "Chromium ended: {}", self.rig.read("chromium.log"));
+        let message: Value = serde_json::from_slice(&bytes).unwrap();
+        if message["method"] == "Page.frameNavigated" {
+            self.loads += 1;
+        }
+        message
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut request = json!({"id": 1, "method": method, "params": params});
+        if let Some(session) = &self.session {
+            request["sessionId"] = session.clone();
+        }
+        write!(self.process.stdin.as_ref().unwrap(), "{request}\0").unwrap();
+        loop {
+            let mut message = self.receive();
+            if message["id"] == 1 {
+                assert!(message["error"].is_null(), "{method}: {message}");
+                return message["result"].take();
+            }
+        }
+    }
+
+    /// The value of `script`'s last statement.
+    fn evaluate(&mut self, script: &str) -> Value {
+        let params = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
+        let mut reply = self.call("Runtime.evaluate", params);
+        assert!(reply["exceptionDetails"].is_null(), "{script}: {reply}");
+        reply["result"]["value"].take()
+    }
+
+    /// Makes a call that leaves the page, and waits for the next. That has tests/samples/pages.js.
+    fn navigate(&mut self, method: &str, params: Value) {
+        let before = self.loads;
+        self.call(method, params);
+        while self.loads == before {
+            self.receive();
+        }
+        self.evaluate(include_str!("../samples/pages.js"));
+        self.evaluate("loaded()");
+    }
+
+    fn open(&mut self, page: &str) {
+        let url = format!("file://{}", self.rig.path(page).display());
+        self.navigate("Page.navigate", json!({"url": url}));
+    }
+
+    fn leave_by(&mut self, script: &str) {
+        self.navigate("Runtime.evaluate", json!({"expression": script}));
+    }
+
+    fn html(&mut self) -> String {
+        let html = self.evaluate("document.documentElement.outerHTML");
+        html.as_str().unwrap().to_owned()
+    }
+
+    fn be_a_phone(&mut self) {
+        let screen = json!({"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": true});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    fn prefer(&mut self, scheme: &str, media: &str) {
+        let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
+        let params = json!({"media": media, "features": features});
+        self.call("Emulation.setEmulatedMedia", params);
+    }
+
+    /// Prints to `page.pdf`, and gives the text that poppler finds on the paper.
+    fn print(&mut self) -> String {
+        let pdf = self.call("Page.printToPDF", json!({}));
+        let bytes = self.evaluate(&format!("fromBase64({})", pdf["data"]));
+        let bytes: Vec<u8> = serde_json::from_value(bytes).unwrap();
+        self.rig.write("page.pdf", bytes);
+        expect(&mut self.rig.program("pdftotext", "page.pdf -"), 0).out
+    }
+}
+
+impl Drop for Browser<'_> {
+    fn drop(&mut self) {
+        // Waiting closes the pipe, at which Chromium quits.
+        let _ = self.process.wait();
+    }
+}
+
+/// How many squares of 8 by 8 pixels are wholly dark on the first sheet of `page.pdf`, at 72 dpi.
+/// No letter or rule is that thick.
+fn dark_squares(rig: &Rig) -> usize {
+    const SIDE: usize = 8;
+    let arguments = "-gray -r 72 -singlefile page.pdf page";
+    expect(&mut rig.program("pdftoppm", arguments), 0);
+    let image = std::fs::read(rig.path("page.pgm")).unwrap();
+    // The header's lines are the format, the size and the value of white.
+    let parts: Vec<&[u8]> = image.splitn(4, |&byte| byte == b'\n').collect();
+    let (width, _) = str::from_utf8(parts[1]).unwrap().split_once(' ').unwrap();
+    let width: usize = width.parse().unwrap();
+    let is_dark = |pixels: &[u8]| pixels.iter().all(|&grey| grey < 100);
+    let mut count = 0;
+    for band in parts[3].chunks_exact(width * SIDE) {
+        for left in (0..width - SIDE).step_by(SIDE) {
+            if band.chunks(width).all(|row| is_dark(&row[left..][..SIDE])) {
+                count += 1;
+            }
+        }
+    }
+    count
+}
+
+#[test]
+fn the_html_report_works_in_a_browser() {
+    let rig = graded();
+    let mut browser = Browser::start(&rig);
+    browser.open(CLASS);
+    let class = browser.html();
+    has(&class, "8 × agendas-swapped");
+    has(&class, ">suspect</span> 8 fail it the same way");
+    lacks(&class, "<img");
+    let links: Vec<String> = serde_json::from_value(browser.evaluate("links()")).unwrap();
+    assert!(links.len() >= 11);
+    for link in &links {
+        assert!(rig.path("results").join(link).is_file(), "{link}");
+    }
+
+    let link = links.iter().find(|link| link.contains("img")).unwrap();
+    browser.open(&format!("results/{link}"));
+    let hostile = browser.html();
+    has(&hostile, "<title>&lt;img src=x&gt;</title>");
+    has(&hostile, "&lt;b&gt;bold&lt;/b&gt;");
+    has(&hostile, "&lt;/pre&gt;&lt;script&gt;");
+
+    browser.open(WRONG_PATH);
+    let handed_out = browser.html();
+    has(&handed_out, "aria-label=\"Expected path\"");
+    has(&handed_out, "<circle");
+    for other in ["swapped2", "href=", "src="] {
+        lacks(&handed_out, other);
+    }
+}
+
+#[test]
+fn no_page_scrolls_sideways_on_a_phone() {
+    let rig = graded();
+    let mut browser = Browser::start(&rig);
+    browser.be_a_phone();
+    let mut pages = files_in(&rig.path("results"));
+    pages.retain(|(name, _)| name.ends_with(".html") && !name.contains("swapped"));
+    assert_eq!(pages.len(), 7);
+    let pages = pages.iter().map(|(name, _)| format!("results/{name}"));
+    for page in pages.chain([WRONG_PATH, LONG_LINE].map(String::from)) {
+        browser.open(&page);
+        assert_eq!(browser.evaluate("unfoldedWidth()"), 390, "{page}");
+    }
+
+    browser.open(CLASS);
+    browser.evaluate("growTable(300, 12)");
+    assert_eq!(browser.evaluate("unfoldedWidth()"), 390);
+    assert_eq!(
+        browser.evaluate("inSightAtTheFarCorner()"),
+        json!({"head": true, "name": true, "cell": true})
+    );
+}
+
+#[test]
+fn the_theme_follows_the_system_but_print_stays_light() {
+    let rig = graded();
+    let mut browser = Browser::start(&rig);
+    for page in [CLASS, WRONG_PATH, LONG_LINE] {
+        browser.open(page);
+        for (scheme, media, is_dark) in [
+            ("light", "screen", false),
+            ("dark", "screen", true),
+            ("dark", "print", false),
+        ] {
+            browser.prefer(scheme, media);
+            let case = format!("{page}, {scheme}, {media}");
+            assert_eq!(browser.evaluate("isDark()"), is_dark, "{case}");
+            assert_eq!(browser.evaluate("hardToRead()"), json!([]), "{case}");
+        }
+    }
+}
+
+#[test]
+fn the_students_table_sorts_and_keeps_its_order_on_back() {
+    let rig = graded();
+    let mut browser = Browser::start(&rig);
+    browser.open(CLASS);
+    browser.evaluate("clickHead('student'); clickHead('student'); clickHead('score')");
+    let ascending: Vec<f64> = serde_json::from_value(browser.evaluate("scores()")).unwrap();
+    assert!(ascending.is_sorted() && ascending.first() < ascending.last());
+    browser.evaluate("clickHead('score')");
+    let mut descending: Vec<f64> = serde_json::from_value(browser.evaluate("scores()")).unwrap();
+    descending.reverse();
+    assert_eq!(descending, ascending);
+
+    let order = browser.evaluate("column(0)");
+    has(&order, r#""swapped8","swapped7""#);
+    browser.leave_by("document.querySelector('#students a').click()");
+    assert_eq!(browser.evaluate("document.title"), ORDINARY_NAME);
+    browser.leave_by("history.back()");
+    assert_eq!(browser.evaluate("column(0)"), order);
+    has(browser.html(), r#"aria-sort="descending"><button>score"#);
+}
+
+#[test]
+fn print_keeps_walls_long_lines_folded_parts_and_wide_tables() {
+    let rig = graded();
+    let mut browser = Browser::start(&rig);
+    browser.open(WRONG_PATH);
+    browser.evaluate("fold('FOLDED_AWAY')");
+    has(browser.print(), "FOLDED_AWAY");
+    let walls = dark_squares(&rig);
+    assert!(walls > 20, "only {walls} dark squares");
+
+    browser.open(LONG_LINE);
+    has(browser.print(), "THE_END");
+
+    browser.open(CLASS);
+    browser.evaluate("growTable(300, 12)");
+    let text = browser.print();
+    has(&text, "student300");
+    has(&text, "remark300");
+}
+
+#[test]
+fn ordinary_characters_in_names_and_comments_are_themselves() {
+    let rig = graded();
+    has(rig.read(CLASS), ORDINARY_NAME);
+    has(rig.read("results/grades.csv"), ORDINARY_NAME);
+    for file in [WRONG_PATH, "results/feedback/swapped1.txt"] {
+        has(rig.read(file), &format!("{COMMENT}\\u{{202e}}"));
+    }
+}
