@@ -300,12 +300,16 @@ fn the_students_table_sorts_and_keeps_its_order_on_back() {
     descending.reverse();
     assert_eq!(descending, ascending);
 
+    browser.be_a_phone();
+    browser.evaluate("document.getElementById('roll').scrollLeft = 50");
     let order = browser.evaluate("column(0)");
     has(&order, r#""swapped8","swapped7""#);
     browser.leave_by("document.querySelector('#students a').click()");
     assert_eq!(browser.evaluate("document.title"), ORDINARY_NAME);
     browser.leave_by("history.back()");
     assert_eq!(browser.evaluate("column(0)"), order);
+    let scrolled = browser.evaluate("document.getElementById('roll').scrollLeft");
+    assert_eq!(scrolled, 50);
     has(browser.html(), r#"aria-sort="descending"><button>score"#);
 }
 
