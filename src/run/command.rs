@@ -42,16 +42,14 @@ impl Command {
         // The program runs in a scratch folder, where a relative path would mean nothing.
         let mut arguments = Vec::new();
         for word in words {
-            let named = Path::new(word).canonicalize().ok();
-            let usable = named.filter(|path| {
-                path.is_file() || readable.iter().any(|root| path.starts_with(root))
-            });
-            arguments.push(
-                usable
-                    .as_ref()
-                    .map_or_else(|| word.clone(), |path| path.display().to_string()),
-            );
-            readable.extend(usable);
+            if let Ok(path) = Path::new(word).canonicalize()
+                && (path.is_file() || readable.iter().any(|root| path.starts_with(root)))
+            {
+                arguments.push(path.display().to_string());
+                readable.push(path);
+            } else {
+                arguments.push(word.clone());
+            }
         }
         Ok(Self {
             program,

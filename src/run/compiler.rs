@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -16,7 +16,8 @@ use super::tools::Jdk;
 use crate::result::observation::{CompileError, Limits};
 
 const SERVER: &str = include_str!("java/CompileServer.java");
-/// No annotation processors, since they would run student code; and no invokedynamic, which is slow to start.
+/// No annotation processors, since they would run student code; and no invokedynamic, which is slow
+/// to start.
 const OPTIONS: &[&str] = &[
     "-proc:none",
     "-XDstringConcat=inline",
@@ -89,20 +90,24 @@ impl Compilers {
         }
     }
 
+    /// A compiler that is idle, or else the next in turn once it is.
+    fn claim(&self) -> MutexGuard<'_, Option<Server>> {
+        for server in &self.servers {
+            if let Ok(slot) = server.try_lock() {
+                return slot;
+            }
+        }
+        let turn = self.turn.fetch_add(1, Ordering::Relaxed) % self.servers.len();
+        self.servers[turn]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn compile(&self, job: &Compilation<'_>) -> Result<Compiled> {
         if job.sources.is_empty() {
             return Ok(Ok(Vec::new()));
         }
-        let mut slot = self
-            .servers
-            .iter()
-            .find_map(|slot| slot.try_lock().ok())
-            .unwrap_or_else(|| {
-                let turn = self.turn.fetch_add(1, Ordering::Relaxed) % self.servers.len();
-                self.servers[turn]
-                    .lock()
-                    .unwrap_or_else(|poisoned| poisoned.into_inner())
-            });
+        let mut slot = self.claim();
         let options: Vec<String> = OPTIONS
             .iter()
             .map(|&option| option.to_owned())
@@ -117,7 +122,10 @@ impl Compilers {
         // The sources are blamed only if a new compiler fails on them too.
         let mut progress = String::new();
         for _ in 0..2 {
-            let mut server = slot.take().map_or_else(|| start(job), Ok)?;
+            let mut server = match slot.take() {
+                Some(server) => server,
+                None => start(job)?,
+            };
             if server.process.send(&[&options, &files]).is_err() {
                 continue;
             }

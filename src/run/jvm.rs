@@ -26,10 +26,12 @@ pub const QUICK_START: &[&str] = &[
     "-XX:+DisplayVMOutputToStderr",
 ];
 
-/// Classes come from our own javac, and confinement does not rest on the JVM. Only servers get this flag, because
-/// it prints a warning, and what a server prints while it starts is not a program's output.
+/// Classes come from our own javac, and confinement does not rest on the JVM. Only servers get this
+/// flag, because it prints a warning, and what a server prints while it starts is not a program's
+/// output.
 const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
-/// The shared JVM lives briefly and reloads its classes for each run, so compiling them early is wasted.
+/// The shared JVM lives briefly and reloads its classes for each run, so compiling them early is
+/// wasted.
 const HOST: &[&str] = &[
     "-Xms16m",
     "-XX:CompileThresholdScaling=5",
@@ -81,7 +83,8 @@ impl Setup<'_> {
             format!("-Xmx{}m", limits.heap_mb),
             format!("-Xms{}m", limits.heap_mb.min(64)),
             format!("-Xss{STACK_MB}m"),
-            // With these pages, an overflow has the JVM inspect every frame, which takes hundreds of megabytes.
+            // With these pages, an overflow has the JVM inspect every frame, which takes hundreds
+            // of megabytes.
             "-XX:StackReservedPages=0".to_owned(),
             format!("-XX:MaxDirectMemorySize={}m", limits.off_heap_mb / 3),
             format!("-Djava.io.tmpdir={}", work_dir.path().display()),
@@ -110,8 +113,8 @@ impl Setup<'_> {
         }
     }
 
-    /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it says that it is
-    /// ready. Failing that is the grader's fault.
+    /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it
+    /// says that it is ready. Failing that is the grader's fault.
     pub(super) fn serve(
         &self,
         work_dir: &WorkDir,
@@ -170,7 +173,8 @@ impl Setup<'_> {
         if seen.ending != Ending::Signalled(libc::SIGKILL) && !unborn.iter().any(said) {
             return Ok(seen);
         }
-        // Once a JVM is known to start here, what the program does on a second try is its own doing.
+        // Once a JVM is known to start here, what the program does on a second try is its own
+        // doing.
         self.serve(&self.workspace.work_dir()?, limits, HOST)?;
         run()
     }
@@ -235,25 +239,28 @@ impl<'a> Jvm<'a> {
             std::slice::from_ref(&request.main),
             &request.arguments,
         ];
-        let running = self
-            .host
-            .take()
-            .and_then(|mut host| host.send(&message).is_ok().then_some(host));
-        let mut host = match running {
-            Some(host) => host,
-            None => {
-                let mut host = self.setup.serve(&self.work_dir, limits, HOST)?;
-                host.send(&message)?;
-                host
-            }
-        };
+        let mut host = self.deliver(&message, limits)?;
         let (mut seen, reply) = host.watch(limits)?;
         // The student's code could have written this reply, but it can only end its own run early.
         if let Some(&[status, fit]) = reply.as_deref() {
             seen.ending = Ending::Exited(i32::from(status));
-            self.host = (fit == 1).then_some(host);
+            if fit == 1 {
+                self.host = Some(host);
+            }
         }
         Ok(name_memory_limit(seen))
+    }
+
+    /// Sends `message` to the running host, or to a new one if that fails, and gives that host.
+    fn deliver(&mut self, message: &[&[String]], limits: &Limits) -> Result<Process> {
+        if let Some(mut host) = self.host.take()
+            && host.send(message).is_ok()
+        {
+            return Ok(host);
+        }
+        let mut host = self.setup.serve(&self.work_dir, limits, HOST)?;
+        host.send(message)?;
+        Ok(host)
     }
 
     /// Runs `request` in a `java` of its own, with a new working folder.

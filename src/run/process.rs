@@ -21,7 +21,8 @@ use crate::result::observation::{Ending, Limit, Limits, Observation};
 const TICK: Duration = Duration::from_millis(20);
 /// However busy the machine, a run ends after this many times its CPU and wall limits together.
 const PATIENCE: u32 = 20;
-/// The stack of every Java thread. The default one ends near 16,000 calls, short of the longest case.
+/// The stack of every Java thread. The default one ends near 16,000 calls, short of the longest
+/// case.
 pub const STACK_MB: u64 = 64;
 const MAX_REPLY: usize = 64 << 20;
 
@@ -93,7 +94,8 @@ impl Process {
         } else {
             Stdio::null()
         });
-        // SAFETY: the descriptor is open until after the spawn, and fcntl is safe between fork and exec.
+        // SAFETY: the descriptor is open until after the spawn, and fcntl is safe between fork and
+        // exec.
         unsafe {
             command.pre_exec(move || {
                 Ok(fcntl_setfd(
@@ -103,12 +105,17 @@ impl Process {
             })
         };
         let mut supervisor = command.spawn().context("cannot start the sandbox")?;
-        drop((command, their_lifeline));
+        drop(command);
+        drop(their_lifeline);
 
         let mut process = Self {
             stdout: Stream::new(supervisor.stdout.take().expect("stdout is piped"))?,
             stderr: Stream::new(supervisor.stderr.take().expect("stderr is piped"))?,
-            control: controlled.then(|| Stream::new(control)).transpose()?,
+            control: if controlled {
+                Some(Stream::new(control)?)
+            } else {
+                None
+            },
             supervisor,
             lifeline,
             pid: 0,
@@ -249,10 +256,14 @@ impl Process {
     fn reply(&mut self) -> Option<Vec<u8>> {
         let control = self.control.as_mut()?;
         control.fill(MAX_REPLY);
-        control.open &= control.bytes.len() <= MAX_REPLY;
+        if control.bytes.len() > MAX_REPLY {
+            control.open = false;
+        }
         let (length, body) = control.bytes.split_first_chunk::<4>()?;
-        let whole = body.len() >= u32::from_be_bytes(*length) as usize;
-        whole.then(|| std::mem::take(&mut control.bytes).split_off(4))
+        if body.len() < u32::from_be_bytes(*length) as usize {
+            return None;
+        }
+        Some(std::mem::take(&mut control.bytes).split_off(4))
     }
 }
 
@@ -293,7 +304,8 @@ impl Meter {
             process.children.then(|| process.supervisor.id()),
         );
         if !usage.busy {
-            // A long gap means that mazegrade itself was held up, which says nothing about the program.
+            // A long gap means that mazegrade itself was held up, which says nothing about the
+            // program.
             self.idle += since.min(TICK * 4);
         }
         if usage.cpu.saturating_sub(self.cpu_before) > limits.cpu {
@@ -306,9 +318,10 @@ impl Meter {
             Some(Limit::Threads(limits.threads))
         } else if usage.memory > limits.memory() {
             Some(Limit::Memory)
+        } else if bytes_in(&process.work_dir) + usage.unlinked > limits.written {
+            Some(Limit::Written(limits.written))
         } else {
-            (bytes_in(&process.work_dir) + usage.unlinked > limits.written)
-                .then_some(Limit::Written(limits.written))
+            None
         }
     }
 }

@@ -121,9 +121,10 @@ impl WorkDir {
     pub fn clear(&self) -> std::io::Result<()> {
         for entry in fs::read_dir(self.path())? {
             let entry = entry?;
-            match entry.file_type()?.is_dir() {
-                true => fs::remove_dir_all(entry.path())?,
-                false => fs::remove_file(entry.path())?,
+            if entry.file_type()?.is_dir() {
+                fs::remove_dir_all(entry.path())?;
+            } else {
+                fs::remove_file(entry.path())?;
             }
         }
         Ok(())
@@ -131,21 +132,16 @@ impl WorkDir {
 
     /// The relative paths of the files here.
     pub fn files(&self) -> Vec<String> {
-        let files = WalkDir::new(self.path())
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
+        let mut files = Vec::new();
+        for entry in WalkDir::new(self.path()).into_iter().flatten() {
+            if entry.file_type().is_file()
+                && let Ok(relative) = entry.path().strip_prefix(self.path())
+                && let Some(name) = relative.to_str()
+            {
+                files.push(name.to_owned());
+            }
+        }
         files
-            .filter_map(|file| {
-                Some(
-                    file.path()
-                        .strip_prefix(self.path())
-                        .ok()?
-                        .to_str()?
-                        .to_owned(),
-                )
-            })
-            .collect()
     }
 }
 
@@ -158,7 +154,8 @@ pub fn bytes_in(folder: &Path) -> u64 {
         .sum()
 }
 
-/// Writes `files` under `folder`, readable by all whatever the umask is, and owned by `owner` if there is one.
+/// Writes `files` under `folder`, readable by all whatever the umask is, and owned by `owner` if
+/// there is one.
 pub fn publish<N: AsRef<Path>, B: AsRef<[u8]>>(
     folder: &Path,
     files: impl IntoIterator<Item = (N, B)>,
@@ -183,14 +180,8 @@ pub fn publish<N: AsRef<Path>, B: AsRef<[u8]>>(
     }
     for entry in WalkDir::new(folder) {
         let entry = entry?;
-        set_mode(
-            entry.path(),
-            if entry.file_type().is_dir() {
-                0o755
-            } else {
-                0o644
-            },
-        )?;
+        let is_folder = entry.file_type().is_dir();
+        set_mode(entry.path(), if is_folder { 0o755 } else { 0o644 })?;
         chown(entry.path(), owner, owner)?;
     }
     Ok(())

@@ -51,7 +51,8 @@ impl Jdk {
         Ok(Self { home, version })
     }
 
-    /// What a JVM reads: its home, and what the links there lead to (Debian keeps its settings in /etc).
+    /// What a JVM reads: its home, and what the links there lead to (Debian keeps its settings in
+    /// /etc).
     pub fn readable(&self) -> Vec<PathBuf> {
         let linked = ["conf", "lib"]
             .into_iter()
@@ -79,6 +80,12 @@ fn home_on_path() -> Option<PathBuf> {
         .map(PathBuf::from)
 }
 
+/// The folder above the `bin` that holds the `ant` on PATH.
+fn ant_prefix() -> Option<PathBuf> {
+    let ant = which::which("ant").ok()?.canonicalize().ok()?;
+    Some(ant.parent()?.parent()?.to_owned())
+}
+
 fn link_targets(folder: &Path) -> Vec<PathBuf> {
     let links = WalkDir::new(folder)
         .into_iter()
@@ -97,18 +104,16 @@ pub struct Ant {
 impl Ant {
     /// The ant that ANT_HOME names, or else the one on PATH.
     pub fn find() -> Result<Self> {
-        let on_path = which::which("ant")
-            .ok()
-            .and_then(|ant| ant.canonicalize().ok());
-        let prefix = on_path.as_deref().and_then(|ant| ant.parent()?.parent());
-        let beside = prefix
-            .into_iter()
-            .flat_map(|prefix| ["", "libexec", "share/ant"].map(|part| prefix.join(part)));
-        let mut homes = env::var_os("ANT_HOME")
-            .map(PathBuf::from)
-            .into_iter()
-            .chain(beside);
-        let home = homes.find(|home| home.join("lib/ant-launcher.jar").is_file());
+        let mut homes = Vec::new();
+        if let Some(home) = env::var_os("ANT_HOME") {
+            homes.push(PathBuf::from(home));
+        }
+        if let Some(prefix) = ant_prefix() {
+            homes.extend(["", "libexec", "share/ant"].map(|part| prefix.join(part)));
+        }
+        let home = homes
+            .iter()
+            .find(|home| home.join("lib/ant-launcher.jar").is_file());
         let home =
             home.context("ant was not found: install it, and set ANT_HOME or put it on PATH")?;
         Ok(Self {

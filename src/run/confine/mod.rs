@@ -38,7 +38,8 @@ const PROGRAMS: &[&str] = &[
     "/usr/local/bin",
     "/usr/local/lib",
 ];
-/// User ids for student code. No account has them, and a container that maps 65,536 ids includes them.
+/// User ids for student code. No account has them, and a container that maps 65,536 ids includes
+/// them.
 const USERS: std::ops::Range<u32> = 61_000..65_000;
 
 /// The protections in force.
@@ -51,20 +52,20 @@ pub struct Protections {
 
 impl std::fmt::Display for Protections {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let all = [
-            (self.landlock, "Landlock"),
-            (self.seccomp, "seccomp"),
-            (self.separate_user, "a separate user"),
-        ];
-        let names: Vec<&str> = all
-            .into_iter()
-            .filter_map(|(on, name)| on.then_some(name))
-            .collect();
-        f.write_str(&if names.is_empty() {
-            "none".to_owned()
-        } else {
-            names.join(", ")
-        })
+        let mut names = Vec::new();
+        if self.landlock {
+            names.push("Landlock");
+        }
+        if self.seccomp {
+            names.push("seccomp");
+        }
+        if self.separate_user {
+            names.push("a separate user");
+        }
+        if names.is_empty() {
+            return f.write_str("none");
+        }
+        f.write_str(&names.join(", "))
     }
 }
 
@@ -129,18 +130,17 @@ impl Sandbox {
         tools: &[PathBuf],
         children: bool,
     ) -> Policy {
-        let system = LIBRARIES
-            .iter()
-            .chain(if children { PROGRAMS } else { &[] })
-            .map(PathBuf::from);
+        let mut readable: Vec<PathBuf> = LIBRARIES.iter().map(PathBuf::from).collect();
+        if children {
+            readable.extend(PROGRAMS.iter().map(PathBuf::from));
+        }
+        readable.extend_from_slice(tools);
+        readable.push(workspace.path().to_owned());
         Policy {
             landlock: self.protections.landlock,
             seccomp: self.protections.seccomp,
             user: workspace.user,
-            readable: system
-                .chain(tools.iter().cloned())
-                .chain([workspace.path().to_owned()])
-                .collect(),
+            readable,
             writable: work_dir.to_owned(),
             children,
         }
@@ -168,11 +168,11 @@ impl Sandbox {
         let Some((path, _)) = paths.iter().zip(allowed).find(|&(_, allowed)| allowed) else {
             return Ok(());
         };
-        let remedy = match self.protections.landlock {
-            true => "it is inside a folder that programs may read. Move it, or narrow --allow-read",
-            false => {
-                "this kernel has no Landlock, and any user may read it. Close it off with `chmod go-rwx`"
-            }
+        let remedy = if self.protections.landlock {
+            "it is inside a folder that programs may read. Move it, or narrow --allow-read"
+        } else {
+            "this kernel has no Landlock, and any user may read it. \
+             Close it off with `chmod go-rwx`"
         };
         bail!(
             "student code could read {}: {remedy}; or pass --no-sandbox",
@@ -184,7 +184,8 @@ impl Sandbox {
 /// The first argument of every helper process.
 pub const HELPER: &str = "--internal-helper";
 
-/// This program again, in `role`, and out of reach of the terminal's Ctrl-C so that it can clean up.
+/// This program again, in `role`, and out of reach of the terminal's Ctrl-C so that it can clean
+/// up.
 pub fn helper(role: &str) -> Result<Command> {
     let mut command =
         Command::new(std::env::current_exe().context("cannot find mazegrade's own binary")?);

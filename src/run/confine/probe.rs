@@ -99,7 +99,8 @@ pub fn survey(scratch: &Scratch) -> Result<Survey> {
 }
 
 impl Survey {
-    /// The protections to use, if they are enough: seccomp, a separate user for root, and Landlock for anyone else.
+    /// The protections to use, if they are enough: seccomp, a separate user for root, and Landlock
+    /// for anyone else.
     pub fn sufficient(&self) -> Result<Protections> {
         let (name, reason) = match (&self.seccomp, &self.separate_user, &self.landlock) {
             (Err(reason), _, _) => ("seccomp", reason),
@@ -115,7 +116,8 @@ impl Survey {
         };
         bail!(
             "student code cannot be confined here: {name} is unavailable ({reason}). \
-             Grade on a Linux that has it, or pass --no-sandbox to run the code with all your own rights"
+             Grade on a Linux that has it, \
+             or pass --no-sandbox to run the code with all your own rights"
         )
     }
 }

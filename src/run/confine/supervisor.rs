@@ -76,11 +76,24 @@ pub fn supervise(lifeline: RawFd) -> Result<()> {
     // Unconfined, a descendant can have left the group, and would be waited for without end.
     while rustix::process::waitpgid(group, WaitOptions::empty()).is_ok() {}
     while wait(WaitOptions::NOHANG).is_ok_and(|reaped| reaped.is_some()) {}
-    report(status.code().map_or_else(
-        || Event::Signalled(status.signal().unwrap_or(0)),
-        Event::Exited,
-    ));
+    match status.code() {
+        Some(code) => report(Event::Exited(code)),
+        None => report(Event::Signalled(status.signal().unwrap_or(0))),
+    }
     Ok(())
+}
+
+/// Limits `resource` for good to `most`, or to the present hard limit if that is lower.
+pub(super) fn cap(resource: Resource, most: u64) -> rustix::io::Result<()> {
+    let hard = rustix::process::getrlimit(resource).maximum;
+    let most = Some(most.min(hard.unwrap_or(u64::MAX)));
+    setrlimit(
+        resource,
+        Rlimit {
+            current: most,
+            maximum: most,
+        },
+    )
 }
 
 fn start(launch: Launch) -> io::Result<Child> {
@@ -93,26 +106,9 @@ fn start(launch: Launch) -> io::Result<Child> {
         .current_dir(&launch.policy.writable)
         .process_group(0);
     let restrict = move || -> Result<()> {
-        for (resource, most) in [
-            (Resource::Core, 0),
-            (Resource::Fsize, launch.file_size),
-            (Resource::Nofile, OPEN_FILES),
-        ] {
-            let most = Some(
-                most.min(
-                    rustix::process::getrlimit(resource)
-                        .maximum
-                        .unwrap_or(u64::MAX),
-                ),
-            );
-            setrlimit(
-                resource,
-                Rlimit {
-                    current: most,
-                    maximum: most,
-                },
-            )?;
-        }
+        cap(Resource::Core, 0)?;
+        cap(Resource::Fsize, launch.file_size)?;
+        cap(Resource::Nofile, OPEN_FILES)?;
         platform::limit_memory(launch.reserved_memory)?;
         platform::confine(&launch.policy)
     };

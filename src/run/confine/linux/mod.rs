@@ -11,7 +11,7 @@ use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus,
     path_beneath_rules,
 };
-use rustix::process::{Gid, Resource, Rlimit, Signal, Uid};
+use rustix::process::{Gid, Resource, Signal, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::Policy;
@@ -47,7 +47,8 @@ pub fn confine(policy: &Policy) -> Result<()> {
 }
 
 fn restrict_files(policy: &Policy) -> Result<()> {
-    // What later versions add (truncation, sockets, signals) is denied by seccomp, so any version is enough.
+    // What later versions add (truncation, sockets, signals) is denied by seccomp, so any version
+    // is enough.
     let abi = ABI::V5;
     let devices =
         AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::MakeFifo;
@@ -76,12 +77,13 @@ fn reachable(user: u32) -> impl Fn(&Path) -> bool {
         let Ok(about) = path.metadata() else {
             return true;
         };
-        about.gid() == user || about.mode() & if about.is_dir() { 0o001 } else { 0o004 } != 0
+        let needed = if about.is_dir() { 0o001 } else { 0o004 };
+        about.gid() == user || about.mode() & needed != 0
     }
 }
 
-/// With `see_through`, the user keeps root's right to pass closed folders, so that a JDK or a command
-/// under /root still runs. Landlock alone then decides what can be read.
+/// With `see_through`, the user keeps root's right to pass closed folders, so that a JDK or a
+/// command under /root still runs. Landlock alone then decides what can be read.
 fn become_user(user: u32, see_through: bool) -> rustix::io::Result<()> {
     let wanted = if see_through {
         CapabilitySet::DAC_READ_SEARCH
@@ -111,20 +113,7 @@ fn become_user(user: u32, see_through: bool) -> rustix::io::Result<()> {
 
 /// Caps writable memory. A cap on address space would stop a JVM from starting.
 pub fn limit_memory(bytes: u64) -> Result<()> {
-    let most = Some(
-        bytes.min(
-            rustix::process::getrlimit(Resource::Data)
-                .maximum
-                .unwrap_or(u64::MAX),
-        ),
-    );
-    Ok(rustix::process::setrlimit(
-        Resource::Data,
-        Rlimit {
-            current: most,
-            maximum: most,
-        },
-    )?)
+    Ok(super::supervisor::cap(Resource::Data, bytes)?)
 }
 
 /// Makes this process the parent of any descendant whose own parent dies.

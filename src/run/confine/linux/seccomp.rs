@@ -13,35 +13,43 @@ use seccompiler::{
 #[rustfmt::skip]
 const ALWAYS: &[c_long] = &[
     // Open descriptors.
-    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_lseek,
-    SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs, SYS_ftruncate, SYS_fsync,
-    SYS_fdatasync, SYS_flock, SYS_getdents64, SYS_copy_file_range, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
-    SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_recvfrom, SYS_recvmsg, SYS_sendto, SYS_shutdown,
-    SYS_getsockname, SYS_getsockopt, SYS_flistxattr, SYS_fgetxattr,
-    // Paths, which Landlock or the user's rights decide. It does not cover chmod, chown, utime or truncate.
-    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd, SYS_chdir,
-    SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_symlinkat, SYS_umask, SYS_execve,
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
+    SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_getdents64, SYS_copy_file_range,
+    SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
+    SYS_recvfrom, SYS_recvmsg, SYS_sendto, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    SYS_flistxattr, SYS_fgetxattr,
+    // Paths, which Landlock or the user's rights decide. It does not cover chmod, chown, utime or
+    // truncate.
+    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_symlinkat,
+    SYS_umask, SYS_execve,
     // Memory.
-    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_membarrier,
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier,
     // Its own threads, signals and clocks.
-    SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
-    SYS_sched_getparam, SYS_sched_getscheduler, SYS_getcpu, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,
-    SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_nanosleep, SYS_clock_nanosleep,
-    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_setitimer, SYS_timerfd_create,
-    SYS_timerfd_settime, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group,
+    SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_getcpu, SYS_rt_sigaction,
+    SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_sigaltstack,
+    SYS_restart_syscall, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime, SYS_clock_getres,
+    SYS_gettimeofday, SYS_times, SYS_setitimer, SYS_timerfd_create, SYS_timerfd_settime, SYS_wait4,
+    SYS_waitid, SYS_exit, SYS_exit_group,
     // Facts about itself.
-    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
-    SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage, SYS_uname, SYS_sysinfo, SYS_getrandom,
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getuid, SYS_geteuid, SYS_getgid,
+    SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage, SYS_uname, SYS_sysinfo,
+    SYS_getrandom,
 ];
 
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const OLDER_FORMS: &[c_long] = &[
-    SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat,
-    SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_getdents,
-    SYS_arch_prctl, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_alarm, SYS_pause, SYS_sendfile, SYS_fadvise64,
+    SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename,
+    SYS_renameat, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
+    SYS_epoll_wait, SYS_getdents, SYS_arch_prctl, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_alarm,
+    SYS_pause, SYS_sendfile, SYS_fadvise64,
 ];
-/// `renameat`, `sendfile` and `fadvise64`, which the libc crate does not name on every other processor.
+/// `renameat`, `sendfile` and `fadvise64`, which the libc crate does not name on every other
+/// processor.
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_FORMS: &[c_long] = &[38, 71, 223];
 
@@ -69,7 +77,8 @@ fn one_of(index: u8, values: &[c_int]) -> Result<Vec<SeccompRule>> {
     values.iter().map(|&value| when(index, !0, value)).collect()
 }
 
-/// Any open but a read-only one that truncates, which Landlock lets through before its third version.
+/// Any open but a read-only one that truncates, which Landlock lets through before its third
+/// version.
 fn opens(flags: u8) -> Result<Vec<SeccompRule>> {
     Ok(vec![
         when(flags, O_TRUNC, 0)?,
@@ -78,7 +87,8 @@ fn opens(flags: u8) -> Result<Vec<SeccompRule>> {
     ])
 }
 
-/// Installs the filter. With `children` the process may start others, though none can leave its process group.
+/// Installs the filter. With `children` the process may start others, though none can leave its
+/// process group.
 pub fn restrict_calls(children: bool) -> Result<()> {
     let itself = std::process::id().cast_signed();
     let mut rules: BTreeMap<c_long, Vec<SeccompRule>> = ALWAYS
@@ -86,7 +96,11 @@ pub fn restrict_calls(children: bool) -> Result<()> {
         .chain(OLDER_FORMS)
         .map(|&call| (call, Vec::new()))
         .collect();
-    let threads = when(0, CLONE_THREAD, CLONE_THREAD)?;
+    let clones = if children {
+        when(0, NAMESPACES | CLONE_PARENT, 0)?
+    } else {
+        when(0, CLONE_THREAD, CLONE_THREAD)?
+    };
     let requests =
         [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     // F_SETOWN is left out: it would have the kernel signal another process.
@@ -103,14 +117,7 @@ pub fn restrict_calls(children: bool) -> Result<()> {
     ];
     rules.extend([
         (SYS_openat, opens(2)?),
-        (
-            SYS_clone,
-            vec![if children {
-                when(0, NAMESPACES | CLONE_PARENT, 0)?
-            } else {
-                threads
-            }],
-        ),
+        (SYS_clone, vec![clones]),
         (SYS_kill, one_of(0, &[itself])?),
         (SYS_tgkill, one_of(0, &[itself])?),
         (SYS_prlimit64, one_of(0, &[0])?),

@@ -41,7 +41,8 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.path())
 }
 
-/// The usage of `leader`; or, given the `supervisor` that reaps its orphans, of its whole process group.
+/// The usage of `leader`; or, given the `supervisor` that reaps its orphans, of its whole process
+/// group.
 pub fn usage(leader: u32, supervisor: Option<u32>) -> Usage {
     let folder = |pid: u32| PathBuf::from(format!("/proc/{pid}"));
     let numbered = |path: &PathBuf| {
@@ -75,7 +76,8 @@ pub fn usage(leader: u32, supervisor: Option<u32>) -> Usage {
     usage
 }
 
-/// The CPU time of the process `leader` and of the children that it has waited for. Cheaper than [`usage`].
+/// The CPU time of the process `leader` and of the children that it has waited for. Cheaper than
+/// [`usage`].
 pub fn cpu_time(leader: u32) -> Duration {
     let ticks = stat(Path::new(&format!("/proc/{leader}")))
         .map_or(0, |stat| stat.own_ticks + stat.children_ticks);
