@@ -23,7 +23,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(failed)
 }
 
-/// Replaces `path` with what `fill` writes, so that a reader sees the old file or the new, never a part.
+/// Replaces `path` with what `fill` writes, so that a reader sees the old file or the new, never a
+/// part.
 pub fn write_atomically(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<()>,

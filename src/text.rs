@@ -19,7 +19,8 @@ pub fn lines(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The zero-width non-joiner and joiner, which Persian, the Indic scripts and emoji are spelled with.
+/// The zero-width non-joiner and joiner, which Persian, the Indic scripts and emoji are spelled
+/// with.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
 /// Whether a reader could not tell `c` from a space, or from nothing. The line feed is not counted.
@@ -91,14 +92,14 @@ pub fn clip(text: &str, most: usize) -> String {
 /// The first `most` lines of `text`, each clipped.
 pub fn excerpt(text: &str, most: usize) -> String {
     let all = lines(text);
-    let shown = all
-        .iter()
-        .take(most)
-        .map(|line| clip(&line.replace('\t', "    "), 200));
-    shown
-        .chain((all.len() > most).then(|| "…".to_owned()))
-        .collect::<Vec<String>>()
-        .join("\n")
+    let mut shown = Vec::new();
+    for line in all.iter().take(most) {
+        shown.push(clip(&line.replace('\t', "    "), 200));
+    }
+    if all.len() > most {
+        shown.push("…".to_owned());
+    }
+    shown.join("\n")
 }
 
 /// `text` without the part of `Maze@1b6d3586` that changes from run to run.

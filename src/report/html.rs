@@ -1,4 +1,5 @@
-//! The HTML pages. Each is one file that needs no network, and templates escape whatever they are given.
+//! The HTML pages. Each is one file that needs no network, and templates escape whatever they are
+//! given.
 
 use std::collections::BTreeMap;
 
@@ -41,9 +42,9 @@ pub struct Pages(Environment<'static>);
 impl Pages {
     pub fn new() -> Result<Self> {
         let mut templates = Environment::new();
-        TEMPLATES
-            .into_iter()
-            .try_for_each(|(name, source)| templates.add_template(name, source))?;
+        for (name, source) in TEMPLATES {
+            templates.add_template(name, source)?;
+        }
         templates.add_filter("points", |points: f64| rounded(points).to_string());
         templates.add_filter("stem", file_stem);
         Ok(Self(templates))
@@ -74,12 +75,13 @@ impl Pages {
             .iter()
             .filter(|trouble| trouble.suspect)
             .count();
+        let shown = report.troubles.len().min(SHOWN_TROUBLES.max(suspects));
         let context = context! {
             headline => human::headline(rows),
             conditions => human::conditions(&report.facts),
             bins => Serde(distribution(rows)),
             cohorts => Serde(cohorts(rows)),
-            troubles => Serde(&report.troubles[..report.troubles.len().min(SHOWN_TROUBLES.max(suspects))]),
+            troubles => Serde(&report.troubles[..shown]),
             group_names => Serde(group_names(rows)),
             unclaimed => Serde(&report.facts.unclaimed),
             rows => Serde(rows),
@@ -101,9 +103,9 @@ fn distribution(rows: &[Row]) -> Vec<Bin> {
 fn cohorts(rows: &[Row]) -> Vec<Cohort<'_>> {
     let mut students: BTreeMap<&(String, String), Vec<&str>> = BTreeMap::new();
     for row in rows {
-        row.diagnoses
-            .iter()
-            .for_each(|diagnosis| students.entry(diagnosis).or_default().push(&row.student.id));
+        for diagnosis in &row.diagnoses {
+            students.entry(diagnosis).or_default().push(&row.student.id);
+        }
     }
     let mut cohorts: Vec<Cohort<'_>> = students
         .into_iter()

@@ -6,18 +6,20 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Report;
-use crate::text::visible;
+use crate::text::is_invisible;
 
 const SCHEMA: u32 = 1;
 
-/// JSON on one line, in which no string can act on a terminal or a CI runner. It parses to the same values.
+/// JSON on one line, in which no string can act on a terminal or a CI runner. It parses to the same
+/// values.
 pub fn encode(value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string(value)?.replace("##[", "##\\u005b");
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        match c > '~' && visible(c.encode_utf8(&mut [0; 4])).is_ascii() {
-            true => safe += &format!("\\u{:04x}", u32::from(c)),
-            false => safe.push(c),
+        if is_invisible(c) {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
         }
     }
     Ok(safe)
@@ -31,12 +33,9 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     )?;
     let mut separator = "";
     report.outcomes.each(|outcome| {
-        Ok(write!(
-            out,
-            "{}\n{}",
-            std::mem::replace(&mut separator, ","),
-            encode(&outcome)?
-        )?)
+        write!(out, "{separator}\n{}", encode(&outcome)?)?;
+        separator = ",";
+        Ok(())
     })?;
     Ok(writeln!(out, "\n]}}")?)
 }

@@ -1,4 +1,5 @@
-//! Lines of text for a terminal or a log. Whatever goes in stays text, and reads the same without colour.
+//! Lines of text for a terminal or a log. Whatever goes in stays text, and reads the same without
+//! colour.
 
 use std::io::Write;
 
@@ -39,7 +40,10 @@ impl Page {
     }
 
     fn paint(&self, tone: Tone, text: &str) -> String {
-        match if self.colour { tone } else { Tone::Plain } {
+        if !self.colour {
+            return text.to_owned();
+        }
+        match tone {
             Tone::Plain => text.to_owned(),
             Tone::Strong => text.bold().to_string(),
             Tone::Good => text.green().to_string(),
@@ -59,8 +63,9 @@ impl Page {
     }
 
     fn quote(&mut self, indent: usize, text: &str) {
-        text.lines()
-            .for_each(|line| self.line(indent, &format!("> {line}")));
+        for line in text.lines() {
+            self.line(indent, &format!("> {line}"));
+        }
     }
 
     pub fn evidence(&mut self, indent: usize, evidence: &Evidence) {
@@ -71,23 +76,18 @@ impl Page {
             }
             Evidence::Diff { lines } => {
                 self.toned(indent, Tone::Faint, "- expected, + actual:");
-                lines
-                    .iter()
-                    .for_each(|line| self.diff_line(indent + 2, line));
+                for line in lines {
+                    self.diff_line(indent + 2, line);
+                }
             }
             Evidence::Compiler { errors } => {
                 for error in errors {
                     let mut message = error.message.lines();
-                    self.line(
-                        indent,
-                        &format!(
-                            "{}:{}: {}",
-                            error.file,
-                            error.line,
-                            message.next().unwrap_or_default()
-                        ),
-                    );
-                    message.for_each(|line| self.line(indent + 2, line.trim()));
+                    let first = message.next().unwrap_or_default();
+                    self.line(indent, &format!("{}:{}: {first}", error.file, error.line));
+                    for line in message {
+                        self.line(indent + 2, line.trim());
+                    }
                     self.quote(indent + 2, &error.source);
                 }
             }
@@ -109,9 +109,9 @@ impl Page {
                 self.quote(indent + 2, maze);
                 self.line(indent, &format!("Run: {command}"));
                 self.line(indent, &format!("There, {message}"));
-                evidence
-                    .iter()
-                    .for_each(|evidence| self.evidence(indent, evidence));
+                for part in evidence {
+                    self.evidence(indent, part);
+                }
             }
         }
     }
@@ -124,20 +124,22 @@ impl Page {
             Side::Expected => ("- ", Tone::Good),
             Side::Actual => ("+ ", Tone::Bad),
         };
-        let pieces = || line.pieces.iter().zip([false, true].into_iter().cycle());
+        // Every second piece is one in which the lines differ.
+        let pieces = line.pieces.iter().zip([false, true].into_iter().cycle());
         if self.colour && loggable(&whole) == whole {
-            let painted: String = pieces()
-                .map(|(piece, differs)| {
-                    self.paint(if differs { Tone::Marked } else { tone }, piece)
-                })
-                .collect();
-            self.text += &format!("{:indent$}{}{painted}\n", "", self.paint(tone, sign));
+            let mut painted = self.paint(tone, sign);
+            for (piece, differs) in pieces {
+                painted += &self.paint(if differs { Tone::Marked } else { tone }, piece);
+            }
+            self.text += &format!("{:indent$}{painted}\n", "");
             return;
         }
         self.line(indent, &format!("{sign}{whole}"));
-        let carets: String = pieces()
-            .map(|(piece, differs)| if differs { "^" } else { " " }.repeat(piece.chars().count()))
-            .collect();
+        let mut carets = String::new();
+        for (piece, differs) in pieces {
+            let under = if differs { "^" } else { " " };
+            carets += &under.repeat(piece.chars().count());
+        }
         if line.side == Side::Actual && carets.contains('^') {
             self.line(indent + sign.len(), carets.trim_end());
         }
@@ -162,16 +164,16 @@ impl Page {
             self.line(indent, &format!("{arrow:width$}{arrow}"));
         }
         for (row, (expected, actual)) in expected.iter().zip(actual).enumerate() {
-            let here = fork
-                .filter(|fork| fork.0 == row)
-                .map(|(row, col)| format!("  < the first fork, at ({row},{col})"));
             // The two handouts give `+` and `o` opposite meanings, so neither is used.
             let [expected, actual] = [expected, actual]
                 .map(|row| row.replace('o', "S").replace('*', "G").replace('+', "@"));
-            self.line(
-                indent,
-                &format!("{expected:width$}{actual}{}", here.unwrap_or_default()),
-            );
+            let mut line = format!("{expected:width$}{actual}");
+            if let Some((fork_row, col)) = fork
+                && fork_row == row
+            {
+                line += &format!("  < the first fork, at ({row},{col})");
+            }
+            self.line(indent, &line);
         }
         self.toned(indent, Tone::Faint, "(S start, G goal, @ path, # wall)");
     }

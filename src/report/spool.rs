@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom, Write};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
@@ -26,7 +26,7 @@ impl Spool {
 
     pub fn put(&self, place: usize, outcome: &Outcome) -> Result<()> {
         let bytes = serde_json::to_vec(outcome)?;
-        let (file, places) = &mut *self.0.lock().expect("nothing panics with the lock held");
+        let (file, places) = &mut *self.lock();
         places.insert(place, (file.seek(SeekFrom::End(0))?, bytes.len()));
         file.write_all(&bytes)
             .context("cannot write a temporary file")
@@ -34,19 +34,19 @@ impl Spool {
 
     /// Visits the outcomes in order of place.
     pub fn each(&self, mut visit: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
-        let places = self
-            .0
-            .lock()
-            .expect("nothing panics with the lock held")
-            .1
-            .clone();
-        places.into_values().try_for_each(|(offset, length)| {
-            visit(serde_json::from_slice(&self.read(offset, length)?)?)
-        })
+        let places = self.lock().1.clone();
+        for (offset, length) in places.into_values() {
+            visit(serde_json::from_slice(&self.read(offset, length)?)?)?;
+        }
+        Ok(())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, (SpooledTempFile, Places)> {
+        self.0.lock().expect("nothing panics with the lock held")
     }
 
     fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
-        let (file, _) = &mut *self.0.lock().expect("nothing panics with the lock held");
+        let (file, _) = &mut *self.lock();
         let mut bytes = vec![0; length];
         file.seek(SeekFrom::Start(offset))?;
         file.read_exact(&mut bytes)?;
