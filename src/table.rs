@@ -21,7 +21,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads a file with the delimiter under which `find_header` finds a row. `wanted` describes that row.
+    /// Reads a file with the delimiter under which `find_header` finds a row. `wanted` describes
+    /// that row.
     pub fn read(
         path: &Path,
         wanted: &str,
@@ -48,28 +49,13 @@ impl Table {
                 .map(|record| record.iter().map(str::to_owned).collect())
                 .collect();
             if let Some(header) = find_header(&rows).filter(|&header| rows[header].len() > 1) {
-                // The reader's own count is taken before it passes over line ends and blank lines.
-                let line = |record: &csv::StringRecord| {
-                    let (line, start) = record
-                        .position()
-                        .map_or((0, 0), |at| (at.line(), at.byte() as usize));
-                    line + text.as_bytes()[start..]
-                        .iter()
-                        .take_while(|byte| b"\r\n".contains(byte))
-                        .filter(|&&byte| byte == b'\n')
-                        .count() as u64
-                };
-                let (marked, crlf) = (
-                    encoding_rs::Encoding::for_bom(&bytes).is_some(),
-                    text.contains("\r\n"),
-                );
                 return Ok(Self {
-                    lines: records.iter().map(line).collect(),
+                    lines: records.iter().map(|it| first_line(&text, it)).collect(),
                     rows,
                     header,
                     delimiter,
-                    marked,
-                    crlf,
+                    marked: encoding_rs::Encoding::for_bom(&bytes).is_some(),
+                    crlf: text.contains("\r\n"),
                 });
             }
         }
@@ -105,6 +91,23 @@ impl Table {
     }
 }
 
+/// The line of `text` on which `record` starts.
+fn first_line(text: &str, record: &csv::StringRecord) -> u64 {
+    let Some(position) = record.position() else {
+        return 0;
+    };
+    // The reader's own count is taken before it passes over line ends and blank lines.
+    let mut line = position.line();
+    for byte in &text.as_bytes()[position.byte() as usize..] {
+        match byte {
+            b'\n' => line += 1,
+            b'\r' => {}
+            _ => break,
+        }
+    }
+    line
+}
+
 pub fn is_titled(cell: &str, title: &str) -> bool {
     cell.trim().eq_ignore_ascii_case(title)
 }
@@ -126,20 +129,108 @@ pub fn write(rows: &[Vec<String>], delimiter: u8, marked: bool, crlf: bool) -> R
         .terminator(terminator)
         .flexible(true)
         .from_writer(start);
-    rows.iter().try_for_each(|row| writer.write_record(row))?;
+    for row in rows {
+        writer.write_record(row)?;
+    }
     Ok(writer.into_inner()?)
 }
 
 /// A number with a decimal point or a decimal comma.
 pub fn number(cell: &str) -> Option<f64> {
-    pattern!(r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?$")
-        .is_match(cell)
-        .then(|| cell.replace(',', ".").parse().ok())?
+    if !pattern!(r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?$").is_match(cell) {
+        return None;
+    }
+    cell.replace(',', ".").parse().ok()
 }
 
-/// `value` as a cell that no spreadsheet takes for a formula, even one that splits it at a semicolon or a tab.
+/// `value` as a cell that no spreadsheet takes for a formula, even one that splits it at a
+/// semicolon or a tab.
 pub fn text(value: &str) -> String {
     pattern!(r"(^|[;\t])([ \xa0\u2000-\u200d\u202f\u205f\u3000]*[=+\-@])")
         .replace_all(&one_line(value), "$1'$2")
         .into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: impl AsRef<[u8]>) -> Result<Table> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, bytes)?;
+        let has_id = |row: &Vec<String>| row.iter().any(|cell| is_titled(cell, "id"));
+        Table::read(file.path(), "an id", |rows| rows.iter().position(has_id))
+    }
+
+    #[test]
+    fn each_dialect_is_read_and_written_back_as_it_was() {
+        for file in [
+            "id,note\nann,\"a,b\"\n",
+            "\u{feff}id;note\r\nann;a,b\r\n",
+            "id\tnote\nann\ta,b\n",
+        ] {
+            let table = read(file).unwrap();
+            assert_eq!(table.rows, [["id", "note"], ["ann", "a,b"]]);
+            assert_eq!(table.bytes().unwrap(), file.as_bytes());
+        }
+    }
+
+    #[test]
+    fn the_body_is_the_filled_rows_below_the_header() {
+        let table = read("Marks\n ID ,Style\n , \n ann ,9\nbob\n").unwrap();
+        assert_eq!(table.header, 1);
+        assert_eq!(table.column("style"), Some(1));
+        assert_eq!(table.column("total"), None);
+        assert_eq!(table.body().collect::<Vec<usize>>(), [3, 4]);
+        assert_eq!(table.cell(3, 0), "ann");
+        assert_eq!(table.cell(4, 1), "");
+    }
+
+    #[test]
+    fn line_numbers_count_blank_lines_and_breaks_in_cells() {
+        let file = "id,note\n\nann,\"two\nlines\"\n\n\nbob,\n";
+        for line_end in ["\n", "\r\n"] {
+            assert_eq!(read(file.replace('\n', line_end)).unwrap().lines, [1, 3, 7]);
+        }
+    }
+
+    #[test]
+    fn setting_a_cell_lengthens_a_short_row() {
+        let mut table = read("id,a,b\nann\n").unwrap();
+        table.set(1, 2, "7".to_owned());
+        assert_eq!(table.bytes().unwrap(), b"id,a,b\nann,,7\n");
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_used_says_why() {
+        let reason = |bytes: &[u8]| read(bytes).err().unwrap().to_string();
+        assert!(reason(b"id,note\nJ\xf6rg,\n").contains("is not UTF-8 text"));
+        assert!(reason(b"name,note\n").ends_with("has no header row with an id"));
+        assert!(reason(b"").ends_with("has no header row with an id"));
+    }
+
+    #[test]
+    fn a_number_has_a_point_or_a_comma_and_nothing_else() {
+        for (cell, value) in [("9.5", 9.5), ("9,5", 9.5), ("-.5", -0.5), ("1E2", 100.0)] {
+            assert_eq!(number(cell), Some(value), "{cell}");
+        }
+        for cell in ["", ".", "NaN", "inf", "1e999", "1,000.5", "9 points"] {
+            assert_eq!(number(cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn no_part_of_a_text_cell_can_be_a_formula() {
+        for (value, cell) in [
+            ("=1+1", "'=1+1"),
+            (" @x", "' @x"),
+            ("\u{a0}-1", "'\u{a0}-1"),
+            ("a;+1", "a;'+1"),
+            ("\t=1", "\t'=1"),
+            ("a\r\n=1", r"a\r\n=1"),
+            ("Jean-Luc\u{a0}P", "Jean-Luc\u{a0}P"),
+        ] {
+            assert_eq!(text(value), cell);
+        }
+    }
 }
