@@ -49,24 +49,24 @@ fn in_folder(entry: &Entry) -> bool {
 impl Download {
     /// Reads the listing of a folder or an archive, leaving out the folders `skipped`.
     pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
-        let listing = match path.is_dir() {
-            true => list_folder(path, skipped, BOUNDS),
-            false => open(path).and_then(|source| list_archive(source, BOUNDS)),
+        let listing = if path.is_dir() {
+            list_folder(path, skipped, BOUNDS)
+        } else {
+            open(path).and_then(|source| list_archive(source, BOUNDS))
         };
         let mut entries =
             listing.with_context(|| format!("cannot read the class in {}", path.display()))?;
         let mut unclaimed = Vec::new();
         while let Some(wrapper) = wrapper(&entries, path.is_dir()) {
-            unclaimed.extend(
-                entries
-                    .iter()
-                    .filter(|entry| !in_folder(entry))
-                    .map(|entry| entry.path.clone()),
-            );
+            for entry in &entries {
+                if !in_folder(entry) {
+                    unclaimed.push(entry.path.clone());
+                }
+            }
             entries.retain(|entry| entry.path.starts_with(&wrapper));
-            entries
-                .iter_mut()
-                .for_each(|entry| drop(entry.path.drain(..wrapper.len())));
+            for entry in &mut entries {
+                entry.path.replace_range(..wrapper.len(), "");
+            }
         }
 
         let mut claims: Vec<Option<Claim>> = entries
@@ -112,13 +112,11 @@ fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
     let owned = |entry: &&Entry| {
         plain_claim(entry).is_some() || lms::recognise(split(entry).0, false).is_some()
     };
-    let top = split(
-        entries
-            .iter()
-            .find(owned)
-            .filter(|entry| in_folder(entry))?,
-    )
-    .0;
+    let first = entries.iter().find(owned)?;
+    if !in_folder(first) {
+        return None;
+    }
+    let top = split(first).0;
     if entries
         .iter()
         .filter(owned)

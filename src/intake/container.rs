@@ -77,7 +77,7 @@ impl Entry {
             Content::Folder | Content::Special => {}
             Content::Unreadable(reason) => bail!("{reason}"),
             Content::OnDisk(path) => {
-                drop(File::open(path)?.take(most + 1).read_to_end(&mut bytes)?)
+                File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
             }
             Content::Zipped(archive, index) => {
                 let mut archive = archive
@@ -145,7 +145,8 @@ pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result
     Ok(entries)
 }
 
-/// Everything in a zip, tar or tar.gz archive but litter. Its first bytes say which it is, whatever its name.
+/// Everything in a zip, tar or tar.gz archive but litter. Its first bytes say which it is, whatever
+/// its name.
 pub fn list_archive(mut source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
     let mut magic = [0; 2];
     source.read_exact(&mut magic).context("the file is empty")?;
@@ -178,13 +179,18 @@ fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
     let metadata = listing.metadata();
     let entry = |index: usize| -> Result<Entry> {
         let about = metadata.entry(index)?;
-        // Many tools write UTF-8 names without saying so, which the zip crate takes for code page 437.
-        let name = std::str::from_utf8(about.name_raw())
-            .map_or_else(|_| about.name(), |name| Ok(name.into()))?;
-        let content = match () {
-            () if name.ends_with(['/', '\\']) => Content::Folder,
-            () if about.is_symlink() => Content::Special,
-            () => Content::Zipped(Arc::clone(&archive), index),
+        // Many tools write UTF-8 names without saying so, which the zip crate takes for code page
+        // 437.
+        let name = match std::str::from_utf8(about.name_raw()) {
+            Ok(name) => name.into(),
+            Err(_) => about.name()?,
+        };
+        let content = if name.ends_with(['/', '\\']) {
+            Content::Folder
+        } else if about.is_symlink() {
+            Content::Special
+        } else {
+            Content::Zipped(Arc::clone(&archive), index)
         };
         Ok(Entry::new(&name, content))
     };
@@ -193,7 +199,8 @@ fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
 
 fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
     let spool = Arc::new(tempfile::tempfile()?);
-    // The bound on the stream covers what is read without being a file, such as an endless long name.
+    // The bound on the stream covers what is read without being a file, such as an endless long
+    // name.
     let mut archive =
         tar::Archive::new(source.take((bounds.megabytes << 20) + 2048 * bounds.entries as u64));
     let (mut entries, mut end) = (Vec::new(), 0_u64);

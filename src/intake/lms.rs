@@ -1,4 +1,5 @@
-//! Reads a student, and the name of their file, out of the names that Canvas, Moodle and Blackboard give.
+//! Reads a student, and the name of their file, out of the names that Canvas, Moodle and Blackboard
+//! give.
 
 use crate::result::Student;
 use crate::text::pattern;
@@ -51,16 +52,18 @@ pub fn recognise(name: &str, is_folder: bool) -> Option<Claim> {
             ..claim(parts[1].to_owned(), &parts[1], "", false, file)
         });
     }
-    // A name may end in digits and a file may begin with them. An attachment's id is long, which settles most.
+    // Canvas gives only files.
+    if is_folder {
+        return None;
+    }
+    // A name may end in digits and a file may begin with them. An attachment's id is long, which
+    // settles most.
     let canvas = [
         pattern!(r"^(LATE_)?(.+?)_(LATE_)(\d+)_(\d+)_(.+)$"),
         pattern!(r"^(LATE_)?(.+?)_(LATE_)?(\d{3,})_(\d{4,})_(.+)$"),
         pattern!(r"^(LATE_)?(.+?)_(LATE_)?(\d+)_(\d+|text|link)[_.](.+)$"),
     ];
-    let parts = canvas
-        .iter()
-        .find_map(|form| form.captures(name))
-        .filter(|_| !is_folder)?;
+    let parts = canvas.iter().find_map(|form| form.captures(name))?;
     let late = parts.get(1).or(parts.get(3)).is_some();
     let found = claim(
         format!("{}_{}", &parts[2], &parts[4]),

@@ -1,4 +1,5 @@
-//! Turns folders, archives and LMS downloads into clean sources, in memory. Nothing handed in is changed.
+//! Turns folders, archives and LMS downloads into clean sources, in memory. Nothing handed in is
+//! changed.
 
 pub mod class;
 mod container;

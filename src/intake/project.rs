@@ -28,9 +28,11 @@ fn folder_of(path: &str) -> &str {
 
 /// `Stack.java` from the names that an LMS, a browser or a desktop gives a second copy.
 pub fn without_copy_suffix(name: &str) -> String {
-    let suffix = pattern!(
-        r"^([^.]+?)(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)| \d+|(?: -)? [Cc]opy)+(\..+)$"
-    );
+    let suffix = pattern!(concat!(
+        r"^([^.]+?)",
+        r"(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)| \d+|(?: -)? [Cc]opy)+",
+        r"(\..+)$"
+    ));
     suffix.replace(name, "$1$2").into_owned()
 }
 
@@ -65,9 +67,10 @@ impl Source {
     fn proper_name(&self) -> String {
         let given = without_copy_suffix(file_name(&self.path));
         let stem = given.split('.').next().unwrap_or_default();
-        let declaration = pattern!(
-            r"\b(public\s+(?:(?:final|abstract|sealed|strictfp)\s+)*)?(?:class|interface|enum|record)\s+([^\s<{(;]+)|[{}]"
-        );
+        let declaration = pattern!(concat!(
+            r"\b(public\s+(?:(?:final|abstract|sealed|strictfp)\s+)*)?",
+            r"(?:class|interface|enum|record)\s+([^\s<{(;]+)|[{}]"
+        ));
         let (mut depth, mut best) = (0, stem);
         for found in declaration.captures_iter(&self.code) {
             match (&found[0], found.get(2)) {
@@ -81,11 +84,9 @@ impl Source {
                     if found.get(1).is_some() {
                         return format!("{}.java", name.as_str());
                     }
-                    best = if name.as_str().eq_ignore_ascii_case(stem) {
-                        name.as_str()
-                    } else {
-                        best
-                    };
+                    if name.as_str().eq_ignore_ascii_case(stem) {
+                        best = name.as_str();
+                    }
                 }
                 _ => {}
             }
@@ -114,7 +115,8 @@ impl Source {
 #[derive(Debug, Default)]
 pub struct Project {
     pub sources: Vec<Source>,
-    /// Every other file but compiled code, by its path from the root. Those outside the root start with `../`.
+    /// Every other file but compiled code, by its path from the root. Those outside the root start
+    /// with `../`.
     pub files: BTreeMap<String, Vec<u8>>,
     pub folders: BTreeSet<String>,
     pub notes: Vec<String>,
@@ -162,24 +164,24 @@ impl Project {
             notes: upload.notes,
             ..Self::default()
         };
-        project.folders.extend(
-            upload
-                .folders
-                .iter()
-                .filter_map(|folder| Some(format!("{}/", folder.strip_prefix(&root)?))),
-        );
+        for folder in &upload.folders {
+            if let Some(inside) = folder.strip_prefix(&root) {
+                project.folders.insert(format!("{inside}/"));
+            }
+        }
         let mut compiled = Vec::new();
         for (original, bytes) in upload.files {
-            let path = original
-                .strip_prefix(&root)
-                .map_or_else(|| format!("../{original}"), str::to_owned);
+            let path = match original.strip_prefix(&root) {
+                Some(inside) => inside.to_owned(),
+                None => format!("../{original}"),
+            };
             let name = file_name(&path).to_lowercase();
             if name.ends_with(".class") || name.ends_with(".jar") {
-                project.folders.extend(
-                    path.split_once('/')
-                        .map(|(top, _)| format!("{top}/"))
-                        .filter(|top| top != "../"),
-                );
+                if let Some((top, _)) = path.split_once('/')
+                    && top != ".."
+                {
+                    project.folders.insert(format!("{top}/"));
+                }
                 compiled.push(file_name(&path).to_owned());
             } else if name == "module-info.java" {
                 project.notes.push(format!(
@@ -202,15 +204,17 @@ impl Project {
 
     /// Why there is nothing to grade, if there is not.
     pub fn require_java(&self) -> Result<(), String> {
-        let names: Vec<&str> = self.files.keys().map(|path| file_name(path)).collect();
-        match (self.sources.is_empty(), names.is_empty()) {
-            (false, _) => Ok(()),
-            (true, true) => Err("no Java source was handed in".to_owned()),
-            (true, false) => Err(format!(
-                "no Java source was handed in, only {}",
-                some_of(&names)
-            )),
+        if !self.sources.is_empty() {
+            return Ok(());
         }
+        let names: Vec<&str> = self.files.keys().map(|path| file_name(path)).collect();
+        if names.is_empty() {
+            return Err("no Java source was handed in".to_owned());
+        }
+        Err(format!(
+            "no Java source was handed in, only {}",
+            some_of(&names)
+        ))
     }
 
     /// Keeps one source of each `identity`, and notes what was renamed and what was passed over.
@@ -262,7 +266,8 @@ impl Project {
         self.sources = kept.into_values().collect();
     }
 
-    /// Finds the file called `name`, in any folder and in any case, and moves it to the root under that name.
+    /// Finds the file called `name`, in any folder and in any case, and moves it to the root under
+    /// that name.
     pub fn restore(&mut self, name: &str) -> Option<&[u8]> {
         let given = |path: &str| without_copy_suffix(file_name(path));
         let alike = self

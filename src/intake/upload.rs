@@ -72,7 +72,9 @@ impl Upload {
                 "a path is past the limit of {MAX_PATH} bytes, or a name past that of {MAX_NAME}"
             );
             match entry.content {
-                Content::Folder => drop(self.folders.insert(path)),
+                Content::Folder => {
+                    self.folders.insert(path);
+                }
                 Content::Special => self
                     .notes
                     .push(format!("ignored {path}, which is a link or a special file")),
