@@ -10,6 +10,7 @@ mod judge;
 mod report;
 mod result;
 mod run;
+mod score;
 mod store;
 mod table;
 mod text;

@@ -81,6 +81,29 @@ pub fn loggable(text: &str) -> String {
     line.replace("##[", "##\\[")
 }
 
+/// `text` without the codes that colour it on a terminal.
+pub fn without_colour(text: &str) -> std::borrow::Cow<'_, str> {
+    if !text.contains('\x1b') {
+        return text.into();
+    }
+    // The crate drops every control character but the line feed.
+    strip_ansi_escapes::strip_str(text.replace('\t', " ")).into()
+}
+
+/// A student's id as the name of a file. One that has to be changed gets a mark that keeps it
+/// apart from others.
+pub fn file_stem(id: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ' ' | ',' | '@');
+    if id.chars().all(plain) && id.len() <= 200 && !id.starts_with('.') {
+        return id.to_owned();
+    }
+    let kept = id
+        .chars()
+        .take(48)
+        .map(|c| if c.is_alphanumeric() { c } else { '_' });
+    format!("{}-{}", String::from_iter(kept), fingerprint(id))
+}
+
 /// At most `most` characters of `text`, with an ellipsis if it had more.
 pub fn clip(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

@@ -1,20 +1,20 @@
 //! Checks by behaviour that one agenda is a stack and one a queue, whatever their methods are called.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::checks::results::CheckResults;
-use crate::checks::session::{LimitTier, Session};
-use crate::judge::agenda_rules::{agenda, implementations, unless_broken};
-use crate::judge::classes::{Class, Classes};
+use super::compile::Compiled;
+use super::results::CheckResults;
+use super::session::{LimitTier, Session};
+use crate::judge::classes::Class;
 use crate::judge::ending::abnormal_exit;
-use crate::result::Verdict;
+use crate::judge::structure::agenda::{agenda, implementations};
 use crate::result::observation::Observation;
+use crate::result::{FindingId, Group, Verdict};
 use crate::run::jvm::Request;
 
-pub const CHECKS: [&str; 2] = ["stack", "queue"];
+const CHECKS: [&str; 2] = ["stack", "queue"];
 const MAX_CLASSES: usize = 8;
 
 /// `+` adds the next item and `-` takes one. It empties the agenda, and fills it past what a small array holds.
@@ -43,13 +43,12 @@ fn order(last_in_first_out: bool) -> String {
 }
 
 pub fn check(
-    classes: &Classes,
-    classpath: &[PathBuf],
-    all_compiled: bool,
+    compiled: &Compiled,
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     session.begin_group();
+    let classes = &compiled.classes;
     // A class that fails to implement the interface has lost its points for that, and is tried by its own methods.
     let interface = agenda(classes);
     let proper = interface
@@ -81,7 +80,7 @@ pub fn check(
         let request = Request {
             main: "mazegrade.AgendaDriver".to_owned(),
             arguments,
-            classpath: classpath.to_vec(),
+            classpath: compiled.classpath.clone(),
             files: Vec::new(),
         };
         runs.push((
@@ -109,9 +108,19 @@ pub fn check(
             });
             format!("no agenda is {rule} for items of any type{detail}")
         });
+        // Two sound agendas of one kind are the mistake that the mazes show too.
+        let all_sound = runs.len() > 1
+            && runs
+                .iter()
+                .all(|(_, seen)| orders.iter().any(|it| gives(seen, it)));
+        let finding = if all_sound {
+            FindingId::OneAgenda
+        } else {
+            FindingId::AgendaBroken
+        };
         results.record(
-            format!("agenda/{name}"),
-            unless_broken(Verdict::unless(problem), all_compiled),
+            Group::Agenda.check(name),
+            compiled.unless_broken(Verdict::unless(finding, problem)),
         );
     }
     Ok(())

@@ -5,22 +5,23 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::buildfile::{BuildFile, rank};
-use super::main_class::Working;
+use super::compile::needs_sources;
+use super::main_class::MainClass;
 use super::project_sources::qualified;
-use crate::checks::Files;
+use super::toolchain::GradingContext;
 use crate::checks::build::Build;
-use crate::checks::cmsc341::PROBES;
 use crate::checks::results::CheckResults;
-use crate::grade::GradingContext;
 use crate::intake::project::{BUILD_FILE, Project, Source};
 use crate::judge::ending::abnormal_exit;
 use crate::result::observation::{Limits, Observation};
-use crate::result::{Evidence, Status, Verdict};
+use crate::result::{Evidence, FindingId, Group, Verdict};
 use crate::run::command::MAZE_FILE;
 use crate::run::jvm::{Jvm, QUICK_START, Request, Setup};
 use crate::text::{lines, pattern};
 
-pub const CHECKS: [&str; 3] = ["default", "run", "doc"];
+type Files = Vec<(String, Vec<u8>)>;
+
+const CHECKS: [&str; 3] = ["default", "run", "doc"];
 const STAND_IN: &str = include_str!("java/StandIn.java");
 const LOG_LINES: usize = 20;
 
@@ -47,9 +48,10 @@ fn place(source: &Source, flattened: bool) -> String {
 impl Tree {
     /// `None` if no source has a main method.
     fn new(
+        probe: &str,
         project: &Project,
         build: &Build,
-        working: Option<Working>,
+        main: Option<MainClass>,
         notes: &mut Vec<String>,
     ) -> Option<Self> {
         let script = mazegrade::decode(&project.files[BUILD_FILE]);
@@ -78,9 +80,13 @@ impl Tree {
                 .filter(|(path, _)| kept(path))
                 .map(|(path, bytes)| (path.clone(), bytes.clone())),
         );
-        files.push((MAZE_FILE.to_owned(), PROBES[0].into()));
+        files.push((MAZE_FILE.to_owned(), probe.into()));
 
-        let (main, output) = if let Some(Working { main, output }) = working {
+        let (main, output) = if let Some(MainClass {
+            name: main,
+            output: Some(output),
+        }) = main
+        {
             let sound = project.sources.iter().filter(|source| !build.broke(source));
             files.extend(
                 sound.map(|source| (place(source, flattened), ascii(&source.text).into_bytes())),
@@ -106,7 +112,7 @@ impl Tree {
             notes.push(
                 "the program does not run, so build.xml was tried on a stand-in for it".to_owned(),
             );
-            (qualified(source), PROBES[0].to_owned())
+            (qualified(source), probe.to_owned())
         };
         let rows = lines(&output)
             .into_iter()
@@ -245,7 +251,10 @@ impl AntRunner<'_> {
 
 fn judge(seen: &Observation, worked: bool, problem: &str) -> Verdict {
     if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
-        return Verdict::fail(format!("{problem}: it {}", limit.message));
+        return Verdict::fail(
+            FindingId::AntTarget,
+            format!("{problem}: it {}", limit.message),
+        );
     }
     let noise =
         pattern!(r"^Total time|^Buildfile:|Picked up JAVA_TOOL_OPTIONS|^\s*(\[\w+\])?\s+at ");
@@ -258,7 +267,7 @@ fn judge(seen: &Observation, worked: bool, problem: &str) -> Verdict {
     if worked {
         Verdict::pass()
     } else {
-        Verdict::fail(problem).showing(Evidence::output(
+        Verdict::fail(FindingId::AntTarget, problem).showing(Evidence::output(
             "What ant printed",
             &log.join("\n"),
             LOG_LINES,
@@ -270,25 +279,27 @@ pub fn check(
     context: &GradingContext<'_>,
     project: &Project,
     build: &Build,
-    working: Option<Working>,
+    main: Option<MainClass>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     if !project.files.contains_key(BUILD_FILE) {
-        results.fill("ant/", &Verdict::skipped(BUILD_FILE));
+        results.fill(
+            Group::Ant,
+            &Verdict::skipped(Group::Files.check(BUILD_FILE), BUILD_FILE),
+        );
         return Ok(());
     }
-    let installed = match &context.grader.ant {
+    let installed = match &context.tools.ant {
         Ok(ant) => ant,
         Err(reason) => {
-            results.fill(
-                "ant/",
-                &Verdict::new(Status::Error, reason.to_string()).because("grader"),
-            );
+            results.fill(Group::Ant, &Verdict::error(reason.to_string()));
             return Ok(());
         }
     };
-    let Some(tree) = Tree::new(project, build, working, &mut results.notes) else {
-        results.fill("ant/", &Verdict::skipped("a class with a main method"));
+    let assignment = &context.suite.assignment;
+    let probe = assignment.maze_file(&assignment.probes()[0], "");
+    let Some(tree) = Tree::new(&probe, project, build, main, &mut results.notes) else {
+        results.fill(Group::Ant, &needs_sources("a class with a main method"));
         return Ok(());
     };
 
@@ -319,13 +330,13 @@ pub fn check(
             ("JAVA_TOOL_OPTIONS".to_owned(), for_children),
             (
                 "PATH".to_owned(),
-                format!("{}/bin:/usr/bin:/bin", context.grader.jdk.home.display()),
+                format!("{}/bin:/usr/bin:/bin", context.tools.jdk.home.display()),
             ),
         ],
         children: true,
         ..plain
     };
-    let mut verdicts = [(); 3].map(|()| Verdict::fail(""));
+    let mut verdicts = [(); 3].map(|()| Verdict::fail(FindingId::AntTarget, ""));
     let mut ant = AntRunner {
         jvm: Jvm::new(setup.clone())?,
         limits,
@@ -349,9 +360,8 @@ pub fn check(
         }
         ant.try_targets(&tree, build, &mut verdicts)?;
     }
-    CHECKS
-        .into_iter()
-        .zip(verdicts)
-        .for_each(|(name, verdict)| results.record(format!("ant/{name}"), verdict));
+    for (name, verdict) in CHECKS.into_iter().zip(verdicts) {
+        results.record(Group::Ant.check(name), verdict);
+    }
     Ok(())
 }

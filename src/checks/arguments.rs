@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use mazegrade::AgendaKind;
 
-use crate::checks::cmsc341::PROBES;
 use crate::checks::mazes::JavaCandidate;
 use crate::checks::results::CheckResults;
 use crate::checks::session::LimitTier;
+use crate::course::Assignment;
 use crate::judge::ending::{abnormal_exit, is_frame};
 use crate::result::observation::Observation;
-use crate::result::{Evidence, Verdict};
+use crate::result::{Evidence, FindingId, Group, Verdict};
 use crate::run::command::MAZE_FILE;
 use crate::run::jvm::Request;
 use crate::text::lines;
@@ -38,11 +38,18 @@ fn sentences(seen: &Observation) -> impl Iterator<Item = &str> {
         .filter(worded)
 }
 
-pub fn check(candidate: &mut JavaCandidate<'_, '_>, results: &mut CheckResults<'_>) -> Result<()> {
+pub fn check(
+    assignment: &Assignment,
+    candidate: &mut JavaCandidate<'_, '_>,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
     candidate.session.begin_group();
     // What the program prints on a good run, such as a title or a verdict, is no message about a bad one.
     let mut usual = BTreeSet::new();
-    for probe in PROBES {
+    let probes = assignment
+        .probes()
+        .map(|maze| assignment.maze_file(&maze, ""));
+    for probe in &probes {
         let seen = candidate.session.observe(
             &candidate.request(probe, Some(AgendaKind::Stack)),
             LimitTier::Light,
@@ -57,9 +64,15 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, results: &mut CheckResults<'
         let traced = seen.stdout.lines().chain(seen.stderr.lines()).any(is_frame);
         let silent = sentences(seen).all(|line| usual.contains(line));
         abnormal_exit(seen).unwrap_or_else(|| match (traced, silent) {
-            (true, _) => Verdict::fail("the program prints a stack trace, not just a message"),
-            (_, true) => Verdict::fail("the program does not say what is wrong")
-                .showing(Evidence::output("Its output", &seen.stdout, 6)),
+            (true, _) => Verdict::fail(
+                FindingId::UncheckedArgument,
+                "the program prints a stack trace, not just a message",
+            ),
+            (_, true) => Verdict::fail(
+                FindingId::UncheckedArgument,
+                "the program does not say what is wrong",
+            )
+            .showing(Evidence::output("Its output", &seen.stdout, 6)),
             _ => Verdict::pass(),
         })
     };
@@ -69,7 +82,7 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, results: &mut CheckResults<'
             let arguments = words.iter().map(|&word| word.to_owned()).collect();
             let request = Request {
                 arguments,
-                ..candidate.request(PROBES[0], None)
+                ..candidate.request(&probes[0], None)
             };
             verdict = judge(
                 &candidate
@@ -82,15 +95,13 @@ pub fn check(candidate: &mut JavaCandidate<'_, '_>, results: &mut CheckResults<'
                 } else {
                     format!("`{}`", words.join(" "))
                 };
-                verdict = Verdict {
-                    message: format!("given {given}: {}", verdict.message),
-                    cause: None,
-                    ..verdict
-                };
+                verdict = verdict
+                    .after(&format!("given {given}: "))
+                    .because(FindingId::UncheckedArgument);
                 break;
             }
         }
-        results.record(format!("arguments/{name}"), verdict);
+        results.record(Group::Arguments.check(name), verdict);
     }
     Ok(())
 }

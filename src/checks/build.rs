@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::grade::GradingContext;
+use super::toolchain::GradingContext;
 use crate::intake::project::Source;
 use crate::judge::classes::{Class, Classes};
 use crate::result::observation::CompileError;
-use crate::result::{Evidence, Verdict};
+use crate::result::{Evidence, FindingId, Place, Verdict};
 use crate::run::compiler::{ClassFile, Sources};
 use crate::text::count;
 
@@ -46,7 +46,7 @@ impl Build {
         let mut errors = Vec::new();
         loop {
             match context
-                .grader
+                .tools
                 .compile(&left, vec!["-cp".to_owned(), classpath.clone()], cpu)?
             {
                 Ok(files) => return Ok(Self { files, errors }),
@@ -112,6 +112,14 @@ pub fn failure<'e>(
         first.file,
         count(number, "error")
     );
+    let place = Some(Place {
+        file: first.file.clone(),
+        line: first.line.max(1),
+    });
     errors.truncate(SHOWN_ERRORS);
-    Verdict::fail(message).showing([Evidence::Compiler { errors }])
+    let verdict = Verdict {
+        place,
+        ..Verdict::fail(FindingId::CompileError, message)
+    };
+    verdict.showing([Evidence::Compiler { errors }])
 }

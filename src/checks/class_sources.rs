@@ -1,10 +1,9 @@
-//! Puts a CS367 submission's sources in the shape that the handout asks for, and judges `files`.
+//! Puts loose classes in the shape that the handout asks for: in no package, beside the course's.
 
-use crate::checks::cs367::{REQUIRED, TEST, library};
-use crate::checks::results::CheckResults;
+use super::support::library;
 use crate::intake::project::{Project, Source, file_name};
-use crate::result::Verdict;
-use crate::text::{pattern, some_of};
+use crate::judge::structure::stack::TEST;
+use crate::text::pattern;
 
 pub fn repair(project: &mut Project) {
     let provided: Vec<String> = library()
@@ -109,28 +108,4 @@ fn seeded(source: &Source) -> String {
         copied = found.end();
     }
     text + &source.text[copied..]
-}
-
-pub fn check_files(project: &Project, results: &mut CheckResults<'_>) {
-    for class in REQUIRED {
-        let missing = project.sources.iter().all(|source| source.class() != class);
-        results.record(
-            format!("files/{class}"),
-            Verdict::unless(missing.then(|| format!("{class}.java was not handed in"))),
-        );
-    }
-    let names = project.files.keys().map(|path| file_name(path));
-    let (readmes, clutter): (Vec<&str>, Vec<&str>) =
-        names.partition(|name| name.to_lowercase().starts_with("readme"));
-    if let Some(readme) = readmes.first() {
-        results.notes.push(format!(
-            "{readme} was handed in, which the handout asks of students who worked in a pair"
-        ));
-    }
-    if !clutter.is_empty() {
-        results.notes.push(format!(
-            "clutter, which the handout asks to leave out: {}",
-            some_of(&clutter)
-        ));
-    }
 }

@@ -1,30 +1,25 @@
-//! Compiles a CS367 submission part by part, with a stand-in for a Stack or an exception that is missing or broken.
-
-use std::path::PathBuf;
+//! Compiles loose classes one by one, with a stand-in for a Stack or an exception that is missing
+//! or broken.
 
 use anyhow::Result;
 
-use crate::checks::build::{Build, failure};
-use crate::checks::cs367::{EXCEPTION, REQUIRED, STACK};
-use crate::checks::results::CheckResults;
-use crate::grade::{DRIVERS, GradingContext};
+use super::build::{Build, failure};
+use super::compile::Compiled;
+use super::results::CheckResults;
+use super::support::{ADT, DRIVERS};
+use super::toolchain::GradingContext;
 use crate::intake::project::Source;
-use crate::judge::classes::{Class, Classes};
-use crate::result::Verdict;
+use crate::judge::classes::Class;
+use crate::judge::structure::stack::{EXCEPTION, SOLVER, STACK, TEST};
 use crate::result::observation::CompileError;
+use crate::result::{FindingId, Group, Verdict};
 use crate::run::compiler::ClassFile;
 
-/// The folders of support classes: StackADT, our Stack, and the two kinds of exception.
-pub const ADT: &str = "adt";
+/// The classes that the handout asks for, each in a file of its name.
+const REQUIRED: [&str; 4] = [STACK, EXCEPTION, TEST, SOLVER];
+/// The folders of our Stack, and of the two kinds of exception.
 const OUR_STACK: &str = "stack";
 const EXCEPTIONS: [&str; 2] = ["checked", "unchecked"];
-
-pub struct Parts {
-    pub classes: Classes,
-    /// The class path on which the student's Stack comes first, if there is one.
-    pub with_own_stack: Vec<PathBuf>,
-    pub with_our_stack: Vec<PathBuf>,
-}
 
 /// The best build with one kind of stand-in exception behind the student's own.
 struct StandInBuild {
@@ -113,46 +108,33 @@ impl StandInBuild {
     }
 }
 
-impl Parts {
-    /// Compiles what will compile, and judges `compile`.
-    pub fn build(
-        context: &GradingContext<'_>,
-        sources: &[Source],
-        results: &mut CheckResults<'_>,
-    ) -> Result<Self> {
-        let mut best = StandInBuild::new(context, sources, EXCEPTIONS[0])?;
-        if !best.build.has(EXCEPTION) && best.errors().next().is_some() {
-            let other = StandInBuild::new(context, sources, EXCEPTIONS[1])?;
-            best = if other.compiled() > best.compiled() {
-                other
-            } else {
-                best
-            };
+/// Compiles what will compile, and judges `compile`.
+pub fn build(
+    context: &GradingContext<'_>,
+    sources: &[Source],
+    results: &mut CheckResults<'_>,
+) -> Result<Compiled> {
+    let mut best = StandInBuild::new(context, sources, EXCEPTIONS[0])?;
+    if !best.build.has(EXCEPTION) && best.errors().next().is_some() {
+        let other = StandInBuild::new(context, sources, EXCEPTIONS[1])?;
+        if other.compiled() > best.compiled() {
+            best = other;
         }
-        record(&best, sources, results);
-
-        let mut classpath = vec![
-            best.build.write_classes(context)?,
-            context.class_dir(ADT),
-            context.class_dir(best.exception),
-        ];
-        let with_our_stack = [vec![context.class_dir(OUR_STACK)], classpath.clone()].concat();
-        classpath.push(context.class_dir(OUR_STACK));
-        Ok(Self {
-            classes: best.build.classes()?,
-            with_own_stack: classpath,
-            with_our_stack,
-        })
     }
+    record(&best, sources, results);
 
-    pub fn has(&self, class: &str) -> bool {
-        self.classes.get(class).is_some()
-    }
-}
-
-/// The verdict on a check that cannot be tried without `class`.
-pub fn needs(class: &str) -> Verdict {
-    Verdict::skipped(&format!("a {class}.java that compiles"))
+    let own = vec![
+        best.build.write_classes(context)?,
+        context.class_dir(ADT),
+        context.class_dir(best.exception),
+    ];
+    let our_stack = vec![context.class_dir(OUR_STACK)];
+    Ok(Compiled {
+        classes: best.build.classes()?,
+        classpath: [own.clone(), our_stack.clone()].concat(),
+        with_our_stack: [our_stack, own].concat(),
+        build: best.build,
+    })
 }
 
 fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults<'_>) {
@@ -171,10 +153,11 @@ fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults
     for class in REQUIRED {
         let verdict = match sources.iter().find(|source| source.class() == class) {
             _ if attempt.build.has(class) => Verdict::pass(),
-            None => Verdict::skipped(&format!("{class}.java")),
-            Some(source) if errors_in(source).is_empty() => {
-                Verdict::fail(format!("{class}.java declares no class {class}"))
-            }
+            None => Verdict::skipped(Group::Files.check(class), &format!("{class}.java")),
+            Some(source) if errors_in(source).is_empty() => Verdict::fail(
+                FindingId::CompileError,
+                format!("{class}.java declares no class {class}"),
+            ),
             Some(source) => {
                 // An error in a class that this one uses is the likelier cause, so it comes first.
                 let used = broken_extras
@@ -187,18 +170,19 @@ fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults
                 )
             }
         };
-        results.record(format!("compile/{class}"), verdict);
+        results.record(Group::Compile.check(class), verdict);
     }
-    results.notes.extend(
-        broken_extras
-            .iter()
-            .map(|it| format!("left out {}, which does not compile", it.handed_in_as)),
-    );
-    results.notes.extend(attempt.rescued.iter().map(|class| {
-        format!(
+    for extra in broken_extras {
+        results.notes.push(format!(
+            "left out {}, which does not compile",
+            extra.handed_in_as
+        ));
+    }
+    for class in &attempt.rescued {
+        results.notes.push(format!(
             "{class} does not compile with this {STACK}, but does with a stand-in, which was used"
-        )
-    }));
+        ));
+    }
     if !attempt.build.has(EXCEPTION) {
         results.notes.push(format!(
             "a stand-in {EXCEPTION}, {}, was used to grade the rest",

@@ -1,113 +1,159 @@
-//! The verdicts on one submission as they come in, and their pricing by the rubric.
+//! The verdicts on one submission as they come in, and their folding into findings.
 
 use std::collections::HashMap;
 
 use crate::course::Suite;
-use crate::result::{Check, Diagnosis, Outcome, Status, Student, Verdict, group_of};
-
-pub fn selected(only: &[String], id: &str) -> bool {
-    only.is_empty() || only.iter().any(|prefix| id.starts_with(prefix))
-}
+use crate::result::{Assessment, Cause, CheckId, Finding, Group, Review, Selection, Verdict};
 
 pub struct CheckResults<'a> {
     suite: &'a Suite,
-    only: &'a [String],
-    ids: Vec<String>,
-    prices: Vec<f64>,
-    verdicts: HashMap<String, Verdict>,
-    pub diagnoses: Vec<Diagnosis>,
+    /// Every check of each group that has a selected one. A group runs whole, so that `--only`
+    /// changes no result.
+    wanted: Vec<CheckId>,
+    verdicts: HashMap<CheckId, Verdict>,
+    findings: Vec<Finding>,
     pub notes: Vec<String>,
 }
 
 impl<'a> CheckResults<'a> {
-    /// A results for the checks `ids`, which share their groups' points among them.
-    pub fn new(suite: &'a Suite, ids: Vec<String>, only: &'a [String]) -> Self {
-        let prices = suite.rubric.prices(&ids);
+    pub fn new(suite: &'a Suite, ids: &[CheckId], only: &Selection) -> Self {
+        let groups = ids.chunk_by(|a, b| a.group == b.group);
+        let wanted = groups.filter(|checks| checks.iter().any(|id| only.includes(id)));
         Self {
             suite,
-            only,
-            ids,
-            prices,
+            wanted: wanted.flatten().cloned().collect(),
             verdicts: HashMap::new(),
-            diagnoses: Vec::new(),
+            findings: Vec::new(),
             notes: Vec::new(),
         }
     }
 
-    /// Whether any check of `group` is selected. A group runs whole, so that `--only` changes no result.
-    pub fn wants(&self, group: &str) -> bool {
-        self.ids
-            .iter()
-            .any(|id| group_of(id) == group && selected(self.only, id))
+    pub fn wants(&self, group: Group) -> bool {
+        self.wanted.iter().any(|id| id.group == group)
     }
 
-    pub fn record(&mut self, id: impl Into<String>, verdict: Verdict) {
-        self.verdicts.insert(id.into(), verdict);
+    /// The checks that the assignment lists for `group`, apart from the maze cases.
+    pub fn checks_of(&self, group: Group) -> Vec<CheckId> {
+        let mut ids = self.suite.assignment.checks(&[]);
+        ids.retain(|id| id.group == group);
+        ids
     }
 
-    /// Gives `verdict` to every check whose id starts with `prefix`.
-    pub fn fill(&mut self, prefix: &str, verdict: &Verdict) {
-        let ids = self.ids.iter().filter(|id| id.starts_with(prefix));
-        self.verdicts
-            .extend(ids.map(|id| (id.clone(), verdict.clone())));
+    pub fn hides(&self, id: &CheckId) -> bool {
+        self.suite.rubric.hides(id)
     }
 
-    /// The points that `verdict` would earn on the check `id`.
-    pub fn worth(&self, id: &str, verdict: &Verdict) -> f64 {
-        self.ids
-            .iter()
-            .position(|known| known == id)
-            .map_or(0.0, |index| self.prices[index] * verdict.credit)
+    pub fn record(&mut self, id: CheckId, verdict: Verdict) {
+        self.verdicts.insert(id, verdict);
     }
 
-    pub fn finish(mut self, student: Student) -> Outcome {
-        let tidy = |points: f64| (points * 1e6).round() / 1e6;
-        let mut checks = Vec::new();
-        for (id, &price) in self
-            .ids
-            .iter()
-            .zip(&self.prices)
-            .filter(|(id, _)| selected(self.only, id))
-        {
-            let unjudged = || {
-                Verdict::new(
-                    Status::Error,
-                    format!("a bug in mazegrade left {id} unjudged"),
-                )
-            };
-            let Verdict {
-                status,
-                message,
-                credit,
-                cause,
-                evidence,
-            } = self.verdicts.remove(id).unwrap_or_else(unjudged);
-            let (points, max_points, hidden) = (
-                tidy(price * credit),
-                tidy(price),
-                self.suite.rubric.hides(id),
-            );
-            checks.push(Check {
-                id: id.clone(),
-                status,
-                message,
-                points,
-                max_points,
-                hidden,
-                cause,
-                evidence,
-            });
+    /// Gives `verdict` to every check of `group`.
+    pub fn fill(&mut self, group: Group, verdict: &Verdict) {
+        for id in self.wanted.iter().filter(|id| id.group == group) {
+            self.verdicts.insert(id.clone(), verdict.clone());
         }
-        self.diagnoses
-            .iter_mut()
-            .for_each(|diagnosis| diagnosis.checks.retain(|id| selected(self.only, id)));
-        self.diagnoses
-            .retain(|diagnosis| !diagnosis.checks.is_empty());
-        let priced = Outcome::new(student, Some(self.suite.assignment.name()), checks);
-        Outcome {
-            diagnoses: self.diagnoses,
+    }
+
+    /// Makes every check an error, since the grader could not finish.
+    pub fn abandon(&mut self, reason: &str) {
+        self.findings.clear();
+        for id in &self.wanted {
+            self.verdicts.insert(id.clone(), Verdict::error(reason));
+        }
+    }
+
+    /// Adds a finding that a check has worked out. Failures that are in none are folded by cause.
+    pub fn add_finding(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    pub fn finish(mut self) -> Assessment {
+        for id in &self.wanted {
+            let unjudged = || Verdict::error(format!("a bug in mazegrade left {id} unjudged"));
+            self.verdicts.entry(id.clone()).or_insert_with(unjudged);
+        }
+        let findings = self.fold();
+        let mut verdicts = Vec::new();
+        let mut reviews: Vec<Review> = Vec::new();
+        for id in self.wanted {
+            let verdict = self
+                .verdicts
+                .remove(&id)
+                .expect("every check has a verdict");
+            if let Some(Cause::Review(review)) = verdict.cause {
+                let is_same = |it: &&mut Review| it.id == review && it.message == verdict.message;
+                match reviews.iter_mut().find(is_same) {
+                    Some(same) => same.checks.push(id.clone()),
+                    None => reviews.push(Review {
+                        id: review,
+                        message: verdict.message.clone(),
+                        checks: vec![id.clone()],
+                    }),
+                }
+            }
+            verdicts.push((id, verdict));
+        }
+        Assessment {
+            assignment: Some(self.suite.assignment.name.clone()),
+            verdicts,
+            findings,
+            reviews,
             notes: self.notes,
-            ..priced
+            ..Assessment::default()
         }
+    }
+
+    /// The check whose failure is why `id` was skipped, or else `id` itself.
+    fn root<'s>(&'s self, mut id: &'s CheckId) -> &'s CheckId {
+        while let Some(Cause::Needs { check, .. }) = &self.verdicts[id].cause
+            && check != id
+            && self
+                .verdicts
+                .get(check)
+                .is_some_and(|it| it.status.is_failure())
+        {
+            id = check;
+        }
+        id
+    }
+
+    /// The findings that were added, and one for each cause of the other failures.
+    fn fold(&mut self) -> Vec<Finding> {
+        let mut findings = std::mem::take(&mut self.findings);
+        let added = findings.len();
+        let mut failed: Vec<&CheckId> = self.wanted.iter().collect();
+        failed.retain(|id| self.verdicts[id].status.is_failure());
+        failed.retain(|id| findings.iter().all(|finding| !finding.checks.contains(id)));
+        // The first check of a finding is its example, and a student should be able to see that.
+        failed.sort_by_key(|id| self.hides(id));
+
+        for id in failed {
+            let root = self.root(id);
+            let verdict = &self.verdicts[root];
+            let is_its_finding = |(index, finding): (usize, &Finding)| match &verdict.cause {
+                _ if finding.checks.contains(root) || finding.example == *root => true,
+                Some(Cause::Named(named)) => finding.id == *named && !named.is_per_check(),
+                cause => {
+                    let spreads = matches!(cause, Some(Cause::Needs { .. }));
+                    index >= added
+                        && self.verdicts[&finding.example].cause == *cause
+                        && (spreads || finding.example.group == root.group)
+                }
+            };
+            match findings.iter().enumerate().position(is_its_finding) {
+                Some(index) => findings[index].checks.push(id.clone()),
+                None => findings.push(Finding {
+                    checks: vec![id.clone()],
+                    ..Finding::of(root, verdict)
+                }),
+            }
+        }
+        let place = |id: &CheckId| self.wanted.iter().position(|it| it == id);
+        for finding in &mut findings {
+            finding.checks.retain(|id| place(id).is_some());
+            finding.checks.sort_by_cached_key(place);
+        }
+        findings.retain(|finding| !finding.checks.is_empty());
+        findings
     }
 }

@@ -1,30 +1,26 @@
-//! The `mazes` group: the cases on the better of two stacks, and what the handout says of `setMaze` and bad files.
+//! The `mazes` group of a MazeSolver: the cases on the better of two stacks, and what the handout
+//! says of `setMaze` and of bad files.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use mazegrade::cs367;
+use anyhow::{Result, bail};
 
-use crate::checks::cs367::{SOLVER, STACK};
-use crate::checks::mazes::{JavaCandidate, MazeRun};
-use crate::checks::parts::{Parts, needs};
-use crate::checks::results::CheckResults;
-use crate::checks::session::{LimitTier, Session};
+use super::compile::{Compiled, needs_class};
+use super::mazes::{JavaCandidate, MazeRun};
+use super::results::CheckResults;
+use super::session::{LimitTier, Session};
 use crate::course::Suite;
 use crate::judge::diff::diff;
 use crate::judge::ending::abnormal_exit;
-use crate::judge::maze::Reader;
-use crate::judge::transcript::Transcript;
+use crate::judge::mazes::MazeJudge;
+use crate::judge::structure::stack::{SOLVER, STACK};
 use crate::result::observation::Observation;
-use crate::result::{Diagnosis, Verdict};
+use crate::result::{CheckId, Credit, FindingId, Group, Verdict};
 use crate::run::jvm::Request;
-use crate::text::lines;
 
-pub const CHECKS: [&str; 3] = ["setmaze-resets", "bad-file-constructor", "bad-file-setmaze"];
 const DRIVER: &str = "mazegrade.MazeDriver";
 /// MazeDriver's line between the first maze and the second.
 const BEGIN: &str = "-- after setMaze --";
-const NOT_RESET: &str = "state-not-reset";
 
 const SOLVABLE: &str = "2 3\n0 0\n1 2\n  +\n+  \n";
 const ANOTHER: &str = "3 2\n2 0\n0 1\n+ \n  \n +\n";
@@ -32,125 +28,119 @@ const UNSOLVABLE: &str = "1 4\n0 0\n0 3\n  + \n";
 const MALFORMED: &str = "this is not a maze\n";
 
 fn candidate<'s, 'a>(session: &'s mut Session<'a>, classpath: &[PathBuf]) -> JavaCandidate<'s, 'a> {
-    let launch = "java -cp .:p3.jar MazeSolverDriver".to_owned();
     JavaCandidate {
         session,
         main: DRIVER.to_owned(),
         classpath: classpath.to_vec(),
-        launch,
+        launch: "java -cp .:p3.jar MazeSolverDriver".to_owned(),
     }
 }
 
 /// The whole group, on one stack.
 struct SolverRun<'s> {
     cases: MazeRun<'s>,
-    others: [Verdict; 3],
+    others: Vec<(CheckId, Verdict)>,
 }
 
 impl<'s> SolverRun<'s> {
-    fn new(suite: &'s Suite, session: &mut Session<'_>, classpath: &[PathBuf]) -> Result<Self> {
+    fn new(
+        suite: &'s Suite,
+        ids: &[CheckId],
+        session: &mut Session<'_>,
+        classpath: &[PathBuf],
+    ) -> Result<Self> {
+        session.begin_group();
         let cases = MazeRun::of(suite, &mut candidate(session, classpath))?;
-        let mut driver = Driver { session, classpath };
-        Ok(Self {
-            cases,
-            others: [
-                driver.resets()?,
-                driver.bad_file(false)?,
-                driver.bad_file(true)?,
-            ],
-        })
+        let mut driver = Driver {
+            suite,
+            session,
+            classpath,
+        };
+        let mut others = Vec::new();
+        for id in ids {
+            let verdict = match id.name.as_str() {
+                "setmaze-resets" => driver.resets()?,
+                "bad-file-constructor" => driver.bad_file(false)?,
+                "bad-file-setmaze" => driver.bad_file(true)?,
+                _ => bail!("{id} is not a known check"),
+            };
+            others.push((id.clone(), verdict));
+        }
+        Ok(Self { cases, others })
     }
 
-    fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
-        self.cases.verdicts.iter().chain(&self.others)
+    fn credits(&self) -> impl Iterator<Item = Credit> {
+        let others = self.others.iter().map(|(_, verdict)| verdict);
+        self.cases
+            .verdicts()
+            .chain(others)
+            .map(|verdict| verdict.credit)
+    }
+
+    /// Whether it does better than `other` on more checks than it does worse.
+    fn beats(&self, other: &Self) -> bool {
+        let both = || self.credits().zip(other.credits());
+        both().filter(|(own, other)| own > other).count()
+            > both().filter(|(own, other)| own < other).count()
     }
 }
 
 pub fn check(
     suite: &Suite,
-    parts: &Parts,
+    compiled: &Compiled,
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
-    if !parts.has(SOLVER) {
-        results.fill("mazes/", &needs(SOLVER));
+    if !compiled.has(SOLVER) {
+        results.fill(Group::Mazes, &needs_class(SOLVER));
         return Ok(());
     }
-    session.begin_group();
-    let ids: Vec<String> = suite
-        .cases
-        .iter()
-        .map(|case| case.id())
-        .chain(super::ids("mazes", CHECKS))
-        .collect();
-    let mut classpath = &parts.with_own_stack;
-    let mut best = SolverRun::new(suite, session, classpath)?;
-    if parts.has(STACK) && !best.verdicts().all(Verdict::passed) {
-        let ours = SolverRun::new(suite, session, &parts.with_our_stack)?;
-        let worth = |attempt: &SolverRun<'_>| {
-            ids.iter()
-                .zip(attempt.verdicts())
-                .map(|(id, it)| results.worth(id, it))
-                .sum::<f64>()
-        };
-        if worth(&ours) > worth(&best) + 1e-9 {
-            results.notes.push(
-                "MazeSolver did better on a stand-in Stack than on its own, so that run counts"
-                    .to_owned(),
-            );
-            (best, classpath) = (ours, &parts.with_our_stack);
+    let ids = results.checks_of(Group::Mazes);
+    let mut classpath = &compiled.classpath;
+    let mut best = SolverRun::new(suite, &ids, session, classpath)?;
+    if compiled.has(STACK) && best.credits().any(|credit| credit < Credit::Full) {
+        let ours = SolverRun::new(suite, &ids, session, &compiled.with_our_stack)?;
+        if ours.beats(&best) {
+            let note =
+                "MazeSolver did better on a stand-in Stack than on its own, so that run counts";
+            results.notes.push(note.to_owned());
+            (best, classpath) = (ours, &compiled.with_our_stack);
         }
     }
-
-    let [reset, ..] = &best.others;
-    if reset.cause.as_deref() == Some(NOT_RESET) {
-        let message = "setMaze leaves part of the last maze's state behind. It must load the new maze, empty the \
-                       stack and forget that anything was solved.";
-        let checks = vec![ids[suite.cases.len()].clone()];
-        results.diagnoses.push(Diagnosis {
-            id: NOT_RESET.to_owned(),
-            message: message.to_owned(),
-            checks,
-        });
+    for (id, verdict) in best.others {
+        results.record(id, verdict);
     }
-    ids[suite.cases.len()..]
-        .iter()
-        .zip(best.others)
-        .for_each(|(id, verdict)| results.record(id, verdict));
     best.cases
-        .explain(&mut candidate(session, classpath), results)
+        .record(&mut candidate(session, classpath), results)
 }
 
 struct Driver<'d, 'a> {
+    suite: &'d Suite,
     session: &'d mut Session<'a>,
     classpath: &'d [PathBuf],
 }
 
 impl Driver<'_, '_> {
-    /// Runs the driver with `mode`, if it is not empty, and a file for each of `mazes` that is `Some`.
+    /// Runs the driver with `mode`, if there is one, and a file for each of `mazes` that is `Some`.
     fn judge(
         &mut self,
-        mode: &str,
+        mode: Option<&str>,
         mazes: &[Option<&str>],
         judge: &dyn Fn(&Observation) -> Verdict,
     ) -> Result<(Verdict, Observation)> {
-        let names: Vec<String> = (1..=mazes.len())
-            .map(|number| format!("maze{number}.txt"))
-            .collect();
-        let request = Request {
+        let mut request = Request {
             main: DRIVER.to_owned(),
-            arguments: [mode.to_owned()]
-                .into_iter()
-                .filter(|mode| !mode.is_empty())
-                .chain(names.clone())
-                .collect(),
+            arguments: mode.into_iter().map(str::to_owned).collect(),
             classpath: self.classpath.to_vec(),
-            files: names
-                .into_iter()
-                .zip(mazes)
-                .filter_map(|(name, &text)| Some((name, text?.into())))
-                .collect(),
+            files: Vec::new(),
         };
+        for (number, maze) in (1..).zip(mazes) {
+            let name = format!("maze{number}.txt");
+            request.arguments.push(name.clone());
+            if let Some(text) = *maze {
+                request.files.push((name, text.into()));
+            }
+        }
         let verdict = |seen: &Observation| abnormal_exit(seen).unwrap_or_else(|| judge(seen));
         let seen = self
             .session
@@ -158,38 +148,43 @@ impl Driver<'_, '_> {
         Ok((verdict(&seen), seen))
     }
 
-    /// A solver that was given a maze by `setMaze` must print what it does when constructed with it.
+    /// A solver that was given a maze by `setMaze` must answer as it does when constructed with it.
     /// It is held to its own output, so that a mistake in the search does not cost this check too.
     fn resets(&mut self) -> Result<Verdict> {
-        let mut found = Verdict::skipped("a printPath that shows whether the maze is solved");
+        let assignment = &self.suite.assignment;
+        let reader = MazeJudge::new(assignment, false);
+        // Whatever keeps it from being tried shows on the cases too, and is charged there.
+        let mut found = Verdict::skipped(
+            self.suite.cases[0].id(),
+            "a printPath that shows whether the maze is solved",
+        );
         for (earlier, later) in [
             (SOLVABLE, ANOTHER),
             (SOLVABLE, UNSOLVABLE),
             (UNSOLVABLE, ANOTHER),
         ] {
-            let maze = cs367::parse(later).expect("the maze is valid").maze;
-            let (ran, own) = self.judge("", &[Some(later)], &|_| Verdict::pass())?;
-            let said: Vec<&str> = lines(&own.stdout)
-                .into_iter()
-                .filter(|line| !line.starts_with('|'))
-                .collect();
-            if !ran.passed() {
-                return Ok(ran);
-            } else if said.windows(2).all(|pair| pair[0] == pair[1]) {
+            let maze = mazegrade::cs367::parse(later)?.maze;
+            let (ran, own) = self.judge(None, &[Some(later)], &|_| Verdict::pass())?;
+            let (ran_earlier, _) = self.judge(None, &[Some(earlier)], &|_| Verdict::pass())?;
+            let read = |text: &str| {
+                let reading = reader.read(&maze, None, &Observation::printed(text));
+                (reading.claim_before, reading.answer, reading.flaws.len())
+            };
+            let wanted = read(&own.stdout);
+            if !ran.passed() || !ran_earlier.passed() || wanted.0 == wanted.1.claim {
                 continue;
             }
-            let normalized_output =
-                |text: &str| Transcript.normalized_output(&maze, None, &Observation::printed(text));
-            let (verdict, _) = self.judge("reset", &[Some(earlier), Some(later)], &|seen| {
-                let after = seen.stdout.split_once(BEGIN).map_or("", |(_, after)| after);
-                let right = normalized_output(after) == normalized_output(&own.stdout)
-                    || Transcript.flaw(&maze, None, &Observation::printed(after)).is_none();
-                let message = "after solve and then setMaze, the solver prints something other than a new solver does";
-                if right {
-                    Verdict::pass()
-                } else {
-                    Verdict::fail(message).because(NOT_RESET).showing([diff(&own.stdout, after)])
+            let right = read(&assignment.expected(&maze, None));
+            let (verdict, _) = self.judge(Some("reset"), &[Some(earlier), Some(later)], &|seen| {
+                let after = seen.stdout.split_once(BEGIN).unwrap_or_default().1;
+                let (before, answer, flaws) = read(after);
+                let is_as = |it: &(_, _, usize)| it.0 == before && it.1 == answer && it.2 >= flaws;
+                if is_as(&wanted) || is_as(&right) {
+                    return Verdict::pass();
                 }
+                let message = "setMaze leaves part of the last maze's state behind. It must load \
+                               the new maze, empty the stack and forget that anything was solved.";
+                Verdict::fail(FindingId::StateNotReset, message).showing([diff(&own.stdout, after)])
             })?;
             if !verdict.passed() {
                 return Ok(verdict);
@@ -211,14 +206,22 @@ impl Driver<'_, '_> {
             } else {
                 vec![bad]
             };
-            let (verdict, _) = self.judge(mode, &mazes, &|seen| {
-                let did = if seen.stdout.is_empty() { "ended the program" } else { "threw nothing" };
-                let problem =
-                    format!("given a file that {what}, {member} must throw InvalidMazeFileException, but {did}");
-                Verdict::unless((seen.stdout.trim() != "threw InvalidMazeFileException").then_some(problem))
+            let (verdict, _) = self.judge(Some(mode), &mazes, &|seen| {
+                if seen.stdout.trim() == "threw InvalidMazeFileException" {
+                    return Verdict::pass();
+                }
+                let did = if seen.stdout.is_empty() {
+                    "ended the program"
+                } else {
+                    "threw nothing"
+                };
+                Verdict::fail(FindingId::BadFileAccepted, format!("it {did}"))
             })?;
             if !verdict.passed() {
-                return Ok(verdict);
+                let lead = format!(
+                    "given a file that {what}, {member} must throw InvalidMazeFileException, but: "
+                );
+                return Ok(verdict.after(&lead).because(FindingId::BadFileAccepted));
             }
         }
         Ok(Verdict::pass())

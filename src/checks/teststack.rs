@@ -1,22 +1,23 @@
 //! Measures a TestStack by the faulty stacks on which it behaves differently than on correct ones.
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::stack;
-use crate::checks::cs367::{STACK, TEST};
-use crate::checks::parts::{Parts, needs};
-use crate::checks::results::CheckResults;
-use crate::checks::session::{LimitTier, Session};
+use super::compile::{Compiled, needs_class};
+use super::results::CheckResults;
+use super::session::{LimitTier, Session};
+use super::stack::StackDriver;
 use crate::judge::classes::Class;
 use crate::judge::ending::{abnormal_exit, is_frame};
 use crate::judge::noise::Baseline;
+use crate::judge::structure::stack::{EXCEPTION, STACK, TEST};
 use crate::result::observation::Observation;
-use crate::result::{Evidence, Status, Verdict};
+use crate::result::{CheckId, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
 use crate::run::jvm::Request;
 use crate::text::{clip, pattern, without_identity_hashes};
 
-const RUNS: &str = "teststack/runs";
-const LEGIBILITY: &str = "style/teststack-output";
+const RUNS: &str = "runs";
+const LEGIBILITY: &str = "teststack-output";
 /// These and the faults are the kinds in MutantStack.java.
 const CORRECT: [&str; 4] = ["array", "linked", "vector", "slow"];
 /// How many times a fault must show before it counts as caught, so that chance earns nothing.
@@ -115,14 +116,6 @@ const FAULTS: [(&str, &str); 28] = [
     ),
 ];
 
-pub fn checks() -> Vec<String> {
-    [
-        vec![RUNS.to_owned()],
-        super::ids("teststack", FAULTS.map(|(name, _)| name)),
-    ]
-    .concat()
-}
-
 /// The members of the student's Stack that `classes` use and that ours does not have.
 fn foreign_members(classes: &[&Class], own_to_string: bool) -> Vec<String> {
     let ours = [
@@ -179,28 +172,26 @@ fn transcript(title: &str, seen: &Observation) -> Evidence {
 }
 
 pub fn check(
-    parts: &Parts,
+    compiled: &Compiled,
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
-    let legibility = Verdict::new(
-        Status::Manual,
-        "how easily TestStack's output shows whether the Stack has errors",
-    );
-    results.record(LEGIBILITY, legibility.clone());
-    let Some(test) = parts.classes.get(TEST) else {
-        results.fill("teststack/", &needs(TEST));
+    let legibility =
+        Verdict::manual("how easily TestStack's output shows whether the Stack has errors");
+    results.record(Group::Style.check(LEGIBILITY), legibility.clone());
+    let Some(test) = compiled.classes.get(TEST) else {
+        results.fill(Group::TestStack, &needs_class(TEST));
         return Ok(());
     };
     if test.written().all(|method| method.name != "main") {
         results.fill(
-            "teststack/",
-            &Verdict::skipped("a main method in TestStack"),
+            Group::TestStack,
+            &Verdict::skipped(Group::Compile.check(TEST), "a main method in TestStack"),
         );
         return Ok(());
     }
-    let involved = parts.classes.used_by(test, STACK);
-    let own_to_string = parts
+    let involved = compiled.classes.used_by(test, STACK);
+    let own_to_string = compiled
         .classes
         .get(STACK)
         .is_some_and(|stack| stack.written().any(|it| it.name == "toString"));
@@ -211,8 +202,8 @@ pub fn check(
             crate::text::some_of(&foreign)
         );
         results.fill(
-            "teststack/",
-            &Verdict::new(Status::Manual, reason).because("own-members"),
+            Group::TestStack,
+            &Verdict::review(ReviewId::OwnMembers, reason),
         );
         return Ok(());
     }
@@ -242,12 +233,12 @@ pub fn check(
     session.begin_group();
     let javas = |class: &Class| class.mentions.contains("java.util.EmptyStackException");
     let throws_javas = javas(test)
-        && parts.classes.get(STACK).map_or(
-            !test.mentions.contains(crate::checks::cs367::EXCEPTION),
-            javas,
-        );
-    let null_refusal = if parts.has(STACK) {
-        stack::null_refusal(parts, session)?
+        && compiled
+            .classes
+            .get(STACK)
+            .map_or(!test.mentions.contains(EXCEPTION), javas);
+    let null_refusal = if compiled.has(STACK) {
+        StackDriver { compiled, session }.null_refusal()?
     } else {
         None
     };
@@ -259,7 +250,7 @@ pub fn check(
             null_refusal.clone().unwrap_or_else(|| "-".to_owned()),
             own_to_string.to_string(),
         ],
-        classpath: parts.with_our_stack.clone(),
+        classpath: compiled.with_our_stack.clone(),
         files: Vec::new(),
     };
 
@@ -272,11 +263,17 @@ pub fn check(
     });
     if first.stopped() {
         results.fill(
-            "teststack/",
-            &Verdict::skipped("a TestStack that finishes on a correct stack"),
+            Group::TestStack,
+            &Verdict::skipped(
+                Group::TestStack.check(RUNS),
+                "a TestStack that finishes on a correct stack",
+            ),
         );
     }
-    results.record(RUNS, runs.unwrap_or_else(Verdict::pass));
+    results.record(
+        Group::TestStack.check(RUNS),
+        runs.unwrap_or_else(Verdict::pass),
+    );
     if first.stopped() {
         return Ok(());
     }
@@ -315,19 +312,48 @@ pub fn check(
 
     let baseline = Baseline::of(&correct);
     let mut failing = None;
+    let mut missed = Vec::new();
     for ((name, advice), runs) in FAULTS.into_iter().zip(&faulty) {
         let caught = runs.iter().all(|seen| baseline.differs(seen));
         failing = failing.or((caught && !runs[0].stopped()).then_some((name, &runs[0])));
-        results.record(
-            format!("teststack/{name}"),
-            Verdict::unless((!caught).then_some(advice)),
-        );
+        let mut verdict = Verdict::pass();
+        if !caught {
+            verdict = Verdict::fail(FindingId::TeststackMisses, advice);
+            missed.push((Group::TestStack.check(name), verdict.clone()));
+        }
+        results.record(Group::TestStack.check(name), verdict);
     }
+    record_misses(missed, results);
     let (name, failing) = failing.unwrap_or((FAULTS[0].0, &faulty[0][0]));
     let transcripts = [
         transcript("On a correct stack", &correct[0]),
         transcript(&format!("On a faulty stack ({name})"), failing),
     ];
-    results.record(LEGIBILITY, legibility.showing(transcripts));
+    results.record(
+        Group::Style.check(LEGIBILITY),
+        legibility.showing(transcripts),
+    );
     Ok(())
+}
+
+/// Makes one finding of all the faults that were missed, with the advice for each visible one.
+fn record_misses(mut missed: Vec<(CheckId, Verdict)>, results: &mut CheckResults<'_>) {
+    missed.sort_by_key(|(id, _)| results.hides(id));
+    let Some((example, verdict)) = missed.first() else {
+        return;
+    };
+    let shown = missed
+        .iter()
+        .filter(|(id, _)| !results.hides(id) || results.hides(example));
+    let advice = shown.map(|(_, verdict)| &verdict.message).join("\n");
+    results.add_finding(Finding {
+        message: format!(
+            "TestStack misses {} of {} faulty stacks",
+            missed.len(),
+            FAULTS.len()
+        ),
+        checks: missed.iter().map(|(id, _)| id.clone()).collect(),
+        evidence: Vec::from_iter(Evidence::output("It", &advice, FAULTS.len())),
+        ..Finding::of(example, verdict)
+    });
 }

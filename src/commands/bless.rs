@@ -4,17 +4,18 @@ use anyhow::{Result, anyhow};
 use mazegrade::Maze;
 
 use super::{Exit, say};
-use crate::checks::results::selected;
 use crate::course::{Mode, Suite};
 use crate::files;
 use crate::judge::diff::diff;
+use crate::judge::mazes::MazeJudge;
 use crate::report::page::Page;
+use crate::result::Selection;
 use crate::text::count;
 
 /// The reference's answer for the maze called `name`, once a check that does not share its search agrees.
 pub fn verified(suite: &Suite, name: &str, maze: &Maze, agenda: Mode) -> Result<String> {
     let answer = suite.assignment.expected(maze, agenda);
-    match suite.assignment.verify(maze, agenda, &answer) {
+    match MazeJudge::new(&suite.assignment, false).verify(maze, agenda, &answer) {
         Ok(()) => Ok(answer),
         Err(fault) => Err(anyhow!(
             "the reference's answer for {name} is wrong, which is a bug in mazegrade: {fault}"
@@ -22,11 +23,11 @@ pub fn verified(suite: &Suite, name: &str, maze: &Maze, agenda: Mode) -> Result<
     }
 }
 
-pub fn bless(suites: &[Suite], only: &[String]) -> Result<Exit> {
+pub fn bless(suites: &[Suite], only: &Selection) -> Result<Exit> {
     super::warn(suites);
     let (mut changes, mut unchanged) = (Vec::new(), 0);
     for suite in suites {
-        for case in suite.stored().filter(|case| selected(only, &case.id())) {
+        for case in suite.stored().filter(|case| only.includes(&case.id())) {
             if suite.is_blessed(case) {
                 unchanged += 1;
             } else {
@@ -52,8 +53,9 @@ pub fn bless(suites: &[Suite], only: &[String]) -> Result<Exit> {
                 path.display()
             ),
         );
-        old.iter()
-            .for_each(|old| page.evidence(2, &diff(old, answer)));
+        if let Some(old) = old {
+            page.evidence(2, &diff(old, answer));
+        }
     }
     page.print()?;
     say(&format!(

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
 
+use crate::course::assignment::BUILT_IN;
 use crate::course::rubric::{MAX_GENERATED, SECONDS};
 use crate::report::ReportFormat;
+use crate::result::Selection;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +37,7 @@ pub struct Cli {
 
 /// Which cases to use.
 #[derive(Args)]
-pub struct Selection {
+pub struct CaseChoice {
     /// The folder of cases [default: the embedded cases]
     #[arg(value_hint = ValueHint::DirPath)]
     pub cases: Option<PathBuf>,
@@ -48,7 +50,7 @@ pub struct Selection {
 #[command(group = ArgGroup::new("job").args(["bless", "audit", "submission", "class", "command"]))]
 pub struct Options {
     #[command(flatten)]
-    pub selection: Selection,
+    pub selection: CaseChoice,
     /// Rewrite the expected files from the reference
     #[arg(long, requires = "cases", conflicts_with_all = ["format", "out"])]
     pub bless: bool,
@@ -96,6 +98,20 @@ pub struct Options {
     pub no_sandbox: bool,
 }
 
+impl Options {
+    pub fn selected(&self) -> Selection {
+        Selection(self.only.clone())
+    }
+
+    /// What student code must not be able to read, and what is no part of a submission around it.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        let named = [&self.selection.cases, &self.class, &self.out]
+            .into_iter()
+            .flatten();
+        named.filter_map(|path| path.canonicalize().ok()).collect()
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Tool {
     /// Print what a case would expect for a maze in either format
@@ -117,7 +133,7 @@ pub enum Tool {
     /// Write what students are handed
     Kit {
         #[command(flatten)]
-        selection: Selection,
+        selection: CaseChoice,
         /// The folder to write, with a folder inside for each assignment
         #[arg(long, value_name = "DIR", default_value = "kit")]
         out: PathBuf,
@@ -125,7 +141,7 @@ pub enum Tool {
     /// Write a rubric's generated mazes out as blessed cases
     Generate {
         #[command(flatten)]
-        selection: Selection,
+        selection: CaseChoice,
         /// The folder of cases to write them in
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
@@ -139,7 +155,7 @@ pub enum Tool {
     /// Build a Gradescope autograder from the cases and rubric
     Gradescope {
         #[command(flatten)]
-        selection: Selection,
+        selection: CaseChoice,
         /// The zip file to write
         #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
         out: PathBuf,
@@ -154,7 +170,7 @@ pub enum Tool {
 }
 
 fn assignments() -> PossibleValuesParser {
-    PossibleValuesParser::new(crate::checks::ALL.map(|assignment| assignment.name()))
+    PossibleValuesParser::new(BUILT_IN.iter().map(|assignment| assignment.name.as_str()))
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

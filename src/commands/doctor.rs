@@ -5,8 +5,9 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::{Exit, say};
-use crate::checks;
-use crate::grade::Grader;
+
+use crate::checks::toolchain::Toolchain;
+use crate::course::assignment::BUILT_IN;
 use crate::run::confine::probe;
 use crate::run::scratch::Scratch;
 use crate::run::tools::{Ant, Jdk};
@@ -20,14 +21,14 @@ fn report(name: &str, found: Result<String, &anyhow::Error>) -> Result<()> {
 
 /// Compiles our own Java, as the first submission of a run would.
 fn try_jdk(confined: bool) -> Result<String> {
-    let grader = Grader::new(confined, 1, &[])?;
-    checks::ALL
-        .into_iter()
-        .try_for_each(|assignment| grader.prepare(assignment))?;
+    let tools = Toolchain::new(confined, 1, &[])?;
+    for assignment in BUILT_IN.iter() {
+        tools.prepare(assignment)?;
+    }
     Ok(format!(
         "{} in {} compiles and runs",
-        grader.jdk.version,
-        grader.jdk.home.display()
+        tools.jdk.version,
+        tools.jdk.home.display()
     ))
 }
 

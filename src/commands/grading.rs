@@ -1,186 +1,134 @@
-//! Grades a submission, a class or a command, and hands the outcomes to the reports.
+//! Grades the reference, a submission, a class or a command, and hands the grades to the reports.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::assessor::Assessor;
+use super::cli::Options;
+use super::publish::publish;
 use super::{Exit, say, tell};
-use crate::commands::cli::Options;
 use crate::course::Suite;
-use crate::grade::{self, Grader};
-use crate::intake::class::Download;
+use crate::intake::class::{Download, Handin};
 use crate::intake::upload::{Upload, id_of};
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
 use crate::report::{self, Report, ReportFormat};
-use crate::result::{Outcome, RunFacts, Standing, Student};
+use crate::result::{Assessment, CheckId, Grade, RunFacts, Standing, Student};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;
 use crate::store::marks::Marks;
-use crate::store::{Folder, digest};
+use crate::store::{Folder, Stored};
 use crate::text::count;
+use crate::{grade, score};
 
-/// One run, with the instructor's files already read, so that a fault in them shows before the work is done.
-pub struct GradingRun<'a> {
+/// One run, with the instructor's files already read, so that a fault in them shows early.
+struct GradingRun<'a> {
     suites: &'a [Suite],
     options: &'a Options,
     folder: Option<Folder>,
     marks: Marks,
     gradebook: Option<Gradebook>,
-    reused: AtomicUsize,
-}
-
-/// A grader, and a digest of everything beside the submission that a result depends on.
-struct Bench {
-    grader: Grader,
-    conditions: String,
+    spool: Spool,
+    facts: Mutex<RunFacts>,
 }
 
 impl<'a> GradingRun<'a> {
-    pub fn open(suites: &'a [Suite], options: &'a Options) -> Result<Self> {
-        let gradebook = options
-            .gradebook
-            .as_deref()
-            .map(|path| Gradebook::read(path, options.gradebook_column.as_deref()));
-        let gradebook = gradebook.transpose()?;
-        let folder = options.out.as_deref().map(Folder::open).transpose()?;
-        let ids: Vec<String> = suites.iter().flat_map(Suite::check_ids).collect();
-        let marks = folder
-            .as_ref()
-            .map(|folder| folder.marks(&ids))
-            .transpose()?
-            .unwrap_or_default();
-        Ok(Self {
+    fn open(suites: &'a [Suite], options: &'a Options) -> Result<Self> {
+        let mut run = Self {
             suites,
             options,
-            folder,
-            marks,
-            gradebook,
-            reused: AtomicUsize::new(0),
-        })
-    }
-
-    /// What student code must not be able to read, and what is no part of a submission that it lies in.
-    fn secrets(&self) -> Vec<PathBuf> {
-        let named = [
-            &self.options.selection.cases,
-            &self.options.class,
-            &self.options.out,
-        ];
-        named
-            .into_iter()
-            .flatten()
-            .filter_map(|path| path.canonicalize().ok())
-            .collect()
-    }
-
-    fn bench(&self, jobs: usize) -> Result<Bench> {
-        let grader = Grader::new(!self.options.no_sandbox, jobs, &self.secrets())?;
-        let suite = |suite: &'a Suite| {
-            (
-                suite.assignment.name(),
-                &suite.files,
-                format!("{:?}", suite.rubric),
-                suite.named_by_user,
-            )
+            folder: None,
+            marks: Marks::default(),
+            gradebook: None,
+            spool: Spool::new(),
+            facts: Mutex::default(),
         };
-        let suites: Vec<_> = self.suites.iter().map(suite).collect();
-        let tools = (
-            &grader.jdk.home,
-            &grader.jdk.version,
-            grader.ant.as_ref().ok().map(|ant| &ant.home),
-        );
-        let protections = grader.sandbox.protections.to_string();
-        let conditions = digest(&(
-            env!("MAZEGRADE_BUILD"),
-            suites,
-            &self.options.only,
-            tools,
-            protections,
-        ));
-        Ok(Bench { grader, conditions })
+        if let Some(path) = &options.gradebook {
+            run.gradebook = Some(Gradebook::read(path, options.gradebook_column.as_deref())?);
+        }
+        if let Some(path) = &options.out {
+            let folder = Folder::open(path)?;
+            let ids: Vec<CheckId> = suites.iter().flat_map(Suite::check_ids).collect();
+            run.marks = folder.marks(&ids)?;
+            run.folder = Some(folder);
+        }
+        Ok(run)
     }
 
-    fn facts(&self, sandbox: &Sandbox) -> RunFacts {
-        let seeded = self
-            .suites
+    fn suite_of(&self, assessment: &Assessment) -> Option<&'a Suite> {
+        let name = assessment.assignment.as_ref()?;
+        self.suites
             .iter()
-            .filter(|suite| suite.rubric.generated.count > 0);
-        let seeds = seeded
-            .map(|suite| {
-                (
-                    suite.assignment.name().to_owned(),
-                    suite.rubric.generated.seed,
-                )
-            })
-            .collect();
-        RunFacts {
-            protections: Some(sandbox.protections),
-            seeds,
-            ..RunFacts::default()
+            .find(|suite| suite.assignment.name == *name)
+    }
+
+    fn price(&self, student: Student, assessment: Assessment) -> Grade {
+        match self.suite_of(&assessment) {
+            Some(suite) => {
+                score::price(student, assessment, &suite.rubric, &self.options.selected())
+            }
+            None => score::ungraded(student, assessment),
         }
     }
 
-    /// The stored result if nothing that it depends on has changed, and otherwise a new one.
-    fn outcome(&self, bench: &Bench, student: Student, upload: Result<Upload>) -> Result<Outcome> {
-        let upload = match upload {
-            Ok(upload) => upload,
-            Err(reason) => return Ok(Outcome::ungraded(student, format!("{reason:#}"))),
-        };
-        let key = digest(&(&bench.conditions, &upload));
-        if let Some(stored) = self
-            .folder
-            .as_ref()
-            .and_then(|folder| folder.recall(&student.id, &key))
+    /// Adds the instructor's marks to `grade`, and puts it in its place in the report.
+    fn file(&self, place: usize, mut grade: Grade) -> Result<()> {
+        if let Some((line, marks)) = self.marks.of(&grade.student) {
+            score::mark(&mut grade, marks.clone()).map_err(|error| anyhow!("{line}: {error}"))?;
+        }
+        self.spool.put(place, &grade)
+    }
+
+    /// Prices what a run of student code found, and notes what it was run with.
+    fn price_stored(&self, student: Student, stored: Stored) -> Grade {
+        let mut facts = self
+            .facts
+            .lock()
+            .expect("nothing panics with the lock held");
+        facts.jdk = facts.jdk.take().max(stored.tools.jdk);
+        facts.protections = facts.protections.or(stored.protections);
+        if let Some(suite) = self
+            .suite_of(&stored.assessment)
+            .filter(|it| it.rubric.generated.count > 0)
         {
-            self.reused.fetch_add(1, Ordering::Relaxed);
-            return Ok(Outcome { student, ..stored });
+            facts
+                .seeds
+                .insert(suite.assignment.name.clone(), suite.rubric.generated.seed);
         }
-        let outcome = bench
-            .grader
-            .grade(self.suites, &self.options.only, student, upload);
-        if let Some(folder) = self.folder.as_ref().filter(|_| !outcome.grader_failed()) {
-            folder.keep(&key, &outcome)?;
-        }
-        Ok(outcome)
+        drop(facts);
+        self.price(student, stored.assessment)
     }
 
-    /// Adds the instructor's marks to `outcome`, and puts it in its place in the report.
-    fn file(&self, spool: &Spool, place: usize, mut outcome: Outcome) -> Result<()> {
-        self.marks.apply(&mut outcome)?;
-        spool.put(place, &outcome)
-    }
-
-    pub fn conclude_with(self, outcomes: Vec<Outcome>, facts: RunFacts) -> Result<Exit> {
-        let empty =
-            |outcome: &Outcome| outcome.status == Standing::Graded && outcome.checks.is_empty();
+    fn conclude_with(self, grades: Vec<Grade>) -> Result<Exit> {
+        let is_empty = |grade: &Grade| grade.status == Standing::Graded && grade.checks.is_empty();
         ensure!(
-            !outcomes.iter().all(empty),
+            !grades.iter().all(is_empty),
             "--only selects no check that applies here"
         );
-        let spool = Spool::new();
-        outcomes
-            .into_iter()
-            .enumerate()
-            .try_for_each(|(place, outcome)| self.file(&spool, place, outcome))?;
-        self.conclude(&spool, facts)
+        for (place, grade) in grades.into_iter().filter(|it| !is_empty(it)).enumerate() {
+            self.file(place, grade)?;
+        }
+        self.conclude(Vec::new())
     }
 
     /// Writes the files, then the report on stdout.
-    fn conclude(self, spool: &Spool, facts: RunFacts) -> Result<Exit> {
-        let (options, class) = (self.options, self.options.class.is_some());
-        let report = Report::new(
-            facts,
-            spool,
-            class,
-            options.submission.as_deref().or(options.class.as_deref()),
-        )?;
+    fn conclude(self, unclaimed: Vec<String>) -> Result<Exit> {
+        let options = self.options;
+        let is_class = options.class.is_some();
+        let facts = RunFacts {
+            unclaimed,
+            ..self.facts.into_inner()?
+        };
+        let source = options.submission.as_deref().or(options.class.as_deref());
+        let report = Report::new(facts, &self.spool, is_class, source)?;
         let mut remarks = Vec::new();
         if let Some(folder) = &self.folder {
-            remarks = folder.publish(&report, &self.marks, self.gradebook)?;
+            remarks = publish(folder, &report, &self.marks, self.gradebook)?;
         }
         report::print(options.format, &report)?;
         for remark in remarks {
@@ -190,11 +138,12 @@ impl<'a> GradingRun<'a> {
                 tell(&remark)
             }
         }
-        let exit = |row: &report::Row| match (row.grader_failed, row.score.is_some(), class) {
-            (true, _, _) | (_, false, false) => Exit::GraderFailed,
-            (_, false, true) => Exit::Failed,
-            (_, true, false) if row.failed > 0 => Exit::Failed,
-            _ => Exit::Passed,
+        let exit = |row: &report::Row| match row.score {
+            _ if row.grader_failed => Exit::GraderFailed,
+            None if is_class => Exit::Failed,
+            None => Exit::GraderFailed,
+            Some(_) if row.failed > 0 && !is_class => Exit::Failed,
+            Some(_) => Exit::Passed,
         };
         Ok(report
             .rows
@@ -203,23 +152,76 @@ impl<'a> GradingRun<'a> {
             .max()
             .unwrap_or(Exit::GraderFailed))
     }
+
+    /// Grades `handins` on `jobs` threads.
+    fn grade_all(&self, handins: &[Handin], jobs: usize) -> Result<()> {
+        let assessor = Assessor::new(self.suites, self.options, self.folder.as_ref(), jobs);
+        let style = ProgressStyle::with_template("grading {bar:40} {pos}/{len}, {eta} left")?;
+        let progress = ProgressBar::new(handins.len() as u64).with_style(style);
+        progress.tick();
+        let next = AtomicUsize::new(0);
+        let grade_one = |place: usize| {
+            let handin = &handins[place];
+            let stored = assessor.assess(&handin.student.id, handin.read())?;
+            self.file(place, self.price_stored(handin.student.clone(), stored))
+        };
+        let work = || -> Result<()> {
+            loop {
+                let place = next.fetch_add(1, Ordering::Relaxed);
+                if place >= handins.len() {
+                    return Ok(());
+                }
+                // One worker's fault ends the run, so the others take no more.
+                grade_one(place).inspect_err(|_| next.store(handins.len(), Ordering::Relaxed))?;
+                progress.inc(1);
+            }
+        };
+        let worked: Vec<_> = std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().map(|worker| worker.join()).collect()
+        });
+        progress.finish_and_clear();
+        for outcome in worked {
+            outcome.map_err(|_| anyhow!("a bug in mazegrade stopped a worker"))??;
+        }
+        if assessor.reused() > 0 {
+            tell(&format!(
+                "reused {} from the last run",
+                count(assessor.reused(), "unchanged result")
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The reference as one submission to each assignment.
+pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
+    let run = GradingRun::open(suites, options)?;
+    let mut grades = Vec::new();
+    for suite in suites {
+        let student = Student::named(&format!("reference-{}", suite.assignment.name));
+        let only = options.selected();
+        // No student is being graded, so nothing is hidden.
+        grades.push(score::price(
+            student,
+            grade::reference::assess(suite, &only),
+            &suite.rubric.unhidden(),
+            &only,
+        ));
+    }
+    run.conclude_with(grades)
 }
 
 pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     path.metadata()
         .with_context(|| format!("cannot read the submission {}", path.display()))?;
-    let job = GradingRun::open(suites, options)?;
-    let bench = job.bench(1)?;
-    let outcome = job.outcome(
-        &bench,
-        Student::named(&id_of(path)),
-        Upload::at(path, &job.secrets()),
-    )?;
-    let facts = RunFacts {
-        jdk: Some(bench.grader.jdk.version.clone()),
-        ..job.facts(&bench.grader.sandbox)
-    };
-    job.conclude_with(vec![outcome], facts)
+    let run = GradingRun::open(suites, options)?;
+    let student = Student::named(&id_of(path));
+    let upload = Upload::at(path, &options.secrets());
+    let stored =
+        Assessor::new(suites, options, run.folder.as_ref(), 1).assess(&student.id, upload)?;
+    let grade = run.price_stored(student, stored);
+    run.conclude_with(vec![grade])
 }
 
 pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
@@ -227,55 +229,14 @@ pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
         options.format != ReportFormat::Gradescope,
         "--format gradescope reports one submission, not a class"
     );
-    let job = GradingRun::open(suites, options)?;
-    let Download { handins, unclaimed } = Download::at(path, &job.secrets())?;
-    let jobs = options
-        .jobs
-        .or(std::thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get)
-        .min(handins.len());
-    let bench = job.bench(jobs)?;
-
-    let style = ProgressStyle::with_template("grading {bar:40} {pos}/{len}, {eta} left")?;
-    let progress = ProgressBar::new(handins.len() as u64).with_style(style);
-    progress.tick();
-    let (spool, next) = (Spool::new(), AtomicUsize::new(0));
-    let work = || -> Result<()> {
-        loop {
-            let place = next.fetch_add(1, Ordering::Relaxed);
-            let Some(handin) = handins.get(place) else {
-                return Ok(());
-            };
-            let outcome = job.outcome(&bench, handin.student.clone(), handin.read());
-            // One worker's fault ends the run, so the others take no more.
-            outcome
-                .and_then(|outcome| job.file(&spool, place, outcome))
-                .inspect_err(|_| next.store(handins.len(), Ordering::Relaxed))?;
-            progress.inc(1);
-        }
-    };
-    let worked = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| {
-            worker
-                .join()
-                .unwrap_or_else(|_| bail!("a bug in mazegrade stopped a worker"))
-        })
-    });
-    progress.finish_and_clear();
-    worked?;
-    if let reused @ 1.. = job.reused.load(Ordering::Relaxed) {
-        tell(&format!(
-            "reused {} from the last run",
-            count(reused, "unchanged result")
-        ));
-    }
-    let facts = RunFacts {
-        jdk: Some(bench.grader.jdk.version.clone()),
-        unclaimed,
-        ..job.facts(&bench.grader.sandbox)
-    };
-    job.conclude(&spool, facts)
+    let run = GradingRun::open(suites, options)?;
+    let Download { handins, unclaimed } = Download::at(path, &options.secrets())?;
+    let jobs = options.jobs.or(std::thread::available_parallelism().ok());
+    run.grade_all(
+        &handins,
+        jobs.map_or(1, NonZeroUsize::get).min(handins.len()),
+    )?;
+    run.conclude(unclaimed)
 }
 
 pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> {
@@ -287,10 +248,15 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
         .iter()
         .find(fits)
         .context("name the command's assignment with --assignment")?;
-    let job = GradingRun::open(std::slice::from_ref(suite), options)?;
+    let run = GradingRun::open(std::slice::from_ref(suite), options)?;
     let sandbox = Sandbox::new(!options.no_sandbox)?;
-    sandbox.keep_secret(&job.secrets(), &command.readable)?;
-    let outcome = grade::command::grade(suite, &options.only, &sandbox, line, &command)?;
-    let facts = job.facts(&sandbox);
-    job.conclude_with(vec![outcome], facts)
+    sandbox.keep_secret(&options.secrets(), &command.readable)?;
+    let stored = Stored {
+        key: String::new(),
+        tools: Default::default(),
+        protections: Some(sandbox.protections),
+        assessment: grade::command::assess(suite, &options.selected(), &sandbox, line, &command)?,
+    };
+    let grade = run.price_stored(Student::named("command"), stored);
+    run.conclude_with(vec![grade])
 }

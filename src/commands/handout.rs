@@ -5,20 +5,20 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::bless::verified;
+use super::kit::{self, Files};
 use super::say;
-use crate::checks::Files;
 use crate::course::{self, Case, RUBRIC_FILE, Suite, generate};
 use crate::files;
-use crate::grade::Grader;
 use crate::text::{count, pattern, some_of};
 
 /// Writes each file that is not there yet, and says what it did.
 fn create(folder: &Path, wanted: Files) -> Result<()> {
     let (mut written, mut kept) = (0, Vec::new());
     for (name, bytes) in wanted {
-        match files::create(&folder.join(&name), bytes)? {
-            true => written += 1,
-            false => kept.push(name),
+        if files::create(&folder.join(&name), bytes)? {
+            written += 1;
+        } else {
+            kept.push(name);
         }
     }
     let kept = if kept.is_empty() {
@@ -36,23 +36,17 @@ fn create(folder: &Path, wanted: Files) -> Result<()> {
 pub fn init(folder: &Path) -> Result<()> {
     // 53 bits, so that any reader of JSON keeps the seed whole.
     let seed = getrandom::u64().context("cannot get a random seed")? >> 11;
-    let private = |(name, bytes): (String, &[u8])| match name.ends_with(RUBRIC_FILE) {
-        true => (
-            name,
-            pattern!(r"(?m)^seed = .*$")
-                .replace(&mazegrade::decode(bytes), format!("seed = {seed}"))
-                .as_bytes()
-                .to_vec(),
-        ),
-        false => (name, bytes.to_vec()),
-    };
-    create(
-        folder,
-        files::embedded(&course::EMBEDDED)
-            .into_iter()
-            .map(private)
-            .collect(),
-    )
+    let mut wanted = Files::new();
+    for (name, bytes) in files::embedded(&course::EMBEDDED) {
+        let mut text = mazegrade::decode(bytes).into_owned();
+        if name.ends_with(RUBRIC_FILE) {
+            text = pattern!(r"(?m)^seed = .*$")
+                .replace(&text, format!("seed = {seed}"))
+                .into_owned();
+        }
+        wanted.push((name, text.into_bytes()));
+    }
+    create(folder, wanted)
 }
 
 /// The maze file and the expected files of `cases`, which are one maze with each agenda.
@@ -74,7 +68,7 @@ fn case_files(suite: &Suite, cases: &[Case]) -> Result<Files> {
 pub fn kit(suites: &[Suite], out: &Path) -> Result<()> {
     let mut kits = Vec::new();
     for suite in suites {
-        let (name, folder) = (suite.assignment.name(), out.join(suite.assignment.name()));
+        let (name, folder) = (&suite.assignment.name, out.join(&suite.assignment.name));
         // An older kit could hold a case that has been hidden since.
         ensure!(
             !folder.exists(),
@@ -89,11 +83,11 @@ pub fn kit(suites: &[Suite], out: &Path) -> Result<()> {
             let visible = cases
                 .iter()
                 .all(|case| !case.generated && !suite.rubric.hides(&case.id()));
-            if visible && suite.assignment.fits_plain_java(&cases[0].maze) {
+            if visible && kit::fits_plain_java(&suite.assignment, &cases[0].maze) {
                 own.extend(case_files(suite, cases)?);
             }
         }
-        let mut files = suite.assignment.kit(&|| Grader::new(false, 1, &[]))?;
+        let mut files = kit::files(&suite.assignment)?;
         files.extend(
             own.into_iter()
                 .map(|(file, bytes)| (format!("cases/{name}/{file}"), bytes)),
@@ -111,7 +105,7 @@ pub fn generate(
     number: Option<u64>,
 ) -> Result<()> {
     for suite in suites {
-        let (assignment, settings) = (suite.assignment, suite.rubric.generated);
+        let (assignment, settings) = (&suite.assignment, suite.rubric.generated);
         let (seed, number) = (
             seed.unwrap_or(settings.seed),
             number.map_or(settings.count, |number| number as usize),
@@ -119,7 +113,7 @@ pub fn generate(
         ensure!(
             number > 0,
             "the {} rubric generates no mazes: say how many with --count",
-            assignment.name()
+            assignment.name
         );
         let mut files = Files::new();
         for (name, maze) in generate::mazes(seed, assignment.walled()).take(number) {
@@ -140,7 +134,7 @@ pub fn generate(
                 &assignment.modes().iter().map(case).collect::<Vec<Case>>(),
             )?);
         }
-        create(&out.join(assignment.name()), files)?;
+        create(&out.join(&assignment.name), files)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! What each form of the command line does.
 
+mod assessor;
 mod audit;
 mod bless;
 pub mod cli;
@@ -7,15 +8,16 @@ mod doctor;
 mod gradescope;
 mod grading;
 mod handout;
-pub mod kit;
-mod reference;
+mod kit;
+mod publish;
+mod solve;
 
 use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 
-use crate::commands::cli::{Cli, Options, Selection, Tool};
+use crate::commands::cli::{CaseChoice, Cli, Options, Tool};
 use crate::course::{self, Suite};
 use crate::text::loggable;
 
@@ -45,7 +47,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
             maze,
             agenda,
             assignment,
-        }) => reference::solve(&maze, agenda.as_deref(), assignment.as_deref())?,
+        }) => solve::solve(&maze, agenda.as_deref(), assignment.as_deref())?,
         Some(Tool::Init { dir }) => handout::init(&dir)?,
         Some(Tool::Kit { selection, out }) => {
             let suites =
@@ -70,15 +72,14 @@ pub fn run(cli: Cli) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn load(selection: &Selection) -> Result<Vec<Suite>> {
+fn load(selection: &CaseChoice) -> Result<Vec<Suite>> {
     course::load(selection.cases.as_deref(), selection.assignment.as_deref())
 }
 
 fn warn(suites: &[Suite]) {
-    suites
-        .iter()
-        .flat_map(|suite| &suite.warnings)
-        .for_each(|warning| tell(&format!("warning: {warning}")));
+    for warning in suites.iter().flat_map(|suite| &suite.warnings) {
+        tell(&format!("warning: {warning}"));
+    }
 }
 
 /// The suites, if they are fit to grade by.
@@ -91,11 +92,12 @@ fn blessed(suites: Vec<Suite>) -> Result<Vec<Suite>> {
 fn check(options: &Options) -> Result<Exit> {
     let mut suites = load(&options.selection)?;
     for suite in &mut suites {
-        options.seed.into_iter().for_each(|seed| suite.reseed(seed));
-        options
-            .timeout
-            .into_iter()
-            .for_each(|seconds| suite.rubric.limits.set_timeout(seconds));
+        if let Some(seed) = options.seed {
+            suite.reseed(seed);
+        }
+        if let Some(seconds) = options.timeout {
+            suite.rubric.limits.set_timeout(seconds);
+        }
     }
     for prefix in &options.only {
         let known = suites
@@ -108,7 +110,7 @@ fn check(options: &Options) -> Result<Exit> {
         );
     }
     match options {
-        Options { bless: true, .. } => bless::bless(&suites, &options.only),
+        Options { bless: true, .. } => bless::bless(&suites, &options.selected()),
         Options { audit: true, .. } => audit::audit(&suites),
         Options {
             submission: Some(path),
@@ -121,7 +123,6 @@ fn check(options: &Options) -> Result<Exit> {
             command: Some(line),
             ..
         } => grading::command(&blessed(suites)?, line, options),
-        _ => grading::GradingRun::open(&suites, options)?
-            .conclude_with(reference::check(&suites, &options.only), Default::default()),
+        _ => grading::reference(&suites, options),
     }
 }

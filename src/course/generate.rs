@@ -4,8 +4,6 @@ use mazegrade::{Maze, Position};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::judge::route::distances;
-
 /// What the name of every generated case starts with.
 pub const PREFIX: &str = "generated";
 const KINDS: [&str; 4] = ["corridors", "loops", "rooms", "unsolvable"];
@@ -41,9 +39,9 @@ fn maze(dice: &mut Dice, kind: &str, walled: bool) -> Maze {
     };
     for _ in 0..holes {
         let (top, left) = (dice.below(rows - size + 1), dice.below(cols - size + 1));
-        open[top..top + size]
-            .iter_mut()
-            .for_each(|row| row[left..left + size].fill(true));
+        for row in &mut open[top..top + size] {
+            row[left..left + size].fill(true);
+        }
     }
     let start = Position::new(
         2 * dice.below(rows.div_ceil(2)),
@@ -51,7 +49,7 @@ fn maze(dice: &mut Dice, kind: &str, walled: bool) -> Maze {
     );
     let whole = Maze::from_fn(rows, cols, start, start, |at| !open[at.row][at.col])
         .expect("corridors join even cells");
-    let far = distances(&whole);
+    let far = whole.distances();
     let distance = |at: Position| far[whole.index(at)].unwrap_or(0);
     let farthest = whole.positions().map(distance).max().unwrap_or(0);
     let goals: Vec<Position> = whole
@@ -137,7 +135,7 @@ mod tests {
     fn only_the_unsolvable_kind_has_no_path_and_walled_edges_are_walls() {
         for seed in 0..100 {
             for (name, maze) in mazes(seed, true).take(8) {
-                let reachable = distances(&maze)[maze.index(maze.goal())].is_some();
+                let reachable = maze.is_solvable();
                 assert_eq!(
                     reachable,
                     !name.ends_with("unsolvable"),

@@ -1,18 +1,20 @@
-//! rubric.toml: points, partial credit, hidden checks, limits and generated mazes.
+//! rubric.toml: points, costs, partial credit, hidden checks, limits and generated mazes.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{EMBEDDED, RUBRIC_FILE, generate};
-use crate::result::group_of;
+use super::{Assignment, EMBEDDED, RUBRIC_FILE, generate};
 use crate::result::observation::Limits;
+use crate::result::{CheckId, FindingId, Group};
 
-const FORMAT: u32 = 1;
+const NEWEST_FORMAT: i64 = 2;
+const POINTS: RangeInclusive<f64> = 0.0..=1e6;
 pub const MAX_GENERATED: usize = 1000;
 pub const SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
 
@@ -26,9 +28,15 @@ pub struct Rubric {
     pub hidden: Vec<String>,
     /// By group, and by check or case within a group.
     pub points: BTreeMap<String, f64>,
+    /// What each named mistake costs. Format 1 has none, and prices everything by its checks.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub costs: BTreeMap<FindingId, f64>,
     pub partial: Partial,
     pub generated: Generated,
     pub limits: LimitSettings,
+    /// The checks that are newer than this rubric's format, and so are worth nothing unless named.
+    #[serde(skip)]
+    newer_checks: Vec<CheckId>,
 }
 
 /// The share of a maze case's points that a near miss earns.
@@ -80,37 +88,81 @@ impl LimitSettings {
     }
 }
 
-/// Whether a key of `[points]` names the check `id`: itself, or the case that it runs with one agenda.
-fn names(key: &str, id: &str) -> bool {
-    id.strip_prefix(key)
-        .is_some_and(|rest| matches!(rest, "" | ".stack" | ".queue"))
+/// Whether a key of `[points]` names the check `id`: itself, or the case that it runs with one
+/// agenda.
+fn names(key: &str, id: &CheckId) -> bool {
+    let Some((group, name)) = key.split_once('/') else {
+        return false;
+    };
+    let rest = id.name.strip_prefix(name);
+    group == id.group.name() && matches!(rest, Some("" | ".stack" | ".queue"))
+}
+
+/// The value of every key that a rubric of `format` leaves out.
+fn defaults(assignment: &Assignment, format: i64) -> Result<Table> {
+    let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", assignment.name));
+    let shipped = shipped.and_then(|file| file.contents_utf8());
+    let mut table: Table = shipped.context("no embedded rubric")?.parse()?;
+    table["format"] = Value::Integer(format);
+    table["generated"]["count"] = Value::Integer(0);
+    if format == 1 {
+        table.remove("costs");
+        for group in &assignment.groups {
+            table["points"][group.kind.name()] = Value::Float(group.format_1_points);
+        }
+    }
+    Ok(table)
+}
+
+/// Refuses a key of `[costs]` that would have no effect.
+fn check_cost_keys(given: &Table, defaults: &Table) -> Result<()> {
+    let Some(Value::Table(costs)) = given.get("costs") else {
+        return Ok(());
+    };
+    let Some(known) = defaults.get("costs") else {
+        bail!("[costs] needs `format = 2` at the top of the file");
+    };
+    for key in costs.keys() {
+        if FindingId::from_str(key).is_ok_and(FindingId::is_priced_by_checks) {
+            bail!("`{key}` in [costs] is priced by its checks: change their [points] instead");
+        }
+        ensure!(
+            known.get(key).is_some(),
+            "unknown key `{key}` in [costs]: it is no finding of this assignment"
+        );
+    }
+    Ok(())
 }
 
 impl Rubric {
-    /// The embedded rubric of `assignment` without its generated mazes, overlaid with `text`.
-    pub fn read(assignment: &str, text: Option<&str>) -> Result<Self> {
-        let embedded = EMBEDDED
-            .get_file(format!("{assignment}/{RUBRIC_FILE}"))
-            .and_then(|file| file.contents_utf8());
-        let mut table: Table = embedded.context("no embedded rubric")?.parse()?;
-        table["generated"]["count"] = Value::Integer(0);
+    /// The defaults of `assignment`, overlaid with `text`. A text that names no format is format 1.
+    pub fn read(assignment: &Assignment, text: Option<&str>) -> Result<Self> {
         let given: Table = text.unwrap_or_default().parse()?;
-        let format = given
-            .get("format")
-            .and_then(Value::as_integer)
-            .unwrap_or(FORMAT.into());
+        let format = given.get("format").and_then(Value::as_integer).unwrap_or(1);
         ensure!(
-            format == i64::from(FORMAT),
-            "this is rubric format {format}, and this mazegrade reads format {FORMAT}"
+            (1..=NEWEST_FORMAT).contains(&format),
+            "this is rubric format {format}, and this mazegrade reads formats 1 and {NEWEST_FORMAT}"
         );
+        let mut table = defaults(assignment, format)?;
+        check_cost_keys(&given, &table)?;
         for (key, value) in given {
             match (table.get_mut(&key), value) {
                 (Some(Value::Table(defaults)), Value::Table(section)) => defaults.extend(section),
-                (_, value) => drop(table.insert(key, value)),
+                (_, value) => {
+                    table.insert(key, value);
+                }
             }
         }
-        let rubric: Self = table.try_into()?;
+        let mut rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
+        if format == 1 {
+            for group in &assignment.groups {
+                let newer = group.since_format_2.iter();
+                rubric
+                    .newer_checks
+                    .extend(newer.map(|name| group.kind.check(name)));
+            }
+        }
         Ok(rubric)
     }
 
@@ -158,79 +210,173 @@ impl Rubric {
                 range.end()
             );
         }
+        for (id, cost) in &self.costs {
+            ensure!(
+                POINTS.contains(cost),
+                "`{id}` costs {cost}, but must cost from 0 to 1000000"
+            );
+        }
         Ok(())
     }
 
-    /// Checks that every name is that of a group or of one of the checks `ids`, and that the points add up.
-    pub fn validate(&self, ids: &[String]) -> Result<()> {
+    /// Checks that every name is a group or one of the checks `ids`, and that the points add up.
+    pub fn validate(&self, ids: &[CheckId]) -> Result<()> {
         for (key, points) in &self.points {
-            let known = ids.iter().any(|id| group_of(id) == key || names(key, id));
             ensure!(
-                known,
+                ids.iter()
+                    .any(|id| id.group.name() == key || names(key, id)),
                 "unknown key `{key}` in [points]: it is neither a group nor a check"
             );
             ensure!(
-                (0.0..=1e6).contains(points),
+                POINTS.contains(points),
                 "`{key}` has {points} points, but must have from 0 to 1000000"
             );
         }
-        let generated = format!("mazes/{}", generate::PREFIX);
-        for prefix in self.hidden.iter().filter(|&prefix| *prefix != generated) {
+        let generated = Group::Mazes.check(generate::PREFIX);
+        for prefix in &self.hidden {
             ensure!(
-                ids.iter().any(|id| id.starts_with(prefix)),
+                generated.is(prefix) || ids.iter().any(|id| id.starts_with(prefix)),
                 "`{prefix}` in hidden is the start of no check's id"
             );
         }
-        for group in ids.chunk_by(|a, b| group_of(a) == group_of(b)) {
-            let name = group_of(&group[0]);
-            let (total, named) = (
-                self.points[name],
-                group
-                    .iter()
-                    .filter_map(|id| self.fixed(id, ids))
-                    .sum::<f64>(),
-            );
-            let all_named = group.iter().all(|id| self.fixed(id, ids).is_some());
-            let adds_up = named <= total + 1e-6 && (!all_named || named >= total - 1e-6);
+        for checks in ids.chunk_by(|a, b| a.group == b.group) {
+            let group = checks[0].group;
+            let total = self.group_points(group);
+            let points = self.named_points(checks);
+            let named: f64 = points.iter().flatten().sum();
+            let rest_is_shared = points.contains(&None);
             ensure!(
-                adds_up,
-                "the checks named in `{name}` have {named} points, but the group has {total}"
+                named <= total + 1e-6 && (rest_is_shared || named >= total - 1e-6),
+                "the checks named in `{group}` have {named} points, but the group has {total}"
             );
         }
         Ok(())
     }
 
-    /// The points that the rubric gives `id` by name.
-    fn fixed(&self, id: &str, ids: &[String]) -> Option<f64> {
-        let (key, points) = self.points.iter().rfind(|(key, _)| names(key, id))?;
-        Some(points / ids.iter().filter(|other| names(key, other)).count() as f64)
+    pub fn group_points(&self, group: Group) -> f64 {
+        self.points.get(group.name()).copied().unwrap_or(0.0)
     }
 
-    /// The points of each check: what the rubric names, and otherwise an equal share of what its group has left.
-    pub fn prices(&self, ids: &[String]) -> Vec<f64> {
-        let mut prices = Vec::new();
-        for group in ids.chunk_by(|a, b| group_of(a) == group_of(b)) {
-            let fixed: Vec<Option<f64>> = group.iter().map(|id| self.fixed(id, ids)).collect();
-            let left =
-                (self.points[group_of(&group[0])] - fixed.iter().flatten().sum::<f64>()).max(0.0);
-            let share = left / fixed.iter().filter(|price| price.is_none()).count().max(1) as f64;
-            prices.extend(fixed.iter().map(|price| price.unwrap_or(share)));
-        }
-        prices
+    /// The points that the rubric gives each of one group's `checks` by name, if it does.
+    pub fn named_points(&self, checks: &[CheckId]) -> Vec<Option<f64>> {
+        let named = |id: &CheckId| match self.points.iter().rfind(|(key, _)| names(key, id)) {
+            Some((key, points)) => {
+                let sharing = checks.iter().filter(|other| names(key, other)).count();
+                Some(points / sharing as f64)
+            }
+            None => self.newer_checks.contains(id).then_some(0.0),
+        };
+        checks.iter().map(named).collect()
     }
 
-    pub fn hides(&self, id: &str) -> bool {
+    /// What a finding costs, unless it is priced by its checks.
+    pub fn cost(&self, id: FindingId) -> Option<f64> {
+        self.costs.get(&id).copied()
+    }
+
+    pub fn hides(&self, id: &CheckId) -> bool {
         self.hidden.iter().any(|prefix| id.starts_with(prefix))
+    }
+
+    /// The settings that findings depend on, as text. A change to any other needs no new run.
+    pub fn run_settings(&self) -> String {
+        format!(
+            "{:?}",
+            (self.exact, &self.hidden, self.generated, self.limits)
+        )
+    }
+
+    pub fn unhidden(&self) -> Self {
+        Self {
+            hidden: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// This rubric with nothing hidden, no seed and no case named: one that students may have.
     pub fn public(&self) -> Self {
         let mut public = Self {
-            hidden: Vec::new(),
             generated: Generated { count: 0, seed: 0 },
-            ..self.clone()
+            ..self.unhidden()
         };
         public.points.retain(|key, _| !key.starts_with("mazes/"));
         public
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::IntoEnumIterator;
+
+    use super::*;
+    use crate::course::assignment::BUILT_IN;
+
+    fn read(text: &str) -> Result<Rubric> {
+        let rubric = Rubric::read(&BUILT_IN[0], Some(text))?;
+        rubric.validate(&BUILT_IN[0].checks(&[Group::Mazes.check("handout")]))?;
+        Ok(rubric)
+    }
+
+    #[test]
+    fn format_1_keeps_its_weights_and_has_no_costs() {
+        let weights = [
+            r#"{"compile":4.0,"files":2.0,"mazes":35.0,"stack":20.0,"structure":11.0,"style":10.0,"teststack":18.0}"#,
+            r#"{"agenda":10.0,"ant":6.0,"arguments":6.0,"compile":5.0,"files":3.0,"mazes":50.0,"questions":10.0,"structure":10.0}"#,
+        ];
+        for (assignment, weights) in BUILT_IN.iter().zip(weights) {
+            for text in [None, Some("format = 1"), Some("exact = true")] {
+                let rubric = Rubric::read(assignment, text).unwrap();
+                assert_eq!(serde_json::to_string(&rubric.points).unwrap(), weights);
+                assert!(rubric.costs.is_empty());
+            }
+        }
+    }
+
+    #[test]
+    fn format_2_keeps_the_shipped_costs_that_it_leaves_out() {
+        let rubric = read("format = 2\n[costs]\nsearch-order = 7.5").unwrap();
+        assert_eq!(rubric.cost(FindingId::SearchOrder), Some(7.5));
+        assert_eq!(rubric.cost(FindingId::ExtraOutput), Some(1.0));
+    }
+
+    #[test]
+    fn the_shipped_rubrics_list_every_finding_with_a_comment() {
+        let mut shipped = String::new();
+        for assignment in BUILT_IN.iter() {
+            let file = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", assignment.name));
+            shipped += file.unwrap().contents_utf8().unwrap();
+        }
+        for id in FindingId::iter().filter(|&id| id != FindingId::Hidden) {
+            let start = if id.is_priced_by_checks() {
+                format!("#   {id} ")
+            } else {
+                format!("{id} = ")
+            };
+            let listed = |line: &str| line.starts_with(&start) && line.contains("# ");
+            assert!(shipped.lines().any(listed), "{id}");
+        }
+    }
+
+    #[test]
+    fn a_bad_rubric_is_refused_by_name() {
+        let table = [
+            ("exakt = true", "exakt"),
+            ("[limits]\ncpu = 1", "`cpu`"),
+            ("[points]\nmaze = 1", "unknown key `maze`"),
+            ("[points]\n\"mazes/handout\" = 99", "but the group has 35"),
+            ("hidden = [\"secret\"]", "`secret` in hidden"),
+            ("[limits]\ncpu_seconds = -1", "limits.cpu_seconds is -1"),
+            ("format = 3", "rubric format 3"),
+            ("[costs]\nsearch-order = 1", "needs `format = 2`"),
+            ("format = 2\n[costs]\nsearch-odrer = 1", "`search-odrer`"),
+            ("format = 2\n[costs]\none-agenda = 1", "`one-agenda`"),
+            ("format = 2\n[costs]\ncrash = 1", "priced by its checks"),
+            ("format = 2\n[costs]\nsearch-order = -1", "costs -1"),
+            ("format = 2\n[costs]\nsearch-order = nan", "costs NaN"),
+        ];
+        for (text, message) in table {
+            let refusal = format!("{:#}", read(text).unwrap_err());
+            assert!(refusal.contains(message), "{text}: {refusal}");
+        }
     }
 }

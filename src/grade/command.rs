@@ -5,9 +5,9 @@ use anyhow::Result;
 use crate::checks::mazes::{Candidate, MazeRun};
 use crate::checks::results::CheckResults;
 use crate::checks::session::{LimitPolicy, LimitTier};
-use crate::course::{Case, Mode, Suite};
+use crate::course::{Mode, Suite};
 use crate::result::observation::{Ending, Observation};
-use crate::result::{Outcome, Student};
+use crate::result::{Assessment, Selection};
 use crate::run::command::{Command, MAZE_FILE};
 use crate::run::confine::Sandbox;
 
@@ -35,7 +35,7 @@ impl Candidate for CommandCandidate<'_> {
             self.command.run(self.sandbox, maze, &word(agenda), limits)
         })?;
         self.denied |= seen.stderr.contains("Permission denied");
-        // No two languages report an uncaught error alike, but all complain and exit with a failure.
+        // No two languages report an uncaught error alike, but all complain and fail.
         if let Ending::Exited(status @ 1..) = seen.ending
             && !seen.stderr.trim().is_empty()
         {
@@ -55,14 +55,14 @@ impl Candidate for CommandCandidate<'_> {
     }
 }
 
-pub fn grade(
+pub fn assess(
     suite: &Suite,
-    only: &[String],
+    only: &Selection,
     sandbox: &Sandbox,
     line: &str,
     command: &Command,
-) -> Result<Outcome> {
-    let mut results = CheckResults::new(suite, suite.cases.iter().map(Case::id).collect(), only);
+) -> Result<Assessment> {
+    let mut results = CheckResults::new(suite, &suite.case_ids(), only);
     let mut candidate = CommandCandidate {
         line,
         command,
@@ -70,12 +70,10 @@ pub fn grade(
         policy: LimitPolicy::new(suite.rubric.limits),
         denied: false,
     };
-    MazeRun::of(suite, &mut candidate)?.explain(&mut candidate, &mut results)?;
+    MazeRun::of(suite, &mut candidate)?.record(&mut candidate, &mut results)?;
     if candidate.denied {
-        results.notes.push(
-            "the command was denied access to a file; --allow-read names what it may read"
-                .to_owned(),
-        );
+        let note = "the command was denied access to a file; --allow-read names what it may read";
+        results.notes.push(note.to_owned());
     }
-    Ok(results.finish(Student::named("command")))
+    Ok(results.finish())
 }

@@ -1,275 +1,167 @@
-//! Loops over `run` and `judge`: confirming, standing in and shrinking.
+//! Takes one submission through the kinds of check that its assignment lists.
 
 pub mod command;
+pub mod reference;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock};
-use std::time::Duration;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Result, anyhow};
-use include_dir::{Dir, include_dir};
+use anyhow::Result;
 
-use crate::checks::Assignment;
+use crate::checks::compile::{self, needs_sources};
+use crate::checks::main_class::MainClass;
+use crate::checks::mazes::MazeRun;
 use crate::checks::results::CheckResults;
-use crate::checks::session::Session;
-use crate::course::Suite;
-use crate::files;
-use crate::intake::project::Project;
-use crate::intake::upload::Upload;
-use crate::judge::classes::Classes;
-use crate::result::{Outcome, Status, Student, Verdict};
-use crate::run::compiler::{Compilation, Compiled, Compilers, Sources};
-use crate::run::confine::Sandbox;
-use crate::run::jvm::{Jvm, Setup};
-use crate::run::scratch::{Workspace, publish};
-use crate::run::tools::{Ant, Jdk};
+use crate::checks::toolchain::{GradingContext, Toolchain};
+use crate::checks::{agenda, ant, arguments, files, solver, stack, structure, teststack};
+use crate::course::assignment::{BUILT_IN, Layout};
+use crate::course::{Assignment, Suite};
+use crate::intake::project::{Project, file_name, without_copy_suffix};
+use crate::result::{Assessment, Group, Selection, Verdict};
 
-static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/run/java/mazegrade");
-/// The folder of support classes that every JVM of an assignment has on its class path.
-pub const DRIVERS: &str = "drivers";
-const SUPPORT_CPU: Duration = Duration::from_secs(120);
-
-/// The `.java` files of an embedded folder, by path.
-pub fn java_sources(folder: &'static Dir<'static>) -> Sources {
-    let java = files::embedded(folder)
-        .into_iter()
-        .filter(|(name, _)| name.ends_with(".java"));
-    java.map(|(name, bytes)| (name, String::from_utf8_lossy(bytes).into_owned()))
-        .collect()
+/// The suite of the assignment that `project` looks like, or why there is nothing to grade it by.
+pub fn choose_suite<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, String> {
+    project.require_java()?;
+    let mut scores = BUILT_IN
+        .each_ref()
+        .map(|it| (detection_score(it, project), &it.name));
+    scores.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+    let [(best, likeliest), (second, _)] = scores;
+    if let [only] = suites {
+        if best > 0 && second == 0 && *likeliest != only.assignment.name && !only.named_by_user {
+            return Err(format!(
+                "this looks like {likeliest}, and there are no cases for it; --assignment overrides that"
+            ));
+        }
+        return Ok(only);
+    }
+    let suite = suites
+        .iter()
+        .find(|it| best > second && it.assignment.name == *likeliest);
+    suite
+        .ok_or_else(|| "cannot tell which assignment this is; name it with --assignment".to_owned())
 }
 
-/// What all the submissions of one run share.
-pub struct Grader {
-    pub sandbox: Sandbox,
-    pub jdk: Jdk,
-    /// Only the checks that use ant need it.
-    pub ant: Result<Ant>,
-    /// What every JVM reads: the JDK and the support classes.
-    pub readable: Vec<PathBuf>,
-    support: PathBuf,
-    compilers: Compilers,
-    prepared: BTreeMap<&'static str, OnceLock<Result<(), String>>>,
-    publishing: Mutex<()>,
-}
-
-impl Grader {
-    /// Finds the tools, and shows by trial that student code could read none of `secrets`.
-    pub fn new(confined: bool, jobs: usize, secrets: &[PathBuf]) -> Result<Self> {
-        let (jdk, ant) = (Jdk::find()?, Ant::find());
-        let sandbox = Sandbox::new(confined)?;
-        let support = sandbox.scratch.path().join("support");
-        publish(&support, Sources::new(), None)?;
-        let readable = [jdk.readable(), vec![support.clone()]].concat();
-        sandbox.keep_secret(
-            secrets,
-            &[
-                readable.clone(),
-                ant.iter().flat_map(Ant::readable).collect(),
-            ]
-            .concat(),
-        )?;
-        // A compilation takes about a quarter of the time that grading its classes does.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let compilers = Compilers::new(jobs.min(cores).div_ceil(4));
-        let prepared = crate::checks::ALL
+/// How many signs there are that `project` answers `assignment`.
+fn detection_score(assignment: &Assignment, project: &Project) -> usize {
+    let signs = &assignment.detect;
+    let has_class = |name: &&String| project.sources.iter().any(|it| it.class() == *name);
+    signs.classes.iter().filter(has_class).count()
+        + signs
+            .files
             .iter()
-            .map(|it| (it.name(), OnceLock::new()))
-            .collect();
-        Ok(Self {
-            sandbox,
-            jdk,
-            ant,
-            readable,
-            support,
-            compilers,
-            prepared,
-            publishing: Mutex::new(()),
-        })
-    }
+            .filter(|name| project.has_file(name))
+            .count()
+        + 2 * signs
+            .words
+            .iter()
+            .filter(|word| project.mentions(word))
+            .count()
+}
 
-    pub fn compile(
-        &self,
-        sources: &Sources,
-        options: Vec<String>,
-        cpu: Duration,
-    ) -> Result<Compiled> {
-        let job = Compilation {
-            sandbox: &self.sandbox,
-            jdk: &self.jdk,
-            readable: &self.readable,
-            options,
-            sources,
-            cpu,
-        };
-        self.compilers.compile(&job)
+/// Grades one project. A fault of the grader makes every check an error.
+pub fn assess(tools: &Toolchain, suite: &Suite, only: &Selection, project: Project) -> Assessment {
+    let sources: Vec<String> = project
+        .sources
+        .iter()
+        .map(|it| it.handed_in_as.clone())
+        .collect();
+    let mut results = CheckResults::new(suite, &suite.check_ids(), only);
+    let attempt = catch_unwind(AssertUnwindSafe(|| {
+        tools.prepare(&suite.assignment)?;
+        let workspace = &tools.sandbox.workspace()?;
+        run_checks(
+            &GradingContext {
+                tools,
+                suite,
+                workspace,
+            },
+            project,
+            &mut results,
+        )
+    }));
+    match attempt {
+        Ok(Ok(())) => {}
+        Ok(Err(error)) => results.abandon(&format!("{error:#}")),
+        Err(_) => results.abandon("a bug in mazegrade stopped it"),
     }
-
-    /// Compiles our own Java, in which an error is never a student's.
-    pub fn compile_ours(
-        &self,
-        sources: &Sources,
-        options: &[&str],
-    ) -> Result<Vec<crate::run::compiler::ClassFile>> {
-        let classpath = ["-cp".to_owned(), self.support.display().to_string()];
-        let options = classpath
-            .into_iter()
-            .chain(options.iter().map(|&option| option.to_owned()))
-            .collect();
-        let compiled = self.compile(sources, options, SUPPORT_CPU)?;
-        compiled.map_err(|errors| {
-            anyhow!(
-                "mazegrade's own Java does not compile with JDK {}: {errors:?}",
-                self.jdk.version
-            )
-        })
-    }
-
-    /// The folder of one set of support classes.
-    pub fn class_dir(&self, assignment: &dyn Assignment, class_dir: &str) -> PathBuf {
-        self.support.join(assignment.name()).join(class_dir)
-    }
-
-    /// Compiles an assignment's support classes, the first time that they are needed.
-    pub fn prepare(&self, assignment: &dyn Assignment) -> Result<()> {
-        let compile = || -> Result<()> {
-            let mut batches = assignment.support();
-            batches[0].extend(java_sources(&HOST));
-            for sources in batches {
-                let classes = self.compile_ours(&sources, &[])?;
-                // A class's folder is the first part of its source's path; that of a packaged class is DRIVERS.
-                let placed = classes.iter().map(|class| {
-                    let class_dir = if class.name.contains('.') {
-                        DRIVERS
-                    } else {
-                        class.source.split('/').next().unwrap_or("")
-                    };
-                    (
-                        format!("{}/{class_dir}/{}", assignment.name(), class.entry().0),
-                        &class.bytes,
-                    )
-                });
-                let _alone = self.publishing.lock();
-                publish(&self.support, placed, None)?;
-            }
-            Ok(())
-        };
-        let outcome = self.prepared[assignment.name()]
-            .get_or_init(|| compile().map_err(|error| format!("{error:#}")));
-        outcome.clone().map_err(|error| anyhow!(error))
-    }
-
-    /// Grades one upload. A fault of the grader leaves it ungraded, with every check an error.
-    pub fn grade(
-        &self,
-        suites: &[Suite],
-        only: &[String],
-        student: Student,
-        upload: Upload,
-    ) -> Outcome {
-        let project = Project::new(upload);
-        let suite = match project
-            .require_java()
-            .and_then(|()| choose(suites, &project))
+    let mut assessment = results.finish();
+    // A stack trace names a file without its folder, and as Java needs it to be called.
+    for place in assessment
+        .findings
+        .iter_mut()
+        .filter_map(|it| it.place.as_mut())
+    {
+        let is_it = |path: &&String| without_copy_suffix(file_name(path)) == place.file;
+        if let Some(path) = sources
+            .iter()
+            .find(is_it)
+            .filter(|_| !sources.contains(&place.file))
         {
-            Ok(suite) => suite,
-            Err(reason) => {
-                return Outcome {
-                    notes: project.notes,
-                    ..Outcome::ungraded(student, reason)
-                };
-            }
-        };
-        let sources = project
-            .sources
-            .iter()
-            .map(|source| source.handed_in_as.clone())
-            .collect();
-        let mut results = CheckResults::new(suite, suite.check_ids(), only);
-        let attempt = std::panic::AssertUnwindSafe(|| {
-            self.prepare(suite.assignment)?;
-            let workspace = self.sandbox.workspace()?;
-            suite.assignment.grade(
-                &GradingContext {
-                    grader: self,
-                    suite,
-                    workspace: &workspace,
-                },
-                project,
-                &mut results,
-            )
-        });
-        let attempt = std::panic::catch_unwind(attempt)
-            .unwrap_or_else(|_| Err(anyhow!("a bug in mazegrade stopped it")));
-        if let Err(error) = attempt {
-            results.fill(
-                "",
-                &Verdict::new(Status::Error, format!("{error:#}")).because("grader"),
-            );
+            place.file.clone_from(path);
         }
-        Outcome {
-            sources,
-            ..results.finish(student)
-        }
+    }
+    Assessment {
+        sources,
+        ..assessment
     }
 }
 
-/// The suite of the assignment that `project` looks like, or the only suite there is.
-fn choose<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, String> {
-    let mut signs = crate::checks::ALL
-        .map(|assignment| (assignment.detection_score(project), assignment.name()));
-    signs.sort_by_key(|&(signs, _)| std::cmp::Reverse(signs));
-    let likeliest = (signs[0].0 > signs[1].0).then_some(signs[0].1);
-    match (suites, likeliest) {
-        ([only], Some(name))
-            if name != only.assignment.name() && signs[1].0 == 0 && !only.named_by_user =>
-        {
-            Err(format!(
-                "this looks like {name}, and there are no cases for it; --assignment overrides that"
-            ))
+fn run_checks(
+    context: &GradingContext<'_>,
+    mut project: Project,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
+    let (suite, assignment) = (context.suite, &context.suite.assignment);
+    compile::tidy(assignment.layout, &mut project);
+    files::check(assignment.layout, &mut project, results);
+    results.notes.append(&mut project.notes);
+    let compiled = compile::check(context, &project, results)?;
+    structure::check(&compiled, results)?;
+    let style = Verdict::manual("style and comments, by the course's standards");
+    results.fill(Group::Style, &style);
+
+    let mut session = context.session(&compiled.classes)?;
+    if results.wants(Group::Stack) {
+        stack::check(&compiled, &mut session, results)?;
+    }
+    if results.wants(Group::TestStack) || results.wants(Group::Style) {
+        teststack::check(&compiled, &mut session, results)?;
+    }
+    if results.wants(Group::Agenda) {
+        agenda::check(&compiled, &mut session, results)?;
+    }
+    if assignment.layout == Layout::Classes {
+        if results.wants(Group::Mazes) {
+            solver::check(suite, &compiled, &mut session, results)?;
         }
-        ([only], _) => Ok(only),
-        _ => (suites
-            .iter()
-            .find(|suite| Some(suite.assignment.name()) == likeliest))
-        .ok_or_else(|| {
-            "cannot tell which assignment this is; name it with --assignment".to_owned()
-        }),
-    }
-}
-
-/// What an assignment grades one submission with.
-#[derive(Clone, Copy)]
-pub struct GradingContext<'a> {
-    pub grader: &'a Grader,
-    pub suite: &'a Suite,
-    pub workspace: &'a Workspace,
-}
-
-impl<'a> GradingContext<'a> {
-    pub fn class_dir(&self, class_dir: &str) -> PathBuf {
-        self.grader.class_dir(self.suite.assignment, class_dir)
+        return Ok(());
     }
 
-    pub fn setup(&self) -> Setup<'a> {
-        Setup {
-            sandbox: &self.grader.sandbox,
-            jdk: &self.grader.jdk,
-            workspace: self.workspace,
-            classpath: vec![self.class_dir(DRIVERS)],
-            readable: self.grader.readable.clone(),
-            options: Vec::new(),
-            environment: Vec::new(),
-            children: false,
+    let main = MainClass::find(
+        assignment,
+        &project,
+        &compiled,
+        &mut session,
+        &mut results.notes,
+    )?;
+    if let Some(main) = &main {
+        let mut candidate = main.candidate(&compiled, &mut session);
+        if results.wants(Group::Arguments) {
+            arguments::check(assignment, &mut candidate, results)?;
         }
+        if results.wants(Group::Mazes) {
+            candidate.session.begin_group();
+            MazeRun::of(suite, &mut candidate)?.record(&mut candidate, results)?;
+        }
+    } else {
+        let verdict = needs_sources("a class with a main method that compiles");
+        results.fill(Group::Arguments, &verdict);
+        results.fill(Group::Mazes, &verdict);
     }
-
-    /// The JVM in which the student's `classes` run.
-    pub fn session(&self, classes: &Classes) -> Result<Session<'a>> {
-        Ok(Session::new(
-            Jvm::new(self.setup())?,
-            classes,
-            self.suite.rubric.limits,
-        ))
+    // Ant needs the memory that the submission's JVM holds.
+    drop(session);
+    if results.wants(Group::Ant) {
+        ant::check(context, &project, &compiled.build, main, results)?;
     }
+    Ok(())
 }

@@ -63,33 +63,54 @@ impl Call {
 /// What `pop` and `peek` reply on an empty stack.
 pub const REFUSED: &str = "threw EmptyStackException";
 
-/// A name, and the calls for items of one type.
-pub type Scenario = (&'static str, fn(Kind) -> Vec<Step>);
+/// Calls that keep to one subject, so that one bug fails few scenarios.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Scenario {
+    NewStack,
+    PushPeekPop,
+    LifoOrder,
+    PeekChangesNothing,
+    Size,
+    IsEmpty,
+    EmptyPop,
+    EmptyPeek,
+    UsableAfterException,
+    Growth,
+    DrainAndRefill,
+    Duplicates,
+    MixedTypes,
+    TwoStacks,
+    RandomSequences,
+}
 
-/// Each keeps to its subject, so that one bug fails few.
-pub const SCENARIOS: [Scenario; 15] = [
-    ("new-stack", |kind| script(kind, "es")),
-    ("push-peek-pop", |kind| script(kind, "+?-")),
-    ("lifo-order", |kind| script(kind, "+++--++---")),
-    ("peek-changes-nothing", |kind| script(kind, "++??-??-")),
-    ("size", |kind| script(kind, "+s+s+s-s+s-s-s-s")),
-    ("is-empty", |kind| script(kind, "+e+e-e-e+e")),
-    ("empty-pop", |kind| script(kind, "-+--")),
-    ("empty-peek", |kind| script(kind, "?+-?")),
-    ("usable-after-exception", |kind| {
-        script(kind, "-?e++---?+?-e")
-    }),
-    ("growth", |kind| {
-        script(kind, &["+".repeat(3000), "-".repeat(3000)].concat())
-    }),
-    ("drain-and-refill", |kind| {
-        script(kind, "+++---++--+++++-----")
-    }),
-    ("duplicates", |kind| script(kind, "+=+==-----")),
-    ("mixed-types", mixed_types),
-    ("two-stacks", two_stacks),
-    ("random-sequences", random_sequences),
-];
+impl Scenario {
+    /// Its calls, for items of one type.
+    pub fn steps(self, kind: Kind) -> Vec<Step> {
+        match self {
+            Self::NewStack => script(kind, "es"),
+            Self::PushPeekPop => script(kind, "+?-"),
+            Self::LifoOrder => script(kind, "+++--++---"),
+            Self::PeekChangesNothing => script(kind, "++??-??-"),
+            Self::Size => script(kind, "+s+s+s-s+s-s-s-s"),
+            Self::IsEmpty => script(kind, "+e+e-e-e+e"),
+            Self::EmptyPop => script(kind, "-+--"),
+            Self::EmptyPeek => script(kind, "?+-?"),
+            Self::UsableAfterException => script(kind, "-?e++---?+?-e"),
+            Self::Growth => script(kind, &["+".repeat(3000), "-".repeat(3000)].concat()),
+            Self::DrainAndRefill => script(kind, "+++---++--+++++-----"),
+            Self::Duplicates => script(kind, "+=+==-----"),
+            Self::MixedTypes => mixed_types(),
+            Self::TwoStacks => two_stacks(kind),
+            Self::RandomSequences => random_sequences(kind),
+        }
+    }
+
+    /// Whether it is about how an empty stack refuses. No other scenario judges that.
+    fn is_about_refusal(self) -> bool {
+        matches!(self, Self::EmptyPop | Self::EmptyPeek)
+    }
+}
 
 /// Calls on one stack: `+` pushes a new item and `=` the first again; `-` pop, `?` peek, `s` size, `e` isEmpty.
 pub fn script(kind: Kind, letters: &str) -> Vec<Step> {
@@ -108,7 +129,7 @@ pub fn script(kind: Kind, letters: &str) -> Vec<Step> {
     letters.chars().map(call).map(|call| (0, call)).collect()
 }
 
-fn mixed_types(_: Kind) -> Vec<Step> {
+fn mixed_types() -> Vec<Step> {
     let pushes = Kind::ALL
         .into_iter()
         .zip(1..)
@@ -171,20 +192,20 @@ pub struct Breach {
     pub actual: Option<String>,
 }
 
-/// Judges `replies`. Only the two scenarios that are about it judge how an empty stack refuses.
-pub fn judge(scenario: &str, steps: &[Step], replies: &[String]) -> Option<Breach> {
-    let strict = scenario.starts_with("empty-");
-    let wrong = |(index, expected): &(usize, String)| {
-        replies
-            .get(*index)
-            .is_none_or(|actual| actual != expected && (strict == (expected == REFUSED)))
-    };
-    let (index, expected) = model(steps).into_iter().enumerate().find(wrong)?;
-    Some(Breach {
-        steps: steps[..=index].to_vec(),
-        expected,
-        actual: replies.get(index).cloned(),
-    })
+/// The first of `replies` that `scenario` finds wrong.
+pub fn judge(scenario: Scenario, steps: &[Step], replies: &[String]) -> Option<Breach> {
+    for (index, expected) in model(steps).into_iter().enumerate() {
+        let actual = replies.get(index);
+        let is_judged = scenario.is_about_refusal() == (expected == REFUSED);
+        if actual.is_none_or(|actual| is_judged && *actual != expected) {
+            return Some(Breach {
+                steps: steps[..=index].to_vec(),
+                expected,
+                actual: actual.cloned(),
+            });
+        }
+    }
+    None
 }
 
 /// Removes calls from `breach` for as long as the same method still goes wrong, in at most `budget` tries.
@@ -264,6 +285,16 @@ pub fn shorten(
 }
 
 impl Breach {
+    /// Whether the call that went wrong gave back an item that was pushed at some time.
+    pub fn returned_an_item(&self) -> bool {
+        let pushes = self
+            .steps
+            .iter()
+            .filter(|(_, call)| matches!(call, Call::Push(..)));
+        let mut replies = pushes.map(|(_, push)| format!("returned {}", push.argument()));
+        replies.any(|reply| self.actual.as_ref() == Some(&reply))
+    }
+
     /// The calls, as Java, with long runs of one method folded.
     pub fn calls(&self) -> String {
         let two = self.steps.iter().any(|&(which, _)| which == 1);

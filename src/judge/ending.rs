@@ -1,10 +1,10 @@
 //! Fails a run that did not end by itself and in good order, whatever it printed first.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 use crate::result::observation::{Ending, Limit, Observation};
-use crate::result::{Evidence, Verdict};
-use crate::text::{clip, pattern};
+use crate::result::{Cause, Evidence, Place, Symptom, Verdict};
+use crate::text::{clip, pattern, without_identity_hashes};
 
 const SHOWN_FRAMES: usize = 6;
 const SHOWN_OUTPUT: usize = 12;
@@ -14,19 +14,16 @@ pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
     let verdict = match seen.ending {
         Ending::Stopped(limit) => stopped(limit),
         Ending::Signalled(libc::SIGXFSZ) => {
-            Verdict::fail("wrote a file larger than the limit").because("written")
+            Verdict::fail(Symptom::Written, "wrote a file larger than the limit")
         }
-        Ending::Signalled(signal) => {
-            Verdict::fail(format!("the program was killed by signal {signal}")).because("signal")
-        }
+        Ending::Signalled(signal) => Verdict::fail(
+            Symptom::Signal,
+            format!("the program was killed by signal {signal}"),
+        ),
         Ending::Crashed(status) => {
-            let verdict = Verdict::fail(format!("the program failed with exit status {status}"))
-                .because("crash");
-            return Some(verdict.showing(Evidence::output(
-                "On stderr",
-                &seen.stderr,
-                SHOWN_OUTPUT,
-            )));
+            let message = format!("the program failed with exit status {status}");
+            let stderr = Evidence::output("On stderr", &seen.stderr, SHOWN_OUTPUT);
+            return Some(Verdict::fail(Symptom::Crash, message).showing(stderr));
         }
         Ending::Exited(_) => return uncaught(&seen.stderr),
     };
@@ -43,39 +40,39 @@ pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
 }
 
 fn stopped(limit: Limit) -> Verdict {
-    let (cause, message) = match limit {
+    let (symptom, message) = match limit {
         Limit::CpuTime(time) => (
-            "timeout",
+            Symptom::Timeout,
             format!(
                 "timed out after {} s of CPU time; look for a loop that never ends",
                 time.as_secs_f64()
             ),
         ),
         Limit::WallTime(time) => (
-            "waiting",
+            Symptom::Waiting,
             format!(
                 "timed out after {} s asleep or waiting; look for a thread that never ends",
                 time.as_secs_f64()
             ),
         ),
         Limit::Memory => (
-            "memory",
-            "ran past the memory limit; look for a collection that grows without end".into(),
+            Symptom::Memory,
+            "ran past the memory limit; look for a collection that grows without end".to_owned(),
         ),
         Limit::Output(bytes) => (
-            "output",
+            Symptom::Output,
             format!("printed more than the output limit of {} KB", bytes >> 10),
         ),
         Limit::Threads(threads) => (
-            "threads",
+            Symptom::Threads,
             format!("ran past the limit of {threads} threads"),
         ),
         Limit::Written(bytes) => (
-            "written",
+            Symptom::Written,
             format!("wrote more than the limit of {} MB to files", bytes >> 20),
         ),
     };
-    Verdict::fail(message).because(cause)
+    Verdict::fail(symptom, message)
 }
 
 /// Whether a line is a frame of a Java stack trace.
@@ -93,51 +90,51 @@ fn uncaught(stderr: &str) -> Option<Verdict> {
         .map_or("an exception", |(_, thrown)| thrown);
     let class = thrown.split(':').next().unwrap_or(thrown);
     let ours = pattern!(r"^(java|javax|jdk|sun|mazegrade)\.");
-    let frames: Vec<&str> = trace
-        .clone()
-        .filter_map(|line| line.strip_prefix("\tat "))
-        .filter(|it| !ours.is_match(it))
-        .collect();
+    let frames = trace.clone().filter_map(|line| line.strip_prefix("\tat "));
+    let mut frames: Vec<&str> = frames.filter(|frame| !ours.is_match(frame)).collect();
 
     let mut lines: Vec<String> = Vec::new();
-    let mut message = format!(
-        "uncaught {}",
-        clip(&crate::text::without_identity_hashes(thrown), 200)
-    );
+    let mut message = format!("uncaught {}", clip(&without_identity_hashes(thrown), 200));
     if class == "java.lang.StackOverflowError" {
         // Where in the cycle the stack ran out is chance, so only the cycle is shown.
-        let mut repeats: BTreeMap<&str, usize> = BTreeMap::new();
-        frames
-            .iter()
-            .for_each(|frame| *repeats.entry(frame).or_default() += 1);
-        lines.extend(
-            repeats
-                .iter()
-                .filter(|&(_, &times)| times > 2)
-                .map(|(frame, _)| format!("at {frame}, repeated")),
-        );
+        let repeats = frames.iter().copied().counts();
+        frames = repeats
+            .keys()
+            .copied()
+            .filter(|frame| repeats[frame] > 2)
+            .sorted()
+            .collect();
+        lines.extend(frames.iter().map(|frame| format!("at {frame}, repeated")));
         message.push_str(": the recursion never ends");
     } else {
-        lines.extend(frames.chunk_by(|a, b| a == b).map(|run| match run.len() {
-            1 => format!("at {}", run[0]),
-            times => format!("at {}, {times} times", run[0]),
-        }));
-        message.extend(
-            frames
-                .first()
-                .map(|frame| format!(" at {}", clip(frame, 200))),
-        );
+        for run in frames.chunk_by(|a, b| a == b) {
+            lines.push(match run.len() {
+                1 => format!("at {}", run[0]),
+                times => format!("at {}, {times} times", run[0]),
+            });
+        }
+        if let Some(frame) = frames.first() {
+            message += &format!(" at {}", clip(frame, 200));
+        }
     }
     lines.truncate(SHOWN_FRAMES);
-    lines.extend(
-        trace
-            .rfind(|line| line.starts_with("Caused by: "))
-            .map(str::to_owned),
-    );
-    let evidence = Evidence::output("Trace", &lines.join("\n"), SHOWN_FRAMES + 1);
-    Some(
-        Verdict::fail(message)
-            .because(clip(class, 100))
-            .showing(evidence),
-    )
+    if let Some(cause) = trace.rfind(|line| line.starts_with("Caused by: ")) {
+        lines.push(cause.to_owned());
+    }
+    let mut verdict = Verdict::fail(Cause::Thrown(clip(class, 100)), message);
+    verdict.place = frames.first().and_then(|frame| place(frame));
+    Some(verdict.showing(Evidence::output(
+        "Trace",
+        &lines.join("\n"),
+        SHOWN_FRAMES + 1,
+    )))
+}
+
+/// The file and the line in a frame such as `Maze.solve(Maze.java:50)`.
+fn place(frame: &str) -> Option<Place> {
+    let found = pattern!(r"\(([^():]+\.java):(\d+)\)").captures(frame)?;
+    Some(Place {
+        file: found[1].to_owned(),
+        line: found[2].parse().ok()?,
+    })
 }

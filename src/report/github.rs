@@ -6,12 +6,11 @@ use std::path::{Component, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::finding::{Finding, findings};
 use super::page::Page;
 use super::{Report, human};
-use crate::intake::project::{file_name, without_copy_suffix};
-use crate::result::{Evidence, Outcome, Status};
-use crate::text::{loggable, pattern};
+
+use crate::result::{Charge, Evidence, Grade};
+use crate::text::loggable;
 
 /// GitHub drops a summary of more than 1 MiB.
 const MAX_SUMMARY: usize = 1_000_000;
@@ -41,9 +40,9 @@ fn annotation(place: Option<(PathBuf, usize)>, title: &str, message: &str) -> St
 }
 
 /// The path from the working folder to a file that was handed in, unless it is inside an archive.
-fn locate(report: &Report<'_>, outcome: &Outcome, file: &str) -> Option<PathBuf> {
+fn locate(report: &Report<'_>, grade: &Grade, file: &str) -> Option<PathBuf> {
     let root = if report.class {
-        report.source?.join(&outcome.student.id)
+        report.source?.join(&grade.student.id)
     } else {
         report.source?.to_owned()
     };
@@ -60,72 +59,50 @@ fn locate(report: &Report<'_>, outcome: &Outcome, file: &str) -> Option<PathBuf>
     )
 }
 
-fn annotate(report: &Report<'_>, outcome: &Outcome, finding: &Finding<'_>) -> Vec<String> {
-    let check = finding.check;
-    let title = if report.class {
-        format!("{}: {}", outcome.student.id, check.id)
-    } else {
-        check.id.clone()
-    };
-    if let Some(Evidence::Compiler { errors }) = check.evidence.first() {
-        let place = |file: &str, line: usize| Some((locate(report, outcome, file)?, line));
+fn annotate(report: &Report<'_>, grade: &Grade, finding: &Charge) -> Vec<String> {
+    let mut title = finding.example.to_string();
+    if report.class {
+        title = format!("{}: {title}", grade.student.id);
+    }
+    let place = |file: &str, line: usize| Some((locate(report, grade, file)?, line));
+    if let Some(Evidence::Compiler { errors }) = finding.evidence.first() {
         return errors
             .iter()
-            .map(|error| annotation(place(&error.file, error.line), &title, &error.message))
+            .map(|it| annotation(place(&it.file, it.line), &title, &it.message))
             .collect();
     }
-    let thrown_at = pattern!(r"\(([^():]+\.java):(\d+)\)")
-        .captures(&check.message)
-        .and_then(|frame| {
-            let source = outcome
-                .sources
-                .iter()
-                .find(|source| without_copy_suffix(file_name(source)) == frame[1])?;
-            Some((locate(report, outcome, source)?, frame[2].parse().ok()?))
-        });
-    let lines: Vec<&str> = [check.message.as_str()]
-        .into_iter()
-        .chain(finding.diagnoses.iter().map(|it| it.message.as_str()))
-        .collect();
-    vec![annotation(thrown_at, &title, &lines.join("\n"))]
+    let known = finding.file.as_deref().zip(finding.line);
+    vec![annotation(
+        known.and_then(|(file, line)| place(file, line)),
+        &title,
+        &finding.message,
+    )]
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut page = Page::default();
-    report.outcomes.each(|outcome| {
-        let outcome = outcome.for_student();
-        let mut lines: Vec<String> = outcome
-            .reason
-            .iter()
-            .map(|reason| annotation(None, &outcome.student.id, reason))
-            .collect();
-        let mut findings = findings(&outcome);
-        findings.retain(|finding| finding.check.status.lost_points());
-        // Only ten are shown, so the costliest failures come first.
-        findings.sort_by(|a, b| {
-            (a.check.status != Status::Fail)
-                .cmp(&(b.check.status != Status::Fail))
-                .then(b.points.total_cmp(&a.points))
-        });
-        lines.extend(
-            findings
-                .iter()
-                .flat_map(|finding| annotate(report, &outcome, finding)),
-        );
-        lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    report.grades.each(|grade| {
+        let grade = grade.for_student();
+        if let Some(reason) = &grade.reason {
+            writeln!(out, "{}", annotation(None, &grade.student.id, reason))?;
+        }
+        // Only ten are shown, and the dearest findings come first.
+        for finding in &grade.findings {
+            for line in annotate(report, &grade, finding) {
+                writeln!(out, "{line}")?;
+            }
+        }
         if !report.class {
-            human::submission(&mut page, &outcome);
+            human::submission(&mut page, &grade);
         }
         Ok(())
     })?;
     if report.class {
         human::class(&mut page, report);
     }
-    report
-        .facts
-        .protections
-        .iter()
-        .for_each(|protections| page.line(0, &format!("Protections: {protections}")));
+    if let Some(protections) = report.facts.protections {
+        page.line(0, &format!("Protections: {protections}"));
+    }
     out.write_all(page.text.as_bytes())?;
     summarise(report, &page.text).context("cannot write GITHUB_STEP_SUMMARY")
 }

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::files;
 use crate::report::Report;
-use crate::result::{Outcome, rounded};
+use crate::result::Grade;
+use crate::score::scaled;
 use crate::table::{Table, is_titled, number};
 use crate::text::{count, pattern};
 
@@ -209,14 +210,14 @@ impl Gradebook {
     }
 
     /// The grade for the gradebook's column, and what the total is out of if it had to be scaled.
-    fn scaled(&self, outcome: &Outcome, total: f64) -> (f64, Option<f64>) {
+    fn scaled(&self, outcome: &Grade, total: f64) -> (f64, Option<f64>) {
         let automatic_only =
             outcome.marks.points.is_empty() && Some(outcome.max_score) == number(&self.maximum);
         match number(&self.maximum)
             .filter(|&most| most > 0.0 && outcome.max_total > 0.0 && most != outcome.max_total)
         {
             Some(most) if !automatic_only => (
-                rounded(total * most / outcome.max_total),
+                scaled(total, outcome.max_total, most),
                 Some(outcome.max_total),
             ),
             _ => (total, None),
@@ -247,7 +248,7 @@ impl Gradebook {
             .map(|row| seat_of(&row.student))
             .collect();
         let mut next = seats.iter();
-        report.outcomes.each(|outcome| {
+        report.grades.each(|outcome| {
             let id = &outcome.student.id;
             let Some(&Some(seat)) = next.next() else {
                 remarks.push(format!("Gradebook: no row matches the submission of {id}"));
@@ -263,6 +264,10 @@ impl Gradebook {
             } else if !matches!(old.as_str(), "" | "-") && number(&old).is_none() {
                 remarks.push(format!(
                     "Gradebook: {id} has \"{old}\" there, which is kept"
+                ));
+            } else if !outcome.review.is_empty() {
+                remarks.push(format!(
+                    "Gradebook: {id} has an open review, so no grade is filled in"
                 ));
             } else if let Some(total) = outcome.total {
                 let (grade, out_of) = self.scaled(&outcome, total);
@@ -313,20 +318,10 @@ impl Gradebook {
 }
 
 /// The points by group, the diagnoses and the instructor's comment, as the HTML that Moodle takes it for.
-fn comment(outcome: &Outcome) -> String {
-    let groups = outcome
-        .groups()
-        .into_iter()
-        .filter(|group| group.unmarked == 0);
+fn comment(outcome: &Grade) -> String {
+    let groups = outcome.groups.iter().filter(|group| group.unmarked == 0);
     let points: Vec<String> = groups
-        .map(|it| {
-            format!(
-                "{} {}/{}",
-                it.name,
-                rounded(it.points),
-                rounded(it.max_points)
-            )
-        })
+        .map(|it| format!("{} {}/{}", it.name, it.points, it.max_points))
         .collect();
     let mut parts = vec![format!(
         "{COMMENT_START}{}.",
@@ -338,9 +333,9 @@ fn comment(outcome: &Outcome) -> String {
     )];
     parts.extend(
         outcome
-            .diagnoses
+            .findings
             .iter()
-            .map(|diagnosis| diagnosis.message.clone())
+            .map(super::human::bill_line)
             .chain([outcome.marks.comment.clone()]),
     );
     quick_xml::escape::partial_escape(parts.join(" ").trim()).into_owned()

@@ -1,14 +1,15 @@
 //! grades.csv: a row for each student, and a column for each group.
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use crate::report::{Row, group_names};
-use crate::result::rounded;
+use super::{Row, group_names};
+use crate::result::Group;
 use crate::table::{self, text};
 
 pub fn table(rows: &[Row]) -> Result<Vec<u8>> {
     let groups = group_names(rows);
-    let leading = [
+    let mut header = vec![
         "id",
         "name",
         "assignment",
@@ -19,57 +20,49 @@ pub fn table(rows: &[Row]) -> Result<Vec<u8>> {
         "total",
         "max_total",
     ];
-    let header = [&leading[..], &groups, &["diagnoses", "reason"]].concat();
-    let line = |row: &Row| {
-        let number = |points: Option<f64>| {
-            points
-                .map(|points| rounded(points).to_string())
-                .unwrap_or_default()
-        };
-        let if_graded = |points: f64| row.score.map(|_| points);
-        let mut cells = vec![
-            text(&row.student.id),
-            text(&row.student.name),
-            row.assignment.clone().unwrap_or_default(),
-        ];
-        cells.push(
-            if row.score.is_some() {
-                "graded"
-            } else {
-                "ungraded"
-            }
-            .to_owned(),
-        );
-        cells.push(if row.student.late { "late" } else { "" }.to_owned());
-        cells.extend(
-            [
-                row.score,
-                if_graded(row.max_score),
-                row.total,
-                if_graded(row.max_total),
-            ]
-            .map(number),
-        );
-        for &name in &groups {
-            let group = row
-                .groups
-                .iter()
-                .find(|group| group.name == name && (group.unmarked == 0 || group.points > 0.0));
-            cells.push(number(group.and_then(|group| if_graded(group.points))));
-        }
-        cells.push(
-            row.diagnoses
-                .iter()
-                .map(|(id, _)| id.as_str())
-                .collect::<Vec<&str>>()
-                .join(" "),
-        );
-        cells.push(text(row.reason.as_deref().unwrap_or_default()));
-        cells
-    };
-    let lines: Vec<Vec<String>> = [header.into_iter().map(str::to_owned).collect()]
-        .into_iter()
-        .chain(rows.iter().map(line))
-        .collect();
+    header.extend(groups.iter().map(|group| group.name()));
+    header.extend(["diagnoses", "reason"]);
+    let mut lines = vec![header.into_iter().map(str::to_owned).collect()];
+    lines.extend(rows.iter().map(|row| line(row, &groups)));
     table::write(&lines, b',', false, false)
+}
+
+fn line(row: &Row, groups: &[Group]) -> Vec<String> {
+    let number = |points: Option<f64>| points.map(|it| it.to_string()).unwrap_or_default();
+    let if_graded = |points: f64| row.score.map(|_| points);
+    let mut cells = vec![
+        text(&row.student.id),
+        text(&row.student.name),
+        text(row.assignment.as_deref().unwrap_or_default()),
+        if row.score.is_some() {
+            "graded"
+        } else {
+            "ungraded"
+        }
+        .to_owned(),
+        if row.student.late { "late" } else { "" }.to_owned(),
+    ];
+    cells.extend(
+        [
+            row.score,
+            if_graded(row.max_score),
+            row.total,
+            if_graded(row.max_total),
+        ]
+        .map(number),
+    );
+    for &name in groups {
+        let group = row.groups.iter().find(|group| group.name == name);
+        let known = group.filter(|group| group.unmarked == 0 || group.points > 0.0);
+        cells.push(number(known.and_then(|group| if_graded(group.points))));
+    }
+    let ids = row.findings.iter().map(|finding| finding.id);
+    cells.push(ids.filter(|id| id.is_diagnosis()).join(" "));
+    let reviews = row
+        .reviews
+        .iter()
+        .map(|(id, _)| format!("review: {id}"))
+        .join("; ");
+    cells.push(text(row.reason.as_deref().unwrap_or(&reviews)));
+    cells
 }

@@ -5,39 +5,19 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::finding::findings;
 use super::page::Page;
 use super::{Report, human};
-use crate::result::{Outcome, Status, rounded};
+use crate::result::{Grade, Status};
+use crate::score::rounded;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
-    let (mut page, mut tests) = (Page::default(), Vec::new());
-    report.outcomes.each(|outcome| {
-        let outcome = outcome.for_student();
-        outcome
-            .reason
-            .iter()
-            .for_each(|reason| page.line(0, &format!("This submission is not graded: {reason}")));
-        outcome
-            .diagnoses
-            .iter()
-            .for_each(|it| page.line(0, &format!("Cause ({}): {}", it.id, it.message)));
-        outcome
-            .notes
-            .iter()
-            .for_each(|note| page.line(0, &format!("Note: {note}")));
-        for group in outcome.groups().iter().filter(|group| group.unmarked > 0) {
-            page.line(
-                0,
-                &format!(
-                    "The course staff mark `{}` by hand, out of {}.",
-                    group.name,
-                    rounded(group.max_points)
-                ),
-            );
-        }
-        if outcome.score.is_some() {
-            add_tests(&outcome, &mut tests);
+    let mut page = Page::default();
+    let mut tests = Vec::new();
+    report.grades.each(|grade| {
+        let grade = grade.for_student();
+        summarise(&grade, &mut page);
+        if grade.score.is_some() {
+            add_tests(&grade, &mut tests);
         }
         Ok(())
     })?;
@@ -55,23 +35,57 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "{}", super::json::encode(&results)?)?)
 }
 
-fn add_tests(outcome: &Outcome, tests: &mut Vec<Value>) {
-    let findings = findings(outcome);
-    for check in outcome
+fn summarise(grade: &Grade, page: &mut Page) {
+    if let Some(reason) = &grade.reason {
+        page.line(0, &format!("This submission is not graded: {reason}"));
+    }
+    for finding in &grade.findings {
+        page.line(0, &human::bill_line(finding));
+    }
+    for review in &grade.review {
+        page.line(
+            0,
+            &format!("For the course staff to review: {}", review.message),
+        );
+    }
+    for note in &grade.notes {
+        page.line(0, &format!("Note: {note}"));
+    }
+    for group in grade.groups.iter().filter(|group| group.unmarked > 0) {
+        page.line(
+            0,
+            &format!(
+                "The course staff mark `{}` by hand, out of {}.",
+                group.name, group.max_points
+            ),
+        );
+    }
+}
+
+fn add_tests(grade: &Grade, tests: &mut Vec<Value>) {
+    for check in grade
         .checks
         .iter()
         .filter(|check| check.status != Status::Manual)
     {
         let mut page = Page::default();
-        if let Some(finding) = findings
-            .iter()
-            .find(|finding| finding.ids.contains(&check.id.as_str()))
-        {
+        if check.status != Status::Pass {
             page.line(0, &check.message);
-            if finding.check.id == check.id {
-                human::explain(&mut page, 0, finding);
-            } else if check.status == Status::Fail && !check.hidden {
-                page.line(0, &format!("The cause is that of {}.", finding.check.id));
+        } else if check.points < check.max_points {
+            page.line(
+                0,
+                "This passed. Part of the cost of a finding in its group comes out of it.",
+            );
+        }
+        for finding in grade.findings.iter().filter(|_| !check.hidden) {
+            if finding.example == check.id {
+                page.line(0, &human::bill_line(finding));
+                human::explain(&mut page, 0, grade, finding);
+            } else if finding.checks.contains(&check.id) {
+                page.line(
+                    0,
+                    &format!("The cause is {}, as on {}.", finding.id, finding.example),
+                );
             }
         }
         tests.push(json!({

@@ -1,18 +1,20 @@
 //! The HTML pages. Each is one file that needs no network, and templates escape whatever they are
 //! given.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use super::finding::findings;
 use super::{Report, Row, group_names, human};
-use crate::result::{Outcome, rounded};
-use crate::store::file_stem;
-use crate::text::printable;
+use crate::result::{FindingId, Grade};
+use crate::score::rounded;
+
+use crate::text::{file_stem, printable};
 
 const TEMPLATES: [(&str, &str); 4] = [
     ("base.html", include_str!("templates/base.html")),
@@ -29,12 +31,13 @@ struct Bin {
     students: usize,
 }
 
-/// The students to whom one diagnosis was given.
+/// The students who have one kind of finding.
 #[derive(Serialize)]
 struct Cohort<'a> {
-    id: &'a str,
-    message: &'a str,
-    students: Vec<&'a str>,
+    id: FindingId,
+    count: usize,
+    /// Each message that it has, the commonest first, with the students who got it.
+    variants: Vec<(&'a str, Vec<&'a str>)>,
 }
 
 pub struct Pages(Environment<'static>);
@@ -54,17 +57,18 @@ impl Pages {
         Ok(printable(&self.0.get_template(name)?.render(context)?))
     }
 
-    /// One submission: all of it for the instructor, or else the version to hand out.
-    pub fn student(&self, outcome: &Outcome, instructor: bool) -> Result<String> {
-        let shown = if instructor {
-            outcome.clone()
-        } else {
-            outcome.for_student()
-        };
-        let (groups, findings) = (Serde(shown.groups()), Serde(findings(&shown)));
+    /// One submission's page: the instructor's, or the one to hand out, from the student's copy.
+    pub fn student(&self, grade: &Grade, instructor: bool) -> Result<String> {
+        let adjustments = Serde(
+            grade
+                .adjustments
+                .iter()
+                .map(human::adjustment_line)
+                .collect_vec(),
+        );
         self.render(
             "student.html",
-            context! { outcome => Serde(&shown), groups, findings, instructor },
+            context! { grade => Serde(grade), adjustments, instructor },
         )
     }
 
@@ -101,20 +105,28 @@ fn distribution(rows: &[Row]) -> Vec<Bin> {
 
 /// The largest first.
 fn cohorts(rows: &[Row]) -> Vec<Cohort<'_>> {
-    let mut students: BTreeMap<&(String, String), Vec<&str>> = BTreeMap::new();
+    let mut students: BTreeMap<FindingId, BTreeMap<&str, Vec<&str>>> = BTreeMap::new();
     for row in rows {
-        for diagnosis in &row.diagnoses {
-            students.entry(diagnosis).or_default().push(&row.student.id);
+        for finding in &row.findings {
+            let by_message = students.entry(finding.id).or_default();
+            by_message
+                .entry(&finding.message)
+                .or_default()
+                .push(&row.student.id);
         }
     }
-    let mut cohorts: Vec<Cohort<'_>> = students
-        .into_iter()
-        .map(|((id, message), students)| Cohort {
+    let mut cohorts = Vec::new();
+    for (id, by_message) in students {
+        let count = by_message.values().flatten().unique().count();
+        let variants = by_message
+            .into_iter()
+            .sorted_by_key(|(_, students)| Reverse(students.len()));
+        cohorts.push(Cohort {
             id,
-            message,
-            students,
-        })
-        .collect();
-    cohorts.sort_by_key(|cohort| std::cmp::Reverse(cohort.students.len()));
+            count,
+            variants: variants.collect(),
+        });
+    }
+    cohorts.sort_by_key(|cohort| Reverse(cohort.count));
     cohorts
 }

@@ -1,13 +1,14 @@
-//! The report for a person: one submission in full, or a class as a table.
+//! The report for a person: one submission as an itemised bill, or a class as a table.
 
 use std::io::Write;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::finding::{Finding, findings};
 use super::page::{Page, Tone};
 use super::{Report, Row};
-use crate::result::{Outcome, RunFacts, Status, rounded};
+use crate::result::{Adjustment, Charge, Grade, RunFacts, Status};
+use crate::score::rounded;
 use crate::text::{clip, count, one_line, some_of};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
@@ -15,133 +16,167 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     if report.class {
         class(&mut page, report);
     } else {
-        report.outcomes.each(|outcome| {
-            page.text += if page.text.is_empty() { "" } else { "\n" };
-            submission(&mut page, &outcome);
+        report.grades.each(|grade| {
+            if !page.text.is_empty() {
+                page.line(0, "");
+            }
+            submission(&mut page, &grade);
             Ok(())
         })?;
     }
-    conditions(&report.facts)
-        .into_iter()
-        .for_each(|line| page.toned(0, Tone::Faint, &line));
+    if let Some(line) = conditions(&report.facts) {
+        page.toned(0, Tone::Faint, &line);
+    }
     Ok(out.write_all(page.text.as_bytes())?)
 }
 
-/// What a student is sent.
-pub fn feedback(outcome: &Outcome) -> String {
+/// What a student is sent, given their copy of the grade.
+pub fn feedback(grade: &Grade) -> String {
     let mut page = Page::default();
-    submission(&mut page, &outcome.for_student());
+    submission(&mut page, grade);
     page.text
 }
 
 /// What the instructor needs to repeat the run, if any student code ran.
 pub fn conditions(facts: &RunFacts) -> Option<String> {
     let mut parts = vec![format!("Protections: {}", facts.protections?)];
-    parts.extend(facts.jdk.iter().map(|version| format!("JDK {version}")));
-    parts.extend(
-        facts
-            .seeds
-            .iter()
-            .map(|(assignment, seed)| format!("{assignment} seed {seed}")),
-    );
+    if let Some(version) = &facts.jdk {
+        parts.push(format!("JDK {version}"));
+    }
+    for (assignment, seed) in &facts.seeds {
+        parts.push(format!("{assignment} seed {seed}"));
+    }
     Some(parts.join("; "))
 }
 
-/// What is wrong, and the evidence.
-pub(super) fn explain(page: &mut Page, indent: usize, finding: &Finding<'_>) {
-    for diagnosis in &finding.diagnoses {
-        page.toned(
-            indent,
-            Tone::Strong,
-            &format!("Cause ({}): {}", diagnosis.id, diagnosis.message),
-        );
-    }
-    let others: Vec<&str> = finding
-        .ids
-        .iter()
-        .copied()
-        .filter(|&id| id != finding.check.id)
-        .collect();
-    if !others.is_empty() {
-        page.line(indent, &format!("Likewise: {}", some_of(&others)));
-    }
-    finding
-        .brief_evidence()
-        .iter()
-        .for_each(|evidence| page.evidence(indent, evidence));
+/// A finding's line of the bill.
+pub(super) fn bill_line(finding: &Charge) -> String {
+    format!("-{} {}: {}", finding.cost, finding.id, finding.message)
 }
 
-pub(super) fn submission(page: &mut Page, outcome: &Outcome) {
-    let facts = [
-        outcome.assignment.as_deref(),
-        outcome.student.late.then_some("late"),
-    ];
-    let facts: String = facts
-        .into_iter()
-        .flatten()
-        .map(|fact| format!(", {fact}"))
-        .collect();
-    page.toned(0, Tone::Strong, &format!("{}{facts}", outcome.student.id));
-    outcome
-        .notes
-        .iter()
-        .for_each(|note| page.line(2, &format!("note: {note}")));
+/// The checks that a finding failed, and its evidence.
+pub(super) fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &Charge) {
+    if !finding.checks.is_empty() {
+        let example_first = finding
+            .checks
+            .iter()
+            .sorted_by_key(|id| **id != finding.example);
+        let ids = example_first.map(ToString::to_string).collect_vec();
+        page.toned(indent, Tone::Faint, &format!("FAIL {}", some_of(&ids)));
+    }
+    let is_shrunk = matches!(
+        finding.evidence[..],
+        [crate::result::Evidence::Smallest { .. }]
+    );
+    if let Some(check) = grade.check(&finding.example)
+        && finding
+            .evidence
+            .iter()
+            .all(|it| check.evidence.contains(it))
+        && check.message != finding.message
+        && !finding.id.is_priced_by_checks()
+        && !is_shrunk
+    {
+        page.line(indent, &format!("On {}, {}", check.id, check.message));
+    }
+    for evidence in &finding.evidence {
+        page.evidence(indent, evidence);
+    }
+}
 
-    let findings = findings(outcome);
-    let mut roomy = true;
-    for finding in &findings {
-        let (check, points) = (finding.check, finding.points);
-        let (tone, label, cost) = match check.status {
-            Status::Manual => (Tone::Plain, "MANUAL", format!(" (out of {points})")),
-            _ if finding.adjusted => (
-                Tone::Plain,
-                "ADJUSTED",
-                " (the instructor has set its points)".to_owned(),
-            ),
-            Status::Error => (Tone::Bad, "ERROR", String::new()),
-            Status::Skipped => (Tone::Bad, "SKIPPED", format!(" (-{points})")),
-            _ => (Tone::Bad, "FAIL", format!(" (-{points})")),
-        };
-        let detailed = finding.ids.len() > 1 || !check.evidence.is_empty();
-        page.text += if std::mem::replace(&mut roomy, detailed) || detailed {
-            "\n"
-        } else {
-            ""
-        };
-        let more = if finding.ids.len() > 1 {
-            format!(" and {} more", finding.ids.len() - 1)
-        } else {
-            String::new()
-        };
+pub(super) fn submission(page: &mut Page, grade: &Grade) {
+    let mut title = grade.student.id.clone();
+    if let Some(assignment) = &grade.assignment {
+        title += &format!(", {assignment}");
+    }
+    if grade.student.late {
+        title += ", late";
+    }
+    page.toned(0, Tone::Strong, &title);
+    for note in &grade.notes {
+        page.line(2, &format!("note: {note}"));
+    }
+    let before = page.text.len();
+    for finding in grade.findings.iter().filter(|_| grade.score.is_some()) {
+        page.line(0, "");
+        page.toned(2, Tone::Bad, &bill_line(finding));
+        explain(page, 4, grade, finding);
+    }
+    for review in &grade.review {
+        page.line(0, "");
         page.toned(
             2,
-            tone,
-            &format!("{label} {}{more}{cost}: {}", check.id, check.message),
+            Tone::Strong,
+            &format!("REVIEW {}: {}", review.id, review.message),
         );
-        explain(page, 4, finding);
+        let ids = review.checks.iter().map(ToString::to_string).collect_vec();
+        page.toned(4, Tone::Faint, &format!("A person marks {}", some_of(&ids)));
+        for evidence in grade
+            .check(&review.checks[0])
+            .iter()
+            .flat_map(|it| &it.evidence)
+        {
+            page.evidence(4, evidence);
+        }
     }
-    page.text += if findings.is_empty() { "" } else { "\n" };
-    totals(page, outcome);
+    for check in grade
+        .checks
+        .iter()
+        .filter(|it| it.status == Status::Manual && it.cause.is_none())
+    {
+        page.line(0, "");
+        page.line(
+            2,
+            &format!(
+                "MANUAL {} (out of {}): {}",
+                check.id,
+                rounded(check.max_points),
+                check.message
+            ),
+        );
+        for evidence in &check.evidence {
+            page.evidence(4, evidence);
+        }
+    }
+    if page.text.len() > before {
+        page.line(0, "");
+    }
+    totals(page, grade);
 }
 
-fn totals(page: &mut Page, outcome: &Outcome) {
-    let groups = outcome.groups();
-    for group in groups.iter().filter(|_| outcome.score.is_some()) {
-        let (points, remark) = match (group.automatic, group.unmarked) {
-            (0, 0) => (
-                rounded(group.points).to_string(),
-                "marked by hand".to_owned(),
-            ),
-            (0, _) => ("?".to_owned(), "to be marked by hand".to_owned()),
-            (all, _) => (rounded(group.points).to_string(), {
-                let adjusted = if group.adjusted {
-                    "; adjusted by the instructor"
-                } else {
-                    ""
-                };
-                format!("{} of {all} passed{adjusted}", group.passed)
-            }),
-        };
+/// What a mark did, with its numbers.
+pub(super) fn adjustment_line(adjustment: &Adjustment) -> String {
+    let Adjustment {
+        item,
+        points,
+        max_points,
+        replaces,
+        change,
+    } = adjustment;
+    let instead = replaces.map_or_else(String::new, |old| format!(", in place of {old}"));
+    if item == "override" {
+        format!("{change:+} override: the instructor set the total to {points}{instead}")
+    } else {
+        format!("{change:+} {item}: marked {points} / {max_points}{instead}")
+    }
+}
+
+fn totals(page: &mut Page, grade: &Grade) {
+    let Some(score) = grade.score else {
+        let reason = grade.reason.as_deref().unwrap_or_default();
+        page.toned(2, Tone::Bad, &format!("UNGRADED: {reason}"));
+        return marks(page, grade);
+    };
+    for group in &grade.groups {
+        let mut points = group.points.to_string();
+        let mut remark = format!("{} of {} passed", group.passed, group.automatic);
+        if group.automatic == 0 && group.unmarked > 0 {
+            (points, remark) = ("?".to_owned(), "to be marked by hand".to_owned());
+        } else if group.automatic == 0 {
+            remark = "marked by hand".to_owned();
+        } else if group.adjusted {
+            remark += "; adjusted by the instructor";
+        }
         let tone = if group.passed < group.automatic {
             Tone::Bad
         } else {
@@ -152,101 +187,86 @@ fn totals(page: &mut Page, outcome: &Outcome) {
             tone,
             &format!(
                 "{:<10} {points:>6} / {:<5} {remark}",
-                group.name,
-                rounded(group.max_points)
+                group.name, group.max_points
             ),
         );
     }
-    match outcome.score {
-        Some(score) => {
-            let tone = if score < outcome.max_score {
-                Tone::Strong
-            } else {
-                Tone::Good
-            };
-            page.toned(2, tone, &format!("Score: {score} / {}", outcome.max_score));
-        }
-        None => page.toned(
-            2,
-            Tone::Bad,
-            &format!(
-                "UNGRADED: {}",
-                outcome.reason.as_deref().unwrap_or_default()
-            ),
-        ),
+    let tone = if score < grade.max_score {
+        Tone::Strong
+    } else {
+        Tone::Good
+    };
+    page.toned(2, tone, &format!("Score: {score} / {}", grade.max_score));
+    marks(page, grade);
+}
+
+fn marks(page: &mut Page, grade: &Grade) {
+    for adjustment in &grade.adjustments {
+        page.line(2, &adjustment_line(adjustment));
     }
-    if let Some(total) = outcome
-        .total
-        .filter(|_| !outcome.marks.points.is_empty() || outcome.marks.total.is_some())
-    {
-        let out_of = if outcome.max_total > 0.0 {
-            format!(" / {}", outcome.max_total)
+    if let Some(total) = grade.total {
+        let out_of = if grade.max_total > 0.0 {
+            format!(" / {}", grade.max_total)
         } else {
             String::new()
         };
-        page.toned(
-            2,
-            Tone::Strong,
-            &format!("Total with the instructor's marks: {total}{out_of}"),
-        );
+        if !grade.unmarked.is_empty() {
+            let waiting = grade.unmarked.join(", ");
+            let line = format!(
+                "Total so far: {total}{out_of}. It is unfinished: still to be marked are {waiting}"
+            );
+            page.line(2, &line);
+        } else if !grade.adjustments.is_empty() {
+            page.toned(
+                2,
+                Tone::Strong,
+                &format!("Total with the instructor's marks: {total}{out_of}"),
+            );
+        }
     }
-    outcome
-        .marks
-        .comment
-        .lines()
-        .for_each(|line| page.line(2, &format!("Comment: {line}")));
+    for line in grade.marks.comment.lines() {
+        page.line(2, &format!("Comment: {line}"));
+    }
 }
 
-/// The diagnoses, and the groups that lost points.
-pub(super) fn gist(row: &Row) -> String {
-    let lost = row.groups.iter().filter(|group| {
-        group.passed < group.automatic && rounded(group.max_points - group.points) > 0.0
-    });
-    let lost = lost.map(|group| {
-        format!(
-            "{} -{}",
-            group.name,
-            rounded(group.max_points - group.points)
-        )
-    });
-    let parts: Vec<String> = row
-        .diagnoses
+/// A row's findings with their costs, or why it is ungraded.
+fn summary(row: &Row) -> String {
+    let reviews = row.reviews.iter().map(|(id, _)| format!("REVIEW {id}"));
+    let findings = row
+        .findings
         .iter()
-        .map(|(id, _)| id.clone())
-        .chain(lost)
-        .collect();
-    row.reason.clone().unwrap_or_else(|| parts.join(", "))
+        .map(|it| format!("{} -{}", it.id, it.cost));
+    row.reason
+        .clone()
+        .unwrap_or_else(|| reviews.chain(findings).join(", "))
 }
 
 /// How many were graded, and the middle score.
 pub(super) fn headline(rows: &[Row]) -> String {
-    let mut scores: Vec<f64> = rows.iter().filter_map(|row| row.score).collect();
-    scores.sort_by(f64::total_cmp);
+    let scores = rows
+        .iter()
+        .filter_map(|row| row.score)
+        .sorted_by(f64::total_cmp)
+        .collect_vec();
+    let (graded, ungraded) = (scores.len(), rows.len() - scores.len());
     let counts = format!(
-        "{}: {} graded, {} ungraded",
-        count(rows.len(), "submission"),
-        scores.len(),
-        rows.len() - scores.len()
+        "{}: {graded} graded, {ungraded} ungraded",
+        count(rows.len(), "submission")
     );
     if scores.is_empty() {
         return counts;
     }
-    let median = (scores[(scores.len() - 1) / 2] + scores[scores.len() / 2]) / 2.0;
-    format!(
-        "{counts}; median score {}, mean {}",
-        rounded(median),
-        rounded(scores.iter().sum::<f64>() / scores.len() as f64)
-    )
+    let median = rounded((scores[(graded - 1) / 2] + scores[graded / 2]) / 2.0);
+    let mean = rounded(scores.iter().sum::<f64>() / graded as f64);
+    format!("{counts}; median score {median}, mean {mean}")
 }
 
 pub(super) fn class(page: &mut Page, report: &Report<'_>) {
-    let width = report
+    let lengths = report
         .rows
         .iter()
-        .map(|row| one_line(&row.student.id).chars().count())
-        .max()
-        .unwrap_or(0)
-        .clamp(7, 40);
+        .map(|row| one_line(&row.student.id).chars().count());
+    let width = lengths.max().unwrap_or(0).clamp(7, 40);
     page.toned(
         0,
         Tone::Strong,
@@ -256,48 +276,37 @@ pub(super) fn class(page: &mut Page, report: &Report<'_>) {
         ),
     );
     for row in &report.rows {
-        let score = row.score.map_or_else(
-            || "ungraded".to_owned(),
-            |score| format!("{score} / {}", row.max_score),
-        );
+        let (tone, score) = match row.score {
+            Some(score) => (Tone::Plain, format!("{score} / {}", row.max_score)),
+            None => (Tone::Bad, "ungraded".to_owned()),
+        };
         let total = row.total.map(|total| total.to_string()).unwrap_or_default();
         let late = if row.student.late { "late" } else { "" };
-        let line = format!(
-            "{:width$}  {score:>12}  {total:>6}  {late:4}  {}",
-            one_line(&row.student.id),
-            clip(&gist(row), 200)
-        );
-        page.toned(
-            0,
-            if row.score.is_some() {
-                Tone::Plain
-            } else {
-                Tone::Bad
-            },
-            line.trim_end(),
-        );
+        let (id, summary) = (one_line(&row.student.id), clip(&summary(row), 200));
+        let line = format!("{id:width$}  {score:>12}  {total:>6}  {late:4}  {summary}");
+        page.toned(0, tone, line.trim_end());
     }
     page.line(0, "");
     page.toned(0, Tone::Strong, &headline(&report.rows));
-    report
-        .facts
-        .unclaimed
-        .iter()
-        .for_each(|file| page.line(0, &format!("Belongs to nobody: {file}")));
-    let suspects: Vec<&str> = report
+    for row in &report.rows {
+        for (id, message) in &row.reviews {
+            page.line(0, &format!("Review {} ({id}): {message}", row.student.id));
+        }
+    }
+    for file in &report.facts.unclaimed {
+        page.line(0, &format!("Belongs to nobody: {file}"));
+    }
+    let suspects = report
         .troubles
         .iter()
         .filter(|it| it.suspect)
-        .map(|it| it.id.as_str())
-        .collect();
+        .map(|it| &it.id)
+        .collect_vec();
     if !suspects.is_empty() {
-        page.toned(
-            0,
-            Tone::Bad,
-            &format!(
-                "Suspect, since nearly everyone fails them the same way: {}",
-                some_of(&suspects)
-            ),
+        let line = format!(
+            "Suspect, since nearly everyone fails them the same way: {}",
+            some_of(&suspects)
         );
+        page.toned(0, Tone::Bad, &line);
     }
 }

@@ -32,8 +32,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         r#"{{"schema":{SCHEMA},"version":"{version}","run":{run},"submissions":["#
     )?;
     let mut separator = "";
-    report.outcomes.each(|outcome| {
-        write!(out, "{separator}\n{}", encode(&outcome)?)?;
+    report.grades.each(|grade| {
+        write!(out, "{separator}\n{}", encode(&grade)?)?;
         separator = ",";
         Ok(())
     })?;

@@ -7,10 +7,10 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
 use super::Report;
-use super::finding::findings;
+
 use super::human;
 use super::page::Page;
-use crate::result::{Check, Outcome, Status};
+use crate::result::{Check, Grade, Group, Status};
 use crate::text::loggable;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
@@ -20,21 +20,17 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         BytesStart::new("testsuites").with_attributes([("name", "mazegrade")]),
     ))?;
     report
-        .outcomes
-        .each(|outcome| Ok(suite(&mut xml, report, outcome.for_student())?))?;
+        .grades
+        .each(|grade| Ok(suite(&mut xml, report, grade.for_student())?))?;
     xml.write_event(Event::End(BytesEnd::new("testsuites")))?;
     Ok(writeln!(xml.get_mut())?)
 }
 
-fn suite<W: Write>(
-    xml: &mut Writer<W>,
-    report: &Report<'_>,
-    mut outcome: Outcome,
-) -> io::Result<()> {
-    if let Some(message) = outcome.reason.clone().filter(|_| outcome.checks.is_empty()) {
+fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut grade: Grade) -> io::Result<()> {
+    if let Some(message) = grade.reason.clone().filter(|_| grade.checks.is_empty()) {
         // A suite without a case would read as a success.
-        let (id, status) = ("files/submission".to_owned(), Status::Error);
-        outcome.checks.push(Check {
+        let (id, status) = (Group::Files.check("submission"), Status::Error);
+        grade.checks.push(Check {
             id,
             status,
             message,
@@ -45,9 +41,9 @@ fn suite<W: Write>(
             evidence: Vec::new(),
         });
     }
-    let name = loggable(&outcome.student.id);
+    let name = loggable(&grade.student.id);
     let count = |test: fn(Status) -> bool| {
-        outcome
+        grade
             .checks
             .iter()
             .filter(|check| test(check.status))
@@ -57,24 +53,24 @@ fn suite<W: Write>(
     let attributes = [
         ("name", name.clone()),
         ("tests", count(|_| true)),
-        ("failures", count(Status::lost_points)),
+        ("failures", count(Status::is_failure)),
         ("errors", count(|status| status == Status::Error)),
         ("skipped", count(|status| status == Status::Manual)),
     ];
     let properties = [
         (
             "score",
-            outcome
+            grade
                 .score
                 .map_or_else(|| "ungraded".to_owned(), |score| score.to_string()),
         ),
-        ("max_score", outcome.max_score.to_string()),
+        ("max_score", grade.max_score.to_string()),
         (
             "protections",
             report.facts.protections.unwrap_or_default().to_string(),
         ),
     ];
-    let findings = findings(&outcome);
+
     let element = xml
         .create_element("testsuite")
         .with_attributes(attributes.iter().map(|(key, value)| (*key, value.as_str())));
@@ -89,14 +85,17 @@ fn suite<W: Write>(
                         .map(drop)
                 })
             })?;
-        for check in &outcome.checks {
+        for check in &grade.checks {
             let mut page = Page::default();
-            match findings.iter().find(|finding| finding.check.id == check.id) {
-                Some(finding) => human::explain(&mut page, 0, finding),
-                None => check
-                    .evidence
-                    .iter()
-                    .for_each(|evidence| page.evidence(0, evidence)),
+            for finding in grade.findings.iter().filter(|it| it.example == check.id) {
+                page.line(0, &human::bill_line(finding));
+                human::explain(&mut page, 0, &grade, finding);
+            }
+            if page.text.is_empty() {
+                page.line(0, &check.message);
+                for evidence in &check.evidence {
+                    page.evidence(0, evidence);
+                }
             }
             case(xml, &name, check, &page.text)?;
         }
@@ -107,8 +106,8 @@ fn suite<W: Write>(
 
 fn case<W: Write>(xml: &mut Writer<W>, suite: &str, check: &Check, detail: &str) -> io::Result<()> {
     let (class, name, message) = (
-        format!("{suite}.{}", check.group()),
-        loggable(&check.id),
+        format!("{suite}.{}", check.id.group),
+        loggable(&check.id.to_string()),
         loggable(&check.message),
     );
     let case = xml

@@ -1,6 +1,5 @@
-//! Renders outcomes, for people and for other programs.
+//! Renders grades, for people and for other programs.
 
-mod finding;
 mod github;
 pub mod gradebook;
 pub mod grades;
@@ -17,9 +16,10 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Serialize;
 
-use crate::result::{GroupTotal, Outcome, RunFacts, Status, Student};
+use crate::result::{Charge, FindingId, Grade, Group, GroupTotal, ReviewId, RunFacts, Student};
 use spool::Spool;
 use tally::{Tally, Trouble};
 
@@ -33,7 +33,15 @@ pub enum ReportFormat {
     Github,
 }
 
-/// One submission's line in a table: an [`Outcome`] without its checks.
+/// A finding without its checks and its evidence.
+#[derive(Debug, Serialize)]
+pub struct BillLine {
+    pub id: FindingId,
+    pub message: String,
+    pub cost: f64,
+}
+
+/// One submission's line in a table: a [`Grade`] without its checks.
 #[derive(Debug, Serialize)]
 pub struct Row {
     pub student: Student,
@@ -44,56 +52,45 @@ pub struct Row {
     pub total: Option<f64>,
     pub max_total: f64,
     pub groups: Vec<GroupTotal>,
-    /// Each diagnosis's id and message.
-    pub diagnoses: Vec<(String, String)>,
-    /// How many checks lost points.
+    pub findings: Vec<BillLine>,
+    /// Each open review's id and message.
+    pub reviews: Vec<(ReviewId, String)>,
+    /// How many checks failed.
     pub failed: usize,
-    /// The checks, or whole groups, that are for a person to mark.
-    pub manual: Vec<String>,
-    /// Whether its total still lacks a person's marks.
-    pub awaits_marks: bool,
+    /// The checks, or whole groups, whose marks the total still lacks.
+    pub unmarked: Vec<String>,
     pub grader_failed: bool,
 }
 
 impl Row {
-    fn of(outcome: &Outcome) -> Self {
-        let groups = outcome.groups();
-        let manual = finding::findings(outcome)
-            .into_iter()
-            .filter(|finding| finding.check.status == Status::Manual);
+    fn of(grade: Grade) -> Self {
+        let line = |it: Charge| BillLine {
+            id: it.id,
+            message: it.message,
+            cost: it.cost,
+        };
         Self {
-            student: outcome.student.clone(),
-            assignment: outcome.assignment.clone(),
-            reason: outcome.reason.clone(),
-            score: outcome.score,
-            max_score: outcome.max_score,
-            total: outcome.total,
-            max_total: outcome.max_total,
-            awaits_marks: outcome.score.is_some()
-                && outcome.marks.total.is_none()
-                && groups.iter().any(|it| it.unmarked > 0),
-            groups,
-            diagnoses: outcome
-                .diagnoses
-                .iter()
-                .map(|it| (it.id.clone(), it.message.clone()))
+            grader_failed: grade.grader_failed(),
+            student: grade.student,
+            assignment: grade.assignment,
+            reason: grade.reason,
+            score: grade.score,
+            max_score: grade.max_score,
+            total: grade.total,
+            max_total: grade.max_total,
+            groups: grade.groups,
+            findings: grade.findings.into_iter().map(line).collect(),
+            reviews: grade
+                .review
+                .into_iter()
+                .map(|it| (it.id, it.message))
                 .collect(),
-            failed: outcome
+            failed: grade
                 .checks
                 .iter()
-                .filter(|check| check.status.lost_points())
+                .filter(|check| check.status.is_failure())
                 .count(),
-            manual: manual
-                .map(|it| {
-                    if it.ids.len() > 1 {
-                        it.check.group()
-                    } else {
-                        it.ids[0]
-                    }
-                    .to_owned()
-                })
-                .collect(),
-            grader_failed: outcome.grader_failed(),
+            unmarked: grade.unmarked,
         }
     }
 }
@@ -101,7 +98,7 @@ impl Row {
 /// A finished run.
 pub struct Report<'a> {
     pub facts: RunFacts,
-    pub outcomes: &'a Spool,
+    pub grades: &'a Spool,
     pub rows: Vec<Row>,
     /// The checks that were failed, the most often first.
     troubles: Vec<Trouble>,
@@ -112,23 +109,20 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(
-        mut facts: RunFacts,
-        outcomes: &'a Spool,
+        facts: RunFacts,
+        grades: &'a Spool,
         class: bool,
         source: Option<&'a Path>,
     ) -> Result<Self> {
         let (mut rows, mut tally) = (Vec::new(), Tally::default());
-        outcomes.each(|outcome| {
-            rows.push(Row::of(&outcome));
-            tally.add(&outcome);
+        grades.each(|grade| {
+            tally.add(&grade);
+            rows.push(Row::of(grade));
             Ok(())
         })?;
-        facts
-            .seeds
-            .retain(|name, _| rows.iter().any(|row| row.assignment.as_ref() == Some(name)));
         Ok(Self {
             facts,
-            outcomes,
+            grades,
             rows,
             troubles: tally.troubles(),
             class,
@@ -138,12 +132,9 @@ impl<'a> Report<'a> {
 }
 
 /// The names of the groups in `rows`, in order.
-pub fn group_names(rows: &[Row]) -> Vec<&str> {
-    let mut names: Vec<&str> = Vec::new();
-    for group in rows.iter().flat_map(|row| &row.groups) {
-        names.extend((!names.contains(&group.name.as_str())).then_some(group.name.as_str()));
-    }
-    names
+pub fn group_names(rows: &[Row]) -> Vec<Group> {
+    let groups = rows.iter().flat_map(|row| &row.groups);
+    groups.map(|group| group.name).unique().collect()
 }
 
 pub fn print(format: ReportFormat, report: &Report<'_>) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Holds a run's outcomes in a temporary file, so that memory does not grow with the class.
+//! Holds a run's grades in a temporary file, so that memory does not grow with the class.
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -7,11 +7,11 @@ use std::sync::{Mutex, MutexGuard};
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
-use crate::result::Outcome;
+use crate::result::Grade;
 
 const IN_MEMORY: usize = 1 << 20;
 
-/// The offset and the length of the outcome in each place of the report.
+/// The offset and the length of the grade in each place of the report.
 type Places = BTreeMap<usize, (u64, usize)>;
 
 pub struct Spool(Mutex<(SpooledTempFile, Places)>);
@@ -24,16 +24,16 @@ impl Spool {
         )))
     }
 
-    pub fn put(&self, place: usize, outcome: &Outcome) -> Result<()> {
-        let bytes = serde_json::to_vec(outcome)?;
+    pub fn put(&self, place: usize, grade: &Grade) -> Result<()> {
+        let bytes = serde_json::to_vec(grade)?;
         let (file, places) = &mut *self.lock();
         places.insert(place, (file.seek(SeekFrom::End(0))?, bytes.len()));
         file.write_all(&bytes)
             .context("cannot write a temporary file")
     }
 
-    /// Visits the outcomes in order of place.
-    pub fn each(&self, mut visit: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
+    /// Visits the grades in order of place.
+    pub fn each(&self, mut visit: impl FnMut(Grade) -> Result<()>) -> Result<()> {
         let places = self.lock().1.clone();
         for (offset, length) in places.into_values() {
             visit(serde_json::from_slice(&self.read(offset, length)?)?)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::result::{Outcome, Status};
+use crate::result::{Grade, Status};
 
 /// A case is suspect when this share of those who ran it fail it with the same message,
 const SUSPECT_SHARE: f64 = 0.8;
@@ -34,8 +34,8 @@ struct Counts {
 pub struct Tally(BTreeMap<(String, String), Counts>);
 
 impl Tally {
-    pub fn add(&mut self, outcome: &Outcome) {
-        for check in outcome
+    pub fn add(&mut self, grade: &Grade) {
+        for check in grade
             .checks
             .iter()
             .filter(|check| matches!(check.status, Status::Pass | Status::Fail))
@@ -43,8 +43,8 @@ impl Tally {
             let counts = self
                 .0
                 .entry((
-                    outcome.assignment.clone().unwrap_or_default(),
-                    check.id.clone(),
+                    grade.assignment.clone().unwrap_or_default(),
+                    check.id.to_string(),
                 ))
                 .or_default();
             counts.ran += 1;

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::report::Row;
-use crate::result::{Marked, Outcome, group_of, rounded};
+use crate::result::{CheckId, Marked, Student};
 use crate::table::{self, Table, is_titled, number};
 use crate::text::some_of;
 
@@ -29,11 +28,17 @@ fn unguarded(cell: &str) -> String {
     cell.trim().trim_start_matches('\'').trim().to_owned()
 }
 
+/// A student of the class, and the items whose marks their total lacks.
+pub struct Marksheet<'a> {
+    pub student: &'a Student,
+    pub unmarked: &'a [String],
+}
+
 /// The file to start from.
-pub fn blank(rows: &[Row]) -> Result<Vec<u8>> {
+pub fn blank(rows: &[Marksheet<'_>]) -> Result<Vec<u8>> {
     let manual: BTreeSet<&str> = rows
         .iter()
-        .flat_map(|row| &row.manual)
+        .flat_map(|row| row.unmarked)
         .map(String::as_str)
         .collect();
     let header: Vec<String> = [ID, NAME]
@@ -42,7 +47,7 @@ pub fn blank(rows: &[Row]) -> Result<Vec<u8>> {
         .chain([OVERRIDE, COMMENT])
         .map(str::to_owned)
         .collect();
-    let line = |row: &Row| {
+    let line = |row: &Marksheet<'_>| {
         [
             vec![table::text(&row.student.id), table::text(&row.student.name)],
             vec![String::new(); header.len() - 2],
@@ -63,13 +68,17 @@ pub fn blank(rows: &[Row]) -> Result<Vec<u8>> {
 
 impl Marks {
     /// Reads the file, in which a column may name any of the checks `ids`, or a group of them.
-    pub fn read(path: &Path, ids: &[String]) -> Result<Self> {
+    pub fn read(path: &Path, ids: &[CheckId]) -> Result<Self> {
         let has_id = |row: &Vec<String>| row.iter().any(|cell| is_titled(cell, ID));
         let table = Table::read(path, "an `id` column", |rows| rows.iter().position(has_id))?;
+        let items: Vec<String> = ids
+            .iter()
+            .flat_map(|id| [id.to_string(), id.group.to_string()])
+            .collect();
         let known = || {
             [ID, NAME, OVERRIDE, COMMENT]
                 .into_iter()
-                .chain(ids.iter().flat_map(|id| [id, group_of(id)]))
+                .chain(items.iter().map(String::as_str))
         };
         let title = |cell: &String| {
             known()
@@ -117,7 +126,7 @@ impl Marks {
                         "{place}: \"{cell}\" is in a column without a title. A cell with a comma in it needs quotes"
                     ),
                     _ if known().any(|name| name == title) => {
-                        drop(marked.points.insert(title.to_owned(), points()?))
+                        marked.points.insert(title.to_owned(), points()?);
                     }
                     // Numbers under a mistyped title are marks that would be lost.
                     _ if number(cell).is_none() => drop(marks.unread.insert(title.to_owned())),
@@ -155,34 +164,13 @@ impl Marks {
             .find_map(|key| Some(self.rows.get_key_value(key)?.0))
     }
 
-    pub fn apply(&self, outcome: &mut Outcome) -> Result<()> {
-        let Some((place, marked)) = self.key_of(&outcome.student.id).map(|key| &self.rows[key])
-        else {
-            return Ok(());
-        };
-        for (title, &points) in &marked.points {
-            let named = outcome
-                .checks
-                .iter()
-                .filter(|check| check.id == *title || check.group() == title);
-            let Some(most) = named
-                .map(|check| check.max_points)
-                .reduce(|a, b| a + b)
-                .map(rounded)
-            else {
-                continue;
-            };
-            ensure!(
-                points <= most,
-                "{place}: `{title}` is {points}, but is out of {most}. For a bonus, use `{OVERRIDE}`"
-            );
-        }
-        outcome.mark(marked.clone());
-        Ok(())
+    /// A student's marks, and where in the file they are.
+    pub fn of(&self, student: &Student) -> Option<&(String, Marked)> {
+        self.rows.get(self.key_of(&student.id)?)
     }
 
     /// Where the file and the class do not meet. The file is the instructor's, so it is they who mend it.
-    pub fn gaps(&self, rows: &[Row]) -> Vec<String> {
+    pub fn gaps(&self, rows: &[Marksheet<'_>]) -> Vec<String> {
         let used: BTreeSet<&String> = rows
             .iter()
             .filter_map(|row| self.key_of(&row.student.id))
@@ -199,7 +187,7 @@ impl Marks {
         gaps.extend(self.unread.iter().map(|title| {
             format!("The column `{title}` of marks.csv is not one of ours, and is not read")
         }));
-        let waiting = || rows.iter().filter(|row| row.awaits_marks);
+        let waiting = || rows.iter().filter(|row| !row.unmarked.is_empty());
         let rowless: Vec<&str> = waiting()
             .map(|row| row.student.id.as_str())
             .filter(|id| self.key_of(id).is_none())
@@ -212,10 +200,10 @@ impl Marks {
             !self
                 .columns
                 .iter()
-                .any(|title| title == *item || title == group_of(item))
+                .any(|title| title == *item || item.starts_with(&format!("{title}/")))
         };
         let absent: Vec<&String> = waiting()
-            .flat_map(|row| &row.manual)
+            .flat_map(|row| row.unmarked)
             .filter(absent)
             .collect::<BTreeSet<_>>()
             .into_iter()

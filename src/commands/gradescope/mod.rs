@@ -66,7 +66,7 @@ pub fn pack(suites: &[Suite], out: &Path) -> Result<()> {
         anyhow!("this mazegrade would not run on Gradescope: {reason}.\nOn x86-64 Linux, build a static one and run that:\n  {STATIC_BUILD}")
     })?;
     let choice = if let [only] = suites {
-        format!("--assignment {}", only.assignment.name())
+        format!("--assignment {}", only.assignment.name)
     } else {
         String::new()
     };
@@ -83,7 +83,7 @@ pub fn pack(suites: &[Suite], out: &Path) -> Result<()> {
     for suite in suites {
         for (name, bytes) in &suite.files {
             add(
-                &format!("cases/{}/{name}", suite.assignment.name()),
+                &format!("cases/{}/{name}", suite.assignment.name),
                 0o600,
                 bytes,
             )?;

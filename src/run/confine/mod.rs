@@ -15,6 +15,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::scratch::{Scratch, Workspace};
+pub use crate::result::Protections;
 use probe::Access;
 
 /// What any dynamically linked program reads.
@@ -41,33 +42,6 @@ const PROGRAMS: &[&str] = &[
 /// User ids for student code. No account has them, and a container that maps 65,536 ids includes
 /// them.
 const USERS: std::ops::Range<u32> = 61_000..65_000;
-
-/// The protections in force.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Protections {
-    pub landlock: bool,
-    pub seccomp: bool,
-    pub separate_user: bool,
-}
-
-impl std::fmt::Display for Protections {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut names = Vec::new();
-        if self.landlock {
-            names.push("Landlock");
-        }
-        if self.seccomp {
-            names.push("seccomp");
-        }
-        if self.separate_user {
-            names.push("a separate user");
-        }
-        if names.is_empty() {
-            return f.write_str("none");
-        }
-        f.write_str(&names.join(", "))
-    }
-}
 
 /// What one process, and whatever it starts, is allowed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::answer::Claim;
 use crate::text::{clip, pattern};
 
 /// A line without what changes from maze to maze: its numbers, and any punctuation between them.
@@ -88,6 +89,10 @@ impl Wording {
         } else {
             learned
         }
+    }
+
+    pub fn claim(&self, prose: &[String]) -> Claim {
+        self.verdict(prose).map_or(Claim::Nothing, Claim::truth)
     }
 
     /// Whether `prose` says that there is a path, or `None` if it does not say.

@@ -1,45 +1,30 @@
 //! Facts about a claimed path, found without the reference's search.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
-use mazegrade::Direction::{East, North, South, West};
 use mazegrade::{Maze, Position};
 
-pub fn neighbours(maze: &Maze, at: Position) -> impl Iterator<Item = Position> {
-    [North, East, South, West]
-        .into_iter()
-        .filter_map(move |direction| maze.step(at, direction))
-}
+use crate::result::Symptom;
 
-/// The fewest moves from the start to each cell, by flood fill.
-pub fn distances(maze: &Maze) -> Vec<Option<u32>> {
-    let mut distance = vec![None; maze.cells()];
-    let mut front = VecDeque::from([(maze.start(), 0)]);
-    while let Some((at, moves)) = front.pop_front() {
-        if distance[maze.index(at)].is_none() {
-            distance[maze.index(at)] = Some(moves);
-            front.extend(neighbours(maze, at).map(|next| (next, moves + 1)));
-        }
-    }
-    distance
-}
-
-/// Why `path` is not a walk from the start to the goal: a name for the kind of fault, and the fault.
-pub fn fault(maze: &Maze, path: &[Position]) -> Option<(&'static str, String)> {
+/// Why `path` is not a walk from the start to the goal.
+pub fn fault(maze: &Maze, path: &[Position]) -> Option<(Symptom, String)> {
     if let Some(wall) = path.iter().find(|&&at| !maze.is_open(at)) {
         let place = if wall.row < maze.rows() && wall.col < maze.cols() {
             "through the wall"
         } else {
             "out of the maze"
         };
-        return Some(("through-wall", format!("the path goes {place} at {wall}")));
+        return Some((
+            Symptom::ThroughWall,
+            format!("the path goes {place} at {wall}"),
+        ));
     }
     if let Some(pair) = path
         .windows(2)
-        .find(|pair| !neighbours(maze, pair[0]).any(|next| next == pair[1]))
+        .find(|pair| !maze.neighbours(pair[0]).any(|next| next == pair[1]))
     {
         return Some((
-            "gap",
+            Symptom::Gap,
             format!("the path has a gap between {} and {}", pair[0], pair[1]),
         ));
     }
@@ -50,20 +35,25 @@ pub fn fault(maze: &Maze, path: &[Position]) -> Option<(&'static str, String)> {
     let (_, wanted, what) = ends
         .into_iter()
         .find(|&(end, wanted, _)| end != Some(&wanted))?;
-    Some(("wrong-end", format!("the path does not {what} {wanted}")))
+    Some((
+        Symptom::WrongEnd,
+        format!("the path does not {what} {wanted}"),
+    ))
 }
 
 /// Puts `marks` in the order of a walk from the start to the goal that uses each once, if there is one.
 pub fn thread(maze: &Maze, marks: &HashSet<Position>) -> Option<Vec<Position>> {
-    // Marks that touch can make this hard in general. Trying the most hemmed-in cell first makes it easy in practice.
+    // Marks that touch can make this hard in general. Trying the most hemmed-in cell first makes
+    // it easy in practice.
     let mut steps = 100_000 + 4 * marks.len();
     let mut left = marks.clone();
     let choices = |at: Position, left: &HashSet<Position>| {
-        let mut next: Vec<Position> = neighbours(maze, at)
+        let mut next: Vec<Position> = maze
+            .neighbours(at)
             .filter(|next| left.contains(next))
             .collect();
         let exits = |at: Position| {
-            neighbours(maze, at)
+            maze.neighbours(at)
                 .filter(|&on| left.contains(&on) || on == maze.goal())
                 .count()
         };
@@ -73,7 +63,7 @@ pub fn thread(maze: &Maze, marks: &HashSet<Position>) -> Option<Vec<Position>> {
     let mut walk = vec![(maze.start(), choices(maze.start(), &left))];
     while let Some((at, untried)) = walk.last_mut() {
         steps = steps.checked_sub(1)?;
-        if left.is_empty() && neighbours(maze, *at).any(|next| next == maze.goal()) {
+        if left.is_empty() && maze.neighbours(*at).any(|next| next == maze.goal()) {
             return Some(
                 walk.into_iter()
                     .map(|(at, _)| at)
@@ -94,7 +84,7 @@ pub fn thread(maze: &Maze, marks: &HashSet<Position>) -> Option<Vec<Position>> {
 
 /// Confirms an answer: a real path, and a shortest one if it must be; or truly no path.
 pub fn verify(maze: &Maze, path: Option<&[Position]>, shortest: bool) -> Result<(), String> {
-    match (path, distances(maze)[maze.index(maze.goal())]) {
+    match (path, maze.distances()[maze.index(maze.goal())]) {
         (None, None) => Ok(()),
         (None, Some(_)) => Err("it claims no path, but a flood fill reaches the goal".to_owned()),
         (Some(path), least) => match (fault(maze, path), least) {

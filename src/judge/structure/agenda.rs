@@ -1,36 +1,6 @@
-//! The handout's rules about the shape of the classes, read from their compiled form.
+//! The rules for an Agenda, its two implementations, and the Maze.
 
-use crate::checks::results::CheckResults;
 use crate::judge::classes::{Class, Classes};
-use crate::result::Verdict;
-
-/// Gives the problem with the classes, if they have one.
-type Rule = fn(&Classes) -> Option<String>;
-
-pub const CHECKS: [(&str, Rule); 4] = [
-    ("agenda-interface", agenda_interface),
-    ("agenda-classes", agenda_classes),
-    ("maze-cells", maze_cells),
-    ("maze-tostring", maze_to_string),
-];
-
-/// The verdict on something that was not found, when it may be in a file that did not compile.
-pub fn unless_broken(verdict: Verdict, all_compiled: bool) -> Verdict {
-    if verdict.passed() || all_compiled {
-        verdict
-    } else {
-        Verdict::skipped("sources that compile")
-    }
-}
-
-pub fn check(classes: &Classes, all_compiled: bool, results: &mut CheckResults<'_>) {
-    for (name, rule) in CHECKS {
-        results.record(
-            format!("structure/{name}"),
-            unless_broken(Verdict::unless(rule(classes)), all_compiled),
-        );
-    }
-}
 
 pub fn implementations<'c>(classes: &'c Classes, agenda: &Class) -> Vec<&'c Class> {
     classes
@@ -59,7 +29,7 @@ pub fn agenda(classes: &Classes) -> Option<&Class> {
     })
 }
 
-fn agenda_interface(classes: &Classes) -> Option<String> {
+pub(super) fn agenda_interface(classes: &Classes) -> Option<String> {
     match agenda(classes) {
         None => Some("there is no Agenda interface".to_owned()),
         Some(agenda) if !agenda.interface => {
@@ -78,7 +48,7 @@ fn holds_any_type(class: &Class) -> bool {
     crate::text::pattern!(r"^<[^:]+:Ljava/lang/Object;[^:]").is_match(&class.signature)
 }
 
-fn agenda_classes(classes: &Classes) -> Option<String> {
+pub(super) fn agenda_classes(classes: &Classes) -> Option<String> {
     let found = agenda(classes)
         .map(|agenda| implementations(classes, agenda))
         .unwrap_or_default();
@@ -108,7 +78,7 @@ fn maze(classes: &Classes) -> Result<&Class, String> {
         .ok_or_else(|| "there is no Maze class".to_owned())
 }
 
-fn maze_cells(classes: &Classes) -> Option<String> {
+pub(super) fn maze_cells(classes: &Classes) -> Option<String> {
     let is_grid =
         |descriptor: &str| crate::text::pattern!(r"^\[\[L(.*[/$])?MazeCell;$").is_match(descriptor);
     let has_grid = |maze: &Class| {
@@ -123,7 +93,7 @@ fn maze_cells(classes: &Classes) -> Option<String> {
     })
 }
 
-fn maze_to_string(classes: &Classes) -> Option<String> {
+pub(super) fn maze_to_string(classes: &Classes) -> Option<String> {
     let prints = |maze: &Class| {
         classes
             .lineage(maze)

@@ -1,27 +1,11 @@
-//! The handout's rules about the shape of the classes, read from their compiled form.
+//! The rules for a Stack, its exception, its test and the solver that uses it.
 
-use crate::checks::cs367::{EXCEPTION, SOLVER, STACK, TEST};
-use crate::checks::parts::needs;
-use crate::checks::results::CheckResults;
 use crate::judge::classes::{Class, Classes, Member, Method};
-use crate::result::Verdict;
 
-/// Gives the problem with a class, if it has one.
-type Rule = fn(&Class, &Classes) -> Option<String>;
-
-pub const CHECKS: [(&str, &str, Rule); 11] = [
-    ("stack-generic", STACK, generic),
-    ("stack-implements-adt", STACK, implements_adt),
-    ("stack-constructor", STACK, constructor),
-    ("stack-private-fields", STACK, private_fields),
-    ("stack-nothing-else-public", STACK, nothing_else_public),
-    ("stack-own-implementation", STACK, own_implementation),
-    ("exception-checked", EXCEPTION, checked),
-    ("teststack-only-main", TEST, only_main),
-    ("solver-members", SOLVER, solver_members),
-    ("solver-uses-stack", SOLVER, uses_stack),
-    ("solver-recursive", SOLVER, recursive),
-];
+pub const STACK: &str = "Stack";
+pub const EXCEPTION: &str = "EmptyStackException";
+pub const TEST: &str = "TestStack";
+pub const SOLVER: &str = "MazeSolver";
 
 const ADT: [(&str, usize); 5] = [
     ("push", 1),
@@ -32,16 +16,6 @@ const ADT: [(&str, usize); 5] = [
 ];
 const TAKES_FILE: &str = "(Ljava/lang/String;)V";
 const INVALID: &str = "maze.InvalidMazeFileException";
-
-pub fn check(classes: &Classes, results: &mut CheckResults<'_>) {
-    for (name, class, rule) in CHECKS {
-        let verdict = classes.get(class).map_or_else(
-            || needs(class),
-            |class| Verdict::unless(rule(class, classes)),
-        );
-        results.record(format!("structure/{name}"), verdict);
-    }
-}
 
 fn listed(lead: &str, items: Vec<String>) -> Option<String> {
     (!items.is_empty()).then(|| format!("{lead}: {}", crate::text::some_of(&items)))
@@ -74,22 +48,22 @@ fn signature(class: &Class, method: &Method) -> String {
     format!("{name}({})", parameters(method).join(", "))
 }
 
-fn generic(stack: &Class, _: &Classes) -> Option<String> {
+pub(super) fn generic(stack: &Class, _: &Classes) -> Option<String> {
     (!stack.generic()).then(|| "Stack must be generic: declare it as Stack<E>".to_owned())
 }
 
-fn implements_adt(stack: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn implements_adt(stack: &Class, classes: &Classes) -> Option<String> {
     (!classes.is_a(&stack.name, "StackADT")).then(|| "Stack must implement StackADT".to_owned())
 }
 
-fn constructor(stack: &Class, _: &Classes) -> Option<String> {
+pub(super) fn constructor(stack: &Class, _: &Classes) -> Option<String> {
     let found = stack
         .written()
         .any(|method| method.name == "<init>" && method.descriptor == "()V" && method.public);
     (!found).then(|| "Stack needs a public constructor that takes no arguments".to_owned())
 }
 
-fn private_fields(stack: &Class, _: &Classes) -> Option<String> {
+pub(super) fn private_fields(stack: &Class, _: &Classes) -> Option<String> {
     let exposed = stack
         .fields
         .iter()
@@ -101,7 +75,7 @@ fn private_fields(stack: &Class, _: &Classes) -> Option<String> {
     )
 }
 
-fn nothing_else_public(stack: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn nothing_else_public(stack: &Class, classes: &Classes) -> Option<String> {
     let mut extra = Vec::new();
     for class in classes.lineage(stack) {
         let asked = |method: &Method| match method.name.as_str() {
@@ -117,17 +91,16 @@ fn nothing_else_public(stack: &Class, classes: &Classes) -> Option<String> {
     }
     // Extending java.util.Stack is one mistake, and has a check of its own.
     let base = classes.base(stack);
-    extra.extend(
-        (!matches!(base, "java.lang.Object" | "java.util.Stack"))
-            .then(|| format!("all that it inherits from {base}")),
-    );
+    if !matches!(base, "java.lang.Object" | "java.util.Stack") {
+        extra.push(format!("all that it inherits from {base}"));
+    }
     listed(
         "Stack may have no public method or constructor beyond the handout's, but has",
         extra,
     )
 }
 
-fn own_implementation(stack: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn own_implementation(stack: &Class, classes: &Classes) -> Option<String> {
     let borrowed = classes
         .used_by(stack, "")
         .iter()
@@ -136,7 +109,7 @@ fn own_implementation(stack: &Class, classes: &Classes) -> Option<String> {
         .then(|| "Stack is java.util.Stack underneath; use an array, a linked list, ArrayList or LinkedList".to_owned())
 }
 
-fn checked(exception: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn checked(exception: &Class, classes: &Classes) -> Option<String> {
     let base = classes.base(exception);
     let known_checked = crate::text::pattern!(
         r"^(maze\.InvalidMazeFileException|java\.lang\.(Exception|Throwable|InterruptedException|CloneNotSupportedException|ReflectiveOperationException|(IllegalAccess|Instantiation|NoSuchField|NoSuchMethod|ClassNotFound)Exception)|java\.(io\.(IO|EOF|FileNotFound)|text\.Parse|util\.concurrent\.(Execution|Timeout))Exception)$"
@@ -145,7 +118,7 @@ fn checked(exception: &Class, classes: &Classes) -> Option<String> {
         .then(|| format!("EmptyStackException must be checked: extend Exception, not {base}"))
 }
 
-fn only_main(test: &Class, _: &Classes) -> Option<String> {
+pub(super) fn only_main(test: &Class, _: &Classes) -> Option<String> {
     if test.written().all(|method| method.name != "main") {
         return Some("TestStack has no main method".to_owned());
     }
@@ -158,7 +131,7 @@ fn only_main(test: &Class, _: &Classes) -> Option<String> {
     )
 }
 
-fn solver_members(solver: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn solver_members(solver: &Class, classes: &Classes) -> Option<String> {
     let specified = [
         (
             "<init>",
@@ -211,7 +184,7 @@ fn solver_members(solver: &Class, classes: &Classes) -> Option<String> {
     )
 }
 
-fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
     let involved = classes.used_by(solver, STACK);
     let uses =
         |test: &dyn Fn(&Member) -> bool| involved.iter().any(|class| class.uses.iter().any(test));
@@ -229,7 +202,7 @@ fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
     })
 }
 
-fn recursive(solver: &Class, classes: &Classes) -> Option<String> {
+pub(super) fn recursive(solver: &Class, classes: &Classes) -> Option<String> {
     let entries = classes
         .lineage(solver)
         .flat_map(Class::written)

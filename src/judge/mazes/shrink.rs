@@ -5,6 +5,8 @@ use mazegrade::{Maze, Position};
 
 use crate::course::generate::{framed, scattered};
 
+/// Tries for shrinking against a model, which costs no run.
+pub const MODEL_BUDGET: usize = 3000;
 /// The side, inside the walls, of a maze that a student can trace by hand.
 const TRACEABLE: usize = 5;
 

@@ -1,0 +1,77 @@
+//! A program that takes a maze file.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::checks::session::{LimitTier, Session};
+use crate::course::Mode;
+use crate::result::observation::Observation;
+use crate::run::command::MAZE_FILE;
+use crate::run::jvm::Request;
+
+pub trait Candidate {
+    /// Runs it. A run that is not `accepted` may be repeated to make sure of it.
+    fn solve(
+        &mut self,
+        maze: &str,
+        agenda: Mode,
+        tier: LimitTier,
+        accepted: &dyn Fn(&Observation) -> bool,
+    ) -> Result<Observation>;
+
+    /// How many runs an explanation may spend.
+    fn exploring_budget(&self) -> usize;
+
+    /// The command with which a student runs it on [`MAZE_FILE`].
+    fn command(&self, agenda: Mode) -> String;
+}
+
+/// A Java `main` that takes the maze file, and the agenda if there is one.
+pub struct JavaCandidate<'s, 'a> {
+    pub session: &'s mut Session<'a>,
+    pub main: String,
+    pub classpath: Vec<PathBuf>,
+    /// How a student starts it, up to its arguments.
+    pub launch: String,
+}
+
+fn arguments(agenda: Mode) -> Vec<String> {
+    let mut arguments = vec![MAZE_FILE.to_owned()];
+    if let Some(agenda) = agenda {
+        arguments.push(agenda.to_string());
+    }
+    arguments
+}
+
+impl JavaCandidate<'_, '_> {
+    pub fn request(&self, maze: &str, agenda: Mode) -> Request {
+        Request {
+            main: self.main.clone(),
+            arguments: arguments(agenda),
+            classpath: self.classpath.clone(),
+            files: vec![(MAZE_FILE.to_owned(), maze.into())],
+        }
+    }
+}
+
+impl Candidate for JavaCandidate<'_, '_> {
+    fn solve(
+        &mut self,
+        maze: &str,
+        agenda: Mode,
+        tier: LimitTier,
+        accepted: &dyn Fn(&Observation) -> bool,
+    ) -> Result<Observation> {
+        self.session
+            .confirm(&self.request(maze, agenda), tier, accepted)
+    }
+
+    fn exploring_budget(&self) -> usize {
+        self.session.exploring_budget()
+    }
+
+    fn command(&self, agenda: Mode) -> String {
+        format!("{} {}", self.launch, arguments(agenda).join(" "))
+    }
+}

@@ -1,0 +1,156 @@
+//! The tools that all the submissions of one run share, and one submission's view of them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::session::Session;
+use super::support::{self, DRIVERS};
+use crate::course::{Assignment, Suite};
+use crate::judge::classes::Classes;
+use crate::run::compiler::{ClassFile, Compilation, Compiled, Compilers, Sources};
+use crate::run::confine::Sandbox;
+use crate::run::jvm::{Jvm, Setup};
+use crate::run::scratch::{Workspace, publish};
+use crate::run::tools::{Ant, Jdk};
+
+const SUPPORT_CPU: Duration = Duration::from_secs(120);
+
+pub struct Toolchain {
+    pub sandbox: Sandbox,
+    pub jdk: Jdk,
+    /// Only the checks that use ant need it.
+    pub ant: Result<Ant>,
+    /// What every JVM reads: the JDK and the support classes.
+    readable: Vec<PathBuf>,
+    support: PathBuf,
+    compilers: Compilers,
+    /// How compiling each assignment's support classes went.
+    prepared: Mutex<BTreeMap<String, Result<(), String>>>,
+}
+
+impl Toolchain {
+    /// Finds the tools, and shows by trial that student code could read none of `secrets`.
+    pub fn new(confined: bool, jobs: usize, secrets: &[PathBuf]) -> Result<Self> {
+        let (jdk, ant) = (Jdk::find()?, Ant::find());
+        let sandbox = Sandbox::new(confined)?;
+        let support = sandbox.scratch.path().join("support");
+        publish(&support, Sources::new(), None)?;
+        let mut readable = jdk.readable();
+        readable.push(support.clone());
+        let for_ant = ant.as_ref().map(Ant::readable).unwrap_or_default();
+        sandbox.keep_secret(secrets, &[readable.clone(), for_ant].concat())?;
+        // A compilation takes about a quarter of the time that grading its classes does.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let compilers = Compilers::new(jobs.min(cores).div_ceil(4));
+        Ok(Self {
+            sandbox,
+            jdk,
+            ant,
+            readable,
+            support,
+            compilers,
+            prepared: Mutex::default(),
+        })
+    }
+
+    pub fn compile(
+        &self,
+        sources: &Sources,
+        options: Vec<String>,
+        cpu: Duration,
+    ) -> Result<Compiled> {
+        self.compilers.compile(&Compilation {
+            sandbox: &self.sandbox,
+            jdk: &self.jdk,
+            readable: &self.readable,
+            options,
+            sources,
+            cpu,
+        })
+    }
+
+    /// Compiles our own Java, in which an error is never a student's.
+    pub fn compile_ours(&self, sources: &Sources, options: &[&str]) -> Result<Vec<ClassFile>> {
+        let mut all = vec!["-cp".to_owned(), self.support.display().to_string()];
+        all.extend(options.iter().map(|&option| option.to_owned()));
+        self.compile(sources, all, SUPPORT_CPU)?.map_err(|errors| {
+            let version = &self.jdk.version;
+            anyhow!("mazegrade's own Java does not compile with JDK {version}: {errors:?}")
+        })
+    }
+
+    /// Compiles an assignment's support classes, the first time that they are needed.
+    pub fn prepare(&self, assignment: &Assignment) -> Result<()> {
+        let mut prepared = self.prepared.lock().unwrap_or_else(|it| it.into_inner());
+        let outcome = prepared.entry(assignment.name.clone()).or_insert_with(|| {
+            self.compile_support(assignment)
+                .map_err(|error| format!("{error:#}"))
+        });
+        outcome.clone().map_err(|error| anyhow!(error))
+    }
+
+    fn compile_support(&self, assignment: &Assignment) -> Result<()> {
+        for sources in support::batches(assignment.layout) {
+            let mut placed = Vec::new();
+            for class in self.compile_ours(&sources, &[])? {
+                // A class in no package goes in the folder that its source is in.
+                let (source_folder, _) = class.source.split_once('/').unwrap_or_default();
+                let folder = if class.name.contains('.') {
+                    DRIVERS
+                } else {
+                    source_folder
+                };
+                placed.push((
+                    format!("{}/{folder}/{}", assignment.name, class.entry().0),
+                    class.bytes,
+                ));
+            }
+            publish(&self.support, placed, None)?;
+        }
+        Ok(())
+    }
+}
+
+/// What one submission is graded with.
+#[derive(Clone, Copy)]
+pub struct GradingContext<'a> {
+    pub tools: &'a Toolchain,
+    pub suite: &'a Suite,
+    pub workspace: &'a Workspace,
+}
+
+impl<'a> GradingContext<'a> {
+    /// The folder of one set of the assignment's support classes.
+    pub fn class_dir(&self, name: &str) -> PathBuf {
+        self.tools
+            .support
+            .join(&self.suite.assignment.name)
+            .join(name)
+    }
+
+    pub fn setup(&self) -> Setup<'a> {
+        Setup {
+            sandbox: &self.tools.sandbox,
+            jdk: &self.tools.jdk,
+            workspace: self.workspace,
+            classpath: vec![self.class_dir(DRIVERS)],
+            readable: self.tools.readable.clone(),
+            options: Vec::new(),
+            environment: Vec::new(),
+            children: false,
+        }
+    }
+
+    /// The JVM in which the student's `classes` run.
+    pub fn session(&self, classes: &Classes) -> Result<Session<'a>> {
+        Ok(Session::new(
+            Jvm::new(self.setup())?,
+            classes,
+            self.suite.rubric.limits,
+        ))
+    }
+}

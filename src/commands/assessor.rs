@@ -1,0 +1,128 @@
+//! Gives each submission's findings: the stored ones if they still hold, and otherwise new ones.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, anyhow};
+
+use super::cli::Options;
+use crate::checks::toolchain::Toolchain;
+use crate::course::{RUBRIC_FILE, Suite};
+use crate::grade;
+use crate::intake::project::Project;
+use crate::intake::upload::Upload;
+use crate::result::{Assessment, Selection};
+use crate::run::tools::{Ant, Jdk};
+use crate::store::{Folder, Stored, Tools, digest};
+
+pub struct Assessor<'a> {
+    suites: &'a [Suite],
+    only: Selection,
+    confined: bool,
+    jobs: usize,
+    secrets: Vec<PathBuf>,
+    folder: Option<&'a Folder>,
+    /// A digest of all that findings depend on, beside the submission and the tools.
+    conditions: String,
+    tools: Tools,
+    /// Started for the first submission that has to be run, so that repricing needs no Java.
+    toolchain: OnceLock<Result<Toolchain>>,
+    reused: AtomicUsize,
+}
+
+impl<'a> Assessor<'a> {
+    pub fn new(
+        suites: &'a [Suite],
+        options: &Options,
+        folder: Option<&'a Folder>,
+        jobs: usize,
+    ) -> Self {
+        let mut courses = Vec::new();
+        for suite in suites {
+            let cases: Vec<_> = suite
+                .files
+                .iter()
+                .filter(|(name, _)| *name != RUBRIC_FILE)
+                .collect();
+            courses.push((
+                &suite.assignment.name,
+                cases,
+                suite.rubric.run_settings(),
+                suite.named_by_user,
+            ));
+        }
+        let build = env!("MAZEGRADE_BUILD");
+        Self {
+            suites,
+            only: options.selected(),
+            confined: !options.no_sandbox,
+            jobs,
+            secrets: options.secrets(),
+            folder,
+            conditions: digest(&(build, courses, &options.only, options.no_sandbox)),
+            tools: Tools {
+                jdk: Jdk::find().ok().map(|jdk| jdk.version),
+                ant: Ant::find().ok().map(|ant| ant.home),
+            },
+            toolchain: OnceLock::new(),
+            reused: AtomicUsize::new(0),
+        }
+    }
+
+    /// How many stored results were used.
+    pub fn reused(&self) -> usize {
+        self.reused.load(Ordering::Relaxed)
+    }
+
+    pub fn assess(&self, id: &str, upload: Result<Upload>) -> Result<Stored> {
+        let mut stored = Stored {
+            key: String::new(),
+            tools: Tools::default(),
+            protections: None,
+            assessment: Assessment::default(),
+        };
+        let upload = match upload {
+            Ok(upload) => upload,
+            Err(reason) => {
+                stored.assessment = Assessment::refused(format!("{reason:#}"));
+                return Ok(stored);
+            }
+        };
+        stored.key = digest(&(&self.conditions, &upload));
+        if let Some(earlier) = self
+            .folder
+            .and_then(|folder| folder.recall(id, &stored.key))
+            && !self.tools.replace(&earlier.tools)
+        {
+            self.reused.fetch_add(1, Ordering::Relaxed);
+            return Ok(earlier);
+        }
+
+        let project = Project::new(upload);
+        match grade::choose_suite(self.suites, &project) {
+            Ok(suite) => {
+                let toolchain = self.toolchain()?;
+                stored.tools = self.tools.clone();
+                stored.protections = Some(toolchain.sandbox.protections);
+                stored.assessment = grade::assess(toolchain, suite, &self.only, project);
+            }
+            Err(reason) => {
+                stored.assessment = Assessment::refused(reason);
+                stored.assessment.notes = project.notes;
+            }
+        }
+        if let Some(folder) = self.folder.filter(|_| !stored.assessment.grader_failed()) {
+            folder.keep(id, &stored)?;
+        }
+        Ok(stored)
+    }
+
+    fn toolchain(&self) -> Result<&Toolchain> {
+        let start = || Toolchain::new(self.confined, self.jobs, &self.secrets);
+        self.toolchain
+            .get_or_init(start)
+            .as_ref()
+            .map_err(|error| anyhow!("{error:#}"))
+    }
+}

@@ -1,0 +1,134 @@
+//! Writes a run's reports into the results folder, and says what the instructor should know.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use crate::files;
+use crate::report::gradebook::Gradebook;
+use crate::report::html::Pages;
+use crate::report::{Report, grades, human, json};
+use crate::store::marks::{self, Marks, Marksheet};
+use crate::store::{Folder, MARKS};
+use crate::text::{count, file_stem, some_of};
+
+const RESULTS: &str = "results.json";
+
+pub fn publish(
+    folder: &Folder,
+    report: &Report<'_>,
+    marks: &Marks,
+    gradebook: Option<Gradebook>,
+) -> Result<Vec<String>> {
+    let (out, rows) = (folder.path(), &report.rows);
+    let results = out.join(RESULTS);
+    let machine_failed =
+        rows.iter().any(|row| row.grader_failed) && rows.iter().all(|row| row.score.is_none());
+    if machine_failed && results.exists() {
+        let remark = "Nobody could be graded, so the earlier reports are left as they were";
+        return Ok(vec![remark.to_owned()]);
+    }
+    let mut remarks = moved(&results, report);
+    let pages = Pages::new()?;
+    report.grades.each(|grade| {
+        let stem = file_stem(&grade.student.id);
+        let shown = grade.for_student();
+        files::update(
+            &out.join(format!("feedback/{stem}.txt")),
+            human::feedback(&shown),
+        )?;
+        files::update(
+            &out.join(format!("feedback/{stem}.html")),
+            pages.student(&shown, false)?,
+        )?;
+        files::update(
+            &out.join(format!("report/{stem}.html")),
+            pages.student(&grade, true)?,
+        )
+    })?;
+    files::update(&out.join("index.html"), pages.class(report)?)?;
+    files::update(&out.join("grades.csv"), grades::table(rows)?)?;
+
+    let sheet: Vec<Marksheet<'_>> = rows
+        .iter()
+        .map(|row| Marksheet {
+            student: &row.student,
+            unmarked: &row.unmarked,
+        })
+        .collect();
+    if !files::create(&out.join(MARKS), marks::blank(&sheet)?)? {
+        remarks.extend(marks.gaps(&sheet));
+    }
+    let waiting = rows.iter().filter(|row| !row.unmarked.is_empty());
+    let waiting: Vec<&str> = waiting.map(|row| row.student.id.as_str()).collect();
+    if !waiting.is_empty() {
+        remarks.push(format!(
+            "Manual marks are missing from {} ({}): enter them in {MARKS}, and run again",
+            count(waiting.len(), "total"),
+            some_of(&waiting)
+        ));
+    }
+    if let Some(gradebook) = gradebook {
+        remarks.extend(gradebook.fill(report, &out.join("gradebook.csv"))?);
+    }
+    // Last, so that a run which is killed before it ends still finds whose grade moved next time.
+    files::write_atomically(&results, |out| json::write(report, out))?;
+    remarks.push(format!(
+        "The report is {}",
+        out.join("index.html").display()
+    ));
+    Ok(remarks)
+}
+
+/// Whose total is not what the last run's results.json gave them.
+fn moved(results: &Path, report: &Report<'_>) -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Earlier {
+        submissions: Vec<Total>,
+    }
+    #[derive(Deserialize)]
+    struct Total {
+        id: String,
+        total: Option<f64>,
+    }
+    let Ok(file) = File::open(results) else {
+        return Vec::new();
+    };
+    let Ok(earlier) = serde_json::from_reader::<_, Earlier>(BufReader::new(file)) else {
+        return vec![format!(
+            "The last {RESULTS} could not be read, so moved grades are not listed"
+        )];
+    };
+    let mut before: HashMap<&str, Option<f64>> = earlier
+        .submissions
+        .iter()
+        .map(|it| (it.id.as_str(), it.total))
+        .collect();
+    let spell =
+        |total: Option<f64>| total.map_or_else(|| "ungraded".to_owned(), |it| it.to_string());
+    let mut remarks = Vec::new();
+    for row in &report.rows {
+        let (id, total) = (row.student.id.as_str(), spell(row.total));
+        match before.remove(id) {
+            Some(old) if old == row.total => {}
+            Some(old) => remarks.push(format!("Moved: {id} from {} to {total}", spell(old))),
+            None => remarks.push(format!("New: {id} with {total}")),
+        }
+    }
+    let mut gone: Vec<&str> = before.into_keys().collect();
+    gone.sort_unstable();
+    if !gone.is_empty() {
+        remarks.push(format!(
+            "In the last run, but not in this one: {}",
+            some_of(&gone)
+        ));
+    }
+    if remarks.is_empty() {
+        remarks.push("No grade moved since the last run".to_owned());
+    }
+    remarks
+}

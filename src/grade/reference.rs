@@ -1,0 +1,90 @@
+//! Takes the Rust reference through the checks that apply to it.
+
+use strum::IntoEnumIterator;
+
+use crate::checks::results::CheckResults;
+use crate::course::{Case, Suite};
+use crate::judge::conformance::{self, Call, Kind, REFUSED, Scenario, Step};
+use crate::judge::diff::diff;
+use crate::judge::stack_faults;
+use crate::result::{Assessment, CheckId, Group, Selection, Symptom, Verdict};
+
+pub fn assess(suite: &Suite, only: &Selection) -> Assessment {
+    let mut verdicts: Vec<(CheckId, Verdict)> = Vec::new();
+    if suite
+        .assignment
+        .groups
+        .iter()
+        .any(|it| it.kind == Group::Stack)
+    {
+        verdicts
+            .extend(Scenario::iter().map(|it| (Group::Stack.check(it.to_string()), conforms(it))));
+    }
+    verdicts.extend(
+        suite
+            .stored()
+            .map(|case| (case.id(), is_blessed(suite, case))),
+    );
+    let ids: Vec<CheckId> = verdicts.iter().map(|(id, _)| id.clone()).collect();
+    let mut results = CheckResults::new(suite, &ids, only);
+    for (id, verdict) in verdicts {
+        // Each stale file is a finding of its own, so that each is named.
+        if !verdict.passed() {
+            results.add_finding(crate::result::Finding::of(&id, &verdict));
+        }
+        results.record(id, verdict);
+    }
+    results.notes.clone_from(&suite.warnings);
+    results.finish()
+}
+
+fn is_blessed(suite: &Suite, case: &Case) -> Verdict {
+    let file = suite.path(&case.expected_file());
+    let Some(expected) = &case.expected else {
+        return Verdict::fail(
+            Symptom::WrongText,
+            format!("{} is missing; --bless writes it", file.display()),
+        );
+    };
+    if suite.is_blessed(case) {
+        return Verdict::pass();
+    }
+    let message = format!(
+        "the reference does not print what {} holds; --bless rewrites it",
+        file.display()
+    );
+    let printed = suite.assignment.expected(&case.maze, case.agenda);
+    Verdict::fail(Symptom::WrongText, message).showing([diff(expected, &printed)])
+}
+
+fn conforms(scenario: Scenario) -> Verdict {
+    let steps = scenario.steps(Kind::Integer);
+    match conformance::judge(scenario, &steps, &drive(&steps)) {
+        Some(breach) => Verdict::fail(stack_faults::name(&breach), breach.message()),
+        None => Verdict::pass(),
+    }
+}
+
+fn drive(steps: &[Step]) -> Vec<String> {
+    let mut stacks: [mazegrade::Stack<String>; 2] = Default::default();
+    let returned = |value: &dyn std::fmt::Display| format!("returned {value}");
+    let mut replies = Vec::new();
+    for &(which, call) in steps {
+        let stack = &mut stacks[which];
+        replies.push(match call {
+            Call::Push(..) => {
+                stack.push(call.argument());
+                "returned".to_owned()
+            }
+            Call::Pop => stack
+                .pop()
+                .map_or(REFUSED.to_owned(), |item| returned(&item)),
+            Call::Peek => stack
+                .peek()
+                .map_or(REFUSED.to_owned(), |item| returned(item)),
+            Call::Size => returned(&stack.size()),
+            Call::IsEmpty => returned(&stack.is_empty()),
+        });
+    }
+    replies
+}

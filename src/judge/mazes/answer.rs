@@ -1,0 +1,109 @@
+//! What a run said about a maze, once the way in which it said it is set aside.
+
+use mazegrade::Position;
+use mazegrade::search::Mark;
+
+use crate::result::{Cause, Credit, Evidence, FindingId};
+
+/// What a program says of whether there is a path.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Claim {
+    Path,
+    NoPath,
+    /// That it has not searched yet.
+    NotSolved,
+    #[default]
+    Nothing,
+}
+
+impl Claim {
+    pub fn truth(solvable: bool) -> Self {
+        if solvable { Self::Path } else { Self::NoPath }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Answer {
+    pub claim: Claim,
+    /// The mark on each cell of the solved picture, if there is one. A cell is `None` if the
+    /// picture leaves it out, and so are the start and the goal, whose marks say nothing.
+    pub marks: Option<Vec<Option<Mark>>>,
+    /// The squares that it lists, if it lists any.
+    pub path: Option<Vec<Position>>,
+}
+
+impl Answer {
+    /// Whether any cell is marked as part of a path.
+    pub fn marks_a_path(&self) -> bool {
+        self.marks
+            .iter()
+            .flatten()
+            .any(|&it| it == Some(Mark::OnPath))
+    }
+
+    /// Whether every mark that it shows is the one that `other` has there.
+    pub fn has_marks_of(&self, other: &Self) -> bool {
+        let (Some(own), Some(others)) = (&self.marks, &other.marks) else {
+            return true;
+        };
+        let agree = |(own, other): (&Option<Mark>, &Option<Mark>)| own.is_none() || own == other;
+        own.iter().zip(others).all(agree)
+    }
+
+    /// Whether all that it shows is as in `other`.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.claim == other.claim
+            && (self.path.is_none() || self.path == other.path)
+            && self.has_marks_of(other)
+    }
+}
+
+/// One thing that is wrong with one run.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Flaw {
+    pub cause: Cause,
+    pub credit: Credit,
+    pub message: String,
+    /// A drawing of the expected and the actual path.
+    pub paths: Option<Evidence>,
+}
+
+impl Flaw {
+    pub fn new(cause: impl Into<Cause>, credit: Credit, message: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            credit,
+            message: message.into(),
+            paths: None,
+        }
+    }
+
+    /// A flaw that leaves the answer standing.
+    pub fn cosmetic(id: FindingId, message: impl Into<String>) -> Self {
+        Self::new(id, Credit::Presentation, message)
+    }
+
+    pub fn is(&self, id: FindingId) -> bool {
+        self.cause == Cause::Named(id)
+    }
+}
+
+/// One run's output, read.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Reading {
+    pub answer: Answer,
+    /// What it said before it searched, in an assignment that asks.
+    pub claim_before: Claim,
+    /// What is wrong around the answer. At most one has each cause.
+    pub flaws: Vec<Flaw>,
+    /// The lines of the solved picture as they were printed, if a diff should show only those.
+    pub picture: Option<String>,
+}
+
+impl Reading {
+    pub fn add(&mut self, flaw: Flaw) {
+        if self.flaws.iter().all(|known| known.cause != flaw.cause) {
+            self.flaws.push(flaw);
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Accounts for each failed run by the program's named mistakes, and says what is left over.
+
+use itertools::Itertools;
+
+use super::answer::{Flaw, Reading};
+use super::fitting::{self, Answered};
+use super::habits::{self, Habit};
+use super::models::{self, Mistake, MistakeModel};
+use super::{MAX_SMALL_CELLS, MazeJudge, Run, compare, exposure};
+use crate::course::assignment::Search;
+use crate::result::{Cause, Credit, FindingId, Verdict};
+
+/// What a program does wrong on all mazes alike.
+#[derive(Debug, Default)]
+pub struct Diagnosis {
+    habits: Vec<Habit>,
+    pub model: Option<MistakeModel>,
+}
+
+/// Why one run failed.
+#[derive(Debug, Default)]
+pub struct Account {
+    /// The named mistakes that it shows, the gravest first, each with its message.
+    pub named: Vec<(FindingId, String)>,
+    /// What none of them explains.
+    pub unexplained: Option<Flaw>,
+}
+
+/// Every cause in `accounts`: what is unexplained, and then the named mistakes, the gravest first.
+pub fn causes(accounts: &[Account]) -> Vec<Cause> {
+    let mut causes: Vec<Cause> = Vec::new();
+    for flaw in accounts.iter().filter_map(|it| it.unexplained.as_ref()) {
+        if !causes.contains(&flaw.cause) {
+            causes.push(flaw.cause.clone());
+        }
+    }
+    let named = accounts.iter().flat_map(|it| &it.named).map(|(id, _)| *id);
+    let (cosmetic, graver): (Vec<FindingId>, Vec<FindingId>) =
+        named.unique().partition(|id| id.is_cosmetic());
+    causes.extend(graver.into_iter().chain(cosmetic).map(Cause::Named));
+    causes
+}
+
+impl Account {
+    /// What it says of `cause`.
+    pub fn message(&self, cause: &Cause) -> &str {
+        let named = self
+            .named
+            .iter()
+            .find(|(id, _)| Cause::Named(*id) == *cause);
+        match (named, &self.unexplained) {
+            (Some((_, message)), _) => message,
+            (None, Some(flaw)) => &flaw.message,
+            (None, None) => "",
+        }
+    }
+
+    /// Tells the run's own verdict what was made of it.
+    pub fn annotate(self, verdict: &mut Verdict) {
+        match (self.unexplained, self.named.first()) {
+            (Some(flaw), _) => {
+                verdict.credit_apart = Some(flaw.credit).filter(|&it| it > verdict.credit);
+                verdict.cause = Some(flaw.cause);
+            }
+            (None, Some(&(id, _))) => verdict.cause = Some(id.into()),
+            (None, None) => {}
+        }
+    }
+
+    /// Whether this run fails for `cause` too.
+    pub fn shows(&self, cause: &Cause) -> bool {
+        self.named.iter().any(|(id, _)| Cause::Named(*id) == *cause)
+            || self
+                .unexplained
+                .as_ref()
+                .is_some_and(|it| it.cause == *cause)
+    }
+}
+
+impl Diagnosis {
+    pub fn of(search: &Search, runs: &[&Run<'_>]) -> Self {
+        let habits = habits::of(runs, matches!(search, Search::Backtracking(_)));
+        let mut diagnosis = Self {
+            habits,
+            model: None,
+        };
+        let mut answered = Vec::new();
+        for run in runs {
+            let maze = &run.case.maze;
+            if let Ok(reading) = &run.reading
+                && maze.cells() <= MAX_SMALL_CELLS
+                && maze.start() != maze.goal()
+            {
+                let answer = diagnosis.without_habits(run, reading).0.answer;
+                if answer.marks.is_some() || answer.path.is_some() {
+                    answered.push(Answered {
+                        maze,
+                        agenda: run.case.agenda,
+                        allowed: &run.allowed,
+                        answer,
+                    });
+                }
+            }
+        }
+        diagnosis.model = fitting::best_model(search, answered);
+        diagnosis
+    }
+
+    /// The reading as it would be without the program's habits, and those that show in it.
+    fn without_habits(&self, run: &Run<'_>, reading: &Reading) -> (Reading, Vec<&Habit>) {
+        let mut mended = reading.clone();
+        let mut shown = Vec::new();
+        for habit in &self.habits {
+            if habit.undo(run, &mut mended) {
+                shown.push(habit);
+            }
+        }
+        (mended, shown)
+    }
+
+    pub fn account(&self, judge: &MazeJudge<'_>, run: &Run<'_>) -> Account {
+        let mut account = Account::default();
+        if run.verdict.passed() {
+            return account;
+        }
+        let named = |habit: &Habit| (habit.id(), habit.message().to_owned());
+        let reading = match &run.reading {
+            Ok(reading) => reading,
+            Err(ending) => {
+                let cause = ending.cause.clone().unwrap_or(Cause::Grader);
+                let habit = Habit::DiesWhenUnsolvable(cause.clone());
+                if !run.is_solvable() && self.habits.contains(&habit) {
+                    account.named.push(named(&habit));
+                } else {
+                    account.unexplained =
+                        Some(Flaw::new(cause, Credit::Nothing, &run.verdict.message));
+                }
+                return account;
+            }
+        };
+
+        let (mended, shown) = self.without_habits(run, reading);
+        account.named.extend(shown.into_iter().map(named));
+        let maze = &run.case.maze;
+        if let Some(flaw) =
+            compare::flaw(&judge.assignment.search, maze, &run.allowed, &mended.answer)
+        {
+            let mistakes = self.mistakes_in(run, &mended);
+            if maze.start() == maze.goal() {
+                let message = "solve never checks whether the start is already the finish, which \
+                               is the first step of the handout's algorithm.";
+                account
+                    .named
+                    .push((FindingId::NoStartCheck, message.to_owned()));
+            } else if mistakes.is_empty() {
+                account.unexplained = Some(flaw);
+            }
+            account
+                .named
+                .extend(mistakes.iter().map(|it| (it.id, it.message.clone())));
+        }
+        for flaw in mended.flaws {
+            match flaw.cause {
+                Cause::Named(id) => account.named.push((id, flaw.message)),
+                _ if account.unexplained.is_none() => account.unexplained = Some(flaw),
+                _ => {}
+            }
+        }
+        account
+    }
+
+    /// The model's mistakes that show in `reading`, if the model reproduces it.
+    fn mistakes_in(&self, run: &Run<'_>, reading: &Reading) -> Vec<&Mistake> {
+        let (maze, agenda) = (&run.case.maze, run.case.agenda);
+        let Some(model) = &self.model else {
+            return Vec::new();
+        };
+        let foretold = model.answer(maze, agenda);
+        let shows_something = reading.answer.marks.is_some() || reading.answer.path.is_some();
+        if !shows_something
+            || !foretold
+                .as_ref()
+                .is_some_and(|it| reading.answer.agrees_with(it))
+        {
+            return Vec::new();
+        }
+        let matters = |mistake: &&Mistake| {
+            let others = model
+                .mistakes
+                .iter()
+                .filter(|other| other != mistake)
+                .collect_vec();
+            models::answer(model.reading, &others, maze, agenda) != foretold
+        };
+        let mattering = model.mistakes.iter().filter(matters).collect_vec();
+        if mattering.is_empty() {
+            model.mistakes.iter().collect()
+        } else {
+            mattering
+        }
+    }
+}
+
+/// The named mistakes that would fail some of `runs`, and only ones whose `accounts` leave
+/// something unexplained.
+pub fn outdone(search: &Search, runs: &[Run<'_>], accounts: &[Account]) -> Vec<FindingId> {
+    let mut outdone = Vec::new();
+    if accounts.iter().all(|account| account.unexplained.is_none()) {
+        return outdone;
+    }
+    let is_outdone = |most: Credit, would_fail: &dyn Fn(&Run<'_>) -> bool| {
+        let mut fails_any = false;
+        for (run, account) in runs.iter().zip(accounts) {
+            if would_fail(run) {
+                if account
+                    .unexplained
+                    .as_ref()
+                    .is_none_or(|it| it.credit > most)
+                {
+                    return false;
+                }
+                fails_any = true;
+            }
+        }
+        fails_any
+    };
+    for mistake in exposure::modelled(search) {
+        let would_fail = |run: &Run<'_>| {
+            run.case.maze.cells() <= MAX_SMALL_CELLS
+                && mistake.fails(&run.case.maze, run.case.agenda)
+        };
+        if !outdone.contains(&mistake.id()) && is_outdone(Credit::Presentation, &would_fail) {
+            outdone.push(mistake.id());
+        }
+    }
+
+    let squares = |run: &Run<'_>| run.allowed[0].path.as_ref().map_or(0, Vec::len);
+    if is_outdone(Credit::Presentation, &|run| !run.is_solvable()) {
+        outdone.extend([
+            FindingId::ConstantVerdict,
+            FindingId::NeverSaysNoPath,
+            FindingId::ExceptionWhenUnsolvable,
+        ]);
+    }
+    if is_outdone(Credit::Presentation, &|run| squares(run) == 1) {
+        outdone.push(FindingId::NoStartCheck);
+    }
+    // A program that finds real paths is no worse than one that finds none.
+    if is_outdone(Credit::Nothing, &|run| squares(run) > 2) {
+        outdone.push(FindingId::PathNotShown);
+    }
+    if is_outdone(Credit::Nothing, &|run| run.is_solvable()) {
+        outdone.push(FindingId::NoSearch);
+    }
+    outdone.retain(|id| accounts.iter().all(|it| !it.shows(&Cause::Named(*id))));
+    outdone
+}

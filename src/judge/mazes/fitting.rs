@@ -1,0 +1,139 @@
+//! Names a mistake in the search only when a model of it reproduces what the program answered.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use mazegrade::Maze;
+
+use super::answer::Answer;
+use super::models::{self, Mistake, MistakeModel};
+use crate::course::Mode;
+use crate::course::assignment::Search;
+
+/// With more mistakes in one model, a match would say little.
+const MAX_MISTAKES: usize = 3;
+/// On how many runs a model may foretell one wrong answer when the program gave another.
+const MAX_MISSES: usize = 4;
+
+/// A run that ended in good order, with the program's habits undone.
+pub struct Answered<'a> {
+    pub maze: &'a Maze,
+    pub agenda: Mode,
+    pub allowed: &'a [Answer],
+    pub answer: Answer,
+}
+
+impl Answered<'_> {
+    fn is_right(&self) -> bool {
+        self.allowed
+            .iter()
+            .any(|right| self.answer.agrees_with(right))
+    }
+}
+
+/// How much of what was wrong a model reproduces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Fit {
+    mazes: usize,
+    is_complete: bool,
+}
+
+/// `None` if the runs speak against the model.
+fn fit(reading: Search, mistakes: &[&Mistake], runs: &[(Answered<'_>, bool)]) -> Option<Fit> {
+    let mut reproduced: HashSet<&Maze> = HashSet::new();
+    let (mut misses, mut odd) = (0, 0);
+    for (run, is_right) in runs {
+        let foretold = models::answer(reading, mistakes, run.maze, run.agenda)?;
+        if run.answer.agrees_with(&foretold) {
+            if !is_right {
+                reproduced.insert(run.maze);
+            }
+        } else if run.allowed.contains(&foretold) {
+            // Something else is wrong there, or the program reads the handout the other way.
+            odd += 1;
+        } else if *is_right || misses == MAX_MISSES {
+            return None;
+        } else {
+            misses += 1;
+        }
+    }
+    let fit = Fit {
+        mazes: reproduced.len(),
+        is_complete: misses + odd == 0,
+    };
+    (fit.is_complete || fit.mazes >= 2.max(misses + 1)).then_some(fit)
+}
+
+/// The simplest model that reproduces the most wrong answers.
+///
+/// If equally good models disagree on the kinds of mistake, there is none. If they differ in
+/// detail, the message gives each.
+pub fn best_model(search: &Search, runs: Vec<Answered<'_>>) -> Option<MistakeModel> {
+    let mut runs: Vec<(Answered<'_>, bool)> = runs
+        .into_iter()
+        .map(|run| {
+            let is_right = run.is_right();
+            (run, is_right)
+        })
+        .collect();
+    if runs.iter().all(|(_, is_right)| *is_right) {
+        return None;
+    }
+    // Most models fall at one of the first runs tried, so those are small.
+    runs.sort_by_key(|(run, _)| run.maze.cells());
+
+    let aspects = models::mistakes(search);
+    let mut best: Option<(Fit, Vec<MistakeModel>)> = None;
+    for count in 1..=MAX_MISTAKES {
+        let mut fitting: Vec<(Fit, MistakeModel)> = Vec::new();
+        for chosen in aspects.iter().combinations(count) {
+            for mistakes in chosen.into_iter().multi_cartesian_product() {
+                for reading in models::readings(search) {
+                    if let Some(fit) = fit(reading, &mistakes, &runs) {
+                        let mistakes = mistakes.iter().copied().cloned().collect();
+                        fitting.push((fit, MistakeModel { reading, mistakes }));
+                    }
+                }
+            }
+        }
+        let fits = fitting.iter().map(|(fit, _)| *fit);
+        let Some(top) = fits.max_by_key(|fit| (fit.is_complete, fit.mazes)) else {
+            continue;
+        };
+        // One more mistake must explain more than one odd maze.
+        if top.is_complete
+            || best
+                .as_ref()
+                .is_none_or(|(fit, _)| top.mazes > fit.mazes + 1)
+        {
+            fitting.retain(|(fit, _)| *fit == top);
+            best = Some((top, fitting.into_iter().map(|(_, model)| model).collect()));
+        }
+        if top.is_complete {
+            break;
+        }
+    }
+    agreed(&best?.1)
+}
+
+fn agreed(rivals: &[MistakeModel]) -> Option<MistakeModel> {
+    let mut model = rivals[0].clone();
+    for (index, mistake) in model.mistakes.iter_mut().enumerate() {
+        let versions = || rivals.iter().map(|rival| &rival.mistakes[index]);
+        if versions().any(|version| version.id != mistake.id) {
+            return None;
+        }
+        let messages = versions()
+            .map(|it| it.message.as_str())
+            .unique()
+            .take(3)
+            .collect_vec();
+        if messages.len() > 1 {
+            mistake.message = format!(
+                "The cases cannot tell which of these it is. {}",
+                messages.join(" Or: ")
+            );
+        }
+    }
+    Some(model)
+}

@@ -1,0 +1,231 @@
+//! Judges what a program prints for a maze, and finds the mistakes behind its failures.
+//!
+//! A reader turns output into an answer, and the flaws around it. Habits that show on every maze
+//! are undone, a model of the search is fitted to what is left, and the rest is unexplained.
+
+pub mod answer;
+mod blocks;
+mod compare;
+pub mod diagnosis;
+pub mod exposure;
+mod fitting;
+mod habits;
+pub mod models;
+pub mod pictures;
+pub mod route;
+pub mod shrink;
+mod squares;
+mod transcript;
+mod wording;
+
+use mazegrade::search::Mark;
+use mazegrade::{AgendaKind, Maze, cmsc341};
+
+use super::diff::diff;
+use super::ending::abnormal_exit;
+use crate::course::assignment::Search;
+use crate::course::{Assignment, Case, Mode};
+use crate::result::observation::{Ending, Observation};
+use crate::result::{Evidence, FindingId, Symptom, Verdict};
+use crate::text::lines;
+use answer::{Answer, Claim, Flaw, Reading};
+use pictures::Output;
+use transcript::UsualLines;
+use wording::Wording;
+
+/// A maze with more cells than this is too large to show or to fit models on, and may need more
+/// time even when the program is right.
+pub const MAX_SMALL_CELLS: usize = 2500;
+
+/// What one program did on one case.
+pub struct Run<'a> {
+    pub case: &'a Case,
+    /// The answers that the handout allows. The first is the reference's.
+    allowed: Vec<Answer>,
+    /// Or the failure of a run that left nothing to read.
+    pub reading: Result<Reading, Verdict>,
+    pub verdict: Verdict,
+    /// Whether it was ended at a limit.
+    pub stopped: bool,
+    /// Whether its answer is right, whatever is wrong around it.
+    is_answered: bool,
+}
+
+impl Run<'_> {
+    pub fn is_solvable(&self) -> bool {
+        self.allowed[0].claim == Claim::Path
+    }
+}
+
+/// Judges the maze output of one program, whose own words it may have learned.
+pub struct MazeJudge<'a> {
+    assignment: &'a Assignment,
+    /// Whether the output must be the expected text, word for word.
+    exact: bool,
+    /// For the stack, and for the queue.
+    wordings: [Wording; 2],
+    usual_lines: UsualLines,
+}
+
+fn slot(agenda: Mode) -> usize {
+    usize::from(agenda == Some(AgendaKind::Queue))
+}
+
+impl<'a> MazeJudge<'a> {
+    pub fn new(assignment: &'a Assignment, exact: bool) -> Self {
+        Self {
+            assignment,
+            exact,
+            wordings: Default::default(),
+            usual_lines: UsualLines::default(),
+        }
+    }
+
+    /// Learns the program's words from what it printed for the assignment's two probes.
+    pub fn learn(&mut self, agenda: Mode, seen: &[Observation; 2]) {
+        let probes = self.assignment.probes();
+        match self.assignment.search {
+            Search::Backtracking(_) => {
+                self.usual_lines = UsualLines::learn(&probes[0], &seen[0].stdout)
+            }
+            Search::Agenda(_) if seen.iter().all(|it| abnormal_exit(it).is_none()) => {
+                let [solvable, unsolvable] =
+                    [0, 1].map(|it| Output::read(&probes[it], &seen[it]).prose);
+                self.wordings[slot(agenda)] = Wording::learn(&solvable, &unsolvable);
+            }
+            Search::Agenda(_) => {}
+        }
+    }
+
+    /// Says so if the program's verdicts are in words that we do not know.
+    pub fn note(&self) -> Option<String> {
+        self.wordings.iter().find_map(Wording::note)
+    }
+
+    pub fn read(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Reading {
+        match self.assignment.search {
+            Search::Backtracking(_) => transcript::read(maze, &self.usual_lines, &seen.stdout),
+            Search::Agenda(_) => {
+                pictures::read(maze, maze.is_solvable(), &self.wordings[slot(agenda)], seen)
+            }
+        }
+    }
+
+    pub fn judge<'c>(&self, case: &'c Case, seen: &Observation) -> Run<'c> {
+        let search = &self.assignment.search;
+        let allowed = models::allowed_answers(search, &case.maze, case.agenda);
+        let stopped = matches!(seen.ending, Ending::Stopped(_));
+        let stderr = Evidence::output("On stderr", &seen.stderr, 8);
+        let mut ending = abnormal_exit(seen);
+        if ending.is_none() && seen.stdout.trim().is_empty() {
+            let message = "the program printed nothing on stdout";
+            ending = Some(Verdict::fail(Symptom::NoOutput, message).showing(stderr.clone()));
+        }
+        if let Some(verdict) = ending {
+            return Run {
+                case,
+                allowed,
+                reading: Err(verdict.clone()),
+                verdict,
+                stopped,
+                is_answered: false,
+            };
+        }
+
+        let expected = case.expected.as_deref().unwrap_or_default();
+        if lines(expected) == lines(&seen.stdout) {
+            let reading = Ok(self.right_reading(&allowed[0]));
+            return Run {
+                case,
+                allowed,
+                reading,
+                verdict: Verdict::pass(),
+                stopped,
+                is_answered: true,
+            };
+        }
+        let mut reading = self.read(&case.maze, case.agenda, seen);
+        let wrong_answer = compare::flaw(search, &case.maze, &allowed, &reading.answer);
+        if self.exact && wrong_answer.is_none() && reading.flaws.is_empty() {
+            let message = "the answer is right, but the rubric asks for the exact text";
+            reading.add(Flaw::cosmetic(FindingId::Inexact, message));
+        }
+        let flaws = || wrong_answer.iter().chain(&reading.flaws);
+        let mut verdict = Verdict::pass();
+        if let (Some(first), Some(credit)) = (flaws().next(), flaws().map(|it| it.credit).min()) {
+            let shows_picture = wrong_answer.as_ref().is_some_and(|it| it.paths.is_some());
+            let diff = self.diff(case, &allowed, &reading, shows_picture, seen);
+            verdict = Verdict::fail(first.cause.clone(), &first.message).earning(credit);
+            verdict = verdict
+                .showing(first.paths.clone())
+                .showing([diff])
+                .showing(stderr);
+        }
+        Run {
+            case,
+            allowed,
+            reading: Ok(reading),
+            verdict,
+            stopped,
+            is_answered: wrong_answer.is_none(),
+        }
+    }
+
+    /// What reading the reference's own text would give.
+    fn right_reading(&self, right: &Answer) -> Reading {
+        let mut reading = Reading {
+            answer: right.clone(),
+            ..Reading::default()
+        };
+        match self.assignment.search {
+            Search::Backtracking(_) => reading.claim_before = Claim::NotSolved,
+            Search::Agenda(_) => reading.answer.path = None,
+        }
+        reading
+    }
+
+    /// What the program printed, beside as much of the expected text as the handout demands.
+    fn diff(
+        &self,
+        case: &Case,
+        allowed: &[Answer],
+        reading: &Reading,
+        only_picture: bool,
+        seen: &Observation,
+    ) -> Evidence {
+        let nearest = compare::nearest(allowed, &reading.answer);
+        let index = allowed.iter().position(|it| it == nearest).unwrap_or(0);
+        let maze = &case.maze;
+        match (
+            models::readings(&self.assignment.search)[index],
+            &reading.picture,
+        ) {
+            (Search::Backtracking(rules), _) if !self.exact => {
+                let expected = mazegrade::cs367::transcript_by(maze, &rules);
+                diff(
+                    &transcript::conceding(maze, &expected, &seen.stdout),
+                    &seen.stdout,
+                )
+            }
+            (Search::Agenda(_), Some(picture)) if only_picture => {
+                let solved = cmsc341::render(maze, nearest.path.as_deref().unwrap_or_default());
+                diff(solved.split_once('\n').unwrap_or_default().1, picture)
+            }
+            _ => diff(case.expected.as_deref().unwrap_or_default(), &seen.stdout),
+        }
+    }
+
+    /// Confirms the answer in `text` without using the reference's search.
+    pub fn verify(&self, maze: &Maze, agenda: Mode, text: &str) -> Result<(), String> {
+        let answer = self.read(maze, agenda, &Observation::printed(text)).answer;
+        let mut path = answer.path;
+        if let (None, Claim::Path, Some(marks)) = (&path, answer.claim, &answer.marks) {
+            let marked = maze
+                .positions()
+                .filter(|&at| marks[maze.index(at)] == Some(Mark::OnPath));
+            path =
+                Some(route::thread(maze, &marked.collect()).ok_or("the marks do not form a path")?);
+        }
+        route::verify(maze, path.as_deref(), agenda == Some(AgendaKind::Queue))
+    }
+}

@@ -1,0 +1,349 @@
+//! The known misreadings of a handout's search, each as the reference search with other rules.
+
+use itertools::Itertools;
+use mazegrade::AgendaKind::{Queue, Stack};
+use mazegrade::Direction::{East, North, South, West};
+use mazegrade::search::{AgendaRules, BacktrackingRules, Mark, Marking, Parent};
+use mazegrade::{AgendaKind, Direction, Maze};
+
+use super::answer::{Answer, Claim};
+use crate::course::Mode;
+use crate::course::assignment::Search;
+use crate::result::FindingId;
+
+/// The goDir methods, in the order of [`BacktrackingRules::onward`].
+const HEADINGS: [Direction; 4] = [North, South, East, West];
+
+/// The ways to mark cells as they come off the agenda.
+const ON_REMOVAL: [(Parent, bool); 5] = [
+    (Parent::First, true),
+    (Parent::Last, true),
+    (Parent::Carried, true),
+    (Parent::First, false),
+    (Parent::Last, false),
+];
+
+/// Which cells a search by agenda marks in its picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Drawn {
+    Path,
+    Removed,
+    Added,
+}
+
+/// What a mistake does to the right search.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Change {
+    Order([Direction; 4]),
+    Marking(Marking),
+    /// The agenda that is used when a stack is asked for, and when a queue is.
+    Agendas([AgendaKind; 2]),
+    Drawn(Drawn),
+    Turns([Direction; 4], [[Direction; 3]; 4]),
+    DeadEnds {
+        pops: bool,
+        marks: bool,
+    },
+}
+
+/// One known misreading of a handout.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mistake {
+    pub id: FindingId,
+    pub message: String,
+    change: Change,
+}
+
+/// A program that makes some mistakes, and is otherwise right.
+#[derive(Debug, Clone, PartialEq)]
+pub struct MistakeModel {
+    /// The reading of the handout that it starts from.
+    pub reading: Search,
+    pub mistakes: Vec<Mistake>,
+}
+
+/// The searches that the handout allows. The first is the reference's.
+pub fn readings(search: &Search) -> Vec<Search> {
+    match *search {
+        // The handout never says to mark the start.
+        Search::Backtracking(rules) => {
+            let reading = |marks_start| {
+                Search::Backtracking(BacktrackingRules {
+                    marks_start,
+                    ..rules
+                })
+            };
+            vec![reading(true), reading(false)]
+        }
+        Search::Agenda(_) => vec![*search],
+    }
+}
+
+/// The answers to `maze` that the handout allows. The first is the reference's.
+pub fn allowed_answers(search: &Search, maze: &Maze, agenda: Mode) -> Vec<Answer> {
+    let readings = readings(search).into_iter();
+    readings
+        .filter_map(|reading| answer(reading, &[], maze, agenda))
+        .collect()
+}
+
+/// What `search` answers once `mistakes` are made, or `None` if it would run out of time.
+pub fn answer(
+    mut search: Search,
+    mistakes: &[&Mistake],
+    maze: &Maze,
+    asked: Mode,
+) -> Option<Answer> {
+    let mut agenda = asked.unwrap_or(Stack);
+    let mut drawn = Drawn::Path;
+    for mistake in mistakes {
+        match (mistake.change, &mut search) {
+            (Change::Order(order), Search::Agenda(rules)) => rules.order = order,
+            (Change::Marking(marking), Search::Agenda(rules)) => rules.marking = marking,
+            (Change::Agendas(used), _) => agenda = used[usize::from(asked == Some(Queue))],
+            (Change::Drawn(cells), _) => drawn = cells,
+            (Change::Turns(from_start, onward), Search::Backtracking(rules)) => {
+                (rules.from_start, rules.onward) = (from_start, onward);
+            }
+            (Change::DeadEnds { pops, marks }, Search::Backtracking(rules)) => {
+                (rules.pops_dead_ends, rules.marks_dead_ends) = (pops, marks);
+            }
+            _ => unreachable!("a mistake is made for one kind of search"),
+        }
+    }
+    let (path, marks) = match search {
+        Search::Backtracking(rules) => {
+            let found = rules.search(maze);
+            (found.path, found.marks)
+        }
+        Search::Agenda(rules) => {
+            let found = rules.search(maze, agenda)?;
+            let mut marks = vec![Mark::Clear; maze.cells()];
+            for at in found.path.iter().flatten() {
+                marks[maze.index(*at)] = Mark::OnPath;
+            }
+            for (cell, mark) in marks.iter_mut().enumerate() {
+                let is_drawn = match drawn {
+                    Drawn::Path => false,
+                    Drawn::Removed => found.removed[cell],
+                    Drawn::Added => found.entered_by[cell].is_some(),
+                };
+                if is_drawn && found.path.is_some() {
+                    *mark = Mark::OnPath;
+                }
+            }
+            (found.path, marks)
+        }
+    };
+    let mut marks: Vec<Option<Mark>> = marks.into_iter().map(Some).collect();
+    marks[maze.index(maze.start())] = None;
+    marks[maze.index(maze.goal())] = None;
+    Some(Answer {
+        claim: Claim::truth(path.is_some()),
+        marks: Some(marks),
+        path,
+    })
+}
+
+impl MistakeModel {
+    pub fn makes(&self, id: FindingId) -> bool {
+        self.mistakes.iter().any(|mistake| mistake.id == id)
+    }
+
+    /// Whether its mistake `id` shows on `maze`; and if `in_the_path`, not only in other marks.
+    pub fn shows(&self, id: FindingId, maze: &Maze, agenda: Mode, in_the_path: bool) -> bool {
+        let others = self.mistakes.iter().filter(|it| it.id != id).collect_vec();
+        let (Some(with), Some(without)) = (
+            self.answer(maze, agenda),
+            answer(self.reading, &others, maze, agenda),
+        ) else {
+            return false;
+        };
+        let lists_path = matches!(self.reading, Search::Backtracking(_));
+        let differs = if in_the_path && lists_path {
+            with.path != without.path
+        } else {
+            with != without
+        };
+        differs && !allowed_answers(&self.reading, maze, agenda).contains(&with)
+    }
+
+    pub fn answer(&self, maze: &Maze, agenda: Mode) -> Option<Answer> {
+        answer(
+            self.reading,
+            &self.mistakes.iter().collect_vec(),
+            maze,
+            agenda,
+        )
+    }
+}
+
+/// The mistakes that can be made in `search`, by aspect. A program makes at most one of each.
+pub fn mistakes(search: &Search) -> Vec<Vec<Mistake>> {
+    match search {
+        Search::Agenda(rules) => {
+            vec![
+                neighbour_orders(rules),
+                markings(),
+                agenda_choices(),
+                explored_cells(),
+            ]
+        }
+        Search::Backtracking(rules) => vec![turn_orders(rules), dead_ends()],
+    }
+}
+
+fn mistake(id: FindingId, change: Change, message: impl Into<String>) -> Mistake {
+    Mistake {
+        id,
+        message: message.into(),
+        change,
+    }
+}
+
+/// "north, west, east".
+fn spell(order: &[Direction]) -> String {
+    order
+        .iter()
+        .map(|direction| format!("{direction:?}").to_lowercase())
+        .join(", ")
+}
+
+/// Every order of `directions`, their own first.
+fn orders<const N: usize>(directions: [Direction; N]) -> impl Iterator<Item = [Direction; N]> {
+    let all = directions.into_iter().permutations(N);
+    all.map(|order| order.try_into().expect("a permutation has them all"))
+}
+
+fn neighbour_orders(rules: &AgendaRules) -> Vec<Mistake> {
+    let wrong = |order: [Direction; 4]| {
+        let message = format!(
+            "Neighbours are added in the order {}. The handout asks for {}.",
+            spell(&order),
+            spell(&rules.order)
+        );
+        mistake(FindingId::SearchOrder, Change::Order(order), message)
+    };
+    orders(rules.order).skip(1).map(wrong).collect()
+}
+
+fn markings() -> Vec<Mistake> {
+    let message = "Cells are marked as visited when they come off the agenda, as in the handout's \
+                   earlier algorithm, so one can be added twice. Mark each cell when you add it.";
+    let late = |(parent, skips_repeats): (Parent, bool)| {
+        let marking = Marking::OnRemoval {
+            parent,
+            skips_repeats,
+        };
+        mistake(FindingId::MarkOnRemoval, Change::Marking(marking), message)
+    };
+    ON_REMOVAL.map(late).to_vec()
+}
+
+fn agenda_choices() -> Vec<Mistake> {
+    let always = |kind: AgendaKind| {
+        let message = format!(
+            "A {kind} is used whichever agenda is asked for. Compare the argument with equals, \
+             not ==, and check that the two agendas take items from different ends."
+        );
+        mistake(FindingId::OneAgenda, Change::Agendas([kind, kind]), message)
+    };
+    let swapped = mistake(
+        FindingId::AgendasSwapped,
+        Change::Agendas([Queue, Stack]),
+        "Asked for a stack, the program searches with a queue, and the other way round.",
+    );
+    vec![swapped, always(Stack), always(Queue)]
+}
+
+fn explored_cells() -> Vec<Mistake> {
+    let message = "Every cell that the search visits is marked with +. Record where each cell was \
+                   reached from, and mark only those on the way back from the goal.";
+    let drawing = |drawn| mistake(FindingId::ExploredAsPath, Change::Drawn(drawn), message);
+    vec![drawing(Drawn::Removed), drawing(Drawn::Added)]
+}
+
+fn turn_orders(right: &BacktrackingRules) -> Vec<Mistake> {
+    let mut mistakes = Vec::new();
+    let mut add = |from_start, onward, message: String| {
+        mistakes.push(mistake(
+            FindingId::SearchOrder,
+            Change::Turns(from_start, onward),
+            message,
+        ));
+    };
+    let tries = |method: &str, wrong: &[Direction], right: &[Direction]| {
+        format!(
+            "{method} tries {}. The handout asks for {}.",
+            spell(wrong),
+            spell(right)
+        )
+    };
+    for wrong in orders(right.from_start).skip(1) {
+        add(
+            wrong,
+            right.onward,
+            tries("From the start, solve", &wrong, &right.from_start),
+        );
+    }
+    for (method, heading) in HEADINGS.into_iter().enumerate() {
+        for wrong in orders(right.onward[method]).skip(1) {
+            let mut onward = right.onward;
+            onward[method] = wrong;
+            add(
+                right.from_start,
+                onward,
+                tries(&format!("go{heading:?}"), &wrong, &right.onward[method]),
+            );
+        }
+    }
+
+    let rule = format!(
+        "The handout asks for {} from the start; after that straight on first, then the other \
+         directions counter-clockwise.",
+        spell(&right.from_start)
+    );
+    for fixed in orders(right.from_start) {
+        let onward = HEADINGS.map(|heading| {
+            let ahead = fixed.into_iter().filter(|&it| it != heading.opposite());
+            ahead.collect_array().expect("three directions lead on")
+        });
+        let message = format!(
+            "Every square tries {}, whichever way it was entered. {rule}",
+            spell(&fixed)
+        );
+        add(fixed, onward, message);
+    }
+    let mirrored = right
+        .onward
+        .map(|[ahead, first, second]| [ahead, second, first]);
+    let [first, second, third, fourth] = right.from_start;
+    for from_start in [right.from_start, [first, fourth, third, second]] {
+        let message = format!(
+            "The search tries {} from the start, and after that turns clockwise. {rule}",
+            spell(&from_start)
+        );
+        add(from_start, mirrored, message);
+    }
+    mistakes
+}
+
+fn dead_ends() -> Vec<Mistake> {
+    let unpopped =
+        "Dead ends are never popped, so the printed path holds every square that was tried.";
+    let unmarked =
+        "Dead ends are never marked as visited, so the picture shows them as part of the path.";
+    let kept = |pops: bool, marks: bool, advice: String| {
+        let message = format!("{advice} when you back out of a square.");
+        mistake(
+            FindingId::DeadEndsKept,
+            Change::DeadEnds { pops, marks },
+            message,
+        )
+    };
+    vec![
+        kept(false, true, format!("{unpopped} Pop it")),
+        kept(true, false, format!("{unmarked} Call markVisited")),
+        kept(false, false, format!("{unpopped} {unmarked} Do both")),
+    ]
+}

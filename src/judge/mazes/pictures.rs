@@ -1,0 +1,226 @@
+//! Reads the output of a search by agenda for its three facts: the echo, the verdict and the path.
+
+use mazegrade::search::Mark;
+use mazegrade::{Maze, Position};
+
+use super::answer::{Claim, Flaw, Reading};
+use super::blocks::{self, Block, Piece};
+use super::wording::Wording;
+use crate::result::observation::Observation;
+use crate::result::{Credit, FindingId};
+use crate::text::{lines, pattern, without_colour};
+
+const PATH: char = '+';
+
+/// Output divided into pictures of the maze, and everything else.
+pub struct Output {
+    pub pictures: Vec<Block>,
+    /// From both streams, since "no path" is often printed as an error.
+    pub prose: Vec<String>,
+    /// The line before the first picture.
+    header: Option<String>,
+}
+
+impl Output {
+    pub fn read(maze: &Maze, seen: &Observation) -> Self {
+        let mut output = Self {
+            pictures: Vec::new(),
+            prose: Vec::new(),
+            header: None,
+        };
+        for piece in blocks::split(maze, &without_colour(&seen.stdout)) {
+            match piece {
+                Piece::Picture(block) => {
+                    if output.pictures.is_empty() {
+                        output.header = output.prose.last().cloned();
+                    }
+                    output.pictures.push(block);
+                }
+                Piece::Line(line) => {
+                    let line = String::from_iter(line).trim().to_owned();
+                    let is_stray_row =
+                        line.starts_with('#') && line.chars().all(|c| "#.o*+ ".contains(c));
+                    if !is_stray_row {
+                        output.prose.push(line);
+                    }
+                }
+            }
+        }
+        let stderr = without_colour(&seen.stderr);
+        output
+            .prose
+            .extend(lines(&stderr).into_iter().map(str::to_owned));
+        output
+    }
+}
+
+/// The symbol that the maze file has at `at`.
+fn symbol(maze: &Maze, at: Position) -> char {
+    if at == maze.start() {
+        'o'
+    } else if at == maze.goal() {
+        '*'
+    } else if maze.is_open(at) {
+        '.'
+    } else {
+        '#'
+    }
+}
+
+/// The symbols that `picture` has on the open cells between the start and the goal.
+fn on_open_cells(maze: &Maze, picture: &Block) -> Vec<char> {
+    let mut symbols: Vec<char> = Vec::new();
+    for at in maze.positions().filter(|&at| symbol(maze, at) == '.') {
+        if let Some(c) = picture.at(at).filter(|c| !symbols.contains(c)) {
+            symbols.push(c);
+        }
+    }
+    symbols
+}
+
+pub fn read(maze: &Maze, solvable: bool, wording: &Wording, seen: &Observation) -> Reading {
+    let Output {
+        pictures,
+        prose,
+        header,
+    } = Output::read(maze, seen);
+    let mut reading = Reading::default();
+    reading.answer.claim = wording.claim(&prose);
+
+    let is_unmarked = |picture: &Block| {
+        let symbols = on_open_cells(maze, picture);
+        let has_plus = maze.positions().any(|at| picture.at(at) == Some(PATH));
+        // The only picture is the solved one if it has symbols of the student's own on it.
+        let own_marks = symbols.iter().any(|&c| !matches!(c, '.' | ' ' | '#'));
+        !has_plus && (pictures.len() > 1 || !own_marks)
+    };
+    let echo = pictures.first().filter(|first| is_unmarked(first));
+    let mut solved = pictures
+        .last()
+        .filter(|_| pictures.len() > usize::from(echo.is_some()));
+    let nothing_to_mark = maze.neighbours(maze.start()).any(|at| at == maze.goal());
+    match echo {
+        // The one picture could be either.
+        Some(_) if solved.is_none() && nothing_to_mark => {
+            solved = echo;
+            let message = "the maze is printed once, not both echoed and solved";
+            reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
+        }
+        Some(echo) => check_echo(maze, echo, header.as_deref(), &mut reading),
+        None => {
+            let message = "the maze is not echoed before it is solved";
+            reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
+        }
+    }
+    for picture in echo.into_iter().chain(solved) {
+        check_shape(maze, solvable, picture, &mut reading);
+    }
+    if let Some(solved) = solved {
+        let open = echo
+            .map(|echo| on_open_cells(maze, echo))
+            .unwrap_or_default();
+        read_marks(maze, solvable, solved, &open, &mut reading);
+        reading.picture = Some(solved.text.clone());
+    }
+    if solvable && reading.answer.claim == Claim::Nothing && reading.answer.marks.is_some() {
+        reading.answer.claim = Claim::Path;
+        let message = "the program does not say whether there is a path";
+        reading.add(Flaw::cosmetic(FindingId::MissingVerdict, message));
+    }
+    reading
+}
+
+fn check_echo(maze: &Maze, echo: &Block, header: Option<&str>, reading: &mut Reading) {
+    let redraws_open = matches!(on_open_cells(maze, echo)[..], [only] if only != '#');
+    for at in maze.positions() {
+        let wanted = symbol(maze, at);
+        let Some(found) = echo.at(at).filter(|&found| found != wanted) else {
+            continue;
+        };
+        let is_own_symbol = !"#.o*".contains(found) && (wanted != '.' || redraws_open);
+        let id = if is_own_symbol {
+            FindingId::PictureFormat
+        } else {
+            FindingId::WrongEcho
+        };
+        let message = format!("the echo has '{found}' at {at}, where the file has '{wanted}'");
+        reading.add(Flaw::cosmetic(id, message));
+    }
+    if let Some(size) = header.and_then(|line| pattern!(r"^(\d+)\s+(\d+)$").captures(line)) {
+        let shown = format!("{} {}", &size[1], &size[2]);
+        let right = format!("{} {}", maze.rows(), maze.cols());
+        let is_cropped = (echo.rows.len(), echo.cols.len()) != (maze.rows(), maze.cols());
+        if shown != right && !is_cropped {
+            let message = format!("the echo's header is {shown}, not {right}");
+            reading.add(Flaw::cosmetic(FindingId::WrongEcho, message));
+        }
+    }
+}
+
+fn check_shape(maze: &Maze, solvable: bool, picture: &Block, reading: &mut Reading) {
+    let which = |start: usize| if start == 0 { "last" } else { "first" };
+    let mut missing = Vec::new();
+    if picture.rows.len() < maze.rows() {
+        missing.push(format!("the {} row is missing", which(picture.rows.start)));
+    }
+    if picture.cols.len() < maze.cols() {
+        missing.push(format!(
+            "the rows have {} cells, not {}: the {} column is missing",
+            picture.cols.len(),
+            maze.cols(),
+            which(picture.cols.start)
+        ));
+    }
+    if !missing.is_empty() {
+        let credit = if solvable {
+            Credit::Nothing
+        } else {
+            Credit::Presentation
+        };
+        let message = format!("in the picture of the maze, {}", missing.join(", and "));
+        reading.add(Flaw::new(FindingId::PictureCropped, credit, message));
+    }
+    if picture.spaced {
+        let message = "the maze is drawn with spaces between its cells, unlike the handout's";
+        reading.add(Flaw::cosmetic(FindingId::PictureFormat, message));
+    }
+}
+
+/// Reads the path off `solved`. `open` holds the symbols that the echo has on open cells.
+fn read_marks(maze: &Maze, solvable: bool, solved: &Block, open: &[char], reading: &mut Reading) {
+    let symbols = on_open_cells(maze, solved);
+    let is_own_mark = |c: char| !"#.o*+ ".contains(c) && !open.contains(&c);
+    let own_marks_are_the_path = solvable && !symbols.contains(&PATH);
+    let mut marks = Vec::with_capacity(maze.cells());
+    for at in maze.positions() {
+        let wanted = symbol(maze, at);
+        let Some(found) = solved.at(at) else {
+            marks.push(None);
+            continue;
+        };
+        let is_end = at == maze.start() || at == maze.goal();
+        let on_path = found == PATH || (is_own_mark(found) && own_marks_are_the_path);
+        let mark = if on_path { Mark::OnPath } else { Mark::Clear };
+        marks.push((!is_end).then_some(mark));
+        if found == wanted || (found == PATH && !is_end) || open.contains(&found) && !is_end {
+            continue;
+        }
+        let flaw = if is_end && (found == PATH || symbols.contains(&found)) {
+            let end = if at == maze.start() { "start" } else { "goal" };
+            let message =
+                format!("the {end} at {at} shows '{found}', and should keep its '{wanted}'");
+            Flaw::cosmetic(FindingId::MarkedEnds, message)
+        } else if on_path && !is_end {
+            let message = format!(
+                "'{found}' is drawn in the maze, where the handout marks the path with '+'"
+            );
+            Flaw::cosmetic(FindingId::PictureFormat, message)
+        } else {
+            let message =
+                format!("the picture has '{found}' at {at}, where the maze has '{wanted}'");
+            Flaw::cosmetic(FindingId::PictureFormat, message)
+        };
+        reading.add(flaw);
+    }
+    reading.answer.marks = Some(marks);
+}

@@ -1,0 +1,73 @@
+//! All that grading found in one submission, before any of it is priced. This is what is stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CheckId, Evidence, FindingId, Place, ReviewId, Status, Verdict};
+
+/// One thing that is wrong, however many checks it fails.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub id: FindingId,
+    pub message: String,
+    /// The checks that it explains.
+    pub checks: Vec<CheckId>,
+    /// The check that the message and the evidence come from: a visible one, if there is any.
+    pub example: CheckId,
+    pub evidence: Vec<Evidence>,
+    pub place: Option<Place>,
+    /// Named mistakes that would fail no check beyond those that nothing explains. Together, the
+    /// unexplained findings of a group cost at least as much as each of these.
+    pub at_least: Vec<FindingId>,
+}
+
+impl Finding {
+    /// The finding that `verdict` on the check `id` makes by itself.
+    pub fn of(id: &CheckId, verdict: &Verdict) -> Self {
+        Self {
+            id: verdict.finding().unwrap_or(FindingId::NotRun),
+            message: verdict.message.clone(),
+            checks: vec![id.clone()],
+            example: id.clone(),
+            evidence: verdict.evidence.clone(),
+            place: verdict.place.clone(),
+            at_least: Vec::new(),
+        }
+    }
+}
+
+/// Something that the grader could not decide, and the checks that wait on it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub id: ReviewId,
+    pub message: String,
+    pub checks: Vec<CheckId>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Assessment {
+    pub assignment: Option<String>,
+    /// Why there was nothing to grade, if there was not.
+    pub refusal: Option<String>,
+    /// Every check of each group that was run, in the order of the report.
+    pub verdicts: Vec<(CheckId, Verdict)>,
+    /// Each failed check is in at least one. Of two that share a check, the graver comes first.
+    pub findings: Vec<Finding>,
+    pub reviews: Vec<Review>,
+    pub notes: Vec<String>,
+    /// The Java files, by the paths that they were handed in under.
+    pub sources: Vec<String>,
+}
+
+impl Assessment {
+    pub fn refused(reason: String) -> Self {
+        Self {
+            refusal: Some(reason),
+            ..Self::default()
+        }
+    }
+
+    pub fn grader_failed(&self) -> bool {
+        let mut verdicts = self.verdicts.iter();
+        verdicts.any(|(_, verdict)| verdict.status == Status::Error)
+    }
+}

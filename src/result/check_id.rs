@@ -1,0 +1,108 @@
+//! What a check is called: `GROUP/name`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A kind of check. The checks of one group share its points.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Group {
+    Files,
+    Compile,
+    Structure,
+    Stack,
+    TestStack,
+    Agenda,
+    Arguments,
+    Ant,
+    Mazes,
+    Style,
+    Questions,
+}
+
+impl Group {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// The check of this group that is called `name`.
+    pub fn check(self, name: impl Into<String>) -> CheckId {
+        CheckId {
+            group: self,
+            name: name.into(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct CheckId {
+    pub group: Group,
+    pub name: String,
+}
+
+impl CheckId {
+    /// Whether the id, as it is written, starts with `prefix`.
+    pub fn starts_with(&self, prefix: &str) -> bool {
+        match prefix.split_once('/') {
+            Some((group, name)) => group == self.group.name() && self.name.starts_with(name),
+            None => self.group.name().starts_with(prefix),
+        }
+    }
+
+    /// Whether `text` is this id, as it is written.
+    pub fn is(&self, text: &str) -> bool {
+        text.split_once('/') == Some((self.group.name(), &self.name))
+    }
+}
+
+impl fmt::Display for CheckId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.group, self.name)
+    }
+}
+
+impl From<CheckId> for String {
+    fn from(id: CheckId) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for CheckId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let (group, name) = text.split_once('/').unwrap_or_default();
+        match Group::from_str(group) {
+            Ok(group) => Ok(group.check(name)),
+            Err(_) => Err(format!("`{text}` is not a check's id")),
+        }
+    }
+}
+
+/// The checks that `--only` selects, by prefix. With no prefix, all are selected.
+#[derive(Debug, Clone, Default, Hash)]
+pub struct Selection(pub Vec<String>);
+
+impl Selection {
+    pub fn includes(&self, id: &CheckId) -> bool {
+        self.0.is_empty() || self.0.iter().any(|prefix| id.starts_with(prefix))
+    }
+}

@@ -1,0 +1,141 @@
+//! The stable ids of findings and of reviews.
+
+use serde::{Deserialize, Serialize};
+
+/// One kind of thing that can be wrong. The shipped rubrics say what each means, and what it costs.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
+#[cfg_attr(test, derive(strum::EnumIter))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum FindingId {
+    // How an answer is shown.
+    ExtraOutput,
+    RewordedMessage,
+    PathFormat,
+    PictureFormat,
+    PictureCropped,
+    MarkedEnds,
+    MissingEcho,
+    WrongEcho,
+    MissingVerdict,
+    Inexact,
+
+    // The search, and what is said of it.
+    SearchOrder,
+    MarkOnRemoval,
+    AgendasSwapped,
+    OneAgenda,
+    ExploredAsPath,
+    PathReversed,
+    RowColumnSwapped,
+    PathConsumed,
+    DeadEndsKept,
+    StateNotReset,
+    NoStartCheck,
+    NeverSaysNotSolved,
+    MazeNotPrinted,
+    BadFileAccepted,
+    VerdictsSwapped,
+    ConstantVerdict,
+    NeverSaysNoPath,
+    ExceptionWhenUnsolvable,
+    PathNotShown,
+    NoSearch,
+
+    // A Stack, or an agenda, that does not work.
+    StackDoesNothing,
+    StackNotLifo,
+    StackLosesItems,
+    StackCannotGrow,
+    StackWrongPop,
+    StackWrongPeek,
+    StackWrongSize,
+    StackWrongIsEmpty,
+    StackNoException,
+    StackWrongException,
+    StackBrokenAfterException,
+    StackOneType,
+    StackSharedStorage,
+    StackInefficient,
+    AgendaBroken,
+
+    // The handouts' rules for the classes.
+    JavaStack,
+    NoRecursion,
+    PathNotOnStack,
+    StackNotGeneric,
+    StackNotAdt,
+    StackConstructor,
+    StackExposedField,
+    StackExtraMember,
+    ExceptionUnchecked,
+    TeststackExtraMember,
+    SolverSignature,
+    AgendaInterface,
+    AgendaClasses,
+    NoCellArray,
+    NoToString,
+
+    // These have no cost of their own, and lose what their checks do.
+    MissingFile,
+    JavadocHandedIn,
+    CompileError,
+    UncheckedArgument,
+    AntTarget,
+    TeststackMisses,
+    WrongAnswer,
+    Crash,
+    OverLimit,
+    NotRun,
+    /// Stands, in a student's copy, for whatever only hidden checks show.
+    Hidden,
+}
+
+impl FindingId {
+    /// Whether it loses what its checks do, and so cannot be given a cost.
+    pub fn is_priced_by_checks(self) -> bool {
+        self >= Self::MissingFile
+    }
+
+    /// Whether it is about how an answer is shown, and leaves the answer standing.
+    pub fn is_cosmetic(self) -> bool {
+        self < Self::SearchOrder
+    }
+
+    /// Whether each check that shows it shows another mistake, as with two missing files.
+    pub fn is_per_check(self) -> bool {
+        matches!(
+            self,
+            Self::MissingFile | Self::CompileError | Self::UncheckedArgument | Self::AntTarget
+        )
+    }
+
+    /// Whether it is also listed under `diagnoses` in the JSON report.
+    pub fn is_diagnosis(self) -> bool {
+        (Self::SearchOrder..=Self::StateNotReset).contains(&self)
+    }
+}
+
+/// One kind of thing that the grader cannot decide.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum ReviewId {
+    /// TestStack calls members that only the student's own Stack has.
+    OwnMembers,
+}

@@ -1,0 +1,246 @@
+//! The priced result that every report renders. Its fields are the JSON format.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CheckId, Evidence, FindingId, Group, Review, Status};
+
+const HIDDEN: &str = "the details of this check are hidden";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub id: CheckId,
+    pub status: Status,
+    pub message: String,
+    pub points: f64,
+    pub max_points: f64,
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+}
+
+/// A finding with what it cost: one line of the bill.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Charge {
+    pub id: FindingId,
+    pub message: String,
+    pub cost: f64,
+    pub checks: Vec<CheckId>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    /// The check that the message and the evidence come from.
+    pub example: CheckId,
+    /// Whether only hidden checks show it.
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+}
+
+/// A finding that a model of the search reproduces.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub id: FindingId,
+    pub message: String,
+    pub checks: Vec<CheckId>,
+}
+
+/// Where a marker might look. It moves no points.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hint {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+}
+
+/// Who handed a submission in.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    pub id: String,
+    pub name: String,
+    /// The id that the LMS's gradebook knows them by.
+    pub lms_id: Option<String>,
+    pub late: bool,
+}
+
+impl Student {
+    pub fn named(name: &str) -> Self {
+        Self {
+            id: name.to_owned(),
+            name: name.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Graded,
+    Ungraded,
+}
+
+/// The instructor's marks for one student.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Marked {
+    /// Points by check or by group.
+    pub points: BTreeMap<String, f64>,
+    /// Replaces the total.
+    #[serde(rename = "override")]
+    pub total: Option<f64>,
+    pub comment: String,
+}
+
+impl Marked {
+    /// Whether a mark sets the points of the check `id`, or of its group.
+    pub fn covers(&self, id: &CheckId) -> bool {
+        let mut items = self.points.keys();
+        items.any(|item| id.is(item) || item == id.group.name())
+    }
+}
+
+/// What one of the instructor's marks does to the total.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Adjustment {
+    /// A check, a group, or `override`.
+    pub item: String,
+    pub points: f64,
+    pub max_points: f64,
+    /// The points that it replaces, unless the item is all a person's to mark.
+    pub replaces: Option<f64>,
+    /// The score and every change add up to the total.
+    pub change: f64,
+}
+
+/// One group's share of a [`Grade`], with the instructor's marks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GroupTotal {
+    pub name: Group,
+    pub points: f64,
+    pub max_points: f64,
+    pub passed: usize,
+    pub automatic: usize,
+    /// Manual checks that have no mark yet.
+    pub unmarked: usize,
+    /// Whether the instructor has set the points of any of its automatic checks.
+    pub adjusted: bool,
+}
+
+/// The result of one submission.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    #[serde(flatten)]
+    pub student: Student,
+    pub assignment: Option<String>,
+    pub status: Standing,
+    /// Why it is ungraded.
+    pub reason: Option<String>,
+    /// The automatic points.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// The score with the instructor's marks.
+    pub total: Option<f64>,
+    pub max_total: f64,
+    pub marks: Marked,
+    pub checks: Vec<Check>,
+    pub diagnoses: Vec<Diagnosis>,
+    /// The dearest first. Their costs add up to what the score lacks.
+    pub findings: Vec<Charge>,
+    /// The reviews that no mark has settled.
+    pub review: Vec<Review>,
+    pub hints: Vec<Hint>,
+    pub groups: Vec<GroupTotal>,
+    pub adjustments: Vec<Adjustment>,
+    /// The checks, or whole groups, whose marks the total still lacks.
+    pub unmarked: Vec<String>,
+    pub notes: Vec<String>,
+    /// The Java files, by the paths that they were handed in under.
+    pub sources: Vec<String>,
+}
+
+impl Grade {
+    pub fn grader_failed(&self) -> bool {
+        let mut checks = self.checks.iter();
+        checks.any(|check| check.status == Status::Error)
+    }
+
+    pub fn check(&self, id: &CheckId) -> Option<&Check> {
+        self.checks.iter().find(|check| check.id == *id)
+    }
+
+    /// What the student may see. A hidden check keeps its points and loses all that explains
+    /// them, and so does a finding that only hidden checks show.
+    pub fn for_student(&self) -> Self {
+        let mut shown = self.clone();
+        let is_hidden = |id: &CheckId| self.check(id).is_none_or(|check| check.hidden);
+        for check in &mut shown.checks {
+            if check.hidden {
+                check.message = HIDDEN.to_owned();
+                check.cause = Some(FindingId::Hidden.to_string());
+                check.evidence.clear();
+            }
+        }
+        for finding in &mut shown.findings {
+            if finding.hidden {
+                finding.id = FindingId::Hidden;
+                finding.message = HIDDEN.to_owned();
+                finding.file = None;
+                finding.line = None;
+                finding.evidence.clear();
+            }
+        }
+        for review in &mut shown.review {
+            if review.checks.iter().all(is_hidden) {
+                review.message = HIDDEN.to_owned();
+            }
+        }
+        for diagnosis in &mut shown.diagnoses {
+            diagnosis.checks.retain(|id| !is_hidden(id));
+        }
+        shown.diagnoses.retain(|it| !it.checks.is_empty());
+        shown.hints.clear();
+        shown
+    }
+}
+
+/// The protections that student code runs under.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Protections {
+    pub landlock: bool,
+    pub seccomp: bool,
+    pub separate_user: bool,
+}
+
+impl fmt::Display for Protections {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut names = Vec::new();
+        for (in_force, name) in [
+            (self.landlock, "Landlock"),
+            (self.seccomp, "seccomp"),
+            (self.separate_user, "a separate user"),
+        ] {
+            if in_force {
+                names.push(name);
+            }
+        }
+        if names.is_empty() {
+            return f.write_str("none");
+        }
+        f.write_str(&names.join(", "))
+    }
+}
+
+/// What holds for a whole run. With `submissions`, it is the JSON report.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct RunFacts {
+    pub jdk: Option<String>,
+    /// `None` if no student code ran.
+    pub protections: Option<Protections>,
+    /// The seed of the generated mazes, by assignment.
+    pub seeds: BTreeMap<String, u64>,
+    /// Files in a class's download that belong to nobody.
+    pub unclaimed: Vec<String>,
+}

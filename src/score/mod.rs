@@ -1,0 +1,140 @@
+//! All arithmetic on points: findings, a rubric and marks in, a grade out. Nothing here does I/O.
+
+mod bill;
+mod marks;
+mod rounding;
+#[cfg(test)]
+mod tests;
+
+use crate::course::rubric::Rubric;
+use crate::result::{
+    Assessment, Charge, Check, Diagnosis, Finding, Grade, Marked, Selection, Standing, Status,
+    Student,
+};
+use bill::Bill;
+pub use marks::mark;
+pub use rounding::{apportion, rounded, scaled};
+
+/// The grade of a submission in which there was nothing to grade.
+pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
+    Grade {
+        student,
+        assignment: assessment.assignment,
+        status: Standing::Ungraded,
+        reason: assessment.refusal,
+        score: None,
+        max_score: 0.0,
+        total: None,
+        max_total: 0.0,
+        marks: Marked::default(),
+        checks: Vec::new(),
+        diagnoses: Vec::new(),
+        findings: Vec::new(),
+        review: Vec::new(),
+        hints: Vec::new(),
+        groups: Vec::new(),
+        adjustments: Vec::new(),
+        unmarked: Vec::new(),
+        notes: assessment.notes,
+        sources: assessment.sources,
+    }
+}
+
+/// Prices every check of `assessment`, and reports those that are selected.
+///
+/// An error among them leaves the submission ungraded.
+pub fn price(
+    student: Student,
+    mut assessment: Assessment,
+    rubric: &Rubric,
+    only: &Selection,
+) -> Grade {
+    let bill = Bill::of(&assessment, rubric);
+    let mut checks = Vec::new();
+    let mut costs = vec![0.0; assessment.findings.len()];
+    for (index, (id, verdict)) in assessment.verdicts.drain(..).enumerate() {
+        if !only.includes(&id) {
+            continue;
+        }
+        for (cost, charged) in costs.iter_mut().zip(&bill.charged) {
+            *cost += charged[index];
+        }
+        checks.push(Check {
+            hidden: rubric.hides(&id),
+            id,
+            status: verdict.status,
+            message: verdict.message,
+            points: rounding::tidy(bill.left[index]),
+            max_points: rounding::tidy(bill.worth[index]),
+            cause: verdict.cause.map(|cause| cause.to_string()),
+            evidence: verdict.evidence,
+        });
+    }
+
+    let automatic = || checks.iter().filter(|it| it.status != Status::Manual);
+    let score = rounded(automatic().map(|check| check.points).sum());
+    let max_score = rounded(automatic().map(|check| check.max_points).sum());
+    let max_total = rounded(checks.iter().map(|check| check.max_points).sum());
+    let error = checks.iter().find(|check| check.status == Status::Error);
+    let reason = error.map(|check| check.message.clone());
+
+    let costs = apportion(&costs, max_score - score);
+    let mut findings = Vec::new();
+    for (mut finding, cost) in assessment.findings.drain(..).zip(costs) {
+        finding.checks.retain(|id| only.includes(id));
+        if cost > 0.0 || !finding.checks.is_empty() {
+            findings.push(charge(finding, cost, rubric));
+        }
+    }
+    let diagnoses = diagnoses(&findings);
+    findings.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+    let mut review = std::mem::take(&mut assessment.reviews);
+    for review in &mut review {
+        review.checks.retain(|id| only.includes(id));
+    }
+
+    let mut grade = Grade {
+        max_score,
+        max_total,
+        checks,
+        diagnoses,
+        findings,
+        review,
+        reason,
+        ..ungraded(student, assessment)
+    };
+    if grade.reason.is_none() {
+        grade.status = Standing::Graded;
+        grade.score = Some(score);
+    }
+    marks::total_up(&mut grade);
+    grade
+}
+
+fn charge(finding: Finding, cost: f64, rubric: &Rubric) -> Charge {
+    Charge {
+        id: finding.id,
+        message: finding.message,
+        cost,
+        checks: finding.checks,
+        line: finding.place.as_ref().map(|place| place.line),
+        file: finding.place.map(|place| place.file),
+        hidden: rubric.hides(&finding.example),
+        example: finding.example,
+        evidence: finding.evidence,
+    }
+}
+
+fn diagnoses(findings: &[Charge]) -> Vec<Diagnosis> {
+    let mut diagnoses = Vec::new();
+    for finding in findings {
+        if finding.id.is_diagnosis() && !finding.checks.is_empty() {
+            diagnoses.push(Diagnosis {
+                id: finding.id,
+                message: finding.message.clone(),
+                checks: finding.checks.clone(),
+            });
+        }
+    }
+    diagnoses
+}
