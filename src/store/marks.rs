@@ -1,9 +1,9 @@
-//! marks.csv: the manual points, overrides and comments that the instructor keeps in a spreadsheet.
+//! marks.csv: the instructor's manual points, overrides and comments, kept in a spreadsheet.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::result::{CheckId, Marked, Student};
 use crate::table::{self, Table, is_titled, number};
@@ -23,7 +23,7 @@ pub struct Marks {
     rows: BTreeMap<String, (String, Marked)>,
 }
 
-/// An id without the apostrophe that guards it in a spreadsheet, which the spreadsheet may or may not save.
+/// An id without the apostrophe that guards it, which a spreadsheet may or may not save.
 fn unguarded(cell: &str) -> String {
     cell.trim().trim_start_matches('\'').trim().to_owned()
 }
@@ -34,36 +34,32 @@ pub struct Marksheet<'a> {
     pub unmarked: &'a [String],
 }
 
+/// The items that anyone's total lacks.
+fn unmarked_items<'a>(rows: &[Marksheet<'a>]) -> BTreeSet<&'a str> {
+    let items = rows.iter().flat_map(|row| row.unmarked);
+    items.map(String::as_str).collect()
+}
+
 /// The file to start from.
 pub fn blank(rows: &[Marksheet<'_>]) -> Result<Vec<u8>> {
-    let manual: BTreeSet<&str> = rows
-        .iter()
-        .flat_map(|row| row.unmarked)
-        .map(String::as_str)
-        .collect();
-    let header: Vec<String> = [ID, NAME]
-        .into_iter()
-        .chain(manual)
-        .chain([OVERRIDE, COMMENT])
-        .map(str::to_owned)
-        .collect();
-    let line = |row: &Marksheet<'_>| {
-        [
-            vec![table::text(&row.student.id), table::text(&row.student.name)],
-            vec![String::new(); header.len() - 2],
-        ]
-        .concat()
-    };
-    let lines: Vec<Vec<String>> = [header.clone()]
-        .into_iter()
-        .chain(rows.iter().map(line))
-        .collect();
-    table::write(
-        &lines,
-        b',',
-        lines.iter().flatten().any(|cell| !cell.is_ascii()),
-        false,
-    )
+    let mut header = vec![ID, NAME];
+    header.extend(unmarked_items(rows));
+    header.extend([OVERRIDE, COMMENT]);
+    let mut lines: Vec<Vec<String>> = vec![header.iter().map(|&it| it.to_owned()).collect()];
+    for row in rows {
+        let mut line = vec![table::text(&row.student.id), table::text(&row.student.name)];
+        line.resize(header.len(), String::new());
+        lines.push(line);
+    }
+    let needs_byte_order_mark = lines.iter().flatten().any(|cell| !cell.is_ascii());
+    table::write(&lines, b',', needs_byte_order_mark, false)
+}
+
+fn points(place: &str, title: &str, cell: &str) -> Result<f64> {
+    match number(cell) {
+        Some(points) if points >= 0.0 => Ok(points),
+        _ => bail!("{place}: `{title}` is \"{cell}\", which is not a number of points"),
+    }
 }
 
 impl Marks {
@@ -71,97 +67,97 @@ impl Marks {
     pub fn read(path: &Path, ids: &[CheckId]) -> Result<Self> {
         let has_id = |row: &Vec<String>| row.iter().any(|cell| is_titled(cell, ID));
         let table = Table::read(path, "an `id` column", |rows| rows.iter().position(has_id))?;
-        let items: Vec<String> = ids
-            .iter()
-            .flat_map(|id| [id.to_string(), id.group.to_string()])
-            .collect();
-        let known = || {
-            [ID, NAME, OVERRIDE, COMMENT]
-                .into_iter()
-                .chain(items.iter().map(String::as_str))
-        };
-        let title = |cell: &String| {
-            known()
-                .find(|name| is_titled(cell, name))
-                .unwrap_or(cell.trim())
-                .to_owned()
-        };
-        let mut marks = Self {
-            columns: table.rows[table.header].iter().map(title).collect(),
-            ..Self::default()
-        };
-        let mut seen = BTreeSet::new();
-        if let Some(twice) = marks
-            .columns
-            .iter()
-            .find(|&title| !title.is_empty() && !seen.insert(title))
-        {
-            bail!("{} has two columns called `{twice}`", path.display());
+        let mut known = Vec::from([ID, NAME, OVERRIDE, COMMENT].map(str::to_owned));
+        for id in ids {
+            known.extend([id.to_string(), id.group.to_string()]);
+        }
+
+        let mut marks = Self::default();
+        for cell in &table.rows[table.header] {
+            let ours = known.iter().find(|name| is_titled(cell, name));
+            let title = ours.map_or(cell.trim(), String::as_str).to_owned();
+            if !title.is_empty() && marks.columns.contains(&title) {
+                bail!("{} has two columns called `{title}`", path.display());
+            }
+            marks.columns.push(title);
         }
         for row in table.body() {
             let place = format!("{}, line {}", path.display(), table.lines[row]);
-            let (mut id, mut marked) = (String::new(), Marked::default());
-            for column in
-                (0..table.rows[row].len()).filter(|&column| !table.cell(row, column).is_empty())
-            {
-                let (title, cell) = (
-                    marks.columns.get(column).map_or("", String::as_str),
-                    table.cell(row, column),
-                );
-                let points = || {
-                    number(cell)
-                        .filter(|&points| points >= 0.0)
-                        .with_context(|| {
-                            format!(
-                                "{place}: `{title}` is \"{cell}\", which is not a number of points"
-                            )
-                        })
-                };
-                match title {
-                    ID => id = unguarded(cell),
-                    NAME => {}
-                    COMMENT => marked.comment = cell.replace("\r\n", "\n"),
-                    OVERRIDE => marked.total = Some(points()?),
-                    "" => bail!(
-                        "{place}: \"{cell}\" is in a column without a title. A cell with a comma in it needs quotes"
-                    ),
-                    _ if known().any(|name| name == title) => {
-                        marked.points.insert(title.to_owned(), points()?);
-                    }
-                    // Numbers under a mistyped title are marks that would be lost.
-                    _ if number(cell).is_none() => drop(marks.unread.insert(title.to_owned())),
-                    _ => bail!(
-                        "{place}: the column `{title}` is not a check, a group, `{OVERRIDE}` or `{COMMENT}`"
-                    ),
-                }
-            }
-            ensure!(
-                !id.is_empty() || marked == Marked::default(),
-                "{place}: these marks have no id"
-            );
-            let blank = marked == Marked::default();
-            match marks.rows.get(&id) {
-                Some((_, earlier)) if blank || *earlier == marked => {}
-                Some((first, earlier)) if *earlier != Marked::default() => {
-                    bail!("{place}: {id} already has other marks, in {first}")
-                }
-                _ => drop(marks.rows.insert(id, (place, marked))),
-            }
+            let (id, marked) = marks.read_row(&table.rows[row], &known, &place)?;
+            marks.add(id, place, marked)?;
         }
         Ok(marks)
     }
 
-    /// The key of a student's row. A spreadsheet drops the leading zeros of an id that is all digits.
+    /// A row's id and its marks. Only the columns with `known` titles are read.
+    fn read_row(
+        &mut self,
+        cells: &[String],
+        known: &[String],
+        place: &str,
+    ) -> Result<(String, Marked)> {
+        let mut id = String::new();
+        let mut marked = Marked::default();
+        for (column, cell) in cells.iter().enumerate() {
+            let cell = cell.trim();
+            if cell.is_empty() {
+                continue;
+            }
+            let title = self.columns.get(column).map_or("", String::as_str);
+            match title {
+                ID => id = unguarded(cell),
+                NAME => {}
+                COMMENT => marked.comment = cell.replace("\r\n", "\n"),
+                OVERRIDE => marked.total = Some(points(place, title, cell)?),
+                "" => bail!(
+                    "{place}: \"{cell}\" is in a column without a title. \
+                     A cell with a comma in it needs quotes"
+                ),
+                _ if known.iter().any(|name| name == title) => {
+                    let points = points(place, title, cell)?;
+                    marked.points.insert(title.to_owned(), points);
+                }
+                // Numbers under a mistyped title are marks that would be lost.
+                _ if number(cell).is_some() => bail!(
+                    "{place}: the column `{title}` is not a check, a group, \
+                     `{OVERRIDE}` or `{COMMENT}`"
+                ),
+                _ => {
+                    self.unread.insert(title.to_owned());
+                }
+            }
+        }
+        Ok((id, marked))
+    }
+
+    /// A student may have several rows, if no two of them give different marks.
+    fn add(&mut self, id: String, place: String, marked: Marked) -> Result<()> {
+        let is_blank = marked == Marked::default();
+        ensure!(
+            is_blank || !id.is_empty(),
+            "{place}: these marks have no id"
+        );
+        if let Some((first, earlier)) = self.rows.get(&id) {
+            if is_blank || *earlier == marked {
+                return Ok(());
+            }
+            if *earlier != Marked::default() {
+                bail!("{place}: {id} already has other marks, in {first}");
+            }
+        }
+        self.rows.insert(id, (place, marked));
+        Ok(())
+    }
+
+    /// The key of a student's row.
     fn key_of(&self, id: &str) -> Option<&String> {
         let id = unguarded(&table::text(id));
-        let short = id
-            .bytes()
-            .all(|byte| byte.is_ascii_digit())
-            .then(|| id.trim_start_matches('0'));
-        [Some(id.as_str()), short]
-            .into_iter()
-            .flatten()
-            .find_map(|key| Some(self.rows.get_key_value(key)?.0))
+        let mut key = id.as_str();
+        // A spreadsheet drops the leading zeros of an id that is all digits.
+        if !self.rows.contains_key(key) && key.bytes().all(|byte| byte.is_ascii_digit()) {
+            key = key.trim_start_matches('0');
+        }
+        Some(self.rows.get_key_value(key)?.0)
     }
 
     /// A student's marks, and where in the file they are.
@@ -169,49 +165,152 @@ impl Marks {
         self.rows.get(self.key_of(&student.id)?)
     }
 
-    /// Where the file and the class do not meet. The file is the instructor's, so it is they who mend it.
+    /// Whether there is a column for `item`, or for its group.
+    fn has_column_for(&self, item: &str) -> bool {
+        let mut titles = self.columns.iter();
+        titles.any(|title| title == item || item.starts_with(&format!("{title}/")))
+    }
+
+    /// Where the file and the class do not meet. It is the instructor's file, so they mend it.
     pub fn gaps(&self, rows: &[Marksheet<'_>]) -> Vec<String> {
-        let used: BTreeSet<&String> = rows
-            .iter()
-            .filter_map(|row| self.key_of(&row.student.id))
-            .collect();
-        let unused = self
-            .rows
-            .iter()
-            .filter(|(id, (_, marked))| !used.contains(id) && *marked != Marked::default());
-        let mut gaps: Vec<String> = unused
-            .map(|(id, (place, _))| {
-                format!("{place}: {id} is not in this class, so these marks are unused")
-            })
-            .collect();
-        gaps.extend(self.unread.iter().map(|title| {
-            format!("The column `{title}` of marks.csv is not one of ours, and is not read")
-        }));
-        let waiting = || rows.iter().filter(|row| !row.unmarked.is_empty());
-        let rowless: Vec<&str> = waiting()
-            .map(|row| row.student.id.as_str())
-            .filter(|id| self.key_of(id).is_none())
-            .collect();
-        gaps.extend(
-            (!rowless.is_empty())
-                .then(|| format!("Add a row to marks.csv for {}", rowless.join(", "))),
-        );
-        let absent = |item: &&String| {
-            !self
-                .columns
-                .iter()
-                .any(|title| title == *item || item.starts_with(&format!("{title}/")))
-        };
-        let absent: Vec<&String> = waiting()
-            .flat_map(|row| row.unmarked)
-            .filter(absent)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        gaps.extend(
-            (!absent.is_empty())
-                .then(|| format!("Add a column to marks.csv for {}", some_of(&absent))),
-        );
+        let mut used = BTreeSet::new();
+        let mut rowless = Vec::new();
+        for row in rows {
+            if let Some(key) = self.key_of(&row.student.id) {
+                used.insert(key);
+            } else if !row.unmarked.is_empty() {
+                rowless.push(row.student.id.as_str());
+            }
+        }
+
+        let mut gaps = Vec::new();
+        for (id, (place, marked)) in &self.rows {
+            if !used.contains(id) && *marked != Marked::default() {
+                gaps.push(format!(
+                    "{place}: {id} is not in this class, so these marks are unused"
+                ));
+            }
+        }
+        for title in &self.unread {
+            gaps.push(format!(
+                "The column `{title}` of marks.csv is not one of ours, and is not read"
+            ));
+        }
+        if !rowless.is_empty() {
+            gaps.push(format!("Add a row to marks.csv for {}", rowless.join(", ")));
+        }
+        let mut absent = Vec::from_iter(unmarked_items(rows));
+        absent.retain(|item| !self.has_column_for(item));
+        if !absent.is_empty() {
+            gaps.push(format!(
+                "Add a column to marks.csv for {}",
+                some_of(&absent)
+            ));
+        }
         gaps
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::result::Group;
+
+    fn read(text: impl AsRef<[u8]>) -> Result<Marks> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, text)?;
+        let ids = [Group::Style.check("code"), Group::Mazes.check("handout")];
+        Marks::read(file.path(), &ids)
+    }
+
+    fn marks_of(marks: &Marks, id: &str) -> Option<Marked> {
+        Some(marks.of(&Student::named(id))?.1.clone())
+    }
+
+    #[test]
+    fn marks_are_read_however_a_spreadsheet_saved_them() {
+        let expected = Marked {
+            points: [("style/code".to_owned(), 4.5), ("mazes".to_owned(), 0.0)].into(),
+            total: Some(80.0),
+            comment: "Tidy,\nclear".to_owned(),
+        };
+        for text in [
+            "id,name,style/code,mazes,override,comment\nann,Ann,4.5,0,80,\"Tidy,\nclear\"\n",
+            "\u{feff}sep=;\r\n;;\r\nID;Style/Code;MAZES;override;comment\r\n;;\r\n\
+             ann ;4,5;0;80,0;\"Tidy,\r\nclear\"\r\n",
+            "comment\toverride\tmazes\tstyle/code\tid\n\"Tidy,\nclear\"\t8E+01\t0\t4.50\tann",
+        ] {
+            let marks = read(text).unwrap();
+            assert_eq!(marks_of(&marks, "ann").as_ref(), Some(&expected), "{text}");
+            assert_eq!(marks_of(&marks, "bob"), None);
+        }
+    }
+
+    #[test]
+    fn an_id_is_found_without_its_guard_or_its_leading_zeros() {
+        let marks = read("id,override\n'=a,1\n=b,2\n42,3\n007,4\n7,5\nx,6\n").unwrap();
+        let total = |id| marks_of(&marks, id)?.total;
+        let ids = ["=a", "=b", "0042", "007", "7"];
+        assert_eq!(ids.map(total), [1.0, 2.0, 3.0, 4.0, 5.0].map(Some));
+        assert_eq!(total("0x"), None);
+    }
+
+    #[test]
+    fn a_blank_or_repeated_row_takes_nothing_away() {
+        let marks = read("id,override\nann,\nann,5\nann,\nann,5\n").unwrap();
+        let (place, marked) = marks.of(&Student::named("ann")).unwrap();
+        assert!(place.ends_with(", line 3"), "{place}");
+        assert_eq!(marked.total, Some(5.0));
+    }
+
+    #[test]
+    fn a_mark_that_could_be_lost_or_misread_is_refused() {
+        for (text, message) in [
+            ("id,style\n\nann,ten\n", "line 3: `style` is \"ten\""),
+            ("id,override\nann,-1\n", "not a number of points"),
+            ("id,overide\nann,50\n", "the column `overide`"),
+            ("id,style\nann,7,5\n", "in a column without a title"),
+            ("id,style\nann,1\nann,2\n", "line 3: ann already has other"),
+            ("id,style\n,1\n", "line 2: these marks have no id"),
+            ("id,style,Style\n", "two columns called `style`"),
+            ("student,style\n", "no header row"),
+        ] {
+            let error = read(text).err().expect(text).to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_blank_file_is_safe_to_open_and_reads_back_without_gaps() {
+        let students = ["=ann", "bö"].map(Student::named);
+        let unmarked = &["style/code".to_owned()];
+        let rows = students
+            .each_ref()
+            .map(|student| Marksheet { student, unmarked });
+        let text = String::from_utf8(blank(&rows).unwrap()).unwrap();
+        let expected = "\u{feff}id,name,style/code,override,comment\n'=ann,'=ann,,,\nbö,bö,,,\n";
+        assert_eq!(text, expected);
+        let marks = read(text).unwrap();
+        assert_eq!(marks_of(&marks, "=ann"), Some(Marked::default()));
+        assert_eq!(marks.gaps(&rows), [""; 0]);
+    }
+
+    #[test]
+    fn each_gap_between_the_file_and_the_class_is_named() {
+        let marks = read("id,style,mine\nann,5,ask\nanne,5,\ngone,,\n").unwrap();
+        let [ann, bob, done] = ["ann", "bob", "done"].map(Student::named);
+        let waiting = ["style/code", "mazes/handout"].map(str::to_owned);
+        let rows = [(&ann, &waiting[..]), (&bob, &waiting), (&done, &[])];
+        let gaps = marks.gaps(&rows.map(|(student, unmarked)| Marksheet { student, unmarked }));
+        let unused = "line 3: anne is not in this class, so these marks are unused";
+        assert!(gaps[0].ends_with(unused), "{gaps:?}");
+        assert_eq!(
+            gaps[1..],
+            [
+                "The column `mine` of marks.csv is not one of ours, and is not read",
+                "Add a row to marks.csv for bob",
+                "Add a column to marks.csv for mazes/handout",
+            ]
+        );
     }
 }
