@@ -1,13 +1,12 @@
 //! Fills in a gradebook that was downloaded from Canvas, or a grading worksheet from Moodle.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::files;
 use crate::report::Report;
-use crate::result::Grade;
+use crate::result::{Grade, Student};
 use crate::score::scaled;
 use crate::table::{Table, is_titled, number};
 use crate::text::{count, pattern};
@@ -56,38 +55,68 @@ fn moodle_header(rows: &[Vec<String>]) -> Option<usize> {
     rows[..first].iter().rposition(filled)
 }
 
-/// The one of `columns` that `wanted` names, with or without Canvas's number; or the only one there is.
+/// Whether `title` is `wanted`, with or without the number that Canvas puts after it.
+fn is_called(title: &str, wanted: &str) -> bool {
+    let short = title.rsplit_once(" (").map_or(title, |(name, _)| name);
+    is_titled(title, wanted) || is_titled(short, wanted)
+}
+
+/// The one of `columns` that `wanted` names, or the only one there is.
 fn choose(table: &Table, columns: Vec<usize>, wanted: Option<&str>) -> Result<usize> {
-    let title = |&column: &usize| table.cell(table.header, column);
-    let named = |column: &usize| {
-        wanted.is_none_or(|wanted| {
-            is_titled(title(column), wanted)
-                || title(column)
-                    .rsplit_once(" (")
-                    .is_some_and(|it| is_titled(it.0, wanted))
-        })
-    };
-    if let [only] = columns
-        .iter()
-        .copied()
-        .filter(named)
-        .collect::<Vec<usize>>()[..]
-    {
+    ensure!(
+        !columns.is_empty(),
+        "it has no assignment's column, such as \"Maze (1234)\": \
+         create the assignment, and download it again"
+    );
+    let mut titles = Vec::new();
+    let mut named = Vec::new();
+    for column in columns {
+        let title = table.cell(table.header, column);
+        titles.push(format!("\"{title}\""));
+        if wanted.is_none_or(|wanted| is_called(title, wanted)) {
+            named.push(column);
+        }
+    }
+    if let [only] = named[..] {
         return Ok(only);
     }
-    let titles: Vec<String> = columns
-        .iter()
-        .map(|column| format!("\"{}\"", title(column)))
-        .collect();
-    match titles.is_empty() {
-        true => bail!(
-            "it has no assignment's column, such as \"Maze (1234)\": create the assignment, and download it again"
-        ),
-        false => bail!(
-            "name the column to fill with --gradebook-column: one of {}",
-            titles.join(", ")
-        ),
+    let titles = titles.join(", ");
+    bail!("name the column to fill with --gradebook-column: one of {titles}")
+}
+
+/// Canvas's column of ids. Moodle's first column is called ID too, in some languages.
+fn canvas_id_column(table: &Table) -> Option<usize> {
+    let id = table.column("ID")?;
+    for row in table.body() {
+        if participant(table.cell(row, id)).is_some() {
+            return None;
+        }
     }
+    Some(id)
+}
+
+/// What the column `grade` is out of, from among Canvas's `rows` that are not students.
+fn canvas_maximum(table: &Table, rows: &[usize], grade: usize) -> String {
+    for &row in rows {
+        if is_titled(table.cell(row, 0), "Points Possible") {
+            return table.cell(row, grade).to_owned();
+        }
+    }
+    // The title may be in another language. The other rows hold the posting policy, in words.
+    let mut cells = rows.iter().map(|&row| table.cell(row, grade));
+    let maximum = cells.find(|cell| number(cell).is_some());
+    maximum.unwrap_or_default().to_owned()
+}
+
+/// Moodle's column of maxima. In any language, it is the last with the same number for everyone.
+fn moodle_maximum_column(table: &Table, seats: &[Seat]) -> Option<usize> {
+    if let Some(column) = table.column("Maximum Grade") {
+        return Some(column);
+    }
+    (1..table.rows[table.header].len()).rfind(|&column| {
+        let first = table.cell(seats[0].row, column);
+        number(first).is_some() && seats.iter().all(|it| table.cell(it.row, column) == first)
+    })
 }
 
 impl Gradebook {
@@ -96,110 +125,79 @@ impl Gradebook {
         let table = Table::read(path, wanted, |rows| {
             canvas_header(rows).or_else(|| moodle_header(rows))
         })?;
-        // Moodle's first column is called ID in some languages.
-        let read = match table.column("ID").filter(|&id| {
-            table
-                .body()
-                .all(|row| participant(table.cell(row, id)).is_none())
-        }) {
-            Some(id) => Self::canvas(table, id, column),
-            None => Self::moodle(table, column),
+        Self::of(table, column).with_context(|| format!("in {}", path.display()))
+    }
+
+    fn of(table: Table, column: Option<&str>) -> Result<Self> {
+        let book = match canvas_id_column(&table) {
+            Some(id) => Self::canvas(table, id, column)?,
+            None => Self::moodle(table, column)?,
         };
-        let checked = read.and_then(|book| {
-            let maximum = &book.maximum;
-            ensure!(
-                maximum.is_empty() || number(maximum).is_some(),
-                "the column is out of \"{maximum}\", which is not a number"
-            );
-            Ok(book)
-        });
-        checked.with_context(|| format!("in {}", path.display()))
+        let maximum = &book.maximum;
+        ensure!(
+            maximum.is_empty() || number(maximum).is_some(),
+            "the column is out of \"{maximum}\", which is not a number"
+        );
+        Ok(book)
     }
 
     fn canvas(table: Table, id: usize, column: Option<&str>) -> Result<Self> {
-        let all = 0..table.rows[table.header].len();
-        let grade = choose(
-            &table,
-            all.filter(|&it| pattern!(r"\(\d+\)$").is_match(table.cell(table.header, it)))
-                .collect(),
-            column,
-        )?;
-        let logins: Vec<usize> = ["SIS User ID", "SIS Login ID"]
-            .into_iter()
-            .filter_map(|title| table.column(title))
-            .collect();
-        let seat = |row: usize| Seat {
-            row,
-            label: format!(
-                "{} ({})",
-                table.cell(row, table.column("Student").unwrap_or(0)),
-                table.cell(row, id)
-            ),
-            // A spreadsheet may have given the id decimals.
-            lms_id: number(table.cell(row, id))
-                .map_or_else(|| table.cell(row, id).to_owned(), |id| id.to_string()),
-            logins: logins
-                .iter()
-                .map(|&column| table.cell(row, column).to_owned())
-                .collect(),
-        };
-        let (students, others): (Vec<usize>, Vec<usize>) = table
-            .body()
-            .partition(|&row| !table.cell(row, id).is_empty());
-        // Other rows without an id hold the posting policy. The title may be in another language.
-        let titled = others
-            .iter()
-            .find(|&&row| is_titled(table.cell(row, 0), "Points Possible"));
-        let maximum = titled.or(others
-            .iter()
-            .find(|&&row| number(table.cell(row, grade)).is_some()));
-        let maximum = maximum.map_or("", |&row| table.cell(row, grade)).to_owned();
+        let mut assignments: Vec<usize> = (0..table.rows[table.header].len()).collect();
+        assignments.retain(|&it| pattern!(r"\(\d+\)$").is_match(table.cell(table.header, it)));
+        let grade = choose(&table, assignments, column)?;
+        let name = table.column("Student").unwrap_or(0);
+        let logins = ["SIS User ID", "SIS Login ID"].map(|title| table.column(title));
+        let mut seats = Vec::new();
+        let mut others = Vec::new();
+        for row in table.body() {
+            let id = table.cell(row, id);
+            if id.is_empty() {
+                others.push(row);
+                continue;
+            }
+            let logins = logins.into_iter().flatten();
+            seats.push(Seat {
+                row,
+                label: format!("{} ({id})", table.cell(row, name)),
+                // A spreadsheet may have given the id decimals.
+                lms_id: number(id).map_or_else(|| id.to_owned(), |id| id.to_string()),
+                logins: logins.map(|it| table.cell(row, it).to_owned()).collect(),
+            });
+        }
         Ok(Self {
-            seats: students.into_iter().map(seat).collect(),
+            seats,
             grade,
             comment: None,
-            maximum,
+            maximum: canvas_maximum(&table, &others, grade),
             table,
         })
     }
 
     fn moodle(table: Table, column: Option<&str>) -> Result<Self> {
-        let seat = |row: usize| {
-            let label = format!("{} ({})", table.cell(row, 1), table.cell(row, 0));
-            Some(Seat {
-                row,
-                label,
-                lms_id: participant(table.cell(row, 0))?.to_owned(),
-                logins: Vec::new(),
-            })
-        };
-        let seats: Vec<Seat> = table.body().filter_map(seat).collect();
+        let mut seats = Vec::new();
+        for row in table.body() {
+            if let Some(id) = participant(table.cell(row, 0)) {
+                seats.push(Seat {
+                    row,
+                    label: format!("{} ({})", table.cell(row, 1), table.cell(row, 0)),
+                    lms_id: id.to_owned(),
+                    logins: Vec::new(),
+                });
+            }
+        }
         let first = seats.first().context("it has no participant")?.row;
-        // Titles are in the site's language. In any, the grade comes just before its maximum, which is the same for all.
-        let all = || 1..table.rows[table.header].len();
-        let constant = |&column: &usize| {
-            number(table.cell(first, column)).is_some()
-                && seats
-                    .iter()
-                    .all(|it| table.cell(it.row, column) == table.cell(first, column))
+        let mut columns = 1..table.rows[table.header].len();
+        let maximum = moodle_maximum_column(&table, &seats);
+        // Titles are in the site's language. In any, the grade comes just before its maximum.
+        let grade = match (column, table.column("Grade"), maximum) {
+            (None, Some(grade), _) => grade,
+            (None, None, Some(maximum)) => maximum - 1,
+            _ => choose(&table, columns.clone().collect(), column)?,
         };
-        let maximum = table
-            .column("Maximum Grade")
-            .or_else(|| all().rfind(constant));
-        let grade = match table
-            .column("Grade")
-            .or(maximum.map(|maximum| maximum - 1))
-            .filter(|_| column.is_none())
-        {
-            Some(grade) => grade,
-            None => choose(&table, all().collect(), column)?,
-        };
-        let comment = all().rfind(|&it| {
+        let comment = columns.rfind(|&it| {
             pattern!(r"(?i)feedback|[ck]omm?ent").is_match(table.cell(table.header, it))
         });
-        let maximum = maximum
-            .map_or("", |column| table.cell(first, column))
-            .to_owned();
+        let maximum = maximum.map_or("", |it| table.cell(first, it)).to_owned();
         Ok(Self {
             seats,
             grade,
@@ -209,134 +207,311 @@ impl Gradebook {
         })
     }
 
-    /// The grade for the gradebook's column, and what the total is out of if it had to be scaled.
-    fn scaled(&self, outcome: &Grade, total: f64) -> (f64, Option<f64>) {
-        let automatic_only =
-            outcome.marks.points.is_empty() && Some(outcome.max_score) == number(&self.maximum);
-        match number(&self.maximum)
-            .filter(|&most| most > 0.0 && outcome.max_total > 0.0 && most != outcome.max_total)
-        {
-            Some(most) if !automatic_only => (
-                scaled(total, outcome.max_total, most),
-                Some(outcome.max_total),
-            ),
-            _ => (total, None),
+    /// What the column is out of, if `grade`'s total has to be scaled to it.
+    fn scale_for(&self, grade: &Grade) -> Option<f64> {
+        let most = number(&self.maximum)?;
+        let automatic_only = grade.marks.points.is_empty() && most == grade.max_score;
+        if automatic_only || most == grade.max_total || most <= 0.0 || grade.max_total <= 0.0 {
+            return None;
+        }
+        Some(most)
+    }
+
+    /// The row of `student`. The LMS's own id counts for more than a login.
+    fn row_of(&self, student: &Student) -> Option<usize> {
+        let key = student.lms_id.as_ref().unwrap_or(&student.id);
+        if let Some(seat) = self.seats.iter().find(|seat| seat.lms_id == *key) {
+            return Some(seat.row);
+        }
+        let seat = self.seats.iter().find(|seat| seat.logins.contains(key))?;
+        Some(seat.row)
+    }
+
+    /// The row and the total to put there, or why there are none. `rows` has every submission's.
+    fn entry(&self, grade: &Grade, rows: &[usize]) -> Result<(usize, f64)> {
+        let id = &grade.student.id;
+        let Some(row) = self.row_of(&grade.student) else {
+            bail!("no row matches the submission of {id}");
+        };
+        if rows.iter().filter(|&&other| other == row).count() > 1 {
+            bail!("{id} and another submission match one row, which is left as it was");
+        }
+        let old = self.table.cell(row, self.grade);
+        if !matches!(old, "" | "-") && number(old).is_none() {
+            bail!("{id} has \"{old}\" there, which is kept");
+        }
+        if !grade.review.is_empty() {
+            bail!("{id} has an open review, so no grade is filled in");
+        }
+        let Some(total) = grade.total else {
+            bail!("{id} is ungraded, so no grade is filled in");
+        };
+        Ok((row, total))
+    }
+
+    fn write_row(&mut self, row: usize, points: f64, grade: &Grade) {
+        let mut cell = points.to_string();
+        let semicolons = self.table.delimiter == b';';
+        if self.maximum.contains(',') || (semicolons && !self.maximum.contains('.')) {
+            cell = cell.replace('.', ",");
+        }
+        self.table.set(row, self.grade, cell);
+        if let Some(column) = self.comment {
+            let old = self.table.cell(row, column);
+            if old.is_empty() || old.starts_with(COMMENT_START) {
+                self.table.set(row, column, comment(&grade.for_student()));
+            }
         }
     }
 
-    /// Writes the filled copy at `path`, and returns what the instructor should know before uploading it.
+    /// Writes the filled copy at `path`, and says what to know before uploading it.
     pub fn fill(mut self, report: &Report<'_>, path: &Path) -> Result<Vec<String>> {
-        let (mut remarks, mut taken, mut filled, mut scale) =
-            (Vec::new(), BTreeSet::new(), 0, None);
-        let decimal = if self.table.delimiter == b';' && !self.maximum.contains('.')
-            || self.maximum.contains(',')
-        {
-            ","
-        } else {
-            "."
-        };
-        let seat_of = |student: &crate::result::Student| {
-            let key = student.lms_id.as_ref().unwrap_or(&student.id);
-            self.seats
-                .iter()
-                .position(|seat| seat.lms_id == *key)
-                .or_else(|| self.seats.iter().position(|seat| seat.logins.contains(key)))
-        };
-        let seats: Vec<Option<usize>> = report
-            .rows
-            .iter()
-            .map(|row| seat_of(&row.student))
-            .collect();
-        let mut next = seats.iter();
-        report.grades.each(|outcome| {
-            let id = &outcome.student.id;
-            let Some(&Some(seat)) = next.next() else {
-                remarks.push(format!("Gradebook: no row matches the submission of {id}"));
-                return Ok(());
-            };
-            taken.insert(seat);
-            let row = self.seats[seat].row;
-            let old = self.table.cell(row, self.grade).to_owned();
-            if seats.iter().filter(|&&other| other == Some(seat)).count() > 1 {
-                remarks.push(format!(
-                    "Gradebook: {id} and another submission match one row, which is left as it was"
-                ));
-            } else if !matches!(old.as_str(), "" | "-") && number(&old).is_none() {
-                remarks.push(format!(
-                    "Gradebook: {id} has \"{old}\" there, which is kept"
-                ));
-            } else if !outcome.review.is_empty() {
-                remarks.push(format!(
-                    "Gradebook: {id} has an open review, so no grade is filled in"
-                ));
-            } else if let Some(total) = outcome.total {
-                let (grade, out_of) = self.scaled(&outcome, total);
-                let replaced = number(&old).filter(|&old| old != grade);
-                remarks.extend(
-                    replaced.map(|_| format!("Gradebook: {grade} replaces {old} for {id}")),
-                );
-                self.table
-                    .set(row, self.grade, grade.to_string().replace('.', decimal));
-                let ours = |&column: &usize| {
-                    self.table.cell(row, column).is_empty()
-                        || self.table.cell(row, column).starts_with(COMMENT_START)
-                };
-                if let Some(column) = self.comment.filter(ours) {
-                    self.table.set(row, column, comment(&outcome.for_student()));
+        let students = report.rows.iter().map(|row| &row.student);
+        let rows: Vec<usize> = students.filter_map(|it| self.row_of(it)).collect();
+        let mut remarks = Vec::new();
+        let mut filled = 0;
+        let mut scaled_from = None;
+        report.grades.each(|grade| {
+            let (row, mut points) = match self.entry(&grade, &rows) {
+                Ok(entry) => entry,
+                Err(reason) => {
+                    remarks.push(reason.to_string());
+                    return Ok(());
                 }
-                (filled, scale) = (filled + 1, scale.or(out_of));
-            } else {
-                remarks.push(format!(
-                    "Gradebook: {id} is ungraded, so no grade is filled in"
-                ));
+            };
+            if let Some(most) = self.scale_for(&grade) {
+                points = scaled(points, grade.max_total, most);
+                scaled_from.get_or_insert(grade.max_total);
             }
+            let old = self.table.cell(row, self.grade);
+            if number(old).is_some_and(|old| old != points) {
+                remarks.push(format!("{points} replaces {old} for {}", grade.student.id));
+            }
+            self.write_row(row, points, &grade);
+            filled += 1;
             Ok(())
         })?;
-        let unseated = self
-            .seats
-            .iter()
-            .enumerate()
-            .filter(|(seat, _)| !taken.contains(seat));
-        remarks.extend(unseated.map(|(_, seat)| {
-            format!("Gradebook: no submission matches the row of {}", seat.label)
-        }));
-        remarks.extend(scale.map(|out_of| {
-            format!(
-                "Gradebook: totals out of {out_of} were scaled to the column's {}",
-                self.maximum
-            )
-        }));
+        for seat in &self.seats {
+            if !rows.contains(&seat.row) {
+                remarks.push(format!("no submission matches the row of {}", seat.label));
+            }
+        }
+        if let Some(out_of) = scaled_from {
+            let most = &self.maximum;
+            remarks.push(format!(
+                "totals out of {out_of} were scaled to the column's {most}"
+            ));
+        }
         files::update(path, self.table.bytes()?)?;
         let title = self.table.cell(self.table.header, self.grade);
         remarks.push(format!(
-            "Gradebook: {} filled in under \"{title}\", in {}",
+            "{} filled in under \"{title}\", in {}",
             count(filled, "grade"),
             path.display()
         ));
-        Ok(remarks)
+        Ok(remarks
+            .iter()
+            .map(|it| format!("Gradebook: {it}"))
+            .collect())
     }
 }
 
-/// The points by group, the diagnoses and the instructor's comment, as the HTML that Moodle takes it for.
-fn comment(outcome: &Grade) -> String {
-    let groups = outcome.groups.iter().filter(|group| group.unmarked == 0);
-    let points: Vec<String> = groups
-        .map(|it| format!("{} {}/{}", it.name, it.points, it.max_points))
-        .collect();
-    let mut parts = vec![format!(
-        "{COMMENT_START}{}.",
-        if points.is_empty() {
-            "graded by hand".to_owned()
-        } else {
-            points.join(", ")
+/// The points by group, the findings and the instructor's comment, as HTML for Moodle.
+fn comment(grade: &Grade) -> String {
+    let mut points = Vec::new();
+    for group in &grade.groups {
+        if group.unmarked == 0 {
+            points.push(format!(
+                "{} {}/{}",
+                group.name, group.points, group.max_points
+            ));
         }
-    )];
-    parts.extend(
-        outcome
-            .findings
-            .iter()
-            .map(super::human::bill_line)
-            .chain([outcome.marks.comment.clone()]),
-    );
+    }
+    if points.is_empty() {
+        points.push("graded by hand".to_owned());
+    }
+    let mut parts = vec![format!("{COMMENT_START}{}.", points.join(", "))];
+    parts.extend(grade.findings.iter().map(super::human::bill_line));
+    parts.push(grade.marks.comment.clone());
     quick_xml::escape::partial_escape(parts.join(" ").trim()).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::spool::Spool;
+    use crate::result::{
+        Assessment, Charge, FindingId, Group, GroupTotal, Review, ReviewId, RunFacts,
+    };
+    use crate::score::ungraded;
+
+    /// Out of 90 automatic points, and of 100 in all.
+    fn grade(id: &str, total: f64) -> Grade {
+        Grade {
+            score: Some(total),
+            max_score: 90.0,
+            total: Some(total),
+            max_total: 100.0,
+            ..ungraded(Student::named(id), Assessment::default())
+        }
+    }
+
+    /// The filled copy of `book`, and every remark but the last, which says where the copy is.
+    fn fill(book: &str, column: Option<&str>, grades: &[Grade]) -> Result<(String, Vec<String>)> {
+        let folder = tempfile::tempdir()?;
+        let [given, filled] = ["given.csv", "filled.csv"].map(|name| folder.path().join(name));
+        std::fs::write(&given, book)?;
+        let spool = Spool::new();
+        for (place, grade) in grades.iter().enumerate() {
+            spool.put(place, grade)?;
+        }
+        let report = Report::new(RunFacts::default(), &spool, true, None)?;
+        let mut remarks = Gradebook::read(&given, column)?.fill(&report, &filled)?;
+        assert!(remarks.pop().unwrap().contains(" filled in under "));
+        Ok((std::fs::read_to_string(filled)?, remarks))
+    }
+
+    /// Checks that filling `book` puts `cell` in place of its `@`, and gives the remarks.
+    #[track_caller]
+    fn fills(book: &str, grades: &[Grade], cell: &str) -> Vec<String> {
+        let (filled, remarks) = fill(&book.replace('@', ""), None, grades).unwrap();
+        assert_eq!(filled, book.replace('@', cell));
+        remarks
+    }
+
+    #[test]
+    fn a_row_is_found_by_the_lms_id_before_any_login() {
+        let book = "Student,ID,SIS Login ID,Maze (8)\nBob,102,101,\nAnn,101.00,ann,@\n";
+        let mut downloaded = grade("ann_101", 80.5);
+        downloaded.student.lms_id = Some("101".to_owned());
+        for grade in [downloaded, grade("ann", 80.5)] {
+            let remarks = fills(book, &[grade], "80.5");
+            assert_eq!(
+                remarks,
+                ["Gradebook: no submission matches the row of Bob (102)"]
+            );
+        }
+    }
+
+    #[test]
+    fn totals_are_scaled_unless_the_column_is_out_of_the_automatic_points() {
+        let book = |most| format!("Student,ID,Maze (8)\nPoints Possible,,{most}\nAnn,1,@\n");
+        let mut grades = [grade("1", 80.0)];
+        for most in ["100.00", "90", "0", ""] {
+            assert_eq!(fills(&book(most), &grades, "80"), [""; 0]);
+        }
+        let remark = "Gradebook: totals out of 100 were scaled to the column's 50";
+        assert_eq!(fills(&book("50"), &grades, "40"), [remark]);
+        grades[0].marks.points.insert("style".to_owned(), 5.0);
+        fills(&book("90"), &grades, "72");
+    }
+
+    #[test]
+    fn the_files_dialect_and_decimal_mark_are_kept() {
+        for (most, cell) in [("50,00", "42,5"), ("50", "42,5"), ("50.00", "42.5")] {
+            let book =
+                format!("\u{feff}Name;ID;Maze (8)\r\n;;Manuell\r\nPunkte;;{most}\r\nA;1;@\r\n");
+            fills(&book, &[grade("1", 85.0)], cell);
+        }
+    }
+
+    #[test]
+    fn a_doubtful_row_is_left_as_it_was_and_named() {
+        let book = "Student,ID,SIS Login ID,Maze (8)\nA,1,,EX\nB,2,,7\nC,3,,\nD,4,dee,\n";
+        let mut grades = ["1", "2", "3", "4", "dee", "9"].map(|id| grade(id, 80.0));
+        grades[1].total = None;
+        grades[2].review.push(Review {
+            id: ReviewId::OwnMembers,
+            message: String::new(),
+            checks: vec![Group::TestStack.check("runs")],
+        });
+        let (filled, remarks) = fill(book, None, &grades).unwrap();
+        assert_eq!(filled, book);
+        let expected = [
+            "1 has \"EX\" there, which is kept",
+            "2 is ungraded, so no grade is filled in",
+            "3 has an open review, so no grade is filled in",
+            "4 and another submission match one row, which is left as it was",
+            "dee and another submission match one row, which is left as it was",
+            "no row matches the submission of 9",
+        ];
+        assert_eq!(remarks, expected.map(|it| format!("Gradebook: {it}")));
+    }
+
+    #[test]
+    fn only_a_grade_that_changes_is_said_to_be_replaced() {
+        let grades = ["1", "2", "3"].map(|id| grade(id, 80.0));
+        let (filled, remarks) = fill("ID,Maze (8)\n1,55\n2,80.00\n3,-\n", None, &grades).unwrap();
+        assert_eq!(filled, "ID,Maze (8)\n1,80\n2,80\n3,80\n");
+        assert_eq!(remarks, ["Gradebook: 80 replaces 55 for 1"]);
+    }
+
+    #[test]
+    fn the_column_is_named_or_is_the_only_one() {
+        let book = "ID,Quiz (7),Maze (8)\n1,9,\n";
+        for name in ["maze", "Maze (8)"] {
+            let (filled, _) = fill(book, Some(name), &[grade("1", 80.0)]).unwrap();
+            assert_eq!(filled, book.replace("9,", "9,80"));
+        }
+        for (book, column, message) in [
+            (book, None, "one of \"Quiz (7)\", \"Maze (8)\""),
+            (book, Some("Exam"), "--gradebook-column"),
+            ("Student,ID\nAnn,1\n", None, "no assignment's column"),
+            (
+                "Student,ID,M (8)\nPoints Possible,,x\n",
+                None,
+                "out of \"x\"",
+            ),
+            ("name,grade\nAnn,\n", None, "no header row"),
+        ] {
+            let error = format!("{:#}", fill(book, column, &[]).unwrap_err());
+            assert!(error.contains(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn moodles_grade_is_found_in_any_language_and_a_persons_comment_is_kept() {
+        for book in [
+            "Identifier,Full name,Grade,Maximum Grade,Feedback\nParticipant 41,Ann,@,50,Mine\n",
+            "ID,Name,Bewertung,Bestwertung,Kommentar\nTeilnehmer/in41,Ann,@,50,Mine\n",
+        ] {
+            fills(book, &[grade("41", 80.0)], "40");
+        }
+    }
+
+    #[test]
+    fn our_comment_is_renewed_with_the_students_copy_of_the_bill() {
+        let mut grade = grade("41", 80.0);
+        grade.marks.comment = "See <me>".to_owned();
+        grade.groups.push(GroupTotal {
+            name: Group::Mazes,
+            points: 20.0,
+            max_points: 30.0,
+            passed: 0,
+            automatic: 2,
+            unmarked: 0,
+            adjusted: false,
+        });
+        for (id, cost, hidden) in [
+            (FindingId::SearchOrder, 6.0, false),
+            (FindingId::PathReversed, 4.0, true),
+        ] {
+            grade.findings.push(Charge {
+                id,
+                message: "it is wrong".to_owned(),
+                cost,
+                checks: Vec::new(),
+                file: None,
+                line: None,
+                example: Group::Mazes.check("handout"),
+                hidden,
+                evidence: Vec::new(),
+            });
+        }
+        let book = "Identifier,Name,Grade,Feedback\nParticipant 41,Ann,,Autograder: stale\n";
+        let (filled, _) = fill(book, None, &[grade]).unwrap();
+        let row = "Participant 41,Ann,80,Autograder: mazes 20/30. -6 search-order: it is wrong \
+                   -4 hidden: the details of this check are hidden See &lt;me&gt;";
+        assert_eq!(filled.lines().nth(1), Some(row));
+    }
 }
