@@ -9,15 +9,7 @@ use crate::samples::lay_out;
 fn the_shipped_cases_pass_without_a_jdk_and_are_the_embedded_ones() {
     let rig = Rig::new();
     rig.put("cases", files_in(&project("cases")));
-    let without_jdk = |arguments: &str| {
-        expect(
-            rig.command(arguments)
-                .env("PATH", "")
-                .env_remove("JAVA_HOME"),
-            0,
-        )
-        .out
-    };
+    let without_jdk = |arguments: &str| expect(&mut rig.without_jdk(arguments), 0).out;
     let report = without_jdk("cases/ --format json");
     assert_eq!(report, without_jdk("--format json"));
     let graded = submissions(&report);
@@ -297,7 +289,9 @@ fn a_bad_rubric_is_refused_by_name() {
         ("[points]\n\"mazes/handout\" = 99", "but the group has 35"),
         ("hidden = [\"secret\"]", "`secret` in hidden"),
         ("[limits]\ncpu_seconds = -1", "limits.cpu_seconds is -1"),
-        ("format = 2", "rubric format 2"),
+        ("format = 3", "rubric format 3"),
+        ("[costs]\nsearch-order = 1", "needs `format = 2`"),
+        ("format = 2\n[costs]\nserch-order = 1", "`serch-order`"),
     ];
     for (rubric, message) in table {
         rig.write("cases/cs367/rubric.toml", rubric);

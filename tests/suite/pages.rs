@@ -14,6 +14,8 @@ const CLASS: &str = "results/index.html";
 const WRONG_PATH: &str = "results/feedback/swapped1.html";
 const LONG_LINE: &str = "results/feedback/swapped2.html";
 const LONG_NAME: &str = "wolfeschlegelsteinhausenbergerdorffhubertblaine_31430000207797";
+/// The scores in the class's table, each without the maximum that follows it.
+const SCORES: &str = "column(1).filter(Boolean).map(parseFloat)";
 const ORDINARY_NAME: &str = "de\u{a0}la\u{200c}Cruz";
 const COMMENT: &str = "Good\u{a0}work,\tMehr\u{200c}dad \u{1f469}\u{200d}\u{1f4bb}";
 
@@ -293,10 +295,10 @@ fn the_students_table_sorts_and_keeps_its_order_on_back() {
     let mut browser = Browser::start(&rig);
     browser.open(CLASS);
     browser.evaluate("clickHead('student'); clickHead('student'); clickHead('score')");
-    let ascending: Vec<f64> = serde_json::from_value(browser.evaluate("scores()")).unwrap();
+    let ascending: Vec<f64> = serde_json::from_value(browser.evaluate(SCORES)).unwrap();
     assert!(ascending.is_sorted() && ascending.first() < ascending.last());
     browser.evaluate("clickHead('score')");
-    let mut descending: Vec<f64> = serde_json::from_value(browser.evaluate("scores()")).unwrap();
+    let mut descending: Vec<f64> = serde_json::from_value(browser.evaluate(SCORES)).unwrap();
     descending.reverse();
     assert_eq!(descending, ascending);
 

@@ -115,7 +115,7 @@ fn github_annotates_the_students_own_lines_and_writes_a_summary() {
         rig.read("summary.md")
             .starts_with("earlier\n## mazegrade: ")
     );
-    has(rig.read("summary.md"), "\n      FAIL compile/TestStack");
+    has(rig.read("summary.md"), "\n        FAIL compile/TestStack");
 }
 
 #[test]

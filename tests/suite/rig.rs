@@ -169,6 +169,13 @@ impl Rig {
         command
     }
 
+    /// [`Self::command`], on a machine that has no Java.
+    pub fn without_jdk(&self, arguments: &str) -> Command {
+        let mut command = self.command(arguments);
+        command.env("PATH", "").env_remove("JAVA_HOME");
+        command
+    }
+
     /// [`Self::command`], with a terminal for its stdout and stderr.
     pub fn on_a_terminal(&self, arguments: &str) -> Command {
         match cfg!(target_os = "linux") {
@@ -216,6 +223,10 @@ pub fn ids(items: &[Value]) -> Vec<&str> {
 
 pub fn checks(submission: &Value) -> &[Value] {
     submission["checks"].as_array().unwrap()
+}
+
+pub fn findings(submission: &Value) -> &[Value] {
+    submission["findings"].as_array().unwrap()
 }
 
 #[track_caller]
