@@ -1,5 +1,7 @@
 //! The `--out` folder: results, regrading, the instructor's marks and gradebooks.
 
+use serde_json::Value;
+
 use crate::rig::*;
 use crate::samples::lay_out;
 
@@ -45,7 +47,7 @@ fn a_class_gets_a_summary_results_grades_and_feedback() {
     );
     has(
         rig.read("results/feedback/beta_102.txt"),
-        "Cause (path-reversed)",
+        "-4.37 path-reversed: ",
     );
     assert_eq!(files_in(&rig.path("results/feedback")).len(), 6);
     assert_eq!(
@@ -82,7 +84,7 @@ fn a_regrade_reuses_what_is_unchanged_and_says_whose_grade_moved() {
 
     rig.write("cases/cs367/rubric.toml", "[points]\nmazes = 40\n");
     let repriced = rig.run(GRADE, 1);
-    lacks(repriced.err, "reused");
+    has(repriced.err, "reused 4 unchanged results");
     has(repriced.out, "Moved: alpha_101 from 90 to 95");
 }
 
@@ -91,7 +93,9 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
     let rig = canvas();
     rig.run(GRADE, 1);
     let before = files_in(&rig.path("results"));
-    (0..8).for_each(|number| rig.put(&format!("class/new{number}"), model("cs367")));
+    for number in 0..4 {
+        rig.put(&format!("class/new{number}"), model("cs367"));
+    }
     let mut running = rig.command(&format!("{GRADE} --jobs 1")).spawn().unwrap();
     eventually(|| rig.path("results/.mazegrade/new0.json").exists());
     running.kill().unwrap();
@@ -106,7 +110,7 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
         rig.run(GRADE, 1).err,
         &format!("reused {kept} unchanged results"),
     );
-    assert_eq!(totals(&rig).len(), 11);
+    assert_eq!(totals(&rig).len(), 7);
 }
 
 #[test]
@@ -160,7 +164,7 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
     has(rig.run(GRADE, 1).out, "missing from 1 total (beta_102)");
     has(
         rig.read("results/feedback/beta_102.txt"),
-        "ADJUSTED mazes/handout",
+        "+4.37 mazes/handout: marked 8.75 / 8.75, in place of 4.38",
     );
     has(rig.read("results/feedback/alpha_101.txt"), "? / 10");
     rig.write("results/marks.csv", "id,style\nalpah_101,5\n");
@@ -241,10 +245,10 @@ fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
     }
 }
 
-#[test]
-fn cases_rubrics_results_and_marks_of_format_1_open_whole() {
+/// Regrades the stored `sample`, and gives its student as they were stored and as they are now.
+fn opens_whole(sample: &str) -> (Value, Value) {
     let rig = Rig::new();
-    rig.put(".", files_in(&project("tests/samples/format-1")));
+    rig.put(".", files_in(&project("tests/samples").join(sample)));
     lay_out(&rig, "class/student", "cs367", "path-reversed");
     let stored = submissions(&rig.read("results/results.json"));
     has(rig.run(GRADE, 0).out, "No grade moved");
@@ -263,8 +267,26 @@ fn cases_rubrics_results_and_marks_of_format_1_open_whole() {
     }
     for old in checks(&stored[0]) {
         let new = check(&now[0], old["id"].as_str().unwrap());
-        ["status", "points", "max_points", "hidden"]
-            .iter()
-            .for_each(|field| assert_eq!(new[field], old[field]));
+        for field in ["status", "points", "max_points", "hidden"] {
+            assert_eq!(new[field], old[field], "{field} of {}", old["id"]);
+        }
+    }
+    (stored[0].clone(), now[0].clone())
+}
+
+#[test]
+fn cases_rubrics_results_and_marks_of_format_1_open_whole() {
+    opens_whole("format-1");
+}
+
+#[test]
+fn cases_rubrics_results_and_marks_of_format_2_open_whole() {
+    let (stored, now) = opens_whole("format-2");
+    assert_eq!(ids(findings(&now)), ["path-reversed"]);
+    for field in ["id", "cost", "checks", "file", "line"] {
+        assert_eq!(findings(&now)[0][field], findings(&stored)[0][field]);
+    }
+    for field in ["review", "adjustments", "unmarked"] {
+        assert_eq!(now[field], stored[field]);
     }
 }
