@@ -11,6 +11,7 @@ mod gradescope;
 mod handouts;
 mod intake;
 mod pages;
+mod prices;
 mod reference;
 mod reports;
 mod rig;

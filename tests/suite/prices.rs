@@ -1,0 +1,202 @@
+//! Findings with costs: repricing without Java, the student's bill, and the class page.
+
+use std::sync::LazyLock;
+
+use crate::rig::*;
+use crate::samples::lay_out;
+
+/// Out of 50 automatic points, and 10 more for style.
+const GRADE: &str = "cases --class class --only structure --only mazes --only style --out results";
+const RUBRIC: &str = "cases/cs367/rubric.toml";
+const FORMAT_2: &str = "format = 2\n[generated]\ncount = 2\nseed = 5\n";
+
+/// A graded class. Ann is right; Bob reverses the path and exposes a field; Cy only exposes it.
+fn graded() -> Rig {
+    static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+        let rig = Rig::small();
+        rig.write(RUBRIC, FORMAT_2);
+        rig.put("class/ann", model("cs367"));
+        lay_out(&rig, "class/bob", "cs367", "path-reversed");
+        lay_out(&rig, "class/cy", "cs367", "public-field");
+        rig.write("class/bob/Stack.java", rig.read("class/cy/Stack.java"));
+        rig.run(GRADE, 0);
+        files_in(&rig.path("."))
+    });
+    let rig = Rig::new();
+    rig.put(".", FILES.clone());
+    rig
+}
+
+/// Grades again without a JDK, and gives the lines that say whose totals moved.
+#[track_caller]
+fn reprice(rig: &Rig) -> Vec<String> {
+    let ran = expect(&mut rig.without_jdk(GRADE), 0);
+    has(ran.err, "reused 3 unchanged results");
+    let moved = ran.out.lines().filter_map(|it| it.strip_prefix("Moved: "));
+    moved.map(str::to_owned).collect()
+}
+
+/// The cost and the id on each line of the bill in `feedback`.
+fn bill(feedback: &str) -> Vec<(f64, &str)> {
+    let mut bill = Vec::new();
+    for line in feedback.lines() {
+        if let Some(line) = line.strip_prefix("  -") {
+            let (cost, id) = line.split(':').next().unwrap().split_once(' ').unwrap();
+            bill.push((cost.parse().unwrap(), id));
+        }
+    }
+    bill
+}
+
+#[test]
+fn new_costs_weights_and_marks_need_no_jdk() {
+    let rig = graded();
+    let costs = format!("{FORMAT_2}[costs]\npath-reversed = 7\n");
+    rig.write(RUBRIC, &costs);
+    assert_eq!(reprice(&rig), ["bob from 44 to 41"]);
+    has(rig.read("results/feedback/bob.txt"), "-7 path-reversed: ");
+
+    rig.write(RUBRIC, format!("{costs}[points]\nmazes = 40\n"));
+    assert_eq!(
+        reprice(&rig),
+        ["ann from 50 to 60", "bob from 41 to 51", "cy from 48 to 58"]
+    );
+
+    rig.write("results/marks.csv", "id,style\ncy,8\n");
+    assert_eq!(reprice(&rig), ["cy from 58 to 66"]);
+}
+
+#[test]
+fn a_changed_submission_needs_a_jdk_and_without_one_no_report_changes() {
+    let rig = graded();
+    let before = files_in(&rig.path("results"));
+    rig.write(RUBRIC, format!("{FORMAT_2}[costs]\npath-reversed = 7\n"));
+    rig.put("class/cy", model("cs367"));
+    has(expect(&mut rig.without_jdk(GRADE), 2).err, "no JDK found");
+    assert_eq!(files_in(&rig.path("results")), before);
+}
+
+#[test]
+fn feedback_is_a_bill_with_the_dearest_first_that_adds_up_to_the_score() {
+    let rig = graded();
+    let feedback = rig.read("results/feedback/bob.txt");
+    assert_eq!(
+        bill(&feedback),
+        [(4.0, "path-reversed"), (2.0, "stack-exposed-field")]
+    );
+    has(feedback, "Score: 44 / 50");
+
+    rig.write(
+        RUBRIC,
+        format!("{FORMAT_2}[costs]\nstack-exposed-field = 4.5\n"),
+    );
+    reprice(&rig);
+    let feedback = rig.read("results/feedback/bob.txt");
+    assert_eq!(
+        bill(&feedback),
+        [(4.5, "stack-exposed-field"), (4.0, "path-reversed")]
+    );
+    has(feedback, "Score: 41.5 / 50");
+    let page = rig.read("results/feedback/bob.html");
+    assert!(page.find("−4.5<").unwrap() < page.find("−4<").unwrap());
+    has(page, "Score: 41.5 / 50");
+}
+
+#[test]
+fn feedback_shows_each_mark_and_says_when_a_total_is_unfinished() {
+    let rig = graded();
+    let marks = "id,style/code,style,structure,override\nann,4,,,\nbob,,9,19,\ncy,,,,55\n";
+    rig.write("results/marks.csv", marks);
+    reprice(&rig);
+    for format in ["txt", "html"] {
+        let feedback = |id: &str| {
+            let text = rig.read(&format!("results/feedback/{id}.{format}"));
+            text.replace("</td><td>", " ").replace("&#x2f;", "/")
+        };
+        let [ann, bob, cy] = ["ann", "bob", "cy"].map(feedback);
+        has(&ann, "+4 style/code: marked 4 / 5");
+        has(&ann, "Total so far: 54 / 60");
+        has(
+            &ann,
+            "unfinished: still to be marked are style/teststack-output",
+        );
+        has(&bob, "+1 structure: marked 19 / 20, in place of 18");
+        has(&bob, "+9 style: marked 9 / 10");
+        has(&bob, "marks: 54 / 60");
+        has(
+            &cy,
+            "+7 override: the instructor set the total to 55, in place of 48",
+        );
+        has(&cy, "marks: 55 / 60");
+        lacks(bob + &cy, "unfinished");
+    }
+}
+
+#[test]
+fn hidden_failures_fold_into_the_visible_finding_that_explains_them() {
+    let rig = graded();
+    let graded = submissions(&rig.read("results/results.json"));
+    let bob = by_id(&graded, "bob");
+    let finding = by_id(findings(bob), "path-reversed");
+    let mut hidden = lost(bob);
+    hidden.retain(|id| check(bob, id)["hidden"] == true);
+    assert_eq!(hidden.len(), 2);
+    for id in hidden {
+        has(&finding["checks"], id);
+    }
+    assert_eq!(finding["cost"], 4.0);
+    let feedback = rig.read("results/feedback/bob.txt");
+    assert_eq!(bill(&feedback).len(), 2);
+    has(&feedback, finding["message"].as_str().unwrap());
+    lacks(feedback, "are hidden");
+}
+
+#[test]
+fn a_finding_that_only_hidden_checks_show_gives_away_nothing_but_its_cost() {
+    let rig = Rig::small();
+    rig.write(RUBRIC, "format = 2\nhidden = [\"mazes/handout\"]\n");
+    lay_out(&rig, "class/bob", "cs367", "path-reversed");
+    let graded = rig.grade(GRADE, 0);
+    let message = findings(&graded[0])[0]["message"].as_str().unwrap();
+    assert_eq!(
+        bill(&rig.read("results/feedback/bob.txt")),
+        [(4.0, "hidden")]
+    );
+    for secret in ["path-reversed", message, "|+ooo|", "smallest maze"] {
+        has(rig.read("results/report/bob.html"), secret);
+        lacks(rig.read("results/feedback/bob.txt"), secret);
+        lacks(rig.read("results/feedback/bob.html"), secret);
+    }
+}
+
+#[test]
+fn the_class_page_links_the_students_of_each_finding_and_gives_each_rows_maximum() {
+    let rig = graded();
+    let page = rig.read("results/index.html");
+    let between = |start: &str, end: &str| {
+        has(&page, start);
+        let (_, rest) = page.split_once(start).unwrap();
+        rest.split_once(end).unwrap().0
+    };
+    let link = |id: &str| format!("<a href=\"report/{id}.html\">{id}</a>");
+    for (finding, students) in [
+        ("stack-exposed-field", &["bob", "cy"][..]),
+        ("path-reversed", &["bob"]),
+    ] {
+        let listed = between(&format!("{} × {finding}.", students.len()), "</details>");
+        assert_eq!(listed.matches("<a ").count(), students.len());
+        for id in students {
+            has(listed, &link(id));
+        }
+    }
+    for (id, score) in [("ann", 50), ("bob", 44), ("cy", 48)] {
+        assert!(rig.path(&format!("results/report/{id}.html")).is_file());
+        let row = between(&format!("<td class=\"name\">{}", link(id)), "</tr>");
+        for most in [50, 60] {
+            has(
+                row,
+                &format!("{score} <span class=\"faint\">/ {most}</span>"),
+            );
+        }
+    }
+}
