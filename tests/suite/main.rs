@@ -9,6 +9,7 @@ mod docs;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod handouts;
+mod imports;
 mod intake;
 mod pages;
 mod prices;
