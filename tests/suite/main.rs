@@ -18,6 +18,7 @@ mod reports;
 mod rig;
 mod running;
 mod samples;
+mod shared_jvm;
 
 #[cfg(not(target_os = "linux"))]
 #[test]

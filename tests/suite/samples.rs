@@ -1,4 +1,5 @@
-//! The tables of sample submissions in tests/samples: each must fail exactly the checks that it lists.
+//! The tables of sample submissions in tests/samples: each must get the findings and the score
+//! that it lists.
 
 use std::collections::BTreeMap;
 
@@ -7,25 +8,53 @@ use serde_json::Value;
 
 use crate::rig::*;
 
-/// The model solution, overlaid with the files in tests/samples/ASSIGNMENT/NAME if there are any, and then changed.
+const FULL_MARKS: f64 = 90.0;
+/// Scores are rounded to hundredths, and the points of checks are not.
+const ROUNDING: f64 = 0.0051;
+
+/// The model solution, overlaid with the files in tests/samples/ASSIGNMENT/NAME if there are any,
+/// and then changed.
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
-struct Sample {
+pub struct Sample {
     /// Another sample, whose files are laid over the model instead.
     base: Option<String>,
     remove: Vec<String>,
     /// A file, a text in it, and what replaces the text.
     edits: Vec<(String, String, String)>,
-    /// By group, the names of the checks that lose points; or `all`, or `all but` and the names of the rest.
-    fails: BTreeMap<String, String>,
-    diagnoses: Vec<String>,
+    /// Required: its score under the shipped rubric.
+    score: Option<f64>,
+    /// What that is out of, if a review leaves less than 90.
+    max_score: Option<f64>,
+    /// Required: its score under a format 1 rubric, with the shipped cases and generated mazes.
+    format_1_score: Option<f64>,
+    /// The ids of its findings, in the order of the report.
+    findings: Vec<String>,
+    /// The ids of its reviews.
+    review: Vec<String>,
+    /// The groups that the quick test grades it on, which must include all where it loses points.
+    /// By default, `mazes`.
+    concerns: Option<Vec<String>>,
+    /// By group, the names of the checks that fail; or `all`, or `all but` and the names of the
+    /// rest. Not compared if absent.
+    fails: Option<BTreeMap<String, String>>,
+    /// The ids of its diagnoses. Not compared if absent.
+    diagnoses: Option<Vec<String>>,
     /// Texts that its report must hold.
     says: Vec<String>,
-    score: Option<f64>,
-    max_score: Option<f64>,
 }
 
-fn table(assignment: &str) -> BTreeMap<String, Sample> {
+impl Sample {
+    /// The groups that it concerns.
+    pub fn groups(&self) -> Vec<&str> {
+        match &self.concerns {
+            Some(groups) => groups.iter().map(String::as_str).collect(),
+            None => vec!["mazes"],
+        }
+    }
+}
+
+pub fn table(assignment: &str) -> BTreeMap<String, Sample> {
     toml::from_str(
         &std::fs::read_to_string(project(&format!("tests/samples/{assignment}.toml"))).unwrap(),
     )
@@ -43,17 +72,15 @@ pub fn lay_out(rig: &Rig, folder: &str, assignment: &str, name: &str) {
     if overlay.exists() {
         rig.put(folder, files_in(&overlay));
     }
-    sample
-        .remove
-        .iter()
-        .for_each(|file| rig.remove(&format!("{folder}/{file}")));
-    sample
-        .edits
-        .iter()
-        .for_each(|(file, from, to)| rig.edit(&format!("{folder}/{file}"), from, to));
+    for file in &sample.remove {
+        rig.remove(&format!("{folder}/{file}"));
+    }
+    for (file, from, to) in &sample.edits {
+        rig.edit(&format!("{folder}/{file}"), from, to);
+    }
 }
 
-/// The checks that lost points, in the form of [`Sample::fails`].
+/// The checks that failed, in the form of [`Sample::fails`].
 fn failures(submission: &Value) -> BTreeMap<String, String> {
     let lost = lost(submission);
     let all = ids(checks(submission));
@@ -88,9 +115,10 @@ fn strings(value: &Value) -> String {
 
 /// The most cells a side, inside any walls, of the small maze that explains a diagnosis.
 fn smallest_side(submission: &Value) -> Option<usize> {
-    let evidence = checks(submission)
+    let evidence = findings(submission)
         .iter()
-        .filter_map(|check| check["evidence"].as_array())
+        .chain(checks(submission))
+        .filter_map(|it| it["evidence"].as_array())
         .flatten();
     let maze = evidence
         .into_iter()
@@ -104,135 +132,161 @@ fn smallest_side(submission: &Value) -> Option<usize> {
     Some(side - if maze.contains('#') { 2 } else { 0 })
 }
 
-fn each_sample_fails_exactly_its_checks(assignment: &str) {
+/// Where the figures of a graded submission do not add up.
+fn faults_of_arithmetic(submission: &Value) -> Vec<String> {
+    let number = |value: &Value| value.as_f64().unwrap();
+    let score = number(&submission["score"]);
+    let lost = number(&submission["max_score"]) - score;
+    let costs: f64 = findings(submission)
+        .iter()
+        .map(|it| number(&it["cost"]))
+        .sum();
+    let automatic = checks(submission)
+        .iter()
+        .filter(|it| it["status"] != "manual");
+    let points: f64 = automatic.map(|it| number(&it["points"])).sum();
+    let mut faults = Vec::new();
+    if (costs - lost).abs() > 1e-6 {
+        faults.push(format!("lost {lost}, but its findings cost {costs}"));
+    }
+    if (points - score).abs() > ROUNDING {
+        faults.push(format!("scores {score}, but its checks earn {points}"));
+    }
+    faults
+}
+
+/// Where a report, on all groups or on some, is not what `sample` lists.
+fn differences(sample: &Sample, submission: &Value) -> Vec<String> {
+    let (Some(listed), Some(_)) = (sample.score, sample.format_1_score) else {
+        return vec!["needs both `score` and `format_1_score`".to_owned()];
+    };
+    let Some(score) = submission["score"].as_f64() else {
+        return vec![format!("is ungraded: {}", submission["reason"])];
+    };
+    let mut wrong = faults_of_arithmetic(submission);
+    let lost = submission["max_score"].as_f64().unwrap() - score;
+    let to_lose = sample.max_score.unwrap_or(FULL_MARKS) - listed;
+    if (lost - to_lose).abs() > ROUNDING {
+        wrong.push(format!("loses {lost:.2}, not {to_lose:.2}"));
+    }
+    let ids_in = |field: &str| ids(submission[field].as_array().unwrap());
+    for (field, listed) in [
+        ("findings", Some(&sample.findings)),
+        ("review", Some(&sample.review)),
+        ("diagnoses", sample.diagnoses.as_ref()),
+    ] {
+        if listed.is_some_and(|listed| ids_in(field) != *listed) {
+            wrong.push(format!("has {field} = {:?}", ids_in(field)));
+        }
+    }
+    if let Some(mut listed) = sample.fails.clone() {
+        let groups = submission["groups"].as_array().unwrap();
+        listed.retain(|name, _| groups.iter().any(|group| group["name"] == *name));
+        for names in listed.values_mut() {
+            *names = names.split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        if failures(submission) != listed {
+            wrong.push(format!("fails {:?}", failures(submission)));
+        }
+    }
+    let said = strings(submission);
+    for text in &sample.says {
+        if !said.contains(text) {
+            wrong.push(format!("does not say {text:?}"));
+        }
+    }
+    if ids_in("diagnoses")
+        .iter()
+        .any(|&id| id != "state-not-reset")
+        && smallest_side(submission).is_none_or(|side| side > 5)
+    {
+        wrong.push("has no small maze".to_owned());
+    }
+    wrong
+}
+
+/// Samples that concern the same groups are graded as one class, to share a compiler.
+fn grade_on_what_each_concerns(assignment: &str) {
+    let table = table(assignment);
+    let mut classes: BTreeMap<Vec<&str>, Vec<&String>> = BTreeMap::new();
+    for (name, sample) in &table {
+        let mut groups = sample.groups();
+        groups.sort_unstable();
+        classes.entry(groups).or_default().push(name);
+    }
+    let mut wrong = Vec::new();
+    for (groups, names) in classes {
+        let rig = Rig::new();
+        for name in &names {
+            lay_out(&rig, &format!("class/{name}"), assignment, name);
+        }
+        let graded = rig.grade(
+            &format!("--class class --only {}", groups.join(" --only ")),
+            0,
+        );
+        for name in names {
+            for difference in differences(&table[name], by_id(&graded, name)) {
+                wrong.push(format!("{name}, on {groups:?}: {difference}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn grade_on_everything_in_both_formats(assignment: &str) {
+    const GRADE: &str = "cases --class class --out results --format json";
     let (rig, table) = (Rig::new(), table(assignment));
-    table
-        .keys()
-        .for_each(|name| lay_out(&rig, &format!("class/{name}"), assignment, name));
-    let graded = rig.grade("--class class", 0);
+    rig.put("cases", files_in(&project("cases")));
+    for name in table.keys() {
+        lay_out(&rig, &format!("class/{name}"), assignment, name);
+    }
+    let graded = submissions(&rig.run(GRADE, 0).out);
+
+    let path = format!("cases/{assignment}/rubric.toml");
+    let mut rubric: toml::Table = rig.read(&path).parse().unwrap();
+    rubric["format"] = 1.into();
+    rubric.remove("points");
+    rubric.remove("costs");
+    rig.write(&path, rubric.to_string());
+    let repriced = submissions(&expect(&mut rig.without_jdk(GRADE), 0).out);
+
     let mut wrong = Vec::new();
     for (name, sample) in &table {
-        let submission = by_id(&graded, name);
-        let words = |fails: &BTreeMap<String, String>| {
-            format!(
-                "{:?}",
-                fails
-                    .iter()
-                    .map(|(group, names)| (group, names.split_whitespace().collect::<Vec<_>>()))
-                    .collect::<Vec<_>>()
-            )
-        };
-        let (failures, diagnoses) = (
-            failures(submission),
-            ids(submission["diagnoses"].as_array().unwrap()),
-        );
-        let mut require = |holds: bool, problem: String| {
-            wrong.extend((!holds).then(|| format!("{name}: {problem}")))
-        };
-        require(
-            words(&failures) == words(&sample.fails),
-            format!("fails {failures:?}"),
-        );
-        require(
-            diagnoses == sample.diagnoses,
-            format!("diagnosed {diagnoses:?}"),
-        );
-        require(
-            submission["max_score"] == sample.max_score.unwrap_or(90.0),
-            format!("is out of {}", submission["max_score"]),
-        );
-        require(
-            (submission["score"] == submission["max_score"]) == failures.is_empty()
-                && sample
-                    .score
-                    .is_none_or(|score| submission["score"] == score),
-            format!("scores {}", submission["score"]),
-        );
-        sample.says.iter().for_each(|text| {
-            require(
-                strings(submission).contains(text),
-                format!("does not say {text:?}"),
-            )
-        });
-        if diagnoses.iter().any(|&id| id != "state-not-reset") {
-            require(
-                smallest_side(submission).is_some_and(|side| side <= 5),
-                "has no small maze".to_owned(),
-            );
+        let (new, old) = (by_id(&graded, name), by_id(&repriced, name));
+        for difference in differences(sample, new) {
+            wrong.push(format!("{name}: {difference}"));
+        }
+        if new["max_score"] != sample.max_score.unwrap_or(FULL_MARKS) {
+            wrong.push(format!("{name}: is out of {}", new["max_score"]));
+        }
+        if old["score"].as_f64() != sample.format_1_score {
+            wrong.push(format!("{name}: has format_1_score = {}", old["score"]));
+        }
+        for fault in faults_of_arithmetic(old) {
+            wrong.push(format!("{name}, in format 1: {fault}"));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
-fn each_cs367_sample_fails_exactly_its_checks() {
-    each_sample_fails_exactly_its_checks("cs367");
+fn each_cs367_sample_loses_its_points_in_the_groups_that_it_concerns() {
+    grade_on_what_each_concerns("cs367");
 }
 
 #[test]
-fn each_cmsc341_sample_fails_exactly_its_checks() {
-    each_sample_fails_exactly_its_checks("cmsc341");
-}
-
-/// Grades the samples that `chosen` picks twice. A class that could add a shutdown hook makes every run a fresh `java`.
-fn shared_and_fresh_agree(assignment: &str, only: &str, chosen: impl Fn(&str, &Sample) -> bool) {
-    let rig = Rig::small();
-    rig.put(
-        "cases",
-        files_in(&project("cases"))
-            .into_iter()
-            .filter(|(name, _)| name.contains("/no-path.")),
-    );
-    for (name, _) in table(assignment)
-        .iter()
-        .filter(|(name, sample)| chosen(name, sample))
-    {
-        lay_out(&rig, &format!("shared/{name}"), assignment, name);
-        lay_out(&rig, &format!("fresh/{name}"), assignment, name);
-        let folder = if assignment == "cs367" { "" } else { "src/" };
-        rig.write(
-            &format!("fresh/{name}/{folder}Hook.java"),
-            include_str!("../samples/Hook.java"),
-        );
-    }
-    let [shared, fresh] = ["shared", "fresh"]
-        .map(|class| rig.grade(&format!("cases --class {class} {only} --timeout 1.5"), 0));
-    assert!(!shared.is_empty());
-    for (shared, fresh) in shared.iter().zip(&fresh) {
-        for (a, b) in checks(shared).iter().zip(checks(fresh)) {
-            assert_eq!(
-                (&a["status"], &a["points"]),
-                (&b["status"], &b["points"]),
-                "{}: {a} but {b}",
-                shared["id"]
-            );
-            if a["id"].as_str().unwrap().starts_with("mazes/") {
-                assert_eq!(a["message"], b["message"], "{}", shared["id"]);
-            }
-        }
-    }
+#[ignore = "exhaustive: grades every sample on every group"]
+fn each_cs367_sample_gets_its_score_in_both_formats() {
+    grade_on_everything_in_both_formats("cs367");
 }
 
 #[test]
-fn the_shared_jvm_shows_what_a_fresh_java_would_on_cs367_mazes() {
-    shared_and_fresh_agree("cs367", "--only mazes", |_, _| true);
+fn each_cmsc341_sample_loses_its_points_in_the_groups_that_it_concerns() {
+    grade_on_what_each_concerns("cmsc341");
 }
 
 #[test]
-fn the_shared_jvm_shows_what_a_fresh_java_would_on_stacks_and_their_tests() {
-    shared_and_fresh_agree("cs367", "--only stack", |_, sample| {
-        sample.fails.contains_key("stack")
-    });
-    shared_and_fresh_agree("cs367", "--only teststack", |name, _| {
-        name.contains("teststack")
-    });
-}
-
-#[test]
-fn the_shared_jvm_shows_what_a_fresh_java_would_on_cmsc341() {
-    shared_and_fresh_agree(
-        "cmsc341",
-        "--only mazes --only agenda --only arguments",
-        |_, _| true,
-    );
+#[ignore = "exhaustive: grades every sample on every group"]
+fn each_cmsc341_sample_gets_its_score_in_both_formats() {
+    grade_on_everything_in_both_formats("cmsc341");
 }

@@ -1,0 +1,113 @@
+//! The shared JVM must show what a fresh `java` for each run would.
+
+use crate::rig::*;
+use crate::samples::{lay_out, table};
+
+const CMSC341_GROUPS: [&str; 3] = ["mazes", "agenda", "arguments"];
+
+/// Makes the model in `folder` call tests/samples/Witness.java wherever `group` runs it.
+fn add_witness(rig: &Rig, folder: &str, assignment: &str, group: &str) {
+    let (file, place, package) = match (assignment, group) {
+        ("cs367", "stack") => ("Stack.java", "public void push(E item) {", ""),
+        ("cs367", "teststack") => ("TestStack.java", "int failures = 0;", ""),
+        ("cs367", _) => ("MazeSolver.java", "public void solve() {", ""),
+        _ => (MAIN, MAIN_END, "package proj2;"),
+    };
+    rig.put(folder, model(assignment));
+    let file = format!("{folder}/{file}");
+    rig.edit(
+        &file,
+        place,
+        &format!("{place} Witness.requireSharedJvm();"),
+    );
+    let (beside, _) = file.rsplit_once('/').unwrap();
+    let witness = include_str!("../samples/Witness.java");
+    rig.write(
+        &format!("{beside}/Witness.java"),
+        format!("{package}{witness}"),
+    );
+}
+
+/// Grades the samples `names` on `groups` twice. A class that could add a shutdown hook makes every
+/// run a fresh `java`, and a witness among the samples proves that it did.
+fn shared_and_fresh_agree(assignment: &str, groups: &[&str], names: &[impl AsRef<str>]) {
+    assert!(!names.is_empty());
+    let rig = Rig::small();
+    let mut cases = files_in(&project("cases"));
+    cases.retain(|(name, _)| name.contains("/no-path."));
+    rig.put("cases", cases);
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    for class in ["shared", "fresh"] {
+        add_witness(&rig, &format!("{class}/witness"), assignment, groups[0]);
+        for name in &names {
+            lay_out(&rig, &format!("{class}/{name}"), assignment, name);
+        }
+    }
+    let sources = if assignment == "cs367" { "" } else { "src/" };
+    for name in names.iter().chain(&["witness"]) {
+        let hook = include_str!("../samples/Hook.java");
+        rig.write(&format!("fresh/{name}/{sources}Hook.java"), hook);
+    }
+    let only = groups.join(" --only ");
+    let [shared, fresh] = ["shared", "fresh"].map(|class| {
+        rig.grade(
+            &format!("cases --class {class} --only {only} --timeout 1.5"),
+            0,
+        )
+    });
+
+    assert_eq!(lost(by_id(&shared, "witness")), [""; 0]);
+    has(by_id(&fresh, "witness"), "in a JVM of its own");
+    for name in names {
+        let (shared, fresh) = (checks(by_id(&shared, name)), checks(by_id(&fresh, name)));
+        assert_eq!(ids(shared), ids(fresh), "{name}");
+        for (a, b) in shared.iter().zip(fresh) {
+            for field in ["status", "points"] {
+                assert_eq!(a[field], b[field], "{name}: {a} but {b}");
+            }
+            if a["id"].as_str().unwrap().starts_with("mazes/") {
+                assert_eq!(a["message"], b["message"], "{name}");
+            }
+        }
+    }
+}
+
+fn all_samples(assignment: &str) -> Vec<String> {
+    table(assignment).into_keys().collect()
+}
+
+fn cs367_samples_that_concern(group: &str) -> Vec<String> {
+    let mut table = table("cs367");
+    table.retain(|_, sample| sample.groups().contains(&group));
+    table.into_keys().collect()
+}
+
+#[test]
+fn a_cs367_solver_behaves_alike() {
+    shared_and_fresh_agree("cs367", &["mazes"], &["swallows-bad-file"]);
+}
+
+#[test]
+fn cmsc341_programs_that_keep_state_or_exit_behave_alike() {
+    shared_and_fresh_agree("cmsc341", &["mazes"], &["static-state", "exits-inside-try"]);
+}
+
+#[test]
+#[ignore = "exhaustive: starts a JVM for each run of each sample"]
+fn every_cs367_solver_behaves_alike() {
+    shared_and_fresh_agree("cs367", &["mazes"], &all_samples("cs367"));
+}
+
+#[test]
+#[ignore = "exhaustive: starts a JVM for each run of each sample"]
+fn every_stack_and_every_test_of_one_behaves_alike() {
+    for group in ["stack", "teststack"] {
+        shared_and_fresh_agree("cs367", &[group], &cs367_samples_that_concern(group));
+    }
+}
+
+#[test]
+#[ignore = "exhaustive: starts a JVM for each run of each sample"]
+fn every_cmsc341_program_behaves_alike() {
+    shared_and_fresh_agree("cmsc341", &CMSC341_GROUPS, &all_samples("cmsc341"));
+}
