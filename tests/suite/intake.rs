@@ -107,8 +107,8 @@ const CMSC341: [(&str, Untidy); 2] = [
     }),
 ];
 
-#[test]
-fn an_untidy_submission_is_graded_as_a_clean_one_on_a_copy_alone_or_in_a_class() {
+/// Grades every untidy submission in one class, and those that `alone` picks by themselves too.
+fn untidy_is_graded_as_clean(alone: impl Fn(&str) -> bool) {
     let rig = Rig::small();
     let mut notes = Vec::new();
     for (assignment, table) in [("cs367", &CS367[..]), ("cmsc341", &CMSC341)] {
@@ -129,12 +129,25 @@ fn an_untidy_submission_is_graded_as_a_clean_one_on_a_copy_alone_or_in_a_class()
     assert_eq!(graded.len(), notes.len());
     for (name, note) in notes {
         has(&by_id(&graded, name)["notes"], note);
-        assert_eq!(
-            &rig.grade(&format!("{QUICK} --only ant --submission class/{name}"), 0)[0],
-            by_id(&graded, name)
-        );
+        let in_class = by_id(&graded, name);
+        assert_eq!(lost(in_class), [""; 0], "{name}");
+        if alone(name) {
+            let arguments = format!("{QUICK} --only ant --submission class/{name}");
+            assert_eq!(&rig.grade(&arguments, 0)[0], in_class);
+        }
     }
     assert_eq!(files_in(&rig.path("class")), before);
+}
+
+#[test]
+fn an_untidy_submission_is_graded_as_a_clean_one_on_a_copy() {
+    untidy_is_graded_as_clean(|name| name == "litter");
+}
+
+#[test]
+#[ignore = "exhaustive: starts the grader once for each untidy submission"]
+fn every_untidy_submission_is_graded_alone_as_in_a_class() {
+    untidy_is_graded_as_clean(|_| true);
 }
 
 #[test]

@@ -75,10 +75,32 @@ fn after_a_few_timeouts_the_rest_run_under_the_short_limit_and_keep_their_marks(
     );
 }
 
-#[test]
-fn grades_are_the_same_at_one_job_and_on_a_machine_with_four_to_a_core() {
+/// Grades these CS367 samples and one of CMSC 341, with one job and then with `jobs`.
+fn same_report_at(jobs: usize, names: &[&str], only: &str) {
     let rig = Rig::new();
-    let jobs = 4 * std::thread::available_parallelism().unwrap().get();
+    for name in names {
+        lay_out(&rig, &format!("class/{name}"), "cs367", name);
+    }
+    lay_out(&rig, "class/agenda", "cmsc341", "search-order");
+    let report = |jobs: usize| {
+        let arguments = format!("--class class {only} --format json --jobs {jobs}");
+        rig.run(&arguments, 0).out
+    };
+    let alone = report(1);
+    assert_eq!(alone, report(jobs));
+    let graded = submissions(&alone);
+    let model = by_id(&graded, "model");
+    assert_eq!(model["score"], model["max_score"]);
+}
+
+#[test]
+fn grades_are_the_same_at_one_job_and_at_three() {
+    same_report_at(3, &["model", "go-south-order"], "--only mazes");
+}
+
+#[test]
+#[ignore = "exhaustive: loads the machine with four jobs to a core"]
+fn grades_are_the_same_at_one_job_and_on_a_machine_with_four_to_a_core() {
     let names = [
         "model",
         "path-by-concatenation",
@@ -89,17 +111,8 @@ fn grades_are_the_same_at_one_job_and_on_a_machine_with_four_to_a_core() {
         "three-item-teststack",
         "rows-for-columns",
     ];
-    names
-        .iter()
-        .for_each(|name| lay_out(&rig, &format!("class/{name}"), "cs367", name));
-    lay_out(&rig, "class/agenda", "cmsc341", "search-order");
-    let report = |jobs: usize| {
-        rig.run(&format!("--class class --format json --jobs {jobs}"), 0)
-            .out
-    };
-    let alone = report(1);
-    assert_eq!(alone, report(jobs));
-    assert_eq!(by_id(&submissions(&alone), "model")["score"], 90.0);
+    let cores = std::thread::available_parallelism().unwrap().get();
+    same_report_at(4 * cores, &names, "");
 }
 
 #[test]
@@ -109,14 +122,9 @@ fn without_a_jdk_the_grader_fails_and_earlier_reports_are_untouched() {
     let arguments = "cases --class class --only compile --out results";
     rig.run(arguments, 0);
     let before = files_in(&rig.path("results"));
+    rig.edit("class/student/Stack.java", "return count;", "return 0;");
     has(
-        expect(
-            rig.command(arguments)
-                .env("PATH", "")
-                .env_remove("JAVA_HOME"),
-            2,
-        )
-        .err,
+        expect(&mut rig.without_jdk(arguments), 2).err,
         "no JDK found",
     );
     has(
@@ -152,6 +160,10 @@ fn a_missing_ant_is_the_graders_error_and_never_a_score() {
         "cases --submission student --only ant --only files --out results --format json";
     rig.run(arguments, 0);
     let before = files_in(&rig.path("results"));
+    rig.write(
+        "student/questions.txt",
+        "Changed, so that it has to be run.",
+    );
     let ran = expect(
         rig.command(arguments)
             .env("PATH", "")
