@@ -28,10 +28,13 @@ impl std::fmt::Display for Cost {
 
 /// Runs mazegrade with its stdout in the file `stdout`.
 fn measure(rig: &Rig, arguments: &str) -> Cost {
+    measure_command(rig, rig.command(arguments))
+}
+
+fn measure_command(rig: &Rig, mut command: Command) -> Cost {
     let stdout = std::fs::File::create(rig.path("stdout")).unwrap();
     let began = Instant::now();
-    let mut child = rig
-        .command(arguments)
+    let mut child = command
         .stdout(stdout)
         .stderr(Stdio::null())
         .spawn()
@@ -50,10 +53,7 @@ fn measure(rig: &Rig, arguments: &str) -> Cost {
         kilobytes = peak.unwrap_or(kilobytes);
         std::thread::sleep((began.elapsed() / 100).min(std::time::Duration::from_millis(200)));
     }
-    assert!(
-        child.wait().unwrap().code() < Some(2),
-        "mazegrade {arguments} failed"
-    );
+    assert!(child.wait().unwrap().code() < Some(2), "{command:?} failed");
     Cost {
         seconds: began.elapsed().as_secs_f64(),
         megabytes: kilobytes / 1024.0,
@@ -61,9 +61,12 @@ fn measure(rig: &Rig, arguments: &str) -> Cost {
 }
 
 fn median(rig: &Rig, arguments: &str) -> Cost {
-    let mut costs: Vec<Cost> = (0..5).map(|_| measure(rig, arguments)).collect();
+    middle((0..5).map(|_| measure(rig, arguments)).collect())
+}
+
+fn middle(mut costs: Vec<Cost>) -> Cost {
     costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    costs.swap_remove(2)
+    costs.swap_remove(costs.len() / 2)
 }
 
 /// Writes distinct submissions in the folder `name`. Every fifth searches in the wrong order.
@@ -257,6 +260,33 @@ fn rubric(rig: &Rig) {
     }
 }
 
+/// The results are those of a real run on the full rubric. Each timed run has a cost of its own,
+/// so that each moves totals and rewrites feedback.
+fn reprice(rig: &Rig) {
+    const GRADE: &str = "cases --class class --out results --format json";
+    const RUBRIC: &str = "cases/cs367/rubric.toml";
+    rig.put("cases/cs367", files_in(&project("cases/cs367")));
+    enrol(rig, "class", "cs367", STUDENTS);
+    measure(rig, GRADE);
+    check_report(rig, STUDENTS);
+
+    let mut rubric: toml::Table = rig.read(RUBRIC).parse().unwrap();
+    let mut costs = Vec::new();
+    for price in [6.0, 7.0, 8.0, 9.0, 10.0] {
+        rubric["costs"]["search-order"] = price.into();
+        rig.write(RUBRIC, rubric.to_string());
+        costs.push(measure_command(rig, rig.without_jdk(GRADE)));
+        check_report(rig, STUDENTS);
+        let graded = submissions(&rig.read("stdout"));
+        let repriced = graded.iter().filter(|it| it["score"] == 90.0 - price);
+        assert_eq!(repriced.count(), STUDENTS / 5);
+    }
+    println!(
+        "{STUDENTS} submissions, repriced without a JDK: {}",
+        middle(costs)
+    );
+}
+
 fn main() {
     let named: Vec<String> = std::env::args()
         .skip(1)
@@ -267,6 +297,7 @@ fn main() {
         ("solve", solve as fn(&Rig)),
         ("class", class),
         ("rubric", rubric),
+        ("reprice", reprice),
         ("scale", scale),
     ] {
         if wanted(part) {
