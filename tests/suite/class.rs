@@ -1,5 +1,7 @@
 //! The `--out` folder: results, regrading, the instructor's marks and gradebooks.
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use crate::rig::*;
@@ -7,8 +9,22 @@ use crate::samples::lay_out;
 
 const GRADE: &str = "cases --class class --out results";
 
-/// A Canvas class: one right, one late and wrong, and one who handed in no Java. Ant is left out, since it is slow.
+/// A Canvas class: one right, one late and wrong, and one who handed in no Java. It has no reports
+/// yet, but its findings are stored, so that the tests share one run of Java.
 fn canvas() -> Rig {
+    static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+        let rig = handed_in();
+        lacks(rig.run(GRADE, 1).err, "reused");
+        let mut files = files_in(&rig.path("."));
+        files.retain(|(name, _)| !name.starts_with("results/") || name.contains("/.mazegrade/"));
+        files
+    });
+    let rig = Rig::new();
+    rig.put(".", FILES.clone());
+    rig
+}
+
+fn handed_in() -> Rig {
     let rig = Rig::small();
     rig.put("work/right", model("cs367"));
     lay_out(&rig, "work/wrong", "cs367", "path-reversed");
@@ -66,7 +82,7 @@ fn a_terminal_shows_progress_before_the_summary() {
 #[test]
 fn a_regrade_reuses_what_is_unchanged_and_says_whose_grade_moved() {
     let rig = canvas();
-    lacks(rig.run(GRADE, 1).err, "reused");
+    rig.run(GRADE, 1);
     let before = files_in(&rig.path("results"));
     let again = rig.run(GRADE, 1);
     has(again.err, "reused 3 unchanged results");
