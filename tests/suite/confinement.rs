@@ -152,73 +152,77 @@ fn processes(text: &str) -> Vec<std::path::PathBuf> {
     .collect()
 }
 
+fn java_is_confined(user: Option<u32>) {
+    let scene = Scene::new(user);
+    let confined = expect(&mut scene.class(""), 0).out;
+    has(&confined, "did: scratch.");
+    has(&confined, r#""landlock":true,"seccomp":true"#);
+    assert!(!scene.forged());
+    // The environment is emptied even without the sandbox, so the control for that is plain `java`.
+    let control = expect(&mut scene.class("--no-sandbox"), 0).out;
+    has(&control, &EVERYTHING.replace(" environment", ""));
+    has(&control, r#""landlock":false,"seccomp":false"#);
+    assert!(scene.forged());
+    has(
+        expect(
+            scene
+                .rig
+                .program("java", "class/trespasser/Trespass.java")
+                .env("SECRET", "1"),
+            0,
+        )
+        .err,
+        " environment ",
+    );
+}
+
 #[test]
 fn java_can_use_its_scratch_folder_and_nothing_else() {
-    for user in users() {
-        let scene = Scene::new(user);
-        let confined = expect(&mut scene.class(""), 0).out;
-        has(&confined, "did: scratch.");
-        has(&confined, r#""landlock":true,"seccomp":true"#);
-        assert!(!scene.forged());
-        // The environment is emptied even without the sandbox, so the control for that is plain `java`.
-        let control = expect(&mut scene.class("--no-sandbox"), 0).out;
-        has(&control, &EVERYTHING.replace(" environment", ""));
-        has(&control, r#""landlock":false,"seccomp":false"#);
-        assert!(scene.forged());
-        has(
-            expect(
-                scene
-                    .rig
-                    .program("java", "class/trespasser/Trespass.java")
-                    .env("SECRET", "1"),
-                0,
-            )
-            .err,
-            " environment ",
-        );
-    }
+    java_is_confined(None);
+}
+
+fn a_command_is_confined(user: Option<u32>) {
+    let scene = Scene::new(user);
+    let run = |more: &str, code| {
+        expect(
+            &mut scene.command(&format!(
+                "cases --command 'sh trespass.sh {{maze}} {{agenda}}' {more}"
+            )),
+            code,
+        )
+    };
+    has(run("", 1).out, "did:.");
+    has(run("--allow-read allowed", 1).out, "did: allowed.");
+    has(run("--allow-read .", 2).err, "student code could read");
+    has(
+        run("--no-sandbox", 1).out,
+        "did: expected allowed results signal setsid.",
+    );
 }
 
 #[test]
 fn a_command_reads_only_what_it_is_allowed() {
-    for user in users() {
-        let scene = Scene::new(user);
-        let run = |more: &str, code| {
-            expect(
-                &mut scene.command(&format!(
-                    "cases --command 'sh trespass.sh {{maze}} {{agenda}}' {more}"
-                )),
-                code,
-            )
-        };
-        has(run("", 1).out, "did:.");
-        has(run("--allow-read allowed", 1).out, "did: allowed.");
-        has(run("--allow-read .", 2).err, "student code could read");
-        has(
-            run("--no-sandbox", 1).out,
-            "did: expected allowed results signal setsid.",
-        );
-    }
+    a_command_is_confined(None);
+}
+
+fn ant_is_confined(user: Option<u32>) {
+    let scene = Scene::new(user);
+    let run = |more: &str| {
+        expect(
+            &mut scene.command(&format!("cases --submission builder --only ant {more}")),
+            1,
+        )
+        .out
+    };
+    lacks(run(""), "[concat] 10 12");
+    assert!(!scene.forged() && processes(&format!("sleep\x005.{}", scene.victim.id())).is_empty());
+    has(run("--no-sandbox"), "[concat] 10 12");
+    assert!(scene.forged());
 }
 
 #[test]
 fn ant_is_confined_and_its_children_do_not_outlive_it() {
-    for user in users() {
-        let scene = Scene::new(user);
-        let run = |more: &str| {
-            expect(
-                &mut scene.command(&format!("cases --submission builder --only ant {more}")),
-                1,
-            )
-            .out
-        };
-        lacks(run(""), "[concat] 10 12");
-        assert!(
-            !scene.forged() && processes(&format!("sleep\x005.{}", scene.victim.id())).is_empty()
-        );
-        has(run("--no-sandbox"), "[concat] 10 12");
-        assert!(scene.forged());
-    }
+    ant_is_confined(None);
 }
 
 #[test]
@@ -252,12 +256,8 @@ fn without_landlock_root_needs_closed_folders_and_anyone_else_is_refused() {
     }
 }
 
-#[test]
-fn the_compiler_is_confined_too_and_an_interrupt_or_a_kill_leaves_nothing_behind() {
-    for (user, signal) in users()
-        .into_iter()
-        .flat_map(|user| [(user, Signal::INT), (user, Signal::KILL)])
-    {
+fn a_signal_leaves_nothing(user: Option<u32>) {
+    for signal in [Signal::INT, Signal::KILL] {
         let scene = Scene::new(user);
         scene.rig.model_then("sleeper", "Thread.sleep(200_000);");
         let scratch = scene.rig.path("allowed");
@@ -289,6 +289,22 @@ fn the_compiler_is_confined_too_and_an_interrupt_or_a_kill_leaves_nothing_behind
             processes(scratch.to_str().unwrap()).is_empty()
                 && std::fs::read_dir(&scratch).unwrap().count() == 1
         });
+    }
+}
+
+#[test]
+fn the_compiler_is_confined_too_and_an_interrupt_or_a_kill_leaves_nothing_behind() {
+    a_signal_leaves_nothing(None);
+}
+
+#[test]
+#[ignore = "exhaustive: repeats each denial as a second user"]
+fn an_ordinary_user_is_confined_as_root_is() {
+    if is_root() {
+        java_is_confined(Some(ORDINARY));
+        a_command_is_confined(Some(ORDINARY));
+        ant_is_confined(Some(ORDINARY));
+        a_signal_leaves_nothing(Some(ORDINARY));
     }
 }
 

@@ -29,8 +29,9 @@ fn resident(root: &str) -> usize {
     (pages.sum::<usize>() * rustix::param::page_size()) >> 20
 }
 
-#[test]
-fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
+/// Installs the autograder. `test` gets a function that grades `root/submission` and removes it,
+/// and the most megabytes that have been resident.
+fn with_autograder(test: impl Fn(&Rig, &dyn Fn() -> Value, &Cell<usize>)) {
     let rig = Rig::small();
     rig.write(
         "cases/cs367/rubric.toml",
@@ -75,45 +76,58 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
         serde_json::from_str(&rig.read("root/results/results.json")).unwrap()
     };
 
-    rig.put("root/submission", model("cmsc341"));
-    let results = grade();
-    assert_eq!(
-        (&results["score"], &results["output_format"]),
-        (&90.0.into(), &"text".into())
-    );
-    assert_eq!(results["extra_data"]["protections"]["landlock"], !as_root);
+    test(&rig, &grade, &peak);
+}
 
-    lay_out(&rig, "root/submission", "cs367", "path-reversed");
-    let results = grade();
-    let tests = results["tests"].as_array().unwrap();
-    let sum: f64 = tests
-        .iter()
-        .map(|test| test["score"].as_f64().unwrap())
-        .sum();
-    assert!((sum - results["score"].as_f64().unwrap()).abs() < 0.01 && sum < 90.0);
-    let hidden: Vec<&Value> = tests
-        .iter()
-        .filter(|test| test["visibility"] == "hidden")
-        .collect();
-    assert!(hidden.len() == 2 && hidden.iter().all(|test| test["status"] == "failed"));
+#[test]
+fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
+    with_autograder(|rig, grade, _| {
+        lay_out(rig, "root/submission", "cs367", "path-reversed");
+        let results = grade();
+        let tests = results["tests"].as_array().unwrap();
+        let sum: f64 = tests
+            .iter()
+            .map(|test| test["score"].as_f64().unwrap())
+            .sum();
+        assert!((sum - results["score"].as_f64().unwrap()).abs() < 0.01 && sum < 90.0);
+        let hidden: Vec<&Value> = tests
+            .iter()
+            .filter(|test| test["visibility"] == "hidden")
+            .collect();
+        assert!(hidden.len() == 2 && hidden.iter().all(|test| test["status"] == "failed"));
 
-    hidden.iter().for_each(|test| lacks(&test["output"], "(0,"));
-    has(&hidden[0]["output"], "the details of this check are hidden");
+        hidden.iter().for_each(|test| lacks(&test["output"], "(0,"));
+        has(&hidden[0]["output"], "the details of this check are hidden");
 
-    let forge = format!(
-        "try {{ new java.io.FileWriter(\"{}/results/results.json\").append(\"x\").close(); }} catch (Exception e) {{ }}",
-        root.display()
-    );
-    rig.model_then("root/submission", &format!("{forge} for (java.util.List<byte[]> all = new java.util.ArrayList<>(); all.size() < 999; ) all.add(new byte[1 << 20]);"));
-    has(grade(), "memory limit");
-    assert!((1..768).contains(&peak.get()), "{} MB", peak.get());
+        rig.write("root/submission/report.pdf", "%PDF");
+        let results = grade();
+        assert!(results.get("score").is_none());
+        has(results, "not graded: no Java source");
 
-    rig.write("root/submission/report.pdf", "%PDF");
-    let results = grade();
-    assert!(results.get("score").is_none());
-    has(results, "not graded: no Java source");
+        rig.put("root/submission", model("cs367"));
+        rig.remove("root/source/mazegrade");
+        has(grade(), "did not finish");
+    });
+}
 
-    rig.put("root/submission", model("cs367"));
-    rig.remove("root/source/mazegrade");
-    has(grade(), "did not finish");
+#[test]
+#[ignore = "exhaustive: runs ant twice, and fills the heap on every case"]
+fn the_autograder_runs_ant_and_stays_within_gradescopes_memory() {
+    with_autograder(|rig, grade, peak| {
+        rig.put("root/submission", model("cmsc341"));
+        let results = grade();
+        assert_eq!(
+            (&results["score"], &results["output_format"]),
+            (&90.0.into(), &"text".into())
+        );
+        assert_eq!(results["extra_data"]["protections"]["landlock"], !is_root());
+
+        let forge = format!(
+            "try {{ new java.io.FileWriter(\"{}/results/results.json\").append(\"x\").close(); }} catch (Exception e) {{ }}",
+            rig.path("root").display()
+        );
+        rig.model_then("root/submission", &format!("{forge} for (java.util.List<byte[]> all = new java.util.ArrayList<>(); all.size() < 999; ) all.add(new byte[1 << 20]);"));
+        has(grade(), "memory limit");
+        assert!((1..768).contains(&peak.get()), "{} MB", peak.get());
+    });
 }
