@@ -1,8 +1,17 @@
 /** Tells the two ways of running apart: a program that calls this works only in the shared JVM. */
 class Witness {
+    static class InItsOwnJvm extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     static void requireSharedJvm() {
-        if (!System.getProperty("sun.java.command").startsWith("mazegrade.Host")) {
-            throw new IllegalStateException("in a JVM of its own");
+        for (StackTraceElement[] frames : Thread.getAllStackTraces().values()) {
+            for (StackTraceElement frame : frames) {
+                if (frame.getClassName().equals("mazegrade.Host")) {
+                    return;
+                }
+            }
         }
+        throw new InItsOwnJvm();
     }
 }

@@ -8,7 +8,7 @@ const CMSC341_GROUPS: [&str; 3] = ["mazes", "agenda", "arguments"];
 /// Makes the model in `folder` call tests/samples/Witness.java wherever `group` runs it.
 fn add_witness(rig: &Rig, folder: &str, assignment: &str, group: &str) {
     let (file, place, package) = match (assignment, group) {
-        ("cs367", "stack") => ("Stack.java", "public void push(E item) {", ""),
+        ("cs367", "stack") => ("Stack.java", "public Stack() {", ""),
         ("cs367", "teststack") => ("TestStack.java", "int failures = 0;", ""),
         ("cs367", _) => ("MazeSolver.java", "public void solve() {", ""),
         _ => (MAIN, MAIN_END, "package proj2;"),
@@ -57,7 +57,7 @@ fn shared_and_fresh_agree(assignment: &str, groups: &[&str], names: &[impl AsRef
     });
 
     assert_eq!(lost(by_id(&shared, "witness")), [""; 0]);
-    has(by_id(&fresh, "witness"), "in a JVM of its own");
+    has(by_id(&fresh, "witness"), "InItsOwnJvm");
     for name in names {
         let (shared, fresh) = (checks(by_id(&shared, name)), checks(by_id(&fresh, name)));
         assert_eq!(ids(shared), ids(fresh), "{name}");
