@@ -3,7 +3,6 @@
 const all = selector => [...document.querySelectorAll(selector)];
 const links = () => all("a").map(link => link.getAttribute("href"));
 const column = index => all("#students tbody tr").map(row => row.cells[index].textContent);
-const scores = () => column(1).filter(Boolean).map(Number);
 const clickHead = title => all("#students button").find(it => it.textContent === title).click();
 const fold = text => document.querySelector("details:not([open])").append(text);
 const fromBase64 = text => Array.from(atob(text), byte => byte.charCodeAt(0));

@@ -54,11 +54,15 @@ impl Sample {
     }
 }
 
+/// The samples in ASSIGNMENT.toml and in every ASSIGNMENT-TOPIC.toml.
 pub fn table(assignment: &str) -> BTreeMap<String, Sample> {
-    toml::from_str(
-        &std::fs::read_to_string(project(&format!("tests/samples/{assignment}.toml"))).unwrap(),
-    )
-    .unwrap()
+    let mut text = String::new();
+    for (name, bytes) in files_in(&project("tests/samples")) {
+        if name.starts_with(assignment) && name.ends_with(".toml") && !name.contains('/') {
+            text += &String::from_utf8(bytes).unwrap();
+        }
+    }
+    toml::from_str(&text).unwrap()
 }
 
 /// Writes the sample called `name` into `folder`.
