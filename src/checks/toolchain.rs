@@ -11,6 +11,7 @@ use super::session::Session;
 use super::support::{self, DRIVERS};
 use crate::course::{Assignment, Suite};
 use crate::judge::classes::Classes;
+use crate::result::outline::Outline;
 use crate::run::compiler::{ClassFile, Compilation, Compiled, Compilers, Sources};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
@@ -63,14 +64,28 @@ impl Toolchain {
         options: Vec<String>,
         cpu: Duration,
     ) -> Result<Compiled> {
-        self.compilers.compile(&Compilation {
+        self.compilers.compile(&self.job(sources, options, cpu))
+    }
+
+    /// Where things are in each of `sources`, by javac's parser.
+    pub fn outline(&self, sources: &Sources, cpu: Duration) -> Result<BTreeMap<String, Outline>> {
+        self.compilers.outline(self.job(sources, Vec::new(), cpu))
+    }
+
+    fn job<'a>(
+        &'a self,
+        sources: &'a Sources,
+        options: Vec<String>,
+        cpu: Duration,
+    ) -> Compilation<'a> {
+        Compilation {
             sandbox: &self.sandbox,
             jdk: &self.jdk,
             readable: &self.readable,
             options,
             sources,
             cpu,
-        })
+        }
     }
 
     /// Compiles our own Java, in which an error is never a student's.
@@ -130,6 +145,11 @@ impl<'a> GradingContext<'a> {
             .support
             .join(&self.suite.assignment.name)
             .join(name)
+    }
+
+    /// The CPU time for one compilation.
+    pub fn build_time(&self) -> Duration {
+        Duration::from_secs_f64(self.suite.rubric.limits.build_seconds)
     }
 
     pub fn setup(&self) -> Setup<'a> {

@@ -138,4 +138,14 @@ impl FindingId {
 pub enum ReviewId {
     /// TestStack calls members that only the student's own Stack has.
     OwnMembers,
+    /// TestStack reports an error on a stack that is correct.
+    ComplainsOfCorrectStack,
+    /// No way was found to put items on an agenda and take them off.
+    AgendaNotDriven,
+    /// The sources or build.xml may need another JDK than the one in use.
+    OtherJdk,
+    /// Several versions were handed in, and nothing shows which one counts.
+    SeveralVersions,
+    /// What the program prints could not be read as an answer.
+    OutputNotRead,
 }

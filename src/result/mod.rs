@@ -6,6 +6,7 @@ mod evidence;
 mod finding_id;
 mod grade;
 pub mod observation;
+pub mod outline;
 mod verdict;
 
 pub use assessment::{Assessment, Finding, Review};

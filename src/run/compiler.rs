@@ -10,12 +10,17 @@ use anyhow::{Context, Result, bail};
 
 use super::confine::Sandbox;
 use super::jvm::Setup;
+use super::outline;
 use super::process::Process;
 use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
 use crate::result::observation::{CompileError, Limits};
+use crate::result::outline::Outline;
 
-const SERVER: &str = include_str!("java/CompileServer.java");
+const SERVER: [&str; 2] = [
+    include_str!("java/CompileServer.java"),
+    include_str!("java/Outliner.java"),
+];
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow
 /// to start.
 const OPTIONS: &[&str] = &[
@@ -59,6 +64,13 @@ impl ClassFile {
 
 /// The classes, or why there are none.
 pub type Compiled = Result<Vec<ClassFile>, Vec<CompileError>>;
+
+#[derive(Default)]
+struct Reply {
+    classes: Vec<ClassFile>,
+    errors: Vec<CompileError>,
+    outlines: BTreeMap<String, Outline>,
+}
 
 struct Server {
     process: Process,
@@ -104,8 +116,25 @@ impl Compilers {
     }
 
     pub fn compile(&self, job: &Compilation<'_>) -> Result<Compiled> {
+        let Reply {
+            classes, errors, ..
+        } = self.ask(job)?;
+        Ok(if errors.is_empty() {
+            Ok(classes)
+        } else {
+            Err(errors)
+        })
+    }
+
+    /// Parses the sources without compiling them. One that defeats the parser has no outline.
+    pub fn outline(&self, mut job: Compilation<'_>) -> Result<BTreeMap<String, Outline>> {
+        job.options.push("--outline".to_owned());
+        Ok(self.ask(&job)?.outlines)
+    }
+
+    fn ask(&self, job: &Compilation<'_>) -> Result<Reply> {
         if job.sources.is_empty() {
-            return Ok(Ok(Vec::new()));
+            return Ok(Reply::default());
         }
         let mut slot = self.claim();
         let options: Vec<String> = OPTIONS
@@ -151,19 +180,31 @@ impl Compilers {
         };
         let message =
             "the compiler gave up on this file: it is too large or too deeply nested".to_owned();
-        Ok(Err(vec![CompileError {
+        let errors = vec![CompileError {
             file: file.to_owned(),
             line: 0,
             message,
             source: String::new(),
-        }]))
+        }];
+        Ok(Reply {
+            errors,
+            ..Reply::default()
+        })
     }
+}
+
+/// The server as the one file that `java` can launch: every import, and then every class.
+fn server_source() -> String {
+    let lines = SERVER.iter().flat_map(|source| source.lines());
+    let (imports, classes): (Vec<&str>, Vec<&str>) =
+        lines.partition(|it| it.starts_with("import "));
+    [imports, classes].concat().join("\n")
 }
 
 fn start(job: &Compilation<'_>) -> Result<Server> {
     let workspace = job.sandbox.workspace()?;
     let work_dir = workspace.work_dir()?;
-    let class_dir = workspace.class_dir([("CompileServer.java", SERVER)])?;
+    let class_dir = workspace.class_dir([("CompileServer.java", server_source())])?;
     let setup = Setup {
         sandbox: job.sandbox,
         jdk: job.jdk,
@@ -189,7 +230,7 @@ fn start(job: &Compilation<'_>) -> Result<Server> {
     })
 }
 
-fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Compiled> {
+fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Reply> {
     let mut fields: Vec<&[u8]> = Vec::new();
     while let Some((length, rest)) = reply.split_first_chunk::<4>() {
         let field;
@@ -197,8 +238,19 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Compiled> {
         fields.push(field);
     }
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (mut classes, mut errors) = (Vec::new(), Vec::new());
+    let Reply {
+        mut classes,
+        mut errors,
+        mut outlines,
+    } = Reply::default();
     for &[kind, file, key, value] in fields.as_chunks::<4>().0 {
+        if kind == b"outline" {
+            outlines.insert(
+                text(file),
+                outline::read(&text(value), sources.get(&text(file))?),
+            );
+            continue;
+        }
         if kind == b"class" {
             classes.push(ClassFile {
                 name: text(key),
@@ -224,9 +276,9 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Compiled> {
             source,
         });
     }
-    Some(if errors.is_empty() {
-        Ok(classes)
-    } else {
-        Err(errors)
+    Some(Reply {
+        classes,
+        errors,
+        outlines,
     })
 }

@@ -1,6 +1,8 @@
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
+import com.sun.source.util.Trees;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -31,6 +33,9 @@ import javax.tools.ToolProvider;
  * so it needs no access to any submission. It runs none of the code that it compiles.
  */
 public final class CompileServer {
+    /** The option that asks for each source to be outlined, and not compiled. */
+    private static final String OUTLINE = "--outline";
+
     private CompileServer() {}
 
     /** Answers requests until it is killed. */
@@ -49,10 +54,16 @@ public final class CompileServer {
             for (int left = requests.readInt(); left > 0; left -= 2) {
                 sources.add(new Source(text(requests), text(requests)));
             }
+            boolean outlines = options.remove(OUTLINE);
             Reply reply = new Reply(files);
             JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply::report, options, null, sources);
             task.addTaskListener(new Progress());
-            if (!task.call() && !reply.hasErrors) {
+            if (outlines) {
+                for (CompilationUnitTree unit : task.parse()) {
+                    String outline = Outliner.of(unit, Trees.instance(task).getSourcePositions());
+                    reply.add("outline", unit.getSourceFile(), "", outline.getBytes(StandardCharsets.UTF_8));
+                }
+            } else if (!task.call() && !reply.hasErrors) {
                 // javac gave up without a diagnostic, and cannot be trusted with another request.
                 System.exit(1);
             }
@@ -99,7 +110,10 @@ public final class CompileServer {
         }
     }
 
-    /** Gathers records of four fields: "error", file, line, message; or "class", file, name, bytes. */
+    /**
+     * Gathers records of four fields: "error", file, line, message; "class", file, name, bytes; or
+     * "outline", file, nothing, lines.
+     */
     private static final class Reply extends ForwardingJavaFileManager<JavaFileManager> {
         private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         private boolean hasErrors;

@@ -1,0 +1,61 @@
+//! Where things are in a Java source, as javac's parser found them.
+
+use std::ops::Range;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum NodeKind {
+    /// The whole declaration, named for the package.
+    Package,
+    /// The whole declaration, named for what it imports, such as `java.util.*`.
+    Import,
+    /// A class, interface, enum or record that is inside no other.
+    TopType,
+    /// The same, declared public.
+    PublicType,
+    /// The body of a static method, braces included, named for the method.
+    StaticMethod,
+    /// The body of a method that is not static, and is no constructor.
+    InstanceMethod,
+    /// A statement in a block or a `case`, before which another could be put.
+    Statement,
+    /// A statement without braces that is the whole of an `if`, `else` or loop.
+    BareStatement,
+    /// The condition of an `if`, a loop or a `?:`.
+    Condition,
+    /// The block of a `catch`, braces included.
+    Catch,
+    /// The first use in the file of a simple name.
+    Name,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub name: String,
+    /// Bytes of the source.
+    pub range: Range<usize>,
+}
+
+/// One source's nodes, each before those inside it. A file with errors gives what could be parsed.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Outline(pub Vec<Node>);
+
+impl Outline {
+    pub fn all(&self, kind: NodeKind) -> impl Iterator<Item = &Node> {
+        self.0.iter().filter(move |node| node.kind == kind)
+    }
+}
+
+/// `source` with each text put in at its byte. Texts for one place keep their order.
+pub fn with_insertions(source: &str, mut insertions: Vec<(usize, String)>) -> String {
+    insertions.sort_by_key(|(at, _)| *at);
+    let mut text = String::new();
+    let mut copied = 0;
+    for (at, inserted) in insertions {
+        text += &source[copied..at];
+        text += &inserted;
+        copied = at;
+    }
+    text + &source[copied..]
+}

@@ -1,0 +1,110 @@
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.CatchTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.DoWhileLoopTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.IfTree;
+import com.sun.source.tree.ImportTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.PackageTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.WhileLoopTree;
+import com.sun.source.util.SourcePositions;
+import com.sun.source.util.TreeScanner;
+import java.util.HashSet;
+import java.util.Set;
+import javax.lang.model.element.Modifier;
+
+/** Lists where things are in one parsed source: a line "KIND START END NAME" for each. */
+final class Outliner extends TreeScanner<Void, Tree> {
+    private final CompilationUnitTree unit;
+    private final SourcePositions positions;
+    private final StringBuilder lines = new StringBuilder();
+    private final Set<String> names = new HashSet<>();
+
+    private Outliner(CompilationUnitTree unit, SourcePositions positions) {
+        this.unit = unit;
+        this.positions = positions;
+    }
+
+    static String of(CompilationUnitTree unit, SourcePositions positions) {
+        Outliner outliner = new Outliner(unit, positions);
+        outliner.scan(unit, null);
+        return outliner.lines.toString();
+    }
+
+    @Override
+    public Void scan(Tree tree, Tree parent) {
+        if (tree == null) {
+            return null;
+        }
+        if (tree instanceof PackageTree declaration) {
+            add("package", tree, declaration.getPackageName());
+        } else if (tree instanceof ImportTree declaration) {
+            add("import", tree, declaration.getQualifiedIdentifier());
+        } else if (tree instanceof ClassTree type && parent == unit) {
+            boolean isPublic = type.getModifiers().getFlags().contains(Modifier.PUBLIC);
+            add(isPublic ? "public-type" : "top-type", tree, type.getSimpleName());
+        } else if (tree instanceof MethodTree method && method.getReturnType() != null) {
+            boolean isStatic = method.getModifiers().getFlags().contains(Modifier.STATIC);
+            add(isStatic ? "static-method" : "instance-method", method.getBody(), method.getName());
+        } else if (tree instanceof CatchTree clause) {
+            add("catch", clause.getBlock(), "");
+        } else if (tree instanceof IdentifierTree name) {
+            addName(tree, name.getName().toString());
+        } else if (tree instanceof MemberSelectTree member) {
+            addName(tree, member.getIdentifier().toString());
+        }
+        if (tree instanceof StatementTree && isInSequence(tree, parent)) {
+            add("statement", tree, "");
+        } else if (isBranch(tree, parent) && !(tree instanceof BlockTree)) {
+            add("bare-statement", tree, "");
+        }
+        add("condition", condition(tree), "");
+        return super.scan(tree, tree);
+    }
+
+    private static boolean isInSequence(Tree tree, Tree parent) {
+        return parent instanceof BlockTree
+                || parent instanceof CaseTree choice && choice.getCaseKind() == CaseTree.CaseKind.STATEMENT;
+    }
+
+    private static boolean isBranch(Tree tree, Tree parent) {
+        return parent instanceof IfTree choice && tree != choice.getCondition()
+                || parent instanceof WhileLoopTree loop && tree == loop.getStatement()
+                || parent instanceof DoWhileLoopTree doLoop && tree == doLoop.getStatement()
+                || parent instanceof ForLoopTree forLoop && tree == forLoop.getStatement()
+                || parent instanceof EnhancedForLoopTree each && tree == each.getStatement();
+    }
+
+    private static Tree condition(Tree tree) {
+        return switch (tree.getKind()) {
+            case IF -> ((IfTree) tree).getCondition();
+            case CONDITIONAL_EXPRESSION -> ((ConditionalExpressionTree) tree).getCondition();
+            case WHILE_LOOP -> ((WhileLoopTree) tree).getCondition();
+            case DO_WHILE_LOOP -> ((DoWhileLoopTree) tree).getCondition();
+            case FOR_LOOP -> ((ForLoopTree) tree).getCondition();
+            default -> null;
+        };
+    }
+
+    private void addName(Tree tree, String name) {
+        if (names.add(name)) {
+            add("name", tree, name);
+        }
+    }
+
+    private void add(String kind, Tree tree, Object name) {
+        if (tree != null) {
+            lines.append(kind).append(' ').append(positions.getStartPosition(unit, tree)).append(' ')
+                    .append(positions.getEndPosition(unit, tree)).append(' ').append(name).append('\n');
+        }
+    }
+}
