@@ -1,42 +1,21 @@
-//! Checks that bad arguments get a message and no stack trace. Either stream and any exit status will do.
+//! The `arguments` group: a bad command line must draw a complaint, and no solved maze.
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use mazegrade::AgendaKind;
 
-use crate::checks::mazes::JavaCandidate;
-use crate::checks::results::CheckResults;
-use crate::checks::session::LimitTier;
+use super::mazes::JavaCandidate;
+use super::results::CheckResults;
+use super::session::LimitTier;
 use crate::course::Assignment;
-use crate::judge::ending::{abnormal_exit, is_frame};
+use crate::judge::complaint;
+use crate::judge::mazes::MazeJudge;
 use crate::result::observation::Observation;
-use crate::result::{Evidence, FindingId, Group, Verdict};
-use crate::run::command::MAZE_FILE;
+use crate::result::{Group, Verdict};
 use crate::run::jvm::Request;
-use crate::text::lines;
 
-/// Each check, and the command lines that it tries.
-pub const CHECKS: [(&str, &[&[&str]]); 3] = [
-    ("too-few", &[&[], &[MAZE_FILE]]),
-    ("too-many", &[&[MAZE_FILE, "stack", "extra"]]),
-    ("unreadable-file", &[&["no-such-file.txt", "stack"]]),
-];
-
-/// The lines of both streams that have words in them.
-fn sentences(seen: &Observation) -> impl Iterator<Item = &str> {
-    let worded = |line: &&str| {
-        line.chars()
-            .filter(|&c| c.is_alphabetic() && c != 'o')
-            .count()
-            > 1
-            && *line != "null"
-    };
-    lines(&seen.stdout)
-        .into_iter()
-        .chain(lines(&seen.stderr))
-        .filter(worded)
-}
+const NO_SUCH_FILE: &str = "no-such-file.txt";
 
 pub fn check(
     assignment: &Assignment,
@@ -44,45 +23,49 @@ pub fn check(
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     candidate.session.begin_group();
-    // What the program prints on a good run, such as a title or a verdict, is no message about a bad one.
+    let agenda = Some(AgendaKind::Stack);
+    let probes = assignment.probes();
+    let good = probes
+        .each_ref()
+        .map(|maze| candidate.request(&assignment.maze_file(maze, ""), agenda));
+    let reader = MazeJudge::new(assignment, false);
+    let solves = |seen: &Observation| reader.read(&probes[0], agenda, seen).answer.shows_a_path();
+
+    // What the program prints on a good run, such as a title or a verdict, is no complaint.
     let mut usual = BTreeSet::new();
-    let probes = assignment
-        .probes()
-        .map(|maze| assignment.maze_file(&maze, ""));
-    for probe in &probes {
-        let seen = candidate.session.observe(
-            &candidate.request(probe, Some(AgendaKind::Stack)),
-            LimitTier::Light,
-        )?;
-        usual.extend(
-            sentences(&seen)
-                .filter(|_| seen.stdout.contains('#'))
-                .map(str::to_owned),
-        );
+    let mut works = false;
+    for request in &good {
+        let seen = candidate.session.observe(request, LimitTier::Light)?;
+        usual.append(&mut complaint::sentences(&seen, &request.arguments));
+        works |= solves(&seen);
     }
-    let judge = |seen: &Observation| {
-        let traced = seen.stdout.lines().chain(seen.stderr.lines()).any(is_frame);
-        let silent = sentences(seen).all(|line| usual.contains(line));
-        abnormal_exit(seen).unwrap_or_else(|| match (traced, silent) {
-            (true, _) => Verdict::fail(
-                FindingId::UncheckedArgument,
-                "the program prints a stack trace, not just a message",
-            ),
-            (_, true) => Verdict::fail(
-                FindingId::UncheckedArgument,
-                "the program does not say what is wrong",
-            )
-            .showing(Evidence::output("Its output", &seen.stdout, 6)),
-            _ => Verdict::pass(),
-        })
-    };
-    for (name, command_lines) in CHECKS {
+    if !works {
+        // It may be making a real complaint of good files too. Only what it always says is none.
+        let bare = Request {
+            arguments: Vec::new(),
+            ..good[0].clone()
+        };
+        let always =
+            complaint::sentences(&candidate.session.observe(&bare, LimitTier::Light)?, &[]);
+        usual.retain(|line| always.contains(line) || !complaint::sounds_like_one(line));
+    }
+
+    let right = &good[0].arguments;
+    for id in results.checks_of(Group::Arguments) {
+        let command_lines = match id.name.as_str() {
+            "too-few" => vec![Vec::new(), right[..1].to_vec()],
+            "too-many" => vec![[&right[..], &["extra".to_owned()]].concat()],
+            "unreadable-file" => vec![[&[NO_SUCH_FILE.to_owned()], &right[1..]].concat()],
+            _ => bail!("{id} is not a known check"),
+        };
         let mut verdict = Verdict::pass();
-        for &words in command_lines {
-            let arguments = words.iter().map(|&word| word.to_owned()).collect();
+        for arguments in command_lines {
             let request = Request {
                 arguments,
-                ..candidate.request(&probes[0], None)
+                ..good[0].clone()
+            };
+            let judge = |seen: &Observation| {
+                complaint::judge(seen, &request.arguments, &usual, solves(seen))
             };
             verdict = judge(
                 &candidate
@@ -90,18 +73,15 @@ pub fn check(
                     .confirm(&request, LimitTier::Light, &|seen| judge(seen).passed())?,
             );
             if !verdict.passed() {
-                let given = if words.is_empty() {
-                    "no arguments".to_owned()
-                } else {
-                    format!("`{}`", words.join(" "))
+                let given = match request.arguments.join(" ").as_str() {
+                    "" => "given no arguments: ".to_owned(),
+                    words => format!("given `{words}`: "),
                 };
-                verdict = verdict
-                    .after(&format!("given {given}: "))
-                    .because(FindingId::UncheckedArgument);
+                verdict = verdict.after(&given);
                 break;
             }
         }
-        results.record(Group::Arguments.check(name), verdict);
+        results.record(id, verdict);
     }
     Ok(())
 }

@@ -20,3 +20,4 @@ pub mod structure;
 pub mod support;
 pub mod teststack;
 pub mod toolchain;
+pub mod watch;

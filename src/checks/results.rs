@@ -13,6 +13,7 @@ pub struct CheckResults<'a> {
     verdicts: HashMap<CheckId, Verdict>,
     findings: Vec<Finding>,
     pub notes: Vec<String>,
+    pub verdict_words: Option<[String; 2]>,
 }
 
 impl<'a> CheckResults<'a> {
@@ -25,6 +26,7 @@ impl<'a> CheckResults<'a> {
             verdicts: HashMap::new(),
             findings: Vec::new(),
             notes: Vec::new(),
+            verdict_words: None,
         }
     }
 
@@ -99,6 +101,7 @@ impl<'a> CheckResults<'a> {
             findings,
             reviews,
             notes: self.notes,
+            verdict_words: self.verdict_words,
             ..Assessment::default()
         }
     }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::course::rubric::LimitSettings;
 use crate::judge::classes::{Class, Classes};
+use crate::judge::ending::without_wait_for_input;
 use crate::result::observation::{Limits, Observation};
 use crate::run::jvm::{Jvm, Request};
 
@@ -102,12 +103,22 @@ fn needs_own_jvm(class: &Class) -> bool {
         })
 }
 
+fn reads_input(class: &Class) -> bool {
+    class
+        .uses
+        .iter()
+        .any(|it| it.class == "java.lang.System" && matches!(it.name.as_str(), "in" | "console"))
+}
+
 /// One submission's JVM.
 pub struct Session<'a> {
     jvm: Jvm<'a>,
     policy: LimitPolicy,
     always_fresh: bool,
     confirmed: bool,
+    /// Whether the shared JVM is being given hidden mazes.
+    hidden: bool,
+    reads_input: bool,
 }
 
 impl<'a> Session<'a> {
@@ -117,6 +128,8 @@ impl<'a> Session<'a> {
             policy: LimitPolicy::new(limits),
             always_fresh: classes.0.iter().any(needs_own_jvm),
             confirmed: false,
+            hidden: false,
+            reads_input: classes.0.iter().any(reads_input),
         }
     }
 
@@ -124,6 +137,25 @@ impl<'a> Session<'a> {
     pub fn begin_group(&mut self) {
         self.policy.timeouts = 0;
         self.confirmed = false;
+        self.set_hidden(false);
+    }
+
+    /// Says whether the runs that follow are of hidden mazes. A JVM that has seen one could keep
+    /// it, and so is never used for a run whose output the student will see.
+    pub fn set_hidden(&mut self, hidden: bool) {
+        if self.hidden && !hidden {
+            self.jvm.restart();
+        }
+        self.hidden = hidden;
+    }
+
+    /// A program that waits for input which never comes has ended, and not failed.
+    fn settle(&self, seen: Observation) -> Observation {
+        if self.reads_input {
+            without_wait_for_input(seen)
+        } else {
+            seen
+        }
     }
 
     /// How many runs an explanation may spend.
@@ -133,14 +165,15 @@ impl<'a> Session<'a> {
 
     /// Runs `request` once.
     pub fn observe(&mut self, request: &Request, tier: LimitTier) -> Result<Observation> {
-        if self.always_fresh {
-            return self
-                .policy
-                .run(tier, true, |limits| self.jvm.fresh(request, limits));
-        }
-        self.jvm.lay_out(&request.files)?;
-        self.policy
-            .run(tier, false, |limits| self.jvm.shared(request, limits))
+        let seen = if self.always_fresh {
+            self.policy
+                .run(tier, true, |limits| self.jvm.fresh(request, limits))?
+        } else {
+            self.jvm.lay_out(&request.files)?;
+            self.policy
+                .run(tier, false, |limits| self.jvm.shared(request, limits))?
+        };
+        Ok(self.settle(seen))
     }
 
     /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat agrees.
@@ -157,6 +190,7 @@ impl<'a> Session<'a> {
         let fresh = self
             .policy
             .run(tier, true, |limits| self.jvm.fresh(request, limits))?;
+        let fresh = self.settle(fresh);
         let alike = (fresh.stopped() && shared.stopped())
             || (fresh.ending == shared.ending && fresh.stdout == shared.stdout);
         self.confirmed = alike && !accepted(&fresh);

@@ -27,7 +27,10 @@ const ANOTHER: &str = "3 2\n2 0\n0 1\n+ \n  \n +\n";
 const UNSOLVABLE: &str = "1 4\n0 0\n0 3\n  + \n";
 const MALFORMED: &str = "this is not a maze\n";
 
-fn candidate<'s, 'a>(session: &'s mut Session<'a>, classpath: &[PathBuf]) -> JavaCandidate<'s, 'a> {
+pub fn candidate<'s, 'a>(
+    session: &'s mut Session<'a>,
+    classpath: &[PathBuf],
+) -> JavaCandidate<'s, 'a> {
     JavaCandidate {
         session,
         main: DRIVER.to_owned(),
@@ -50,7 +53,7 @@ impl<'s> SolverRun<'s> {
         classpath: &[PathBuf],
     ) -> Result<Self> {
         session.begin_group();
-        let cases = MazeRun::of(suite, &mut candidate(session, classpath))?;
+
         let mut driver = Driver {
             suite,
             session,
@@ -60,13 +63,30 @@ impl<'s> SolverRun<'s> {
         for id in ids {
             let verdict = match id.name.as_str() {
                 "setmaze-resets" => driver.resets()?,
-                "bad-file-constructor" => driver.bad_file(false)?,
-                "bad-file-setmaze" => driver.bad_file(true)?,
+                "bad-file-constructor" => Some(driver.bad_file(false)?),
+                "bad-file-setmaze" => Some(driver.bad_file(true)?),
                 _ => bail!("{id} is not a known check"),
             };
             others.push((id.clone(), verdict));
         }
-        Ok(Self { cases, others })
+        let cases = MazeRun::of(suite, &mut candidate(session, classpath))?;
+        // Whatever keeps setMaze from being tried shows on the cases too, and is charged there.
+        let mut verdicts = suite.cases.iter().zip(cases.verdicts());
+        let failed = verdicts
+            .find(|(_, verdict)| !verdict.passed())
+            .map_or(&suite.cases[0], |it| it.0);
+        drop(verdicts);
+        let untried = Verdict::skipped(
+            failed.id(),
+            "a printPath that shows whether the maze is solved",
+        );
+        let others = others
+            .into_iter()
+            .map(|(id, verdict)| (id, verdict.unwrap_or(untried.clone())));
+        Ok(Self {
+            cases,
+            others: others.collect(),
+        })
     }
 
     fn credits(&self) -> impl Iterator<Item = Credit> {
@@ -150,14 +170,11 @@ impl Driver<'_, '_> {
 
     /// A solver that was given a maze by `setMaze` must answer as it does when constructed with it.
     /// It is held to its own output, so that a mistake in the search does not cost this check too.
-    fn resets(&mut self) -> Result<Verdict> {
+    /// Gives `None` if that output shows too little.
+    fn resets(&mut self) -> Result<Option<Verdict>> {
         let assignment = &self.suite.assignment;
         let reader = MazeJudge::new(assignment, false);
-        // Whatever keeps it from being tried shows on the cases too, and is charged there.
-        let mut found = Verdict::skipped(
-            self.suite.cases[0].id(),
-            "a printPath that shows whether the maze is solved",
-        );
+        let mut found = None;
         for (earlier, later) in [
             (SOLVABLE, ANOTHER),
             (SOLVABLE, UNSOLVABLE),
@@ -187,9 +204,9 @@ impl Driver<'_, '_> {
                 Verdict::fail(FindingId::StateNotReset, message).showing([diff(&own.stdout, after)])
             })?;
             if !verdict.passed() {
-                return Ok(verdict);
+                return Ok(Some(verdict));
             }
-            found = verdict;
+            found = Some(verdict);
         }
         Ok(found)
     }

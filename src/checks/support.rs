@@ -44,6 +44,10 @@ fn inside(folder: &str, sources: Sources) -> Sources {
 /// What grading a submission of `layout` needs, in batches that are compiled apart.
 pub fn batches(layout: Layout) -> Vec<Sources> {
     let mut first = java_sources(&HOST);
+    first.insert(
+        "Watch.java".to_owned(),
+        include_str!("java/Watch.java").to_owned(),
+    );
     match layout {
         Layout::Classes => {
             first.extend(java_sources(&CLASSES));

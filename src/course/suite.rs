@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
-use mazegrade::{AgendaKind, Maze};
+use mazegrade::{AgendaKind, Maze, Position};
 use walkdir::WalkDir;
 
 use super::assignment::BUILT_IN;
@@ -66,6 +66,8 @@ pub struct Suite {
     folder: PathBuf,
     pub files: Files,
     pub cases: Vec<Case>,
+    /// A maze of over 100 cells each way, if the assignment lists it among its checks.
+    pub large_case: Option<Case>,
     pub rubric: Rubric,
     pub warnings: Vec<String>,
     /// Whether the user named this assignment.
@@ -200,12 +202,33 @@ pub fn embedded_mazes(assignment: &Assignment) -> Vec<Maze> {
     mazes
 }
 
+/// Its path is short and far from the first row and column, so that only the size can be a trouble.
+fn large_case(assignment: &Assignment) -> Option<Case> {
+    let (rows, cols) = (103, 111);
+    let (start, goal) = (
+        Position::new(rows - 1, cols - 6),
+        Position::new(rows - 5, cols - 1),
+    );
+    let is_open = |at: Position| {
+        (at.row == start.row && at.col >= start.col) || (at.col == goal.col && at.row >= goal.row)
+    };
+    let maze = generate::framed(rows, cols, start, goal, true, |at| !is_open(at))?;
+    let case = Case::made_up(
+        assignment,
+        "over-100-each-way",
+        &maze,
+        Some(AgendaKind::Queue),
+    );
+    assignment.checks(&[]).contains(&case.id()).then_some(case)
+}
+
 impl Suite {
     fn new(assignment: Assignment, folder: PathBuf, files: Files) -> Result<Self> {
         let in_rubric = format!("in {}", folder.join(RUBRIC_FILE).display());
         let text = files.get(RUBRIC_FILE).map(|bytes| mazegrade::decode(bytes));
         let rubric = Rubric::read(&assignment, text.as_deref()).context(in_rubric.clone())?;
         let mut suite = Self {
+            large_case: large_case(&assignment),
             assignment,
             folder,
             files,

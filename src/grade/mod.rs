@@ -7,12 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
 
-use crate::checks::compile::{self, needs_sources};
+use crate::checks::compile::{self, Compiled, needs_sources};
 use crate::checks::main_class::MainClass;
-use crate::checks::mazes::MazeRun;
+use crate::checks::mazes::{JavaCandidate, MazeRun};
 use crate::checks::results::CheckResults;
+use crate::checks::session::Session;
+use crate::checks::structure::Watched;
 use crate::checks::toolchain::{GradingContext, Toolchain};
-use crate::checks::{agenda, ant, arguments, files, solver, stack, structure, teststack};
+use crate::checks::{agenda, ant, arguments, files, solver, stack, structure, teststack, watch};
 use crate::course::assignment::{BUILT_IN, Layout};
 use crate::course::{Assignment, Suite};
 use crate::intake::project::{Project, file_name, without_copy_suffix};
@@ -116,7 +118,7 @@ fn run_checks(
     files::check(assignment.layout, &mut project, results);
     results.notes.append(&mut project.notes);
     let compiled = compile::check(context, &project, results)?;
-    structure::check(&compiled, results)?;
+
     let style = Verdict::manual("style and comments, by the course's standards");
     results.fill(Group::Style, &style);
 
@@ -127,10 +129,15 @@ fn run_checks(
     if results.wants(Group::TestStack) || results.wants(Group::Style) {
         teststack::check(&compiled, &mut session, results)?;
     }
-    if results.wants(Group::Agenda) {
-        agenda::check(&compiled, &mut session, results)?;
-    }
     if assignment.layout == Layout::Classes {
+        if results.wants(Group::Structure) {
+            let mut watched = None;
+            if let Some(classpath) = watch::classpath(context, &project, &compiled)? {
+                watched =
+                    Watched::run(assignment, &mut solver::candidate(&mut session, &classpath))?;
+            }
+            structure::check(&compiled, watched.as_ref(), results)?;
+        }
         if results.wants(Group::Mazes) {
             solver::check(suite, &compiled, &mut session, results)?;
         }
@@ -144,6 +151,16 @@ fn run_checks(
         &mut session,
         &mut results.notes,
     )?;
+    if results.wants(Group::Structure) || results.wants(Group::Agenda) {
+        check_classes(
+            context,
+            &project,
+            &compiled,
+            main.as_ref(),
+            &mut session,
+            results,
+        )?;
+    }
     if let Some(main) = &main {
         let mut candidate = main.candidate(&compiled, &mut session);
         if results.wants(Group::Arguments) {
@@ -164,4 +181,33 @@ fn run_checks(
         ant::check(context, &project, &compiled.build, main, results)?;
     }
     Ok(())
+}
+
+/// The `structure` and `agenda` groups of a project, which share one watched copy of it.
+fn check_classes(
+    context: &GradingContext<'_>,
+    project: &Project,
+    compiled: &Compiled,
+    main: Option<&MainClass>,
+    session: &mut Session<'_>,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
+    let assignment = &context.suite.assignment;
+    let mut trials = agenda::construct_each(compiled, session)?;
+    let mut watched = None;
+    if let Some(main) = main
+        && let Some(classpath) = watch::classpath(context, project, compiled)?
+    {
+        let mut candidate = JavaCandidate {
+            classpath,
+            ..main.candidate(compiled, session)
+        };
+        watched = Watched::run(assignment, &mut candidate)?;
+        agenda::build_by_main(assignment, compiled, &mut candidate, &mut trials)?;
+    }
+    let serves_the_search = watched
+        .as_ref()
+        .is_some_and(|it| it.uses_agenda(&compiled.classes));
+    agenda::record(compiled, &trials, serves_the_search, results);
+    structure::check(compiled, watched.as_ref(), results)
 }

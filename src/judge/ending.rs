@@ -6,6 +6,7 @@ use crate::result::observation::{Ending, Limit, Observation};
 use crate::result::{Cause, Evidence, Place, Symptom, Verdict};
 use crate::text::{clip, pattern, without_identity_hashes};
 
+pub const UNCAUGHT: &str = "Exception in thread \"";
 const SHOWN_FRAMES: usize = 6;
 const SHOWN_OUTPUT: usize = 12;
 
@@ -75,6 +76,35 @@ fn stopped(limit: Limit) -> Verdict {
     Verdict::fail(symptom, message)
 }
 
+/// The run as if it had ended just before its uncaught exception.
+pub fn before_uncaught(mut seen: Observation) -> Observation {
+    if let Some(start) = seen.stderr.find(UNCAUGHT) {
+        seen.stderr.truncate(start);
+    }
+    seen
+}
+
+fn trace(seen: &Observation) -> &str {
+    seen.stderr.split_once(UNCAUGHT).unwrap_or_default().1
+}
+
+/// The run without its uncaught exception, if that only says that no more was typed.
+pub fn without_wait_for_input(seen: Observation) -> Observation {
+    let ran_dry = pattern!(
+        r"^[^\n]*(NoSuchElementException[^\n]*\n\tat java\.base/java\.util\.Scanner|System\.console\(\))"
+    );
+    if !seen.stdout.is_empty() && ran_dry.is_match(trace(&seen)) {
+        before_uncaught(seen)
+    } else {
+        seen
+    }
+}
+
+/// Whether the run ended because it tried to open a window, for which it has no screen.
+pub fn opens_a_window(seen: &Observation) -> bool {
+    trace(seen).contains("\tat java.desktop/")
+}
+
 /// Whether a line is a frame of a Java stack trace.
 pub fn is_frame(line: &str) -> bool {
     line.starts_with("\tat ") || line.starts_with("\t... ")
@@ -82,7 +112,7 @@ pub fn is_frame(line: &str) -> bool {
 
 /// A short form of the trace of an uncaught exception: the student's own frames, repeats folded.
 fn uncaught(stderr: &str) -> Option<Verdict> {
-    let from = stderr.find("Exception in thread \"")?;
+    let from = stderr.find(UNCAUGHT)?;
     let mut trace = stderr[from..].lines();
     let thrown = trace
         .next()?

@@ -1,6 +1,8 @@
 //! Pure functions from an observation and an expectation to a verdict. Nothing here runs a program.
 
+pub mod agenda_order;
 pub mod classes;
+pub mod complaint;
 pub mod conformance;
 pub mod diff;
 pub mod ending;
@@ -8,3 +10,4 @@ pub mod mazes;
 pub mod noise;
 pub mod stack_faults;
 pub mod structure;
+pub mod usage;

@@ -54,6 +54,8 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
+    /// The unfamiliar phrases that were taken to mean a path, and none.
+    pub verdict_words: Option<[String; 2]>,
     /// The Java files, by the paths that they were handed in under.
     pub sources: Vec<String>,
 }

@@ -31,6 +31,7 @@ pub enum FindingId {
     MissingEcho,
     WrongEcho,
     MissingVerdict,
+    ClosingDialog,
     Inexact,
 
     // The search, and what is said of it.
@@ -49,10 +50,12 @@ pub enum FindingId {
     MazeNotPrinted,
     BadFileAccepted,
     VerdictsSwapped,
+    BothVerdicts,
     ConstantVerdict,
     NeverSaysNoPath,
     ExceptionWhenUnsolvable,
     PathNotShown,
+    FixedSize,
     NoSearch,
 
     // A Stack, or an agenda, that does not work.
@@ -88,6 +91,7 @@ pub enum FindingId {
     AgendaClasses,
     NoCellArray,
     NoToString,
+    AgendaUnused,
 
     // These have no cost of their own, and lose what their checks do.
     MissingFile,
@@ -119,7 +123,11 @@ impl FindingId {
     pub fn is_per_check(self) -> bool {
         matches!(
             self,
-            Self::MissingFile | Self::CompileError | Self::UncheckedArgument | Self::AntTarget
+            Self::MissingFile
+                | Self::CompileError
+                | Self::UncheckedArgument
+                | Self::AntTarget
+                | Self::AgendaBroken
         )
     }
 

@@ -217,6 +217,11 @@ impl<'a> Jvm<'a> {
         &self.work_dir
     }
 
+    /// Ends the shared JVM, so that the next run starts another.
+    pub fn restart(&mut self) {
+        self.host = None;
+    }
+
     /// Empties the working folder, and puts `files` in it.
     pub fn lay_out(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
         if self.work_dir.clear().is_err() {

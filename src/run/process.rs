@@ -26,6 +26,15 @@ const PATIENCE: u32 = 20;
 pub const STACK_MB: u64 = 64;
 const MAX_REPLY: usize = 64 << 20;
 
+/// How many times a program may ask for Enter to be pressed. Host.java has the same number.
+const ENTER_PRESSES: usize = 4096;
+
+fn enter_presses() -> Result<Stdio> {
+    let (reader, mut writer) = std::io::pipe()?;
+    writer.write_all(&[b'\n'; ENTER_PRESSES])?;
+    Ok(reader.into())
+}
+
 /// What to start.
 pub struct Program {
     pub path: PathBuf,
@@ -79,7 +88,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// Starts `program`. Its stdin is a control socket if `controlled`, and otherwise empty.
+    /// Starts `program`. Its stdin is a control socket if `controlled`, or else blank lines.
     pub fn start(program: Program, limits: &Limits, controlled: bool) -> Result<Self> {
         let (lifeline, their_lifeline) = UnixStream::pair()?;
         let (control, their_control) = UnixStream::pair()?;
@@ -92,7 +101,7 @@ impl Process {
         command.stdin(if controlled {
             Stdio::from(OwnedFd::from(their_control))
         } else {
-            Stdio::null()
+            enter_presses()?
         });
         // SAFETY: the descriptor is open until after the spawn, and fcntl is safe between fork and
         // exec.

@@ -20,6 +20,14 @@ pub trait Candidate {
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation>;
 
+    /// Says whether the runs that follow are of hidden mazes, which no later run may remember.
+    fn set_hidden(&mut self, _hidden: bool) {}
+
+    /// Whether it is a submission, and so has the assignment's own checks beside the cases.
+    fn is_java(&self) -> bool {
+        false
+    }
+
     /// How many runs an explanation may spend.
     fn exploring_budget(&self) -> usize;
 
@@ -65,6 +73,14 @@ impl Candidate for JavaCandidate<'_, '_> {
     ) -> Result<Observation> {
         self.session
             .confirm(&self.request(maze, agenda), tier, accepted)
+    }
+
+    fn set_hidden(&mut self, hidden: bool) {
+        self.session.set_hidden(hidden);
+    }
+
+    fn is_java(&self) -> bool {
+        true
     }
 
     fn exploring_budget(&self) -> usize {

@@ -6,8 +6,10 @@ mod smallest;
 mod tests;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::results::CheckResults;
 use super::session::LimitTier;
@@ -16,7 +18,7 @@ use crate::judge::ending::abnormal_exit;
 use crate::judge::mazes::diagnosis::{self, Account, Diagnosis};
 use crate::judge::mazes::{MAX_SMALL_CELLS, MazeJudge, Run};
 use crate::result::observation::{Ending, Limit, Observation};
-use crate::result::{Cause, Evidence, Finding, Verdict};
+use crate::result::{Cause, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
 pub use candidate::{Candidate, JavaCandidate};
 
 /// How many findings get a smallest maze.
@@ -36,11 +38,23 @@ impl<'s> MazeRun<'s> {
             judge: learn(suite, candidate)?,
             runs: Vec::new(),
         };
-        for case in &suite.cases {
-            let run = this.run(case, candidate)?;
-            this.runs.push(run);
+        let large_case = suite.large_case.as_ref().filter(|_| candidate.is_java());
+        let cases: Vec<&Case> = suite.cases.iter().chain(large_case).collect();
+        // The hidden cases go last, since a visible run after one needs a new JVM.
+        let mut runs = BTreeMap::new();
+        for (place, case) in cases
+            .iter()
+            .enumerate()
+            .sorted_by_key(|(_, case)| this.hides(case))
+        {
+            runs.insert(place, this.run(case, candidate)?);
         }
+        this.runs.extend(runs.into_values());
         Ok(this)
+    }
+
+    fn hides(&self, case: &Case) -> bool {
+        self.suite.rubric.hides(&case.id())
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
@@ -54,6 +68,7 @@ impl<'s> MazeRun<'s> {
         }
         let file = self.suite.assignment.maze_file(&case.maze, &case.name);
         let passed = RefCell::new(None);
+        candidate.set_hidden(self.hides(case));
         let seen = candidate.solve(&file, case.agenda, tier, &|seen| {
             let run = Some(self.judge.judge(case, seen)).filter(|run| run.verdict.passed());
             passed.replace(run);
@@ -72,6 +87,7 @@ impl<'s> MazeRun<'s> {
     /// Runs it on one more maze, which only refines an explanation.
     fn explore<'c>(&self, case: &'c Case, candidate: &mut dyn Candidate) -> Result<Run<'c>> {
         let file = self.suite.assignment.maze_file(&case.maze, &case.name);
+        candidate.set_hidden(self.hides(case));
         let seen = candidate.solve(&file, case.agenda, LimitTier::Exploring, &|_| true)?;
         Ok(self.judge.judge(case, &seen))
     }
@@ -109,8 +125,19 @@ impl<'s> MazeRun<'s> {
         candidate: &mut dyn Candidate,
         results: &mut CheckResults<'_>,
     ) -> Result<()> {
-        if let Some(note) = self.judge.note() {
-            results.notes.push(note);
+        if let Some([path, no_path]) = self.judge.unfamiliar_words() {
+            results.notes.push(format!("the verdict is in unfamiliar wording: took \"{path}\" to mean a path, and \"{no_path}\" to mean none"));
+            results.verdict_words = Some([path.clone(), no_path.clone()]);
+        }
+        if let Some((reason, output)) = &self.judge.unreadable
+            && !self.verdicts().any(Verdict::passed)
+        {
+            let message = format!(
+                "{reason}. Run it on a few cases with each agenda, and compare its paths with the expected ones"
+            );
+            let review = Verdict::review(ReviewId::OutputNotRead, message).showing(output.clone());
+            results.fill(Group::Mazes, &review);
+            return Ok(());
         }
         if !self.verdicts().all(Verdict::passed) {
             for finding in self.findings(candidate)? {
@@ -125,11 +152,7 @@ impl<'s> MazeRun<'s> {
 
     fn findings(&mut self, candidate: &mut dyn Candidate) -> Result<Vec<Finding>> {
         let diagnosis = self.diagnose(candidate)?;
-        let accounts: Vec<Account> = self
-            .runs
-            .iter()
-            .map(|run| diagnosis.account(&self.judge, run))
-            .collect();
+        let accounts: Vec<Account> = self.runs.iter().map(|run| diagnosis.account(run)).collect();
         let at_least = diagnosis::outdone(&self.suite.assignment.search, &self.runs, &accounts);
 
         let mut findings = Vec::new();
@@ -151,7 +174,10 @@ impl<'s> MazeRun<'s> {
                 finding.at_least.clone_from(&at_least);
             }
             // A flaw in how the answer is shown is plain on any maze.
-            if !finding.id.is_cosmetic() && shrunk < SHRUNK_FINDINGS {
+            if !finding.id.is_cosmetic()
+                && finding.id != FindingId::FixedSize
+                && shrunk < SHRUNK_FINDINGS
+            {
                 shrunk += 1;
                 if let Some(small) = smallest::find(self, &diagnosis, run, &cause, candidate)? {
                     finding.evidence = vec![small.clone()];
@@ -170,7 +196,7 @@ impl<'s> MazeRun<'s> {
     /// comes one that shows a single mistake, as two paths that part, on a small maze.
     fn rank_as_example(&self, run: &Run<'_>, account: &Account) -> (bool, usize, bool, usize) {
         (
-            self.suite.rubric.hides(&run.case.id()),
+            self.hides(run.case),
             account.named.len() + usize::from(account.unexplained.is_some()),
             !draws_paths(&run.verdict),
             run.case.maze.cells(),

@@ -39,7 +39,7 @@ pub fn find(
         let case = Case::made_up(assignment, name, maze, *agenda);
         let run = all.explore(&case, candidate)?;
         limits_hit += usize::from(run.stopped);
-        if !diagnosis.account(&all.judge, &run).shows(cause) {
+        if !diagnosis.account(&run).shows(cause) {
             return Ok(None);
         }
         Ok(Some(Evidence::Smallest {

@@ -10,6 +10,8 @@ use crate::result::{Cause, Credit, Evidence, FindingId};
 pub enum Claim {
     Path,
     NoPath,
+    /// Both of those.
+    Both,
     /// That it has not searched yet.
     NotSolved,
     #[default]
@@ -39,6 +41,20 @@ impl Answer {
             .iter()
             .flatten()
             .any(|&it| it == Some(Mark::OnPath))
+    }
+
+    /// How many cells it lists, or marks, as on its path.
+    pub fn path_length(&self) -> usize {
+        let marked = self
+            .marks
+            .iter()
+            .flatten()
+            .filter(|&&it| it == Some(Mark::OnPath));
+        marked.count().max(self.path.as_ref().map_or(0, Vec::len))
+    }
+
+    pub fn shows_a_path(&self) -> bool {
+        self.marks_a_path() || self.path_length() > 2
     }
 
     /// Whether every mark that it shows is the one that `other` has there.

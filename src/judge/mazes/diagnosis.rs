@@ -1,18 +1,24 @@
 //! Accounts for each failed run by the program's named mistakes, and says what is left over.
 
 use itertools::Itertools;
+use mazegrade::Maze;
 
 use super::answer::{Flaw, Reading};
 use super::fitting::{self, Answered};
 use super::habits::{self, Habit};
 use super::models::{self, Mistake, MistakeModel};
-use super::{MAX_SMALL_CELLS, MazeJudge, Run, compare, exposure};
+use super::{MAX_SMALL_CELLS, Run, compare, exposure};
 use crate::course::assignment::Search;
-use crate::result::{Cause, Credit, FindingId, Verdict};
+use crate::result::{Cause, Credit, FindingId, Symptom, Verdict};
 
 /// What a program does wrong on all mazes alike.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Diagnosis {
+    search: Search,
+    /// Whether it marks too many cells on maze after maze, though no model says just which.
+    marks_too_many: bool,
+    /// The most rows and columns that it copes with, if it goes wrong on all larger mazes alone.
+    capacity: Option<(usize, usize)>,
     habits: Vec<Habit>,
     pub model: Option<MistakeModel>,
 }
@@ -81,6 +87,9 @@ impl Diagnosis {
     pub fn of(search: &Search, runs: &[&Run<'_>]) -> Self {
         let habits = habits::of(runs, matches!(search, Search::Backtracking(_)));
         let mut diagnosis = Self {
+            search: *search,
+            marks_too_many: false,
+            capacity: None,
             habits,
             model: None,
         };
@@ -103,7 +112,44 @@ impl Diagnosis {
             }
         }
         diagnosis.model = fitting::best_model(search, answered);
+        let unexplained = runs
+            .iter()
+            .filter_map(|&run| Some((run, diagnosis.account(run).unexplained?)));
+        let unexplained = unexplained.collect_vec();
+        let too_many = unexplained
+            .iter()
+            .filter(|(_, flaw)| flaw.cause == Symptom::ExtraMarks.into());
+        diagnosis.marks_too_many = too_many.count() > 3.max(unexplained.len() / 2);
+        diagnosis.capacity = capacity(runs, &unexplained);
         diagnosis
+    }
+
+    pub fn account(&self, run: &Run<'_>) -> Account {
+        let mut account = self.account_by_models(run);
+        let Some(flaw) = &account.unexplained else {
+            return account;
+        };
+        let maze = &run.case.maze;
+        let named = match self.capacity {
+            Some((rows, cols)) if maze.rows() > rows || maze.cols() > cols => {
+                let message = format!(
+                    "The program works on small mazes, but not on one of {} rows and {} columns. The \
+                 handout sets no limit, so take the size from the file.",
+                    maze.rows(),
+                    maze.cols()
+                );
+                (FindingId::FixedSize, message)
+            }
+            _ if self.marks_too_many && shows_explored_cells(flaw) => {
+                let message = "Most likely the cells that the search visits are marked with +, and not only \
+                those of the path. Record where each cell was reached from, and mark only those on the way back from the goal.";
+                (FindingId::ExploredAsPath, message.to_owned())
+            }
+            _ => return account,
+        };
+        account.named.insert(0, named);
+        account.unexplained = None;
+        account
     }
 
     /// The reading as it would be without the program's habits, and those that show in it.
@@ -118,7 +164,7 @@ impl Diagnosis {
         (mended, shown)
     }
 
-    pub fn account(&self, judge: &MazeJudge<'_>, run: &Run<'_>) -> Account {
+    fn account_by_models(&self, run: &Run<'_>) -> Account {
         let mut account = Account::default();
         if run.verdict.passed() {
             return account;
@@ -142,9 +188,7 @@ impl Diagnosis {
         let (mended, shown) = self.without_habits(run, reading);
         account.named.extend(shown.into_iter().map(named));
         let maze = &run.case.maze;
-        if let Some(flaw) =
-            compare::flaw(&judge.assignment.search, maze, &run.allowed, &mended.answer)
-        {
+        if let Some(flaw) = compare::flaw(&self.search, maze, &run.allowed, &mended.answer) {
             let mistakes = self.mistakes_in(run, &mended);
             if maze.start() == maze.goal() {
                 let message = "solve never checks whether the start is already the finish, which \
@@ -199,6 +243,40 @@ impl Diagnosis {
             mattering
         }
     }
+}
+
+/// Marks on explored cells can also happen to form another path, or leave the path out.
+fn shows_explored_cells(flaw: &Flaw) -> bool {
+    matches!(
+        flaw.cause,
+        Cause::Symptom(
+            Symptom::ExtraMarks | Symptom::OtherPath | Symptom::Gap | Symptom::MarksWithoutPath
+        )
+    )
+}
+
+/// The most rows and columns of the runs that are accounted for, if the `unexplained` ones are all
+/// larger, are few, and are not merely slow.
+fn capacity(runs: &[&Run<'_>], unexplained: &[(&Run<'_>, Flaw)]) -> Option<(usize, usize)> {
+    let is_unexplained = |run: &Run<'_>| {
+        unexplained
+            .iter()
+            .any(|(other, _)| std::ptr::eq(*other, run))
+    };
+    let coped = || {
+        runs.iter()
+            .filter(|run| !is_unexplained(run))
+            .map(|run| &run.case.maze)
+    };
+    let (rows, cols) = (
+        coped().map(Maze::rows).max()?,
+        coped().map(Maze::cols).max()?,
+    );
+    let is_larger = |(run, _): &(&Run<'_>, Flaw)| {
+        !run.stopped && (run.case.maze.rows() > rows || run.case.maze.cols() > cols)
+    };
+    (2 * unexplained.len() < runs.len() && unexplained.iter().all(is_larger))
+        .then_some((rows, cols))
 }
 
 /// The named mistakes that would fail some of `runs`, and only ones whose `accounts` leave

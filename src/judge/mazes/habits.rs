@@ -91,8 +91,7 @@ fn of_verdicts(solvable: &[&Run<'_>], unsolvable: &[&Run<'_>], lists_path: bool)
             .iter()
             .filter_map(|run| Some(&run.reading.as_ref().ok()?.answer))
     };
-    let lists_a_path = |answer: &Answer| answer.path.as_ref().is_some_and(|path| path.len() > 2);
-    let shows_path = answers().any(|answer| answer.marks_a_path() || lists_a_path(answer));
+    let shows_path = answers().any(Answer::shows_a_path);
     let when_solvable = usual(solvable, claim).flatten();
     let when_not = usual(unsolvable, claim).flatten();
     let before = usual(solvable, |run| {

@@ -7,6 +7,7 @@ pub mod answer;
 mod blocks;
 mod compare;
 pub mod diagnosis;
+mod english;
 pub mod exposure;
 mod fitting;
 mod habits;
@@ -22,7 +23,7 @@ use mazegrade::search::Mark;
 use mazegrade::{AgendaKind, Maze, cmsc341};
 
 use super::diff::diff;
-use super::ending::abnormal_exit;
+use super::ending::{abnormal_exit, before_uncaught, opens_a_window};
 use crate::course::assignment::Search;
 use crate::course::{Assignment, Case, Mode};
 use crate::result::observation::{Ending, Observation};
@@ -65,6 +66,8 @@ pub struct MazeJudge<'a> {
     /// For the stack, and for the queue.
     wordings: [Wording; 2],
     usual_lines: UsualLines,
+    /// Why its answers may be in a form that only a person can read, and what it printed.
+    pub unreadable: Option<(&'static str, Option<Evidence>)>,
 }
 
 fn slot(agenda: Mode) -> usize {
@@ -78,28 +81,50 @@ impl<'a> MazeJudge<'a> {
             exact,
             wordings: Default::default(),
             usual_lines: UsualLines::default(),
+            unreadable: None,
         }
     }
 
     /// Learns the program's words from what it printed for the assignment's two probes.
     pub fn learn(&mut self, agenda: Mode, seen: &[Observation; 2]) {
         let probes = self.assignment.probes();
-        match self.assignment.search {
-            Search::Backtracking(_) => {
-                self.usual_lines = UsualLines::learn(&probes[0], &seen[0].stdout)
+        let window = opens_a_window(&seen[0]);
+        let seen = seen.clone().map(|it| {
+            if opens_a_window(&it) {
+                before_uncaught(it)
+            } else {
+                it
             }
-            Search::Agenda(_) if seen.iter().all(|it| abnormal_exit(it).is_none()) => {
-                let [solvable, unsolvable] =
-                    [0, 1].map(|it| Output::read(&probes[it], &seen[it]).prose);
-                self.wordings[slot(agenda)] = Wording::learn(&solvable, &unsolvable);
-            }
-            Search::Agenda(_) => {}
+        });
+        let printed = Evidence::output("What it prints for a small maze", &seen[0].stdout, 30);
+        if window
+            && !self
+                .read(&probes[0], agenda, &seen[0])
+                .answer
+                .shows_a_path()
+        {
+            self.unreadable = Some((
+                "the program opens a window before it prints a path",
+                printed.clone(),
+            ));
+        }
+        if let Search::Backtracking(_) = self.assignment.search {
+            self.usual_lines = UsualLines::learn(&probes[0], &seen[0].stdout);
+            return;
+        }
+        let [solvable, unsolvable] =
+            [0, 1].map(|it| Output::read(&probes[it], &before_uncaught(seen[it].clone())));
+        if solvable.has_unread_drawing(&probes[0]) {
+            self.unreadable = Some(("the program draws the maze in symbols of its own", printed));
+        }
+        if abnormal_exit(&seen[0]).is_none() {
+            self.wordings[slot(agenda)] = Wording::learn(&solvable.prose, &unsolvable.prose);
         }
     }
 
-    /// Says so if the program's verdicts are in words that we do not know.
-    pub fn note(&self) -> Option<String> {
-        self.wordings.iter().find_map(Wording::note)
+    /// The phrases that were taken to mean a path and none, if they are not plain English.
+    pub fn unfamiliar_words(&self) -> Option<&[String; 2]> {
+        self.wordings.iter().find_map(|it| it.unfamiliar.as_ref())
     }
 
     pub fn read(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Reading {
@@ -112,6 +137,9 @@ impl<'a> MazeJudge<'a> {
     }
 
     pub fn judge<'c>(&self, case: &'c Case, seen: &Observation) -> Run<'c> {
+        let window = opens_a_window(seen);
+        let closed = window.then(|| before_uncaught(seen.clone()));
+        let seen = closed.as_ref().unwrap_or(seen);
         let search = &self.assignment.search;
         let allowed = models::allowed_answers(search, &case.maze, case.agenda);
         let stopped = matches!(seen.ending, Ending::Stopped(_));
@@ -133,7 +161,7 @@ impl<'a> MazeJudge<'a> {
         }
 
         let expected = case.expected.as_deref().unwrap_or_default();
-        if lines(expected) == lines(&seen.stdout) {
+        if !window && lines(expected) == lines(&seen.stdout) {
             let reading = Ok(self.right_reading(&allowed[0]));
             return Run {
                 case,
@@ -145,6 +173,11 @@ impl<'a> MazeJudge<'a> {
             };
         }
         let mut reading = self.read(&case.maze, case.agenda, seen);
+        if window {
+            let message =
+                "the program ends by opening a window, which fails where there is no screen";
+            reading.add(Flaw::cosmetic(FindingId::ClosingDialog, message));
+        }
         let wrong_answer = compare::flaw(search, &case.maze, &allowed, &reading.answer);
         if self.exact && wrong_answer.is_none() && reading.flaws.is_empty() {
             let message = "the answer is right, but the rubric asks for the exact text";

@@ -5,6 +5,7 @@ use mazegrade::{Maze, Position};
 
 use super::answer::{Claim, Flaw, Reading};
 use super::blocks::{self, Block, Piece};
+use super::squares::Squares;
 use super::wording::Wording;
 use crate::result::observation::Observation;
 use crate::result::{Credit, FindingId};
@@ -30,6 +31,7 @@ impl Output {
         };
         for piece in blocks::split(maze, &without_colour(&seen.stdout)) {
             match piece {
+                Piece::Picture(block) if is_banner(maze, &block) => {}
                 Piece::Picture(block) => {
                     if output.pictures.is_empty() {
                         output.header = output.prose.last().cloned();
@@ -52,6 +54,20 @@ impl Output {
             .extend(lines(&stderr).into_iter().map(str::to_owned));
         output
     }
+
+    /// Whether no path can be read, though there are lines that may be a drawing in other symbols.
+    pub fn has_unread_drawing(&self, maze: &Maze) -> bool {
+        let is_drawn = |line: &&String| {
+            line.chars().count() >= maze.cols()
+                && !line.contains(|c: char| c.is_lowercase() && c != 'o' && c != 'x')
+        };
+        let drawn = self
+            .prose
+            .iter()
+            .filter(is_drawn)
+            .filter(|line| Squares::read(line).squares.is_empty());
+        self.pictures.len() < 2 && drawn.count() >= maze.rows()
+    }
 }
 
 /// The symbol that the maze file has at `at`.
@@ -65,6 +81,19 @@ fn symbol(maze: &Maze, at: Position) -> char {
     } else {
         '#'
     }
+}
+
+/// Whether `picture` is a title in a box of `#`, which happens to have the shape of the maze.
+fn is_banner(maze: &Maze, picture: &Block) -> bool {
+    let shows_its_ends = [maze.start(), maze.goal()].iter().all(|&at| {
+        picture
+            .at(at)
+            .is_none_or(|c| c == symbol(maze, at) || c == PATH)
+    });
+    let letters = on_open_cells(maze, picture)
+        .into_iter()
+        .filter(|c| c.is_alphanumeric());
+    !shows_its_ends && letters.count() > 2
 }
 
 /// The symbols that `picture` has on the open cells between the start and the goal.
@@ -121,6 +150,17 @@ pub fn read(maze: &Maze, solvable: bool, wording: &Wording, seen: &Observation) 
             .unwrap_or_default();
         read_marks(maze, solvable, solved, &open, &mut reading);
         reading.picture = Some(solved.text.clone());
+    }
+    if reading.answer.claim == Claim::Both {
+        reading.answer.claim = Claim::truth(solvable);
+        // With no path to show which is meant, there is no answer at all.
+        let credit = if solvable {
+            Credit::Presentation
+        } else {
+            Credit::Nothing
+        };
+        let message = "the program says both that there is a path and that there is none";
+        reading.add(Flaw::new(FindingId::BothVerdicts, credit, message));
     }
     if solvable && reading.answer.claim == Claim::Nothing && reading.answer.marks.is_some() {
         reading.answer.claim = Claim::Path;

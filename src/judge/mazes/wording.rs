@@ -3,142 +3,170 @@
 use std::collections::BTreeSet;
 
 use super::answer::Claim;
-use crate::text::{clip, pattern};
+use super::english::{leaning, plain_verdict};
+use crate::text::{clip, pattern, without_identity_hashes};
 
-/// A line without what changes from maze to maze: its numbers, and any punctuation between them.
-fn gist(line: &str) -> String {
-    let lower = line.to_lowercase();
-    let words: Vec<&str> = lower
-        .split(|c: char| !c.is_alphabetic() && c != '\'')
-        .filter(|word| !word.is_empty())
-        .collect();
-    // A verdict with no letters, such as 1 or :-), is kept whole. A header or a list of cells is not one.
-    let terse = lower.trim().chars().count() <= 3 && !lower.trim().contains(' ');
-    if words.is_empty() && terse {
-        lower.trim().to_owned()
-    } else {
-        words.join(" ")
-    }
+/// How much of a line tells one verdict from the other.
+#[derive(Debug, Clone, Copy, Default)]
+enum Detail {
+    /// Its words, without the numbers and marks that change from maze to maze.
+    #[default]
+    Words,
+    /// Its marks too, and whether each number is zero.
+    Symbols,
 }
 
-fn gists(prose: &[String]) -> BTreeSet<String> {
-    prose
-        .iter()
-        .map(|line| gist(line))
-        .filter(|gist| !gist.is_empty())
-        .collect()
-}
-
-/// What English would make of the lines: a path, no path, or nothing that we know.
-fn plain_meaning(gists: &BTreeSet<String>) -> Option<bool> {
-    let denial = pattern!(
-        r"\b(no|not|none|never|cannot|unable|unsolvable|insolvable|unsolveable|unsolved|unreachable|impossible|false|fail(ed|ure)?|cant|isnt|doesnt|couldnt)\b|n't\b"
-    );
-    let success = pattern!(
-        r"\b(solve?able|solved|solution|found|exists?|success\w*|reach(ed|able)|possible|yes|true|(a|the) (path|route|way))\b"
-    );
-    match () {
-        () if gists.iter().any(|gist| denial.is_match(gist)) => Some(false),
-        () => gists
-            .iter()
-            .any(|gist| success.is_match(gist))
-            .then_some(true),
-    }
-}
-
-/// Whether a denial is about the path, and not about something else, as in "no steps between".
-fn denies_a_path(gists: &BTreeSet<String>) -> bool {
-    let denial = pattern!(
-        r"(\b(no|not|never|cannot|unable|fail\w*|cant|isnt|doesnt|couldnt)|n't)( \w+){0,3} (path|solution|solve\w*|solvable|way|route|reach\w*|found|exist\w*|possible)\b|\b(unsolv|insolv|unreach|imposs)|\b(no|false|none)$"
-    );
-    gists.iter().any(|gist| denial.is_match(gist))
-}
-
-fn words(gists: &BTreeSet<String>) -> BTreeSet<String> {
-    gists
-        .iter()
-        .flat_map(|gist| gist.split(' '))
-        .map(str::to_owned)
-        .collect()
-}
-
-/// What a program prints for one verdict and not for the other. With nothing learned, plain English is assumed.
-#[derive(Debug, Clone, Default)]
-pub struct Wording {
-    solvable: BTreeSet<String>,
-    unsolvable: BTreeSet<String>,
-    /// Printed either way, like a title, and so no verdict.
-    constant: BTreeSet<String>,
-}
-
-impl Wording {
-    pub fn learn(solvable: &[String], unsolvable: &[String]) -> Self {
-        let (yes, no) = (gists(solvable), gists(unsolvable));
-        let learned = Self {
-            solvable: &yes - &no,
-            unsolvable: &no - &yes,
-            constant: &yes & &no,
-        };
-        let meanings = (
-            plain_meaning(&learned.solvable),
-            plain_meaning(&learned.unsolvable),
-        );
-        // Words that are the same for both, or plainly the wrong way round, are taken at face value.
-        if yes == no || meanings == (Some(false), Some(true)) {
-            Self::default()
-        } else {
-            learned
+impl Detail {
+    fn of(self, line: &str) -> String {
+        let line = without_identity_hashes(line.trim()).to_lowercase();
+        match self {
+            Self::Words => {
+                let words = line
+                    .split(|c: char| !c.is_alphabetic())
+                    .filter(|it| !it.is_empty());
+                words.collect::<Vec<&str>>().join(" ")
+            }
+            // A time can be zero by chance, and a header or a list of cells says nothing.
+            Self::Symbols
+                if pattern!(r"time|took|elapsed|\d ?([mnu]?s|sec\w*)\b|\d\D+\d")
+                    .is_match(&line) =>
+            {
+                String::new()
+            }
+            Self::Symbols => pattern!(r"0*[1-9]\d*").replace_all(&line, "1").into_owned(),
         }
     }
 
-    pub fn claim(&self, prose: &[String]) -> Claim {
-        self.verdict(prose).map_or(Claim::Nothing, Claim::truth)
+    fn of_all(self, prose: &[String]) -> BTreeSet<String> {
+        prose
+            .iter()
+            .map(|line| self.of(line))
+            .filter(|it| !it.is_empty())
+            .collect()
     }
+}
 
-    /// Whether `prose` says that there is a path, or `None` if it does not say.
-    pub fn verdict(&self, prose: &[String]) -> Option<bool> {
-        let said = &gists(prose) - &self.constant;
-        let decide = |said: &BTreeSet<String>, yes: &BTreeSet<String>, no: &BTreeSet<String>| {
-            let [yes, no] = [yes, no].map(|own| !own.is_empty() && own.is_subset(said));
-            (yes != no).then_some(yes)
+fn words(lines: &BTreeSet<String>) -> BTreeSet<&str> {
+    lines.iter().flat_map(|line| line.split(' ')).collect()
+}
+
+/// What a program prints for one verdict and not for the other.
+#[derive(Debug, Clone, Default)]
+pub struct Wording {
+    detail: Detail,
+    path: BTreeSet<String>,
+    no_path: BTreeSet<String>,
+    /// Printed either way, like a title.
+    constant: BTreeSet<String>,
+    /// The lines that it took for "a path" and for "no path", if English does not confirm both.
+    pub unfamiliar: Option<[String; 2]>,
+}
+
+impl Wording {
+    /// Learns from what a program printed for a maze with a path, and for one without.
+    pub fn learn(solvable: &[String], unsolvable: &[String]) -> Self {
+        let same_words = Detail::Words.of_all(solvable) == Detail::Words.of_all(unsolvable);
+        let detail = if same_words {
+            Detail::Symbols
+        } else {
+            Detail::Words
         };
-        let (yes, no) = (words(&self.solvable), words(&self.unsolvable));
-        let hint = |own: &BTreeSet<String>| !own.is_disjoint(&words(&said));
-        let (hints_yes, hints_no) = (hint(&(&yes - &no)), hint(&(&no - &yes)));
-        decide(&said, &self.solvable, &self.unsolvable)
-            // A line may vary in more than its numbers, as when it spells out the moves.
-            .or((hints_yes != hints_no)
-                .then_some(hints_yes)
-                .filter(|&says| {
-                    if says {
-                        !denies_a_path(&said)
-                    } else {
-                        plain_meaning(&said) != Some(true)
-                    }
-                }))
-            .or_else(|| plain_meaning(&said))
-            .or((hints_yes != hints_no).then_some(hints_yes))
-            // A program may always head its answer with "Solution:", and add a denial when there is none.
-            .or_else(|| {
-                plain_meaning(&self.constant).filter(|&says| says && self.solvable.is_empty())
-            })
+        let (yes, no) = (detail.of_all(solvable), detail.of_all(unsolvable));
+        let mut wording = Self {
+            detail,
+            path: &yes - &no,
+            no_path: &no - &yes,
+            constant: &yes & &no,
+            unfamiliar: None,
+        };
+
+        let own = |prose: &[String], own: &BTreeSet<String>| -> Vec<String> {
+            prose
+                .iter()
+                .filter(|line| own.contains(&detail.of(line)))
+                .cloned()
+                .collect()
+        };
+        let lines = [
+            own(solvable, &wording.path),
+            own(unsolvable, &wording.no_path),
+        ];
+        match lines
+            .each_ref()
+            .map(|lines| lines.iter().find_map(|line| leaning(line)))
+        {
+            [Some(true), Some(false)] => {}
+            // One plain phrase in the wrong place shows what its unfamiliar partner means.
+            [Some(false), Some(true) | None] | [None, Some(true)]
+                if !lines[0].is_empty() && !lines[1].is_empty() =>
+            {
+                let stands = |line: &String| {
+                    plain_verdict(line).is_some() && wording.constant.contains(&detail.of(line))
+                };
+                if !solvable.iter().any(stands) {
+                    std::mem::swap(&mut wording.path, &mut wording.no_path);
+                }
+            }
+            _ => {
+                let shown = |lines: &Vec<String>| {
+                    let line = without_identity_hashes(lines.first()?);
+                    let steady = match detail {
+                        Detail::Words => {
+                            pattern!(r"\d[\d.,]*").replace_all(&line, "…").into_owned()
+                        }
+                        Detail::Symbols => line,
+                    };
+                    Some(clip(&steady, 60))
+                };
+                wording.unfamiliar = shown(&lines[0]).zip(shown(&lines[1])).map(Into::into);
+            }
+        }
+        wording
     }
 
-    /// Says so if the words are consistent, but not ones that we know.
-    pub fn note(&self) -> Option<String> {
-        let known = plain_meaning(&self.solvable) == Some(true)
-            && plain_meaning(&self.unsolvable) == Some(false);
-        let [yes, no] = [&self.solvable, &self.unsolvable]
-            .map(|lines| lines.first().map(|line| clip(line, 60)));
-        let (yes, no) = yes.zip(no).filter(|_| !known)?;
-        Some(format!(
-            "the verdict is in unfamiliar wording: took \"{yes}\" to mean a path, and \"{no}\" to mean none"
-        ))
+    /// What `prose` says of whether there is a path.
+    pub fn claim(&self, prose: &[String]) -> Claim {
+        let plain: BTreeSet<bool> = prose
+            .iter()
+            .filter_map(|line| plain_verdict(line))
+            .collect();
+        match Vec::from_iter(plain)[..] {
+            [] => self.learned(prose).map_or(Claim::Nothing, Claim::truth),
+            [only] => Claim::truth(only),
+            _ => Claim::Both,
+        }
+    }
+
+    fn learned(&self, prose: &[String]) -> Option<bool> {
+        let said = &self.detail.of_all(prose) - &self.constant;
+        let [has_yes, has_no] =
+            [&self.path, &self.no_path].map(|own| !own.is_empty() && own.is_subset(&said));
+        if has_yes != has_no {
+            return Some(has_yes);
+        }
+        // A line may vary in more than its numbers, as when it spells out the moves.
+        let (yes, no, said) = (words(&self.path), words(&self.no_path), words(&said));
+        let [hints_yes, hints_no] =
+            [&yes - &no, &no - &yes].map(|own| own.intersection(&said).count());
+        if hints_yes != hints_no {
+            return Some(hints_yes > hints_no);
+        }
+        // A program may always head its answer with "Solution:", and add a denial if there is none.
+        let is_heading = |line: &String| pattern!(r"\b(solution|solved|path)\b").is_match(line);
+        if self.path.is_empty() && !self.no_path.is_empty() && self.constant.iter().any(is_heading)
+        {
+            return Some(true);
+        }
+        let mut unlearned = prose
+            .iter()
+            .filter(|line| !self.constant.contains(&self.detail.of(line)));
+        unlearned.find_map(|line| leaning(line))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Claim::{Both, NoPath, Nothing, Path};
     use super::*;
 
     fn prose(text: &str) -> Vec<String> {
@@ -150,76 +178,89 @@ mod tests {
         // What it printed on the two probes, what it prints later, and how that reads.
         let table = [
             (
-                "A path was found!",
-                "Sorry, there is no path",
-                "Sorry, there is no path",
-                Some(false),
-            ),
-            (
                 "Solved in 6 steps",
                 "Gave up after 5 steps",
-                "Solved in 112 steps",
-                Some(true),
+                "Gave up after 70 steps",
+                NoPath,
             ),
-            ("Weg gefunden", "Kein Weg", "Weg gefunden", Some(true)),
+            ("Weg gefunden", "Kein Weg", "Weg gefunden", Path),
             (
                 "Solved! 6 steps.",
                 "Search exhausted.",
                 "Solved! No steps between.",
-                Some(true),
+                Path,
             ),
             (
                 "Maze is solvable",
                 "Stuck",
                 "Maze is not really solvable",
-                Some(false),
+                NoPath,
             ),
-            ("1", "0", "0", Some(false)),
+            ("5 5\n1", "5 5\n0", "3 4\n0", NoPath),
             (
-                "Moves: east south west",
-                "Stuck",
-                "Moves: north",
-                Some(true),
+                "Paths found: 1\ntook 0 ms",
+                "Paths found: 0\ntook 2 ms",
+                "Paths found: 1\ntook 3 ms",
+                Path,
             ),
+            (
+                "Path found: 6 steps",
+                "Path found: 0 steps",
+                "Path found: 0 steps",
+                NoPath,
+            ),
+            ("Solvable: ✓", "Solvable: ✗", "Solvable: ✗", NoPath),
+            (
+                "Is it solvable?\nyes",
+                "Is it solvable?\nno",
+                "Is it solvable?\nno",
+                NoPath,
+            ),
+            ("Moves: east south west", "Stuck", "Moves: north", Path),
             (
                 "No problem, found it",
                 "No path",
                 "No problem, found it",
-                Some(true),
-            ),
-            (
-                "Do not copy\nSolvable",
-                "Do not copy\nUnsolvable",
-                "Do not copy\nSolvable",
-                Some(true),
+                Path,
             ),
             (
                 "Solvable",
                 "dead end\nUnsolvable",
                 "dead end\nSolvable",
-                Some(true),
+                Path,
             ),
+            ("Solution:", "Solution:\nStuck", "Solution:", Path),
             (
                 "Maze is NOT solvable",
                 "Maze is solvable",
                 "Maze is NOT solvable",
-                Some(false),
+                NoPath,
+            ),
+            ("No way out", "You escaped!", "You escaped!", Path),
+            (
+                "You are trapped",
+                "There is a path",
+                "You are trapped",
+                NoPath,
             ),
             (
                 "Maze is solvable",
-                "Maze is solvable",
-                "Maze is solvable",
-                Some(true),
+                "size 0\nMaze is solvable",
+                "size 0\nMaze is solvable",
+                Path,
             ),
-            ("Done", "Done", "Done", None),
-            ("", "No path", "", None),
+            (
+                "Solvable\nNot solvable",
+                "Not solvable",
+                "Solvable\nNot solvable",
+                Both,
+            ),
+            ("Done", "Done", "Done", Nothing),
+            ("", "No path", "", Nothing),
         ];
-        for (solvable, unsolvable, later, meaning) in table {
-            assert_eq!(
-                Wording::learn(&prose(solvable), &prose(unsolvable)).verdict(&prose(later)),
-                meaning,
-                "{later}"
-            );
+        for (solvable, unsolvable, later, claim) in table {
+            let wording = Wording::learn(&prose(solvable), &prose(unsolvable));
+            assert_eq!(wording.claim(&prose(later)), claim, "{later}");
         }
     }
 }

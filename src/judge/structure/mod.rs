@@ -44,6 +44,7 @@ pub fn rule(name: &str) -> Option<Rule> {
         "agenda-classes" => (Id::AgendaClasses, Program(agenda::agenda_classes)),
         "maze-cells" => (Id::NoCellArray, Program(agenda::maze_cells)),
         "maze-tostring" => (Id::NoToString, Program(agenda::maze_to_string)),
+        "uses-agenda" => (Id::AgendaUnused, Program(agenda::uses_agenda)),
         _ => return None,
     };
     Some(Rule { finding, test })

@@ -6,6 +6,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,15 @@ import java.util.Set;
 public final class AgendaDriver {
     private AgendaDriver() {}
 
-    /** Takes the interface, the class, and a script in which + adds the next item and - takes one. */
+    /** Ends the student's main once it has built the agenda that is wanted. */
+    private static final class Built extends Error {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /**
+     * Takes a script in which + adds the next item and - takes one, the interface, and the class. If
+     * a main class and its arguments follow, that builds each agenda.
+     */
     public static void main(String[] args) throws Throwable {
         PrintStream report = Reflection.silence();
         List<Method> adders = new ArrayList<>();
@@ -23,7 +32,7 @@ public final class AgendaDriver {
         // A getter may remove the item itself, or leave that to a method that returns nothing.
         List<Method> removers = new ArrayList<>();
         removers.add(null);
-        for (Method method : methods(Reflection.type(args[0]))) {
+        for (Method method : methods(Reflection.type(args[1]))) {
             if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isPrimitive()) {
                 adders.add(method);
             } else if (method.getParameterCount() == 0) {
@@ -34,9 +43,12 @@ public final class AgendaDriver {
         for (Method adder : adders) {
             for (Method getter : getters) {
                 for (Method remover : removers) {
-                    String order = attempt(Reflection.type(args[1]), args[2], adder, getter, remover);
-                    if (seen.add(order)) {
-                        report.println(order);
+                    // An agenda that main has built may hold the start already.
+                    for (int held = 0; held <= (args.length > 3 ? 1 : 0); held++) {
+                        String order = attempt(args, held, adder, getter, remover);
+                        if (seen.add(order)) {
+                            report.println(order);
+                        }
                     }
                 }
             }
@@ -51,11 +63,35 @@ public final class AgendaDriver {
         return methods;
     }
 
-    /** The numbers of the items in the order that they came back, or what was thrown. */
-    private static String attempt(Class<?> type, String script, Method adder, Method getter, Method remover) {
-        StringBuilder order = new StringBuilder();
+    private static Object builtByMain(Class<?> type, String[] args) throws Throwable {
+        Object[] built = new Object[1];
+        Watch.listener = receiver -> {
+            if (receiver.getClass() == type) {
+                built[0] = receiver;
+                throw new Built();
+            }
+        };
         try {
-            Object agenda = Reflection.create(type, script.length());
+            Method main = Reflection.method(Reflection.type(args[3]), "main", 1);
+            Reflection.call(main, null, (Object) Arrays.copyOfRange(args, 4, args.length));
+        } catch (Built wanted) {
+            // The listener has the agenda.
+        } finally {
+            Watch.listener = ignored -> { };
+        }
+        return built[0];
+    }
+
+    /** The numbers of the items in the order that they came back, and then what was thrown. */
+    private static String attempt(String[] args, int heldAlready, Method adder, Method getter, Method remover) {
+        StringBuilder order = new StringBuilder();
+        String script = args[0];
+        try {
+            Class<?> type = Reflection.type(args[2]);
+            Object agenda = args.length > 3 ? builtByMain(type, args) : Reflection.create(type, script.length());
+            if (heldAlready > 0) {
+                Reflection.call(remover == null ? getter : remover, agenda);
+            }
             Class<?> held = held(type, adder, getter);
             List<Object> items = new ArrayList<>();
             for (char action : script.toCharArray()) {
@@ -75,7 +111,9 @@ public final class AgendaDriver {
                 order.append(number).append(' ');
             }
         } catch (Throwable thrown) {
-            return "threw " + thrown.getClass().getName();
+            order.append("threw ").append(thrown.getClass().getName());
+        } finally {
+            Watch.listener = null;
         }
         return order.toString().trim();
     }

@@ -1,12 +1,12 @@
 package mazegrade;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
@@ -22,6 +22,8 @@ import java.util.Properties;
  */
 public final class Host extends Thread {
     private static final long POLL_MILLIS = 10;
+    /** How many times a program may ask for Enter to be pressed. */
+    private static final int ENTER_PRESSES = 4096;
     private static volatile Host current;
 
     private final String mainClass;
@@ -81,7 +83,7 @@ public final class Host extends Thread {
     }
 
     private void supervise() throws InterruptedException {
-        System.setIn(InputStream.nullInputStream());
+        System.setIn(new ByteArrayInputStream("\n".repeat(ENTER_PRESSES).getBytes(StandardCharsets.UTF_8)));
         System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
         start();

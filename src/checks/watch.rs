@@ -1,0 +1,65 @@
+//! Compiles a copy of a submission in which every method reports that it was called.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::build::Build;
+use super::compile::Compiled;
+use super::support::{ADT, DRIVERS};
+use super::toolchain::GradingContext;
+use crate::course::assignment::Layout;
+use crate::intake::project::{Project, Source};
+use crate::judge::structure::stack::TEST;
+use crate::result::outline::{NodeKind, with_insertions};
+use crate::run::compiler::Sources;
+
+/// The class path on which the watched copy runs, unless that copy does not compile.
+pub fn classpath(
+    context: &GradingContext<'_>,
+    project: &Project,
+    compiled: &Compiled,
+) -> Result<Option<Vec<PathBuf>>> {
+    let is_sound = |source: &&Source| {
+        compiled
+            .build
+            .files
+            .iter()
+            .any(|it| it.source == source.path)
+    };
+    let mut sources: Vec<Source> = project.sources.iter().filter(is_sound).cloned().collect();
+    let mut class_dirs = vec![context.class_dir(DRIVERS)];
+    if context.suite.assignment.layout == Layout::Classes {
+        sources.retain(|source| source.class() != TEST);
+        class_dirs.extend([ADT, "checked", "stack"].map(|name| context.class_dir(name)));
+    }
+    let texts: Sources = sources
+        .iter()
+        .map(|it| (it.path.clone(), it.text.clone()))
+        .collect();
+    let outlines = context.tools.outline(&texts, context.build_time())?;
+    for source in &mut sources {
+        let mut insertions = Vec::new();
+        for node in outlines.get(&source.path).iter().flat_map(|it| &it.0) {
+            let receiver = match node.kind {
+                NodeKind::InstanceMethod => "this",
+                NodeKind::StaticMethod => "null",
+                _ => continue,
+            };
+            let report = format!("mazegrade.Watch.enter({receiver}, \"{}\");", node.name);
+            insertions.push((node.range.start + 1, report));
+        }
+        source.text = with_insertions(&source.text, insertions);
+    }
+    let build = Build::of(context, &sources, &class_dirs)?;
+    if !build.errors.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(
+        [
+            vec![build.write_classes(context)?],
+            compiled.classpath.clone(),
+        ]
+        .concat(),
+    ))
+}
