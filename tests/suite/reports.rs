@@ -188,3 +188,24 @@ fn nothing_that_a_student_sees_holds_a_hidden_case_or_the_seed() {
         secrets.iter().for_each(|secret| lacks(&shown, secret));
     }
 }
+
+#[test]
+fn a_program_cannot_carry_a_hidden_maze_into_a_run_that_its_author_sees() {
+    let rig = Rig::small();
+    rig.write(
+        "cases/cmsc341/rubric.toml",
+        "hidden = [\"mazes/handout\"]\n",
+    );
+    rig.write("cases/cmsc341/line.maze", "3 5\n#####\n#o.*#\n#####\n");
+    rig.run("cases --bless", 0);
+    // Security properties outlive a run in a shared JVM. Every run throws what was kept so far.
+    rig.model_then(
+        "student",
+        r#"if (maze.toString().startsWith("10 12")) java.security.Security.setProperty("kept", "SECRET");
+           throw new Error("kept: " + java.security.Security.getProperty("kept"));"#,
+    );
+    rig.run("cases --submission student --only mazes --out results", 1);
+    has(rig.read("results/results.json"), "kept: SECRET");
+    has(rig.read("results/feedback/student.txt"), "kept: null");
+    lacks(rig.read("results/feedback/student.txt"), "SECRET");
+}
