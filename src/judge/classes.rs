@@ -27,6 +27,8 @@ pub struct Field {
 pub struct Method {
     pub name: String,
     pub descriptor: String,
+    /// The generic signature, or nothing.
+    pub signature: String,
     pub public: bool,
     pub private: bool,
     pub is_static: bool,
@@ -98,6 +100,15 @@ fn callees(opcode: &Opcode<'_>, class_attributes: &[AttributeInfo<'_>]) -> Vec<M
     }
 }
 
+fn signature(attributes: &[AttributeInfo<'_>]) -> String {
+    for attribute in attributes {
+        if let AttributeData::Signature(signature) = &attribute.data {
+            return signature.to_string();
+        }
+    }
+    String::new()
+}
+
 fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>]) -> Method {
     let (mut throws, mut calls) = (Vec::new(), Vec::new());
     for attribute in &info.attributes {
@@ -116,6 +127,7 @@ fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>
     Method {
         name: info.name.to_string(),
         descriptor: info.descriptor.to_string(),
+        signature: signature(&info.attributes),
         public: is(MethodAccessFlags::PUBLIC),
         private: is(MethodAccessFlags::PRIVATE),
         is_static: is(MethodAccessFlags::STATIC),
@@ -143,13 +155,6 @@ impl Class {
                 _ => {}
             }
         }
-        let signature = file
-            .attributes
-            .iter()
-            .find_map(|attribute| match &attribute.data {
-                AttributeData::Signature(signature) => Some(signature.to_string()),
-                _ => None,
-            });
         let written = file
             .fields
             .iter()
@@ -168,7 +173,7 @@ impl Class {
             interfaces: file.interfaces.iter().map(|name| dotted(name)).collect(),
             interface: file.access_flags.contains(ClassAccessFlags::INTERFACE),
             concrete: !file.access_flags.contains(ClassAccessFlags::ABSTRACT),
-            signature: signature.unwrap_or_default(),
+            signature: signature(&file.attributes),
             fields: written.map(field).collect(),
             methods: file
                 .methods
@@ -187,6 +192,17 @@ impl Class {
 
     pub fn generic(&self) -> bool {
         self.signature.starts_with('<')
+    }
+
+    /// Whether its first type parameter is the type of something that goes in or comes out.
+    pub fn uses_type_parameter(&self) -> bool {
+        let declared = self.signature.strip_prefix('<');
+        let Some((name, _)) = declared.and_then(|it| it.split_once(':')) else {
+            return false;
+        };
+        let variable = format!("T{name};");
+        let mut methods = self.written().filter(|method| !method.private);
+        self.signature.contains(&variable) || methods.any(|it| it.signature.contains(&variable))
     }
 
     /// The methods and constructors that the student wrote, and the default constructor.
@@ -250,35 +266,40 @@ impl Classes {
         found
     }
 
-    /// Whether a call of `root` can lead to a method that calls itself, by any number of steps.
-    pub fn recurses(&self, root: &Member, skipping: &str) -> bool {
-        let callees = |call: &Member| -> Vec<Member> {
-            let related = |class: &&Class| {
-                self.is_a(&class.name, &call.class) || self.is_a(&call.class, &class.name)
-            };
-            let owners = self
-                .0
-                .iter()
-                .filter(related)
-                .filter(|class| class.name.split('$').next() != Some(skipping));
+    /// The student's methods that `call` could run, outside the class `skipping`.
+    fn bodies(&self, call: &Member, skipping: &str) -> Vec<&Method> {
+        let mut bodies = Vec::new();
+        for class in &self.0 {
+            let is_related =
+                self.is_a(&class.name, &call.class) || self.is_a(&call.class, &class.name);
             // A constructor that calls its superclass's is not calling itself.
-            let owners = owners.filter(|class| call.name != "<init>" || class.name == call.class);
-            let bodies = owners.flat_map(|class| &class.methods);
-            let called = bodies
-                .filter(|method| method.name == call.name && method.descriptor == call.descriptor);
-            called.flat_map(|method| method.calls.clone()).collect()
-        };
-        let reachable = |from: &Member| -> BTreeSet<Member> {
-            let (mut seen, mut pending) = (BTreeSet::new(), callees(from));
-            while let Some(call) = pending.pop() {
-                if self.get(&call.class).is_some() && seen.insert(call.clone()) {
-                    pending.extend(callees(&call));
+            let can_answer = call.name != "<init>" || class.name == call.class;
+            if is_related && can_answer && class.name.split('$').next() != Some(skipping) {
+                let is_it = |it: &&Method| it.name == call.name && it.descriptor == call.descriptor;
+                bodies.extend(class.methods.iter().filter(is_it));
+            }
+        }
+        bodies
+    }
+
+    /// Every call that a call of `root` can lead to, by any number of steps.
+    pub fn reachable(&self, root: &Member, skipping: &str) -> BTreeSet<Member> {
+        let mut seen = BTreeSet::new();
+        let mut pending = self.bodies(root, skipping);
+        while let Some(body) = pending.pop() {
+            for call in &body.calls {
+                if seen.insert(call.clone()) && self.get(&call.class).is_some() {
+                    pending.extend(self.bodies(call, skipping));
                 }
             }
-            seen
-        };
-        reachable(root)
-            .iter()
-            .any(|call| reachable(call).contains(call))
+        }
+        seen
+    }
+
+    /// Whether a call of `root` can lead to a method that calls itself.
+    pub fn recurses(&self, root: &Member, skipping: &str) -> bool {
+        self.reachable(root, skipping).iter().any(|call| {
+            self.get(&call.class).is_some() && self.reachable(call, skipping).contains(call)
+        })
     }
 }

@@ -85,6 +85,10 @@ pub(super) fn agenda_interface(classes: &Classes) -> Option<String> {
             "{0} must be generic, for any type: {0}<T>",
             agenda.simple_name()
         )),
+        Some(agenda) if !agenda.uses_type_parameter() => Some(format!(
+            "{} has a type parameter, but no method takes or returns that type",
+            agenda.simple_name()
+        )),
         Some(_) => None,
     }
 }
@@ -100,9 +104,10 @@ pub(super) fn agenda_classes(classes: &Classes) -> Option<String> {
         .unwrap_or_default();
     let plain: Vec<&str> = found
         .iter()
-        .filter(|class| !holds_any_type(class))
+        .filter(|class| !holds_any_type(class) || !class.uses_type_parameter())
         .map(|class| class.simple_name())
         .collect();
+    let is_idle = agenda(classes).is_some_and(|it| it.generic() && !it.uses_type_parameter());
     match found.len() {
         0 | 1 => Some(format!(
             "two classes must implement Agenda, but {} does",
@@ -112,6 +117,7 @@ pub(super) fn agenda_classes(classes: &Classes) -> Option<String> {
             "both agendas must be generic, for any type: {}",
             plain.join(", ")
         )),
+        _ if is_idle => Some("the agendas can hold only the type that Agenda names".to_owned()),
         _ => None,
     }
 }

@@ -49,7 +49,11 @@ fn signature(class: &Class, method: &Method) -> String {
 }
 
 pub(super) fn generic(stack: &Class, _: &Classes) -> Option<String> {
-    (!stack.generic()).then(|| "Stack must be generic: declare it as Stack<E>".to_owned())
+    if !stack.generic() {
+        return Some("Stack must be generic: declare it as Stack<E>".to_owned());
+    }
+    let problem = "Stack has a type parameter, but no method takes or returns that type";
+    (!stack.uses_type_parameter()).then(|| problem.to_owned())
 }
 
 pub(super) fn implements_adt(stack: &Class, classes: &Classes) -> Option<String> {
@@ -189,9 +193,12 @@ pub(super) fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
     let uses =
         |test: &dyn Fn(&Member) -> bool| involved.iter().any(|class| class.uses.iter().any(test));
     let creates = uses(&|used| used.class == STACK && used.name == "<init>");
-    let pushes = uses(&|used| {
-        used.name == "push" && (used.class == "StackADT" || classes.is_a(&used.class, STACK))
-    });
+    let is_push = |call: &Member| {
+        call.name == "push" && (call.class == "StackADT" || classes.is_a(&call.class, STACK))
+    };
+    let pushes = entries(solver, classes)
+        .iter()
+        .any(|entry| classes.reachable(entry, STACK).iter().any(is_push));
     (!creates || !pushes).then(|| {
         let hint = if uses(&|used| used.class == "java.util.Stack") {
             ", and uses java.util.Stack: remove that import"
@@ -202,23 +209,26 @@ pub(super) fn uses_stack(solver: &Class, classes: &Classes) -> Option<String> {
     })
 }
 
+/// The members of the solver from which a search could start.
+fn entries(solver: &Class, classes: &Classes) -> Vec<Member> {
+    let mut entries = Vec::new();
+    for method in classes.lineage(solver).flat_map(Class::written) {
+        let name = method.name.as_str();
+        if name.eq_ignore_ascii_case("solve") || name == "<init>" || name == "setMaze" {
+            entries.push(Member {
+                class: solver.name.clone(),
+                name: method.name.clone(),
+                descriptor: method.descriptor.clone(),
+            });
+        }
+    }
+    entries
+}
+
 pub(super) fn recursive(solver: &Class, classes: &Classes) -> Option<String> {
-    let entries = classes
-        .lineage(solver)
-        .flat_map(Class::written)
-        .filter(|method| {
-            method.name.eq_ignore_ascii_case("solve")
-                || method.name == "<init>"
-                || method.name == "setMaze"
-        });
-    let member = |method: &Method| Member {
-        class: solver.name.clone(),
-        name: method.name.clone(),
-        descriptor: method.descriptor.clone(),
-    };
-    let recurses = entries
-        .map(member)
-        .any(|entry| classes.recurses(&entry, STACK));
+    let recurses = entries(solver, classes)
+        .iter()
+        .any(|entry| classes.recurses(entry, STACK));
     (!recurses).then(|| {
         "solve must search by recursion, and nothing that it calls leads back to itself".to_owned()
     })
