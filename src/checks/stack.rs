@@ -97,6 +97,14 @@ impl StackDriver<'_, '_> {
         Ok(thrown.map(|found| found[1].to_owned()))
     }
 
+    /// The messages of the exceptions that `pop` and `peek` throw on an empty stack.
+    pub fn refusal_messages(&mut self) -> Result<[String; 2]> {
+        let request = self.request(Vec::new(), String::new());
+        let seen = self.session.observe(&request, LimitTier::Light)?;
+        let mut messages = seen.stdout.split('\0').map(|it| clip(it, 1000));
+        Ok([(); 2].map(|()| messages.next().unwrap_or_default()))
+    }
+
     /// A type that the stack can hold, so that a cast to one type costs `mixed-types` alone.
     fn usable_kind(&mut self) -> Result<Kind> {
         for kind in Kind::ALL {
@@ -166,55 +174,51 @@ impl StackDriver<'_, '_> {
 
     /// `failed_growth` is the check on a growing stack, if that failed.
     fn efficiency(&mut self, kind: Kind, failed_growth: Option<CheckId>) -> Result<Verdict> {
-        let linear = |how: &str| {
-            let message = format!("push or pop takes longer the more the stack holds: {how}");
-            Verdict::fail(FindingId::StackInefficient, message)
-        };
-        let judge = |seen: &Observation| {
-            let reply = seen.stdout.trim();
-            let allocated = reply
-                .strip_prefix("allocated ")
-                .and_then(|bytes| bytes.parse::<u64>().ok());
-            match (allocated, &failed_growth) {
-                (None, Some(growth)) => {
-                    Verdict::skipped(growth.clone(), "a stack that passes stack/growth")
-                }
-                _ if seen.timed_out() => linear(&format!(
-                    "{EFFICIENT_ITEMS} pushes and pops ran out of time. Keep the top where no call \
-                     walks or shifts the rest"
-                )),
-                (Some(bytes), _) if bytes > MAX_BYTES_PER_CALL * 2 * EFFICIENT_ITEMS as u64 => {
-                    linear(
-                        "it keeps copying its items. Grow an array by a factor, not by a fixed number",
-                    )
-                }
-                (Some(_), _) => abnormal_exit(seen).unwrap_or_else(Verdict::pass),
-                (None, None) => {
-                    let did = if reply.is_empty() {
-                        "ended the program"
-                    } else {
-                        reply
-                    };
-                    let failure = || {
-                        Verdict::fail(
-                            FindingId::StackCannotGrow,
-                            format!("the stack {}", clip(did, 100)),
-                        )
-                    };
-                    let verdict = abnormal_exit(seen).unwrap_or_else(failure);
-                    verdict
-                        .after(&format!("with {EFFICIENT_ITEMS} items, "))
-                        .because(FindingId::StackCannotGrow)
-                }
-            }
-        };
-        let request = self.request(
-            vec![EFFICIENT_ITEMS.to_string(), kind.spell(1)],
-            String::new(),
-        );
-        let seen = self
-            .session
-            .confirm(&request, LimitTier::Heavy, &|seen| judge(seen).passed())?;
+        let arguments = vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), kind.spell(2)];
+        let request = self.request(arguments, String::new());
+        let judge = |seen: &Observation| judge_at_size(seen, failed_growth.as_ref());
+        let passes = |seen: &Observation| judge(seen).passed() || failed_growth.is_some();
+        let seen = self.session.confirm(&request, LimitTier::Heavy, &passes)?;
         Ok(judge(&seen))
     }
+}
+
+/// The driver names each method before it calls it, and ends with what it measured.
+fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict {
+    let last_line = seen.stdout.lines().next_back().unwrap_or_default();
+    let allocated = last_line.strip_prefix("allocated ");
+    if let Some(bytes) = allocated.and_then(|bytes| bytes.parse::<u64>().ok()) {
+        if bytes > MAX_BYTES_PER_CALL {
+            let message = "push or pop takes longer the more the stack holds: it keeps copying \
+                           its items. Grow an array by a factor, not by a fixed number";
+            return Verdict::fail(FindingId::StackInefficient, message);
+        }
+        return abnormal_exit(seen).unwrap_or_else(Verdict::pass);
+    }
+    if let Some(growth) = failed_growth {
+        return Verdict::skipped(growth.clone(), "a stack that passes stack/growth");
+    }
+    if seen.timed_out() {
+        let message = format!(
+            "{} takes longer the more the stack holds, and ran out of time with \
+             {EFFICIENT_ITEMS} items. No call should walk or shift the items",
+            clip(last_line, 20)
+        );
+        return Verdict::fail(FindingId::StackInefficient, message);
+    }
+    let verdict = match abnormal_exit(seen) {
+        Some(ending) => ending.after(&format!("with {EFFICIENT_ITEMS} items, ")),
+        None if last_line.contains(' ') => {
+            let message = format!(
+                "the stack has a fixed capacity: it {}",
+                clip(last_line, 120)
+            );
+            Verdict::fail(FindingId::StackCannotGrow, message)
+        }
+        None => {
+            let message = "the stack has a fixed capacity: it ends the program when it is full";
+            Verdict::fail(FindingId::StackCannotGrow, message)
+        }
+    };
+    verdict.because(FindingId::StackCannotGrow)
 }

@@ -12,6 +12,12 @@ import java.util.Map;
 
 /** Makes the calls in a file on the student's Stack, and prints a line for what each did. */
 public final class StackDriver {
+    private static final int BYTES_PER_SLOT = 4;
+    /** An array of more could not double within the usual heap. */
+    private static final int MOST_ITEMS = 12_000_000;
+
+    /** A stack that copies itself on each call has shown as much once it has allocated this many bytes. */
+    private long allocationLimit;
     private final Class<?> type = Reflection.type("Stack");
     private final Object[] stacks = new Object[2];
     private final Map<String, Method> methods = new HashMap<>();
@@ -20,12 +26,19 @@ public final class StackDriver {
 
     private StackDriver() throws ClassNotFoundException {}
 
-    /** Takes a file with a line "STACK METHOD [ITEM]" for each call; or COUNT ITEM, to measure that many pushes and pops. */
+    /**
+     * Takes a file with a line "STACK METHOD [ITEM]" for each call; or COUNT ITEM OTHER, to measure a stack of
+     * that many items; or nothing, to print the messages with which pop and peek refuse.
+     */
     public static void main(String[] args) throws Throwable {
         PrintStream report = Reflection.silence();
         StackDriver driver = new StackDriver();
-        if (args.length == 2) {
-            report.println(driver.measure(Integer.parseInt(args[0]), driver.item(args[1])));
+        if (args.length == 0) {
+            report.print(driver.refusal("pop") + "\0" + driver.refusal("peek"));
+            return;
+        }
+        if (args.length == 3) {
+            report.println(driver.measure(Integer.parseInt(args[0]), driver.item(args[1]), driver.item(args[2]), report));
             return;
         }
         try (BufferedReader calls = new BufferedReader(new FileReader(args[0]))) {
@@ -95,27 +108,57 @@ public final class StackDriver {
         return item;
     }
 
-    /** Pushes and then pops, and reports the bytes allocated, which no load on the machine changes. */
-    private String measure(int count, Object item) throws Throwable {
-        com.sun.management.ThreadMXBean meter = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Object stack = Reflection.create(type);
-        Method push = Reflection.method(type, "push", 1);
-        Method pop = Reflection.method(type, "pop", 0);
-        Object[][] arguments = {{item}, {}};
-        long before = meter.getCurrentThreadAllocatedBytes();
-        int calls = 0;
+    private String refusal(String method) {
         try {
-            // A stack that copies itself on each call has shown as much long before the end.
-            while (calls < 2 * count && (calls % 1024 != 0 || meter.getCurrentThreadAllocatedBytes() - before < 1L << 31)) {
-                Reflection.call(calls < count ? push : pop, stack, arguments[calls < count ? 0 : 1]);
-                calls++;
+            Reflection.call(Reflection.method(type, method, 0), Reflection.create(type));
+            return "";
+        } catch (Throwable thrown) {
+            boolean isRefusal = name(thrown.getClass()).endsWith("EmptyStackException");
+            return isRefusal && thrown.getMessage() != null ? thrown.getMessage() : "";
+        }
+    }
+
+    /**
+     * Fills a stack, asks it about itself and empties it, naming each method before its turn.
+     * Reports the bytes allocated for each call, which no load on the machine changes.
+     */
+    private String measure(int least, Object item, Object last, PrintStream report) throws Throwable {
+        long before = allocated();
+        Object stack = Reflection.create(type);
+        // An array that is made large, so that it need never grow, is filled too.
+        long slots = (allocated() - before) / BYTES_PER_SLOT;
+        int count = (int) Math.max(least, Math.min(slots + 1, MOST_ITEMS));
+        before = allocated();
+        allocationLimit = before + (1L << 31);
+        try {
+            repeat(stack, "push", count, report, item);
+            repeat(stack, "push", 1, report, last);
+            if (Reflection.call(Reflection.method(type, "pop", 0), stack) != last && allocated() < allocationLimit) {
+                return "does not give back the last of " + (count + 1) + " items";
             }
         } catch (Throwable thrown) {
-            // A stack that runs dry a little early has lost items, which other checks charge for.
-            if (calls < count + count / 2) {
-                return "threw " + name(thrown.getClass());
+            return "threw " + name(thrown.getClass()) + " on the way to " + (count + 1) + " items";
+        }
+        for (String method : new String[] {"peek", "size", "isEmpty", "pop"}) {
+            try {
+                repeat(stack, method, method.equals("pop") ? least : least / 20, report);
+            } catch (Throwable thrown) {
+                // A wrong answer is for the other checks to charge.
+                continue;
             }
         }
-        return "allocated " + (meter.getCurrentThreadAllocatedBytes() - before);
+        return "allocated " + (allocated() - before) / (2L * count);
+    }
+
+    private void repeat(Object stack, String name, int times, PrintStream report, Object... arguments) throws Throwable {
+        report.println(name);
+        Method method = Reflection.method(type, name, arguments.length);
+        for (int call = 0; call < times && (call % 1024 != 0 || allocated() < allocationLimit); call++) {
+            Reflection.call(method, stack, arguments);
+        }
+    }
+
+    private static long allocated() {
+        return ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
     }
 }
