@@ -3,6 +3,7 @@
 pub mod agenda;
 pub mod ant;
 pub mod arguments;
+mod branches;
 mod build;
 mod buildfile;
 mod class_sources;

@@ -127,7 +127,7 @@ fn run_checks(
         stack::check(&compiled, &mut session, results)?;
     }
     if results.wants(Group::TestStack) || results.wants(Group::Style) {
-        teststack::check(&compiled, &mut session, results)?;
+        teststack::check(context, &project.sources, &compiled, &mut session, results)?;
     }
     if assignment.layout == Layout::Classes {
         if results.wants(Group::Structure) {

@@ -7,7 +7,7 @@ pub mod conformance;
 pub mod diff;
 pub mod ending;
 pub mod mazes;
-pub mod noise;
 pub mod stack_faults;
 pub mod structure;
+pub mod teststack;
 pub mod usage;

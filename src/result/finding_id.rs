@@ -148,6 +148,8 @@ pub enum ReviewId {
     OwnMembers,
     /// TestStack reports an error on a stack that is correct.
     ComplainsOfCorrectStack,
+    /// No copy of TestStack that reports its branches would compile.
+    TeststackNotFollowed,
     /// No way was found to put items on an agenda and take them off.
     AgendaNotDriven,
     /// The sources or build.xml may need another JDK than the one in use.

@@ -23,6 +23,8 @@ pub enum NodeKind {
     BareStatement,
     /// The condition of an `if`, a loop or a `?:`.
     Condition,
+    /// A use of `==`, `<` or their like, or a call of `equals`.
+    Comparison,
     /// The block of a `catch`, braces included.
     Catch,
     /// The first use in the file of a simple name.

@@ -29,6 +29,10 @@ impl Status {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Credit {
     Nothing,
+    /// A faulty stack makes a test crash or hang, where it checks nothing.
+    BareCrash,
+    /// A test prints a value that a faulty stack got wrong, and does not check it.
+    Revealed,
     /// A real path, but not the one that the handout's search finds.
     ValidPath,
     /// The right answer, with something around it missing or wrong.

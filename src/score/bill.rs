@@ -124,6 +124,8 @@ impl Bill {
 fn share(credit: Credit, rubric: &Rubric) -> f64 {
     match credit {
         Credit::Nothing => 0.0,
+        Credit::BareCrash => 0.25,
+        Credit::Revealed => 0.5,
         Credit::ValidPath => rubric.partial.valid_path,
         Credit::Presentation => rubric.partial.presentation,
         Credit::Full => 1.0,

@@ -1,4 +1,4 @@
-//! Tells whether a TestStack's output differs from its output on correct stacks, once noise is set aside.
+//! Tells whether a TestStack's output differs from that on correct stacks, noise apart.
 //!
 //! Noise is whatever also differs among the correct runs: a clock, a random number, a hash.
 
@@ -6,29 +6,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::judge::ending::is_frame;
 use crate::result::observation::{Ending, Observation};
-use crate::text::lines;
+use crate::text::{lines, pattern};
 
 type Line<'a> = Vec<&'a str>;
 
 /// A word or a number, with any sign, point or exponent; or one mark of punctuation.
 fn tokens(line: &str) -> Line<'_> {
-    let wordy = |c: char| c.is_alphanumeric() || matches!(c, '-' | '.' | '_');
-    let pieces = line
-        .split_whitespace()
-        .flat_map(|chunk| chunk.split_inclusive(move |c| !wordy(c)));
-    let parts = pieces.flat_map(|piece| {
-        <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(|c| !wordy(c)).len()))
-    });
-    parts.filter(|token| !token.is_empty()).collect()
+    let token = pattern!(r"(?:\w|[-.]\d)+|\S");
+    token.find_iter(line).map(|found| found.as_str()).collect()
 }
 
-/// A stream as lines of tokens. Frames of our own classes and the JDK's say which stack it was, not what was found.
+/// The lines of a stream that a TestStack answers for. Frames of our own classes and the JDK's say
+/// which stack it was, not what was found.
+pub fn own_lines(text: &str) -> Vec<&str> {
+    let mut own = lines(text);
+    own.retain(|line| !is_frame(line) || line.contains("at TestStack"));
+    own
+}
+
 fn read(text: &str) -> Vec<Line<'_>> {
-    lines(text)
-        .into_iter()
-        .filter(|line| !is_frame(line) || line.contains("TestStack"))
-        .map(tokens)
-        .collect()
+    own_lines(text).into_iter().map(tokens).collect()
 }
 
 /// What stays the same in one stream across the correct runs.
@@ -48,10 +45,9 @@ fn words<'a>(run: &[Line<'a>]) -> BTreeMap<&'a str, usize> {
     let is_word = |token: &&&str| {
         token.contains(char::is_alphabetic) && !token.contains(|c: char| c.is_ascii_digit())
     };
-    run.iter()
-        .flatten()
-        .filter(is_word)
-        .for_each(|&word| *counts.entry(word).or_default() += 1);
+    for &word in run.iter().flatten().filter(is_word) {
+        *counts.entry(word).or_default() += 1;
+    }
     counts
 }
 
@@ -98,28 +94,30 @@ impl<'a> Steady<'a> {
         }
     }
 
+    /// The number of the first line of `text` that the correct runs do not have there.
+    fn first_change(&self, text: &str) -> Option<usize> {
+        let run = read(text);
+        match self {
+            Self::ByLine(runs) => (0..run.len()).find(|&index| {
+                let correct: Vec<&Line<'_>> = runs.iter().filter_map(|it| it.get(index)).collect();
+                correct.is_empty() || !matches(&correct, &run[index])
+            }),
+            Self::ByWord {
+                seen, random_words, ..
+            } => run.chunks(1).position(|line| {
+                !random_words && words(line).keys().any(|word| !seen.contains(word))
+            }),
+        }
+    }
+
     fn holds_in(&self, text: &str) -> bool {
         let run = read(text);
         match self {
-            Self::ByLine(runs) => {
-                let same = |(index, line): (usize, &Line<'_>)| {
-                    matches(
-                        &runs.iter().map(|run| &run[index]).collect::<Vec<_>>(),
-                        line,
-                    )
-                };
-                run.len() == runs[0].len() && run.iter().enumerate().all(same)
-            }
-            Self::ByWord {
-                counts,
-                seen,
-                random_words,
-            } => {
+            Self::ByLine(runs) => run.len() == runs[0].len() && self.first_change(text).is_none(),
+            Self::ByWord { counts, .. } => {
                 let found = words(&run);
-                counts
-                    .iter()
-                    .all(|(word, count)| found.get(word) == Some(count))
-                    && (*random_words || found.keys().all(|word| seen.contains(word)))
+                let is_kept = |(word, count): (&&str, &usize)| found.get(word) == Some(count);
+                counts.iter().all(is_kept) && self.first_change(text).is_none()
             }
         }
     }
@@ -134,13 +132,22 @@ pub struct Baseline<'a> {
 
 impl<'a> Baseline<'a> {
     /// `correct` has at least one run.
-    pub fn of(correct: &'a [Observation]) -> Self {
+    pub fn of(correct: &[&'a Observation]) -> Self {
         Self {
             stdout: Steady::of(correct.iter().map(|run| run.stdout.as_str())),
             stderr: Steady::of(correct.iter().map(|run| run.stderr.as_str())),
             ending: Some(correct[0].ending)
                 .filter(|&first| correct.iter().all(|run| run.ending == first)),
         }
+    }
+
+    /// The first line on stdout, and the first on stderr, that a correct run would not print.
+    /// A run that merely stops early has neither.
+    pub fn first_changes(&self, run: &Observation) -> [Option<usize>; 2] {
+        [
+            self.stdout.first_change(&run.stdout),
+            self.stderr.first_change(&run.stderr),
+        ]
     }
 
     pub fn differs(&self, run: &Observation) -> bool {
@@ -160,7 +167,7 @@ mod tests {
             .iter()
             .map(|&text| Observation::printed(text))
             .collect();
-        Baseline::of(&correct).differs(&Observation::printed(run))
+        Baseline::of(&Vec::from_iter(&correct)).differs(&Observation::printed(run))
     }
 
     #[test]
@@ -168,6 +175,13 @@ mod tests {
         let correct = ["time=12ms,failures=0", "time=-3.5E-4ms,failures=0"];
         assert!(!differs(&correct, "time=99ms,failures=0"));
         assert!(differs(&correct, "time=99ms,failures=1"));
+    }
+
+    #[test]
+    fn a_time_that_is_joined_to_a_verdict_is_noise_and_the_verdict_is_not() {
+        let correct = ["pop...PASS...606us", "pop...PASS...12us"];
+        assert!(!differs(&correct, "pop...PASS...7us"));
+        assert!(differs(&correct, "pop...FAIL...7us"));
     }
 
     #[test]

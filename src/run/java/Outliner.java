@@ -11,6 +11,7 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.IfTree;
 import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.PackageTree;
 import com.sun.source.tree.StatementTree;
@@ -68,6 +69,9 @@ final class Outliner extends TreeScanner<Void, Tree> {
             add("bare-statement", tree, "");
         }
         add("condition", condition(tree), "");
+        if (isComparison(tree)) {
+            add("comparison", tree, "");
+        }
         return super.scan(tree, tree);
     }
 
@@ -92,6 +96,15 @@ final class Outliner extends TreeScanner<Void, Tree> {
             case DO_WHILE_LOOP -> ((DoWhileLoopTree) tree).getCondition();
             case FOR_LOOP -> ((ForLoopTree) tree).getCondition();
             default -> null;
+        };
+    }
+
+    private static boolean isComparison(Tree tree) {
+        return switch (tree.getKind()) {
+            case EQUAL_TO, NOT_EQUAL_TO, LESS_THAN, LESS_THAN_EQUAL, GREATER_THAN, GREATER_THAN_EQUAL -> true;
+            case METHOD_INVOCATION -> ((MethodInvocationTree) tree).getMethodSelect() instanceof MemberSelectTree method
+                    && method.getIdentifier().contentEquals("equals");
+            default -> false;
         };
     }
 

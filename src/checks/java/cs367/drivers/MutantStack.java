@@ -1,5 +1,6 @@
 package mazegrade;
 
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.LinkedList;
 import java.util.List;
@@ -18,9 +19,11 @@ public final class MutantStack {
         EMPTY_PEEK_NULL_ERROR, WRONG_EXCEPTION, BROKEN_AFTER_EXCEPTION, BROKEN_AFTER_DRAIN, STALE_AFTER_POP, SHARED_STORAGE
     }
 
-    /** A test that waits for a faulty stack to change would wait for ever. It is ended after this many calls. */
-    private static final int PATIENCE = 100000;
+    /** The exit status of a test that waits for a faulty stack to change, and would wait for ever. */
     private static final int STUCK = 97;
+    private static final int USUAL_CAPACITY = 10;
+    /** Looking for duplicates stops after this many pushes, so that no fault makes a stack slow. */
+    private static final int MOST_COMPARED = 10000;
 
     private static Kind kind = Kind.ARRAY;
     private static boolean throwsJavaUtil;
@@ -31,11 +34,18 @@ public final class MutantStack {
     private static Random dice;
     /** Whether toString lists the items, as the student's own Stack does. */
     static boolean describes;
+    /** What the student's own Stack says when pop or peek refuses, or nothing. */
+    static String popMessage;
+    static String peekMessage;
+    /** How many calls a test may make, on all its stacks together. */
+    static long patience;
+    private static long calls;
 
     private final List<Object> items;
+    private final int capacity;
+    private final int mostItems;
     private int pushes;
     private int refusals;
-    private int idleCalls;
     private boolean misled;
     private Object lastPopped;
 
@@ -47,6 +57,10 @@ public final class MutantStack {
         firstType = null;
         slept = false;
         describes = false;
+        popMessage = "";
+        peekMessage = "";
+        patience = Long.MAX_VALUE;
+        calls = 0;
         dice = new Random(367);
     }
 
@@ -62,6 +76,17 @@ public final class MutantStack {
 
     /** Creates an empty stack of the chosen kind. */
     public MutantStack() {
+        this(USUAL_CAPACITY, 10 * USUAL_CAPACITY);
+    }
+
+    /** Creates one whose faults of growth show once it holds more than a given capacity. */
+    public MutantStack(int capacity) {
+        this(Math.max(1, capacity), Math.max(1, capacity));
+    }
+
+    private MutantStack(int capacity, int mostItems) {
+        this.capacity = capacity;
+        this.mostItems = mostItems;
         shared.clear();
         items = kind == Kind.SHARED_STORAGE ? shared
                 : kind == Kind.LINKED || kind == Kind.FIRST_IN_FIRST_OUT ? new LinkedList<>()
@@ -80,55 +105,53 @@ public final class MutantStack {
     /** See StackADT. */
     public void push(Object item) {
         if (item == null && nullRefusal != null) {
-            raise(nullRefusal);
+            raise(nullRefusal, "");
         }
         if (item != null && firstType == null) {
             firstType = item.getClass();
         }
-        int size = items.size();
+        int size = countCall();
         if (fault(Kind.ONE_ELEMENT_TYPE, item != null && item.getClass() != firstType)) {
             throw new ClassCastException(item.getClass().getName());
         }
-        if (fault(Kind.FAILS_AT_LATER_GROWTH, size == 40)) {
+        if (fault(Kind.FAILS_AT_LATER_GROWTH, size == 4 * capacity)) {
             throw new ArrayIndexOutOfBoundsException(size);
         }
         if (fault(Kind.PUSH_OVERWRITES, size > 0)) {
             items.set(size - 1, item);
         } else if (fault(Kind.STALE_AFTER_POP, size > 0 && lastPopped != null)) {
             items.add(lastPopped);
-        } else if (!fault(Kind.LOSES_ITEM_AT_GROWTH, size == 10 && !misled)
-                && !fault(Kind.FIXED_CAPACITY, size == 100)
+        } else if (!fault(Kind.LOSES_ITEM_AT_GROWTH, size == capacity && !misled)
+                && !fault(Kind.FIXED_CAPACITY, size == mostItems)
                 && !fault(Kind.BROKEN_AFTER_DRAIN, size == 0 && pushes > 0)
                 && !fault(Kind.BROKEN_AFTER_EXCEPTION, refusals > 0)
-                && !(kind == Kind.DROPS_DUPLICATES && fault(kind, items.subList(Math.max(0, size - 1000), size).contains(item)))) {
+                && !(kind == Kind.DROPS_DUPLICATES && fault(kind, holdsNearTop(item)))) {
             items.add(item);
         }
         pushes++;
         lastPopped = null;
-        progress(size);
     }
 
     /** See StackADT. */
     public Object pop() {
-        int size = items.size();
+        int size = countCall();
         if (size == 0) {
             refusals++;
-            return refuse(Kind.EMPTY_POP_RETURNS_NULL, Kind.EMPTY_POP_INDEX_ERROR);
+            return refuse(Kind.EMPTY_POP_RETURNS_NULL, Kind.EMPTY_POP_INDEX_ERROR, popMessage);
         }
         int index = fault(Kind.FIRST_IN_FIRST_OUT, size > 1) ? 0 : size - 1;
         lastPopped = fault(Kind.POP_KEEPS_ITEM, true) ? items.get(index) : items.remove(index);
-        progress(size);
         return fault(Kind.POP_RETURNS_NULL, true) ? null : lastPopped;
     }
 
     /** See StackADT. */
     public Object peek() {
-        int size = items.size();
+        int size = countCall();
         if (size == 0) {
             if (fault(Kind.EMPTY_PEEK_NULL_ERROR, true)) {
                 throw new NullPointerException();
             }
-            return refuse(Kind.EMPTY_PEEK_RETURNS_NULL, Kind.EMPTY_PEEK_INDEX_ERROR);
+            return refuse(Kind.EMPTY_PEEK_RETURNS_NULL, Kind.EMPTY_PEEK_INDEX_ERROR, peekMessage);
         }
         int index = fault(Kind.PEEK_AT_BOTTOM, size > 1) || fault(Kind.FIRST_IN_FIRST_OUT, size > 1) ? 0 : size - 1;
         return fault(Kind.PEEK_REMOVES, true) ? items.remove(index) : items.get(index);
@@ -136,7 +159,7 @@ public final class MutantStack {
 
     /** See StackADT. */
     public boolean isEmpty() {
-        int size = items.size();
+        int size = countCall();
         boolean lies = fault(Kind.ALWAYS_EMPTY, size > 0) || fault(Kind.EMPTY_WITH_ONE_ITEM, size == 1)
                 || fault(Kind.NEW_NOT_EMPTY, pushes == 0) || fault(Kind.NOT_EMPTY_AFTER_DRAIN, size == 0 && pushes > 0);
         return (size == 0) != lies;
@@ -144,7 +167,7 @@ public final class MutantStack {
 
     /** See StackADT. */
     public int size() {
-        int size = items.size();
+        int size = countCall();
         if (fault(Kind.SIZE_NEVER_RISES, size > 0)) {
             return 0;
         }
@@ -161,15 +184,24 @@ public final class MutantStack {
         return shows;
     }
 
-    private void progress(int sizeBefore) {
-        idleCalls = items.size() != sizeBefore ? 0 : idleCalls + 1;
-        if (misled && idleCalls > PATIENCE) {
-            Host.exit(STUCK);
-        }
+    private boolean holdsNearTop(Object item) {
+        int window = pushes < MOST_COMPARED ? 1000 : 1;
+        return items.subList(Math.max(0, items.size() - window), items.size()).contains(item);
     }
 
-    private Object refuse(Kind returnsNull, Kind indexError) {
-        progress(0);
+    /** Counts a call, and returns the number of items. */
+    private int countCall() {
+        calls++;
+        if (Long.bitCount(calls) == 1) {
+            Branches.report("calls " + calls);
+        }
+        if (calls > patience) {
+            Host.exit(STUCK);
+        }
+        return items.size();
+    }
+
+    private Object refuse(Kind returnsNull, Kind indexError, String message) {
         if (fault(returnsNull, true)) {
             return null;
         }
@@ -179,15 +211,22 @@ public final class MutantStack {
         if (fault(Kind.WRONG_EXCEPTION, true)) {
             throw throwsJavaUtil ? new NoSuchElementException() : new java.util.EmptyStackException();
         }
-        raise(throwsJavaUtil ? "java.util.EmptyStackException" : "EmptyStackException");
+        raise(throwsJavaUtil ? "java.util.EmptyStackException" : "EmptyStackException", message);
         return null;
     }
 
     /** Throws a new instance of the named exception, checked or not, whichever constructor it has. */
-    private static void raise(String name) {
+    private static void raise(String name, String message) {
         Throwable thrown;
         try {
-            thrown = (Throwable) Reflection.create(Reflection.type(name));
+            Class<?> type = Reflection.type(name);
+            thrown = (Throwable) Reflection.create(type);
+            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+                if (!message.isEmpty() && !message.equals(thrown.getMessage())
+                        && List.of(constructor.getParameterTypes()).equals(List.of(String.class))) {
+                    thrown = (Throwable) Reflection.construct(constructor, message);
+                }
+            }
         } catch (Throwable broken) {
             thrown = broken;
         }

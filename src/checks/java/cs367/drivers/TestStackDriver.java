@@ -9,11 +9,14 @@ public final class TestStackDriver {
 
     /**
      * Takes the kind of stack; whether it throws java.util's exception; what push(null) throws, or "-";
-     * and whether toString lists the items.
+     * whether toString lists the items; the messages with which pop and peek refuse; and how many calls to allow.
      */
     public static void main(String[] args) throws Throwable {
         MutantStack.choose(MutantStack.Kind.valueOf(args[0]), Boolean.parseBoolean(args[1]), args[2].equals("-") ? null : args[2]);
         MutantStack.describes = Boolean.parseBoolean(args[3]);
+        MutantStack.popMessage = args[4];
+        MutantStack.peekMessage = args[5];
+        MutantStack.patience = Long.parseLong(args[6]);
         // It holds these arguments, and so would tell the test which stack it has.
         System.clearProperty("sun.java.command");
         Class<?> test = Reflection.type("TestStack");
@@ -23,6 +26,13 @@ public final class TestStackDriver {
             main = Reflection.method(test, "main", 0);
             arguments = new Object[0];
         }
-        Reflection.call(main, Modifier.isStatic(main.getModifiers()) ? null : Reflection.create(test), arguments);
+        Branches.begin();
+        try {
+            Reflection.call(main, Modifier.isStatic(main.getModifiers()) ? null : Reflection.create(test), arguments);
+        } finally {
+            // The JVM may go on to run a solver on one of our stacks.
+            Branches.end();
+            MutantStack.choose(MutantStack.Kind.ARRAY, false, null);
+        }
     }
 }

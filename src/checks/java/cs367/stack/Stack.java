@@ -2,13 +2,17 @@ import mazegrade.MutantStack;
 
 /** The Stack that stands in for a student's, and that a TestStack is tried on. */
 public class Stack<E> implements StackADT<E> {
-    private final MutantStack workings = new MutantStack();
+    private final MutantStack workings;
 
     /** Creates an empty stack. */
-    public Stack() {}
+    public Stack() {
+        workings = new MutantStack();
+    }
 
     /** Many students add this constructor to their own Stack, and call it from their other classes. */
-    public Stack(int capacity) {}
+    public Stack(int capacity) {
+        workings = new MutantStack(capacity);
+    }
 
     @Override
     public void push(E item) {

@@ -1,0 +1,94 @@
+//! Compiles a copy of a TestStack that reports which way it goes at each branch.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::build::Build;
+use super::compile::Compiled;
+use super::support::DRIVERS;
+use super::toolchain::GradingContext;
+use crate::intake::project::Source;
+use crate::judge::classes::Class;
+use crate::judge::structure::stack::EXCEPTION;
+use crate::result::outline::{NodeKind, Outline, with_insertions};
+use crate::run::compiler::Sources;
+use crate::text::pattern;
+
+/// The class path on which the copy of the `involved` classes runs with our Stack.
+pub fn classpath(
+    context: &GradingContext<'_>,
+    sources: &[Source],
+    compiled: &Compiled,
+    involved: &[&Class],
+) -> Result<Option<Vec<PathBuf>>> {
+    let mut texts = Sources::new();
+    for file in &compiled.build.files {
+        let is_involved = involved.iter().any(|class| class.name == file.name);
+        let source = sources.iter().find(|source| source.path == file.source);
+        if let Some(source) = source.filter(|_| is_involved && file.name != EXCEPTION) {
+            texts.insert(source.path.clone(), source.text.clone());
+        }
+    }
+    let outlines = context.tools.outline(&texts, context.build_time())?;
+    let mut class_dirs = vec![context.class_dir(DRIVERS)];
+    class_dirs.extend(compiled.classpath.iter().cloned());
+    // A condition that declares a variable, or that is a constant, cannot always be wrapped.
+    for wraps_conditions in [true, false] {
+        let mut next_branch = 0;
+        let mut copies = Vec::new();
+        for source in sources {
+            if let Some(outline) = outlines.get(&source.path) {
+                let text = probed(&source.text, outline, wraps_conditions, &mut next_branch);
+                copies.push(Source {
+                    text,
+                    ..source.clone()
+                });
+            }
+        }
+        let build = Build::of(context, &copies, &class_dirs)?;
+        if build.errors.is_empty() {
+            let mut classpath = compiled.with_our_stack.clone();
+            classpath.insert(1, build.write_classes(context)?);
+            return Ok(Some(classpath));
+        }
+    }
+    Ok(None)
+}
+
+/// `source` with a report at each branch. No line moves.
+fn probed(source: &str, outline: &Outline, wraps_conditions: bool, next: &mut usize) -> String {
+    let must_come_first = pattern!(r"^(this|super)\s*\(");
+    let steers_the_compiler = pattern!(r"^\(?\s*true\s*\)?$|\binstanceof\s+[\w.<>?]+\s+\w");
+    let (mut openings, mut closings) = (Vec::new(), Vec::new());
+    for node in &outline.0 {
+        let (start, end) = (node.range.start, node.range.end);
+        let text = &source[start..end];
+        let take = format!("mazegrade.Branches.take({next});");
+        match node.kind {
+            NodeKind::Statement if !must_come_first.is_match(text) => openings.push((start, take)),
+            NodeKind::BareStatement => {
+                openings.push((start, format!("{{{take}")));
+                closings.push((end, "}".to_owned()));
+            }
+            NodeKind::Catch => openings.push((start + 1, take)),
+            NodeKind::Condition | NodeKind::Comparison
+                if wraps_conditions && !steers_the_compiler.is_match(text) =>
+            {
+                // The parentheses of an `if` are part of its condition, and it must keep a pair.
+                let call = format!("mazegrade.Branches.test({next},");
+                let (opening, closing) = match node.kind {
+                    NodeKind::Condition => (format!("({call}"), "))"),
+                    _ => (call, ")"),
+                };
+                openings.push((start, opening));
+                closings.push((end, closing.to_owned()));
+            }
+            _ => continue,
+        }
+        *next += 2;
+    }
+    // Where several meet, what is innermost closes first, and then the next opens.
+    closings.reverse();
+    with_insertions(source, [closings, openings].concat())
+}
