@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::build::Build;
 use super::compile::Compiled;
-use super::support::DRIVERS;
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
 use crate::judge::classes::Class;
@@ -22,32 +20,28 @@ pub fn classpath(
     compiled: &Compiled,
     involved: &[&Class],
 ) -> Result<Option<Vec<PathBuf>>> {
+    let sound = compiled.sound(sources);
     let mut texts = Sources::new();
     for file in &compiled.build.files {
         let is_involved = involved.iter().any(|class| class.name == file.name);
-        let source = sources.iter().find(|source| source.path == file.source);
+        let source = sound.iter().find(|source| source.path == file.source);
         if let Some(source) = source.filter(|_| is_involved && file.name != EXCEPTION) {
             texts.insert(source.path.clone(), source.text.clone());
         }
     }
     let outlines = context.tools.outline(&texts, context.build_time())?;
-    let mut class_dirs = vec![context.class_dir(DRIVERS)];
-    class_dirs.extend(compiled.classpath.iter().cloned());
     // A condition that declares a variable, or that is a constant, cannot always be wrapped.
     for wraps_conditions in [true, false] {
         let mut next_branch = 0;
-        let mut copies = Vec::new();
-        for source in sources {
-            if let Some(outline) = outlines.get(&source.path) {
-                let text = probed(&source.text, outline, wraps_conditions, &mut next_branch);
-                copies.push(Source {
-                    text,
-                    ..source.clone()
-                });
+        let mut copies = sound.clone();
+        for copy in &mut copies {
+            if let Some(outline) = outlines.get(&copy.path) {
+                copy.text = probed(&copy.text, outline, wraps_conditions, &mut next_branch);
             }
         }
-        let build = Build::of(context, &copies, &class_dirs)?;
-        if build.errors.is_empty() {
+        let mut build = compiled.build_copy(context, &copies)?;
+        if texts.keys().all(|path| build.has_source(path)) {
+            build.files.retain(|file| texts.contains_key(&file.source));
             let mut classpath = compiled.with_our_stack.clone();
             classpath.insert(1, build.write_classes(context)?);
             return Ok(Some(classpath));

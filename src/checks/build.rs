@@ -68,6 +68,10 @@ impl Build {
         self.files.iter().any(|file| file.name == class)
     }
 
+    pub fn has_source(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file.source == path)
+    }
+
     pub fn broke(&self, source: &Source) -> bool {
         self.errors.iter().any(|error| error.file == source.path)
     }

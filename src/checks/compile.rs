@@ -6,11 +6,13 @@ use anyhow::Result;
 
 use super::build::{Build, failure};
 use super::results::CheckResults;
+use super::support::DRIVERS;
 use super::toolchain::GradingContext;
 use super::{class_sources, parts, project_sources};
 use crate::course::assignment::Layout;
-use crate::intake::project::Project;
+use crate::intake::project::{Project, Source};
 use crate::judge::classes::Classes;
+use crate::judge::structure::stack::STACK;
 use crate::result::{Group, Verdict};
 
 /// The check that a whole project compiles.
@@ -24,11 +26,37 @@ pub struct Compiled {
     pub classpath: Vec<PathBuf>,
     /// The same with our Stack first, in an assignment that has one.
     pub with_our_stack: Vec<PathBuf>,
+    /// The folders of the support classes and stand-ins that it was compiled against.
+    pub support: Vec<PathBuf>,
 }
 
 impl Compiled {
     pub fn has(&self, class: &str) -> bool {
         self.classes.get(class).is_some()
+    }
+
+    /// Those of `sources` that compiled.
+    pub fn sound(&self, sources: &[Source]) -> Vec<Source> {
+        let sound = sources.iter().filter(|it| self.build.has_source(&it.path));
+        sound.cloned().collect()
+    }
+
+    /// Compiles changed copies of the sound sources, as those were compiled.
+    pub fn build_copy(&self, context: &GradingContext<'_>, copies: &[Source]) -> Result<Build> {
+        let class_dirs = [vec![context.class_dir(DRIVERS)], self.support.clone()].concat();
+        let mut build = Build::of(context, copies, &class_dirs)?;
+        // A class that compiles only with our Stack did not compile beside the student's.
+        if !build.errors.is_empty() && !self.with_our_stack.is_empty() {
+            let apart = copies.iter().filter(|copy| copy.class() != STACK);
+            let apart = Build::of(context, apart, &class_dirs)?;
+            let known: Vec<String> = build.files.iter().map(|it| it.name.clone()).collect();
+            let rescued = apart.files.into_iter();
+            build
+                .files
+                .extend(rescued.filter(|it| !known.contains(&it.name)));
+            build.errors = apart.errors;
+        }
+        Ok(build)
     }
 
     /// The verdict on something that was not found, when it may be in a file that did not compile.
@@ -78,6 +106,7 @@ pub fn check(
         classes: build.classes()?,
         classpath: vec![build.write_classes(context)?],
         with_our_stack: Vec::new(),
+        support: Vec::new(),
         build,
     })
 }

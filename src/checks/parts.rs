@@ -123,16 +123,14 @@ pub fn build(
     }
     record(&best, sources, results);
 
-    let own = vec![
-        best.build.write_classes(context)?,
-        context.class_dir(ADT),
-        context.class_dir(best.exception),
-    ];
+    let own = vec![best.build.write_classes(context)?];
+    let library = vec![context.class_dir(ADT), context.class_dir(best.exception)];
     let our_stack = vec![context.class_dir(OUR_STACK)];
     Ok(Compiled {
         classes: best.build.classes()?,
-        classpath: [own.clone(), our_stack.clone()].concat(),
-        with_our_stack: [our_stack, own].concat(),
+        classpath: [&own[..], &library, &our_stack].concat(),
+        with_our_stack: [&our_stack[..], &own, &library].concat(),
+        support: [library, our_stack].concat(),
         build: best.build,
     })
 }

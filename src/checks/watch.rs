@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::build::Build;
 use super::compile::Compiled;
-use super::support::{ADT, DRIVERS};
 use super::toolchain::GradingContext;
 use crate::course::assignment::Layout;
-use crate::intake::project::{Project, Source};
+use crate::intake::project::Project;
 use crate::judge::structure::stack::TEST;
 use crate::result::outline::{NodeKind, with_insertions};
 use crate::run::compiler::Sources;
@@ -20,18 +18,9 @@ pub fn classpath(
     project: &Project,
     compiled: &Compiled,
 ) -> Result<Option<Vec<PathBuf>>> {
-    let is_sound = |source: &&Source| {
-        compiled
-            .build
-            .files
-            .iter()
-            .any(|it| it.source == source.path)
-    };
-    let mut sources: Vec<Source> = project.sources.iter().filter(is_sound).cloned().collect();
-    let mut class_dirs = vec![context.class_dir(DRIVERS)];
+    let mut sources = compiled.sound(&project.sources);
     if context.suite.assignment.layout == Layout::Classes {
         sources.retain(|source| source.class() != TEST);
-        class_dirs.extend([ADT, "checked", "stack"].map(|name| context.class_dir(name)));
     }
     let texts: Sources = sources
         .iter()
@@ -51,7 +40,7 @@ pub fn classpath(
         }
         source.text = with_insertions(&source.text, insertions);
     }
-    let build = Build::of(context, &sources, &class_dirs)?;
+    let build = compiled.build_copy(context, &sources)?;
     if !build.errors.is_empty() {
         return Ok(None);
     }
