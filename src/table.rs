@@ -49,6 +49,13 @@ impl Table {
                 .map(|record| record.iter().map(str::to_owned).collect())
                 .collect();
             if let Some(header) = find_header(&rows).filter(|&header| rows[header].len() > 1) {
+                if let Some(line) = unclosed_quote(&text, delimiter) {
+                    bail!(
+                        "{}, line {line}: a quote opens a cell and is not closed, \
+                         so the rows below it would be lost. Close it, or remove it",
+                        path.display()
+                    );
+                }
                 return Ok(Self {
                     lines: records.iter().map(|it| first_line(&text, it)).collect(),
                     rows,
@@ -89,6 +96,34 @@ impl Table {
     pub fn bytes(&self) -> Result<Vec<u8>> {
         write(&self.rows, self.delimiter, self.marked, self.crlf)
     }
+}
+
+/// The line of the first quote that opens a cell and is never closed. One that runs on into a later
+/// line, and stops in the middle of a cell there, has only met another cell's opening quote.
+fn unclosed_quote(text: &str, delimiter: u8) -> Option<usize> {
+    let ends_cell = |byte: u8| byte == delimiter || matches!(byte, b'\r' | b'\n');
+    let mut bytes = text.bytes().peekable();
+    let mut line = 1;
+    let mut starts_cell = true;
+    let mut opened_on = None;
+    while let Some(byte) = bytes.next() {
+        if byte == b'\n' {
+            line += 1;
+        }
+        if byte == b'"' {
+            match (opened_on, bytes.peek()) {
+                (None, _) if starts_cell => opened_on = Some(line),
+                (None, _) => {}
+                (Some(_), Some(b'"')) => {
+                    bytes.next();
+                }
+                (Some(first), Some(&next)) if first < line && !ends_cell(next) => break,
+                (Some(_), _) => opened_on = None,
+            }
+        }
+        starts_cell = ends_cell(byte);
+    }
+    opened_on
 }
 
 /// The line of `text` on which `record` starts.
@@ -207,6 +242,22 @@ mod tests {
         assert!(reason(b"id,note\nJ\xf6rg,\n").contains("is not UTF-8 text"));
         assert!(reason(b"name,note\n").ends_with("has no header row with an id"));
         assert!(reason(b"").ends_with("has no header row with an id"));
+    }
+
+    #[test]
+    fn an_unclosed_quote_is_refused_by_its_line() {
+        for rest in ["", "cy,fine\n", "cy,\"one, two\"\n", "cy,\"open too\n"] {
+            let file = format!("id,note\nann,\"a\nb\"\nbob,\"open\n{rest}");
+            let reason = read(file).err().expect(rest).to_string();
+            assert!(reason.contains("line 4: a quote opens"), "{reason}");
+        }
+    }
+
+    #[test]
+    fn other_quotes_are_text() {
+        let table = read("id,note\nann,5\" wide\nbob,\"a \"\"b\"\"\"\ncy,\"so\" so").unwrap();
+        let notes = [1, 2, 3].map(|row| table.cell(row, 1));
+        assert_eq!(notes, ["5\" wide", "a \"b\"", "so so"]);
     }
 
     #[test]
