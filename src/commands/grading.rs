@@ -231,6 +231,8 @@ pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     );
     let run = GradingRun::open(suites, options)?;
     let Download { handins, unclaimed } = Download::at(path, &options.secrets())?;
+    let students: Vec<&Student> = handins.iter().map(|handin| &handin.student).collect();
+    run.marks.check_names(&students)?;
     let jobs = options.jobs.or(std::thread::available_parallelism().ok());
     run.grade_all(
         &handins,

@@ -21,6 +21,22 @@ pub struct Marks {
     unread: BTreeSet<String>,
     /// By id as the file has it: where the row is, and what it says.
     rows: BTreeMap<String, (String, Marked)>,
+    labels: Vec<Label>,
+}
+
+/// What a row says of whose it is.
+#[derive(Default)]
+struct Label {
+    place: String,
+    id: String,
+    name: String,
+}
+
+/// The words of a name, whatever their order, case and punctuation.
+fn name_words(name: &str) -> BTreeSet<String> {
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    let words = words.filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
 }
 
 /// An id without the apostrophe that guards it, which a spreadsheet may or may not save.
@@ -83,20 +99,24 @@ impl Marks {
         }
         for row in table.body() {
             let place = format!("{}, line {}", path.display(), table.lines[row]);
-            let (id, marked) = marks.read_row(&table.rows[row], &known, &place)?;
-            marks.add(id, place, marked)?;
+            let (label, marked) = marks.read_row(&table.rows[row], &known, &place)?;
+            marks.add(label.id.clone(), place, marked)?;
+            marks.labels.push(label);
         }
         Ok(marks)
     }
 
-    /// A row's id and its marks. Only the columns with `known` titles are read.
+    /// Whose a row is, and its marks. Only the columns with `known` titles are read.
     fn read_row(
         &mut self,
         cells: &[String],
         known: &[String],
         place: &str,
-    ) -> Result<(String, Marked)> {
-        let mut id = String::new();
+    ) -> Result<(Label, Marked)> {
+        let mut label = Label {
+            place: place.to_owned(),
+            ..Label::default()
+        };
         let mut marked = Marked::default();
         for (column, cell) in cells.iter().enumerate() {
             let cell = cell.trim();
@@ -105,8 +125,8 @@ impl Marks {
             }
             let title = self.columns.get(column).map_or("", String::as_str);
             match title {
-                ID => id = unguarded(cell),
-                NAME => {}
+                ID => label.id = unguarded(cell),
+                NAME => label.name = unguarded(cell),
                 COMMENT => marked.comment = cell.replace("\r\n", "\n"),
                 OVERRIDE => marked.total = Some(points(place, title, cell)?),
                 "" => bail!(
@@ -127,7 +147,7 @@ impl Marks {
                 }
             }
         }
-        Ok((id, marked))
+        Ok((label, marked))
     }
 
     /// A student may have several rows, if no two of them give different marks.
@@ -163,6 +183,32 @@ impl Marks {
     /// A student's marks, and where in the file they are.
     pub fn of(&self, student: &Student) -> Option<&(String, Marked)> {
         self.rows.get(self.key_of(&student.id)?)
+    }
+
+    /// Refuses a row with one student's id and another's name, as when one column was sorted alone.
+    pub fn check_names(&self, class: &[&Student]) -> Result<()> {
+        let mut by_key = BTreeMap::new();
+        let mut by_name = BTreeMap::new();
+        for &student in class {
+            by_name.insert(name_words(&student.name), student);
+            if let Some(key) = self.key_of(&student.id) {
+                by_key.insert(key, student);
+            }
+        }
+        for Label { place, id, name } in &self.labels {
+            let words = name_words(name);
+            if let (Some(owner), Some(named)) = (by_key.get(id), by_name.get(&words))
+                && !words.is_empty()
+                && words != name_words(&owner.name)
+            {
+                bail!(
+                    "{place}: the id is {id}, but \"{name}\" is the name of {}. \
+                     Check whose marks these are, and correct the id or the name",
+                    named.id
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Whether there is a column for `item`, or for its group.
@@ -278,6 +324,20 @@ mod tests {
             let error = read(text).err().expect(text).to_string();
             assert!(error.contains(message), "{error}");
         }
+    }
+
+    #[test]
+    fn only_the_name_of_another_student_is_refused() {
+        let class =
+            [("1", "Ann Lee"), ("2", "Bob Roy"), ("3", "Bob Roy")].map(|(id, name)| Student {
+                name: name.to_owned(),
+                ..Student::named(id)
+            });
+        let check = |rows| read(format!("id,name,style\n{rows}"))?.check_names(&class.each_ref());
+        check("1,Annie,5\n2,Bob Roy,5\n3,,5\n4,Ann Lee,5\n").unwrap();
+        let error = check("2,\"LEE, Ann\",5\n").unwrap_err().to_string();
+        let expected = "line 2: the id is 2, but \"LEE, Ann\" is the name of 1";
+        assert!(error.contains(expected), "{error}");
     }
 
     #[test]
