@@ -85,6 +85,7 @@ impl Pages {
             conditions => human::conditions(&report.facts),
             bins => Serde(distribution(rows)),
             cohorts => Serde(cohorts(rows)),
+            wordings => Serde(wordings(rows)),
             troubles => Serde(&report.troubles[..shown]),
             group_names => Serde(group_names(rows)),
             unclaimed => Serde(&report.facts.unclaimed),
@@ -101,6 +102,17 @@ fn distribution(rows: &[Row]) -> Vec<Bin> {
         students: rows.iter().filter(|row| tenth(row) == Some(index)).count(),
     };
     (0..10).map(bin).collect()
+}
+
+/// Each pair of unfamiliar verdict phrases, with the students who print it.
+fn wordings(rows: &[Row]) -> Vec<(&[String; 2], Vec<&str>)> {
+    let mut students: BTreeMap<&[String; 2], Vec<&str>> = BTreeMap::new();
+    for row in rows {
+        if let Some(words) = &row.verdict_words {
+            students.entry(words).or_default().push(&row.student.id);
+        }
+    }
+    students.into_iter().collect()
 }
 
 /// The largest first.

@@ -60,6 +60,7 @@ pub struct Row {
     /// The checks, or whole groups, whose marks the total still lacks.
     pub unmarked: Vec<String>,
     pub grader_failed: bool,
+    pub verdict_words: Option<[String; 2]>,
 }
 
 impl Row {
@@ -91,6 +92,7 @@ impl Row {
                 .filter(|check| check.status.is_failure())
                 .count(),
             unmarked: grade.unmarked,
+            verdict_words: grade.verdict_words,
         }
     }
 }

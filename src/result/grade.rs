@@ -157,6 +157,8 @@ pub struct Grade {
     /// The checks, or whole groups, whose marks the total still lacks.
     pub unmarked: Vec<String>,
     pub notes: Vec<String>,
+    /// The unfamiliar phrases that were taken to mean a path, and none.
+    pub verdict_words: Option<[String; 2]>,
     /// The Java files, by the paths that they were handed in under.
     pub sources: Vec<String>,
 }

@@ -36,6 +36,7 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         adjustments: Vec::new(),
         unmarked: Vec::new(),
         notes: assessment.notes,
+        verdict_words: assessment.verdict_words,
         sources: assessment.sources,
     }
 }
