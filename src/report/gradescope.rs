@@ -3,21 +3,47 @@
 use std::io::Write;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::page::Page;
 use super::{Report, human};
-use crate::result::{Grade, Status};
-use crate::score::rounded;
+use crate::result::{Check, Grade, Status};
+use crate::score::{apportion, rounded};
+
+/// One line of the student's results: a check, or all the hidden checks of a group.
+struct Test {
+    name: String,
+    earned: f64,
+    lost: f64,
+    passed: bool,
+    output: String,
+}
+
+impl Test {
+    fn of(name: String, checks: &[&Check], output: String) -> Self {
+        Self {
+            name,
+            earned: checks.iter().map(|it| it.points).sum(),
+            lost: checks.iter().map(|it| it.max_points - it.points).sum(),
+            passed: checks.iter().all(|it| it.status == Status::Pass),
+            output,
+        }
+    }
+}
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut page = Page::default();
     let mut tests = Vec::new();
     report.grades.each(|grade| {
-        let grade = grade.for_student();
+        let mut grade = grade.for_student();
+        for finding in &mut grade.findings {
+            let is_shown = |id: &_| grade.checks.iter().any(|it| it.id == *id && !it.hidden);
+            finding.checks.retain(is_shown);
+        }
         summarise(&grade, &mut page);
-        if grade.score.is_some() {
-            add_tests(&grade, &mut tests);
+        if let Some(score) = grade.score {
+            add_tests(&grade, score, &mut tests);
         }
         Ok(())
     })?;
@@ -62,41 +88,68 @@ fn summarise(grade: &Grade, page: &mut Page) {
     }
 }
 
-fn add_tests(grade: &Grade, tests: &mut Vec<Value>) {
-    for check in grade
-        .checks
-        .iter()
-        .filter(|check| check.status != Status::Manual)
-    {
-        let mut page = Page::default();
-        if check.status != Status::Pass {
-            page.line(0, &check.message);
-        } else if check.points < check.max_points {
-            page.line(
-                0,
-                "This passed. Part of the cost of a finding in its group comes out of it.",
-            );
-        }
-        for finding in grade.findings.iter().filter(|_| !check.hidden) {
-            if finding.example == check.id {
-                page.line(0, &human::bill_line(finding));
-                human::explain(&mut page, 0, grade, finding);
-            } else if finding.checks.contains(&check.id) {
-                page.line(
-                    0,
-                    &format!("The cause is {}, as on {}.", finding.id, finding.example),
-                );
-            }
-        }
-        tests.push(json!({
-            "name": check.id,
-            "number": (tests.len() + 1).to_string(),
-            "score": check.points,
-            "max_score": check.max_points,
-            "status": if check.status == Status::Pass { "passed" } else { "failed" },
-            "output": page.text,
+/// What is earned and what is lost are rounded apart, so that both columns add up, and a test with
+/// all of its points, or none, stays so.
+fn add_tests(grade: &Grade, score: f64, listed: &mut Vec<Value>) {
+    let tests = tests_of(grade);
+    let earned = apportion(&tests.iter().map(|it| it.earned).collect_vec(), score);
+    let lost = tests.iter().map(|it| it.lost).collect_vec();
+    let lost = apportion(&lost, grade.max_score - score);
+    for (index, test) in tests.into_iter().enumerate() {
+        listed.push(json!({
+            "name": test.name,
+            "number": (listed.len() + 1).to_string(),
+            "score": earned[index],
+            "max_score": rounded(earned[index] + lost[index]),
+            "status": if test.passed { "passed" } else { "failed" },
+            "output": test.output,
             "output_format": "text",
-            "visibility": if check.hidden { "hidden" } else { "visible" },
+            // Gradescope withholds the total from a student who cannot see every test.
+            "visibility": "visible",
         }));
     }
+}
+
+fn tests_of(grade: &Grade) -> Vec<Test> {
+    let mut tests = Vec::new();
+    for group in grade.checks.chunk_by(|a, b| a.id.group == b.id.group) {
+        let automatic = group.iter().filter(|it| it.status != Status::Manual);
+        let (hidden, shown): (Vec<&Check>, Vec<&Check>) = automatic.partition(|it| it.hidden);
+        for check in shown {
+            let output = explanation(grade, check);
+            tests.push(Test::of(check.id.to_string(), &[check], output));
+        }
+        if let Some(first) = hidden.first() {
+            let passed = hidden.iter().filter(|it| it.status == Status::Pass).count();
+            let name = format!("{} (hidden)", first.id.group);
+            let output = format!("{passed} of {} passed; {}\n", hidden.len(), first.message);
+            tests.push(Test::of(name, &hidden, output));
+        }
+    }
+    tests
+}
+
+/// Why a check that the student may see lost points.
+fn explanation(grade: &Grade, check: &Check) -> String {
+    let mut page = Page::default();
+    if check.status != Status::Pass {
+        page.line(0, &check.message);
+    } else if check.points < check.max_points {
+        page.line(
+            0,
+            "This passed. Part of the cost of a finding in its group comes out of it.",
+        );
+    }
+    for finding in &grade.findings {
+        if finding.example == check.id {
+            page.line(0, &human::bill_line(finding));
+            human::explain(&mut page, 0, grade, finding);
+        } else if finding.checks.contains(&check.id) {
+            page.line(
+                0,
+                &format!("The cause is {}, as on {}.", finding.id, finding.example),
+            );
+        }
+    }
+    page.text
 }

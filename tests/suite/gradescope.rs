@@ -84,20 +84,8 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
     with_autograder(|rig, grade, _| {
         lay_out(rig, "root/submission", "cs367", "path-reversed");
         let results = grade();
-        let tests = results["tests"].as_array().unwrap();
-        let sum: f64 = tests
-            .iter()
-            .map(|test| test["score"].as_f64().unwrap())
-            .sum();
-        assert!((sum - results["score"].as_f64().unwrap()).abs() < 0.01 && sum < 90.0);
-        let hidden: Vec<&Value> = tests
-            .iter()
-            .filter(|test| test["visibility"] == "hidden")
-            .collect();
-        assert!(hidden.len() == 2 && hidden.iter().all(|test| test["status"] == "failed"));
-
-        hidden.iter().for_each(|test| lacks(&test["output"], "(0,"));
-        has(&hidden[0]["output"], "the details of this check are hidden");
+        assert!(results["score"].as_f64().unwrap() < 90.0);
+        has(results, "0 of 2 passed");
 
         rig.write("root/submission/report.pdf", "%PDF");
         let results = grade();
@@ -108,6 +96,40 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
         rig.remove("root/source/mazegrade");
         has(grade(), "did not finish");
     });
+}
+
+/// A number of points in hundredths, which it must be written in.
+fn hundredths(points: &Value) -> i64 {
+    let decimals = points.to_string().split('.').nth(1).map_or(0, str::len);
+    assert!(decimals <= 2, "{points}");
+    (points.as_f64().unwrap() * 100.0).round() as i64
+}
+
+#[test]
+fn points_add_up_and_hidden_mazes_neither_show_nor_hide_the_total() {
+    let rig = Rig::small();
+    rig.write(
+        "cases/cs367/rubric.toml",
+        "[generated]\ncount = 6\nseed = 5\n[points]\nmazes = 40\n",
+    );
+    lay_out(&rig, "student", "cs367", "path-reversed");
+    let grade = "cases --submission student --only mazes --only structure --out results";
+    let out = rig.run(&format!("{grade} --format gradescope"), 1).out;
+    let graded = &submissions(&rig.read("results/results.json"))[0];
+    let results: Value = serde_json::from_str(&out).unwrap();
+    let tests = results["tests"].as_array().unwrap();
+    assert_eq!(results["score"], graded["score"]);
+    for field in ["score", "max_score"] {
+        let sum: i64 = tests.iter().map(|test| hundredths(&test[field])).sum();
+        assert_eq!(sum, hundredths(&graded[field]));
+    }
+    for test in tests {
+        assert_eq!(test["visibility"], "visible");
+        assert!((0..=hundredths(&test["max_score"])).contains(&hundredths(&test["score"])));
+    }
+    has(graded, "mazes/generated-01");
+    lacks(&out, "generated-");
+    assert_eq!(tests.last().unwrap()["name"], "mazes (hidden)");
 }
 
 #[test]
