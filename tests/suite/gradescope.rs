@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use serde_json::Value;
 
@@ -96,6 +97,40 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
         rig.remove("root/source/mazegrade");
         has(grade(), "did not finish");
     });
+}
+
+#[test]
+fn setup_fails_with_the_reason_unless_the_image_ends_up_with_jdk_17() {
+    let upgrade = "echo 17.0.15 > version";
+    for (version, apt_get, code, said) in [
+        ("11.0.22", "true", 1, "this image has JDK 11"),
+        ("1.8.0_402", "false", 1, "this image has JDK 8"),
+        ("", "false", 1, "this image has no JDK"),
+        ("11.0.22", upgrade, 0, "checked the cases"),
+        ("21", "echo 11 > version", 0, "checked the cases"),
+    ] {
+        let rig = Rig::new();
+        rig.write("version", version);
+        for (name, script) in [
+            ("bin/javac", "echo javac $(cat version)"),
+            ("bin/ant", "true"),
+            ("bin/apt-get", apt_get),
+            ("source/mazegrade", "echo checked the cases >&2"),
+        ] {
+            rig.write(name, format!("#!/bin/sh\n{script}\n"));
+            fs::set_permissions(rig.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        let mut setup = rig.program("bash", "");
+        setup
+            .arg(project("src/commands/gradescope/setup.sh"))
+            .env(
+                "PATH",
+                format!("{}:/usr/bin:/bin", rig.path("bin").display()),
+            )
+            .env("AUTOGRADER", rig.path("."))
+            .env_remove("JAVA_HOME");
+        has(expect(&mut setup, code).err, said);
+    }
 }
 
 /// A number of points in hundredths, which it must be written in.
