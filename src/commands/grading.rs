@@ -2,12 +2,14 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::slice;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::admission::{admit_class, admit_gradebook, admit_submissions};
 use super::assessor::Assessor;
 use super::cli::Options;
 use super::publish::publish;
@@ -53,9 +55,21 @@ impl<'a> GradingRun<'a> {
         }
         if let Some(path) = &options.out {
             let folder = Folder::open(path)?;
+            if let Some(download) = &options.gradebook {
+                admit_gradebook(&folder, download)?;
+            }
             let ids: Vec<CheckId> = suites.iter().flat_map(Suite::check_ids).collect();
             run.marks = folder.marks(&ids)?;
             run.folder = Some(folder);
+        }
+        Ok(run)
+    }
+
+    /// Opens a run on the submissions `ids`, which are not a class.
+    fn open_for(ids: &[String], suites: &'a [Suite], options: &'a Options) -> Result<Self> {
+        let run = Self::open(suites, options)?;
+        if let Some(folder) = &run.folder {
+            admit_submissions(folder, ids)?;
         }
         Ok(run)
     }
@@ -121,6 +135,8 @@ impl<'a> GradingRun<'a> {
         let options = self.options;
         let is_class = options.class.is_some();
         let facts = RunFacts {
+            class: is_class,
+            only: options.only.clone(),
             unclaimed,
             ..self.facts.into_inner()?
         };
@@ -196,10 +212,12 @@ impl<'a> GradingRun<'a> {
 
 /// The reference as one submission to each assignment.
 pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
-    let run = GradingRun::open(suites, options)?;
+    let id_of = |suite: &Suite| format!("reference-{}", suite.assignment.name);
+    let ids: Vec<String> = suites.iter().map(id_of).collect();
+    let run = GradingRun::open_for(&ids, suites, options)?;
     let mut grades = Vec::new();
-    for suite in suites {
-        let student = Student::named(&format!("reference-{}", suite.assignment.name));
+    for (suite, id) in suites.iter().zip(&ids) {
+        let student = Student::named(id);
         let only = options.selected();
         // No student is being graded, so nothing is hidden.
         grades.push(score::price(
@@ -215,8 +233,8 @@ pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
 pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     path.metadata()
         .with_context(|| format!("cannot read the submission {}", path.display()))?;
-    let run = GradingRun::open(suites, options)?;
     let student = Student::named(&id_of(path));
+    let run = GradingRun::open_for(slice::from_ref(&student.id), suites, options)?;
     let upload = Upload::at(path, &options.secrets());
     let stored =
         Assessor::new(suites, options, run.folder.as_ref(), 1).assess(&student.id, upload)?;
@@ -231,6 +249,9 @@ pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
     );
     let run = GradingRun::open(suites, options)?;
     let Download { handins, unclaimed } = Download::at(path, &options.secrets())?;
+    if let Some(folder) = &run.folder {
+        admit_class(folder, suites, &handins)?;
+    }
     let students: Vec<&Student> = handins.iter().map(|handin| &handin.student).collect();
     run.marks.check_names(&students)?;
     let jobs = options.jobs.or(std::thread::available_parallelism().ok());
@@ -250,7 +271,9 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
         .iter()
         .find(fits)
         .context("name the command's assignment with --assignment")?;
-    let run = GradingRun::open(std::slice::from_ref(suite), options)?;
+    let student = Student::named("command");
+    let ids = slice::from_ref(&student.id);
+    let run = GradingRun::open_for(ids, slice::from_ref(suite), options)?;
     let sandbox = Sandbox::new(!options.no_sandbox)?;
     sandbox.keep_secret(&options.secrets(), &command.readable)?;
     let stored = Stored {
@@ -259,6 +282,6 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
         protections: Some(sandbox.protections),
         assessment: grade::command::assess(suite, &options.selected(), &sandbox, line, &command)?,
     };
-    let grade = run.price_stored(Student::named("command"), stored);
+    let grade = run.price_stored(student, stored);
     run.conclude_with(vec![grade])
 }

@@ -1,5 +1,6 @@
 //! What each form of the command line does.
 
+mod admission;
 mod assessor;
 mod audit;
 mod bless;

@@ -1,22 +1,16 @@
 //! Writes a run's reports into the results folder, and says what the instructor should know.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
 
 use anyhow::Result;
-use serde::Deserialize;
 
 use crate::files;
 use crate::report::gradebook::Gradebook;
 use crate::report::html::Pages;
 use crate::report::{Report, grades, human, json};
 use crate::store::marks::{self, Marks, Marksheet};
-use crate::store::{Folder, MARKS};
+use crate::store::{Folder, GRADEBOOK, MARKS, RESULTS};
 use crate::text::{count, file_stem, some_of};
-
-const RESULTS: &str = "results.json";
 
 pub fn publish(
     folder: &Folder,
@@ -32,7 +26,7 @@ pub fn publish(
         let remark = "Nobody could be graded, so the earlier reports are left as they were";
         return Ok(vec![remark.to_owned()]);
     }
-    let mut remarks = moved(&results, report);
+    let mut remarks = moved(folder, report);
     let pages = Pages::new()?;
     report.grades.each(|grade| {
         let stem = file_stem(&grade.student.id);
@@ -73,7 +67,7 @@ pub fn publish(
         ));
     }
     if let Some(gradebook) = gradebook {
-        remarks.extend(gradebook.fill(report, &out.join("gradebook.csv"))?);
+        remarks.extend(gradebook.fill(report, &out.join(GRADEBOOK))?);
     }
     // Last, so that a run which is killed before it ends still finds whose grade moved next time.
     files::write_atomically(&results, |out| json::write(report, out))?;
@@ -85,24 +79,18 @@ pub fn publish(
 }
 
 /// Whose total is not what the last run's results.json gave them.
-fn moved(results: &Path, report: &Report<'_>) -> Vec<String> {
-    #[derive(Deserialize)]
-    struct Earlier {
-        submissions: Vec<Total>,
-    }
-    #[derive(Deserialize)]
-    struct Total {
-        id: String,
-        total: Option<f64>,
-    }
-    let Ok(file) = File::open(results) else {
+fn moved(folder: &Folder, report: &Report<'_>) -> Vec<String> {
+    if !folder.path().join(RESULTS).exists() {
         return Vec::new();
-    };
-    let Ok(earlier) = serde_json::from_reader::<_, Earlier>(BufReader::new(file)) else {
+    }
+    let Some(earlier) = folder.earlier() else {
         return vec![format!(
             "The last {RESULTS} could not be read, so moved grades are not listed"
         )];
     };
+    if earlier.run.only != report.facts.only {
+        return vec!["The last run had another --only, so moved grades are not listed".to_owned()];
+    }
     let mut before: HashMap<&str, Option<f64>> = earlier
         .submissions
         .iter()

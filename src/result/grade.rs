@@ -238,6 +238,10 @@ impl fmt::Display for Protections {
 /// What holds for a whole run. With `submissions`, it is the JSON report.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct RunFacts {
+    /// Whether a class was graded.
+    pub class: bool,
+    /// The prefixes that `--only` gave. With any, each grade is a part.
+    pub only: Vec<String>,
     pub jdk: Option<String>,
     /// `None` if no student code ran.
     pub protections: Option<Protections>,

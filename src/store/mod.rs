@@ -1,5 +1,6 @@
 //! The results folder: what grading found for each student, and the instructor's marks.
 
+pub mod earlier;
 pub mod marks;
 
 use std::fs::{self, DirBuilder};
@@ -14,9 +15,12 @@ use sha2::{Digest, Sha256};
 use crate::files;
 use crate::result::{Assessment, CheckId, Protections};
 use crate::text::file_stem;
+use earlier::EarlierResults;
 use marks::Marks;
 
 pub const MARKS: &str = "marks.csv";
+pub const RESULTS: &str = "results.json";
+pub const GRADEBOOK: &str = "gradebook.csv";
 
 /// The SHA-256 of whatever can be hashed, in hexadecimal. It is stable within one build.
 pub fn digest(value: &impl Hash) -> String {
@@ -70,22 +74,33 @@ pub struct Stored {
     pub assessment: Assessment,
 }
 
-pub struct Folder(PathBuf);
+pub struct Folder {
+    path: PathBuf,
+    earlier: Option<EarlierResults>,
+}
 
 impl Folder {
     /// A new folder is its owner's alone, since it will hold grades and hidden checks.
     pub fn open(path: &Path) -> Result<Self> {
         let made = DirBuilder::new().recursive(true).mode(0o700).create(path);
         made.with_context(|| format!("cannot make the folder {}", path.display()))?;
-        Ok(Self(path.to_owned()))
+        Ok(Self {
+            path: path.to_owned(),
+            earlier: EarlierResults::read(&path.join(RESULTS)),
+        })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
+    }
+
+    /// The last run's results, if there are any that can be read.
+    pub fn earlier(&self) -> Option<&EarlierResults> {
+        self.earlier.as_ref()
     }
 
     fn file_of(&self, id: &str) -> PathBuf {
-        self.0
+        self.path
             .join(".mazegrade")
             .join(format!("{}.json", file_stem(id)))
     }
@@ -101,7 +116,7 @@ impl Folder {
 
     /// The instructor's marks, on checks among `ids`.
     pub fn marks(&self, ids: &[CheckId]) -> Result<Marks> {
-        let path = self.0.join(MARKS);
+        let path = self.path.join(MARKS);
         if path.exists() {
             Marks::read(&path, ids)
         } else {

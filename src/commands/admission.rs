@@ -1,0 +1,67 @@
+//! Refuses a run that would spoil its results folder, before anything is written there.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::course::Suite;
+use crate::grade::choose_suite;
+use crate::intake::class::Handin;
+use crate::intake::project::Project;
+use crate::store::{Folder, GRADEBOOK};
+
+/// About this many submissions are opened to tell which assignment a class answers.
+const SAMPLE: usize = 40;
+
+/// For a run on the submissions `ids`, which are not a class.
+pub fn admit_submissions(folder: &Folder, ids: &[String]) -> Result<()> {
+    ensure!(
+        !folder.earlier().is_some_and(|it| it.are_of_a_class(ids)),
+        "{} holds the results of a class, which this run would replace. Give another --out. \
+         To regrade one student, put their files in the class and run --class again",
+        folder.path().display()
+    );
+    Ok(())
+}
+
+pub fn admit_class(folder: &Folder, suites: &[Suite], handins: &[Handin]) -> Result<()> {
+    let earlier = folder.earlier().filter(|it| it.are_of_a_class(&[]));
+    let Some(assignment) = earlier.and_then(|it| it.assignment()) else {
+        return Ok(());
+    };
+    let (mut with_java, mut alike) = (0, 0);
+    for handin in handins.iter().step_by(1 + handins.len() / SAMPLE) {
+        let Ok(project) = handin.read().map(Project::new) else {
+            continue;
+        };
+        if project.require_java().is_ok() {
+            with_java += 1;
+        }
+        if choose_suite(suites, &project).is_ok_and(|it| it.assignment.name == assignment) {
+            alike += 1;
+        }
+    }
+    // A class may mix assignments, and a stray submission must not decide either way.
+    ensure!(
+        3 * alike >= with_java,
+        "{} holds a class's results and marks for {assignment}, and this class would not be \
+         graded as {assignment}. Give each assignment an --out of its own",
+        folder.path().display()
+    );
+    Ok(())
+}
+
+/// The filled copy must not replace the download, by whatever path that is named.
+pub fn admit_gradebook(folder: &Folder, download: &Path) -> Result<()> {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|it| (it.dev(), it.ino()));
+    let copy = identity(&folder.path().join(GRADEBOOK));
+    ensure!(
+        copy.is_none() || copy != identity(download),
+        "--gradebook {} is where the filled copy is written. \
+         Keep your download under another name, and give that",
+        download.display()
+    );
+    Ok(())
+}
