@@ -27,13 +27,13 @@ pub fn publish(
         return Ok(vec![remark.to_owned()]);
     }
     let mut remarks = moved(folder, report);
-    let pages = Pages::new()?;
+    let pages = Pages::new(&report.facts)?;
     report.grades.each(|grade| {
         let stem = file_stem(&grade.student.id);
         let shown = grade.for_student();
         files::update(
             &out.join(format!("feedback/{stem}.txt")),
-            human::feedback(&shown),
+            human::feedback(&shown, &report.facts),
         )?;
         files::update(
             &out.join(format!("feedback/{stem}.html")),
@@ -45,7 +45,7 @@ pub fn publish(
         )
     })?;
     files::update(&out.join("index.html"), pages.class(report)?)?;
-    files::update(&out.join("grades.csv"), grades::table(rows)?)?;
+    files::update(&out.join("grades.csv"), grades::table(report)?)?;
 
     let sheet: Vec<Marksheet<'_>> = rows
         .iter()
@@ -68,6 +68,11 @@ pub fn publish(
     }
     if let Some(gradebook) = gradebook {
         remarks.extend(gradebook.fill(report, &out.join(GRADEBOOK))?);
+    }
+    if let Some(notice) = human::part_notice(&report.facts) {
+        remarks.push(format!(
+            "{notice}. Run again without --only before you hand out or upload anything"
+        ));
     }
     // Last, so that a run which is killed before it ends still finds whose grade moved next time.
     files::write_atomically(&results, |out| json::write(report, out))?;

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Row, group_names};
+use super::{Report, Row, group_names, human};
 use crate::result::Group;
 use crate::table::{self, text};
 
-pub fn table(rows: &[Row]) -> Result<Vec<u8>> {
+pub fn table(report: &Report<'_>) -> Result<Vec<u8>> {
+    let rows = &report.rows;
     let groups = group_names(rows);
     let mut header = vec![
         "id",
@@ -22,8 +23,14 @@ pub fn table(rows: &[Row]) -> Result<Vec<u8>> {
     ];
     header.extend(groups.iter().map(|group| group.name()));
     header.extend(["diagnoses", "reason"]);
-    let mut lines = vec![header.into_iter().map(str::to_owned).collect()];
+    let mut lines: Vec<Vec<String>> = vec![header.into_iter().map(str::to_owned).collect()];
     lines.extend(rows.iter().map(|row| line(row, &groups)));
+    if let Some(notice) = human::part_notice(&report.facts) {
+        lines[0].push("part".to_owned());
+        for line in &mut lines[1..] {
+            line.push(text(&notice));
+        }
+    }
     table::write(&lines, b',', false, false)
 }
 

@@ -34,6 +34,9 @@ impl Test {
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut page = Page::default();
+    if let Some(notice) = human::part_notice(&report.facts) {
+        page.line(0, &notice);
+    }
     let mut tests = Vec::new();
     report.grades.each(|grade| {
         let mut grade = grade.for_student();

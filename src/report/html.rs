@@ -11,7 +11,7 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::{Report, Row, group_names, human};
-use crate::result::{FindingId, Grade};
+use crate::result::{FindingId, Grade, RunFacts};
 use crate::score::rounded;
 
 use crate::text::{file_stem, printable};
@@ -43,13 +43,16 @@ struct Cohort<'a> {
 pub struct Pages(Environment<'static>);
 
 impl Pages {
-    pub fn new() -> Result<Self> {
+    pub fn new(facts: &RunFacts) -> Result<Self> {
         let mut templates = Environment::new();
         for (name, source) in TEMPLATES {
             templates.add_template(name, source)?;
         }
         templates.add_filter("points", |points: f64| rounded(points).to_string());
         templates.add_filter("stem", file_stem);
+        if let Some(notice) = human::part_notice(facts) {
+            templates.add_global("part_notice", notice);
+        }
         Ok(Self(templates))
     }
 

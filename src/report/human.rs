@@ -30,9 +30,21 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     Ok(out.write_all(page.text.as_bytes())?)
 }
 
+/// What heads every file of a run that `--only` cut down.
+pub fn part_notice(facts: &RunFacts) -> Option<String> {
+    if facts.only.is_empty() {
+        return None;
+    }
+    let only = facts.only.join(", ");
+    Some(format!("Part of a grade: only {only} was graded"))
+}
+
 /// What a student is sent, given their copy of the grade.
-pub fn feedback(grade: &Grade) -> String {
+pub fn feedback(grade: &Grade, facts: &RunFacts) -> String {
     let mut page = Page::default();
+    if let Some(notice) = part_notice(facts) {
+        page.line(0, &notice);
+    }
     submission(&mut page, grade);
     page.text
 }
