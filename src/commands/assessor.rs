@@ -1,5 +1,6 @@
 //! Gives each submission's findings: the stored ones if they still hold, and otherwise new ones.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -14,6 +15,7 @@ use crate::intake::project::Project;
 use crate::intake::upload::Upload;
 use crate::result::{Assessment, Selection};
 use crate::run::tools::{Ant, Jdk};
+use crate::store::ledger::version_of;
 use crate::store::{Folder, Stored, Tools, digest};
 
 pub struct Assessor<'a> {
@@ -78,6 +80,8 @@ impl<'a> Assessor<'a> {
     pub fn assess(&self, id: &str, upload: Result<Upload>) -> Result<Stored> {
         let mut stored = Stored {
             key: String::new(),
+            // An upload that cannot be opened counts as no files.
+            version: Some(version_of(&BTreeMap::new())),
             tools: Tools::default(),
             protections: None,
             assessment: Assessment::default(),
@@ -89,6 +93,7 @@ impl<'a> Assessor<'a> {
                 return Ok(stored);
             }
         };
+        stored.version = Some(version_of(&upload.files));
         stored.key = digest(&(&self.conditions, &upload));
         if let Some(earlier) = self
             .folder

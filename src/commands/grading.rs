@@ -23,6 +23,7 @@ use crate::report::{self, Report, ReportFormat};
 use crate::result::{Assessment, CheckId, Grade, RunFacts, Standing, Student};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;
+use crate::store::ledger::Ledger;
 use crate::store::marks::Marks;
 use crate::store::{Folder, Stored};
 use crate::text::count;
@@ -34,6 +35,7 @@ struct GradingRun<'a> {
     options: &'a Options,
     folder: Option<Folder>,
     marks: Marks,
+    ledger: Mutex<Ledger>,
     gradebook: Option<Gradebook>,
     spool: Spool,
     facts: Mutex<RunFacts>,
@@ -46,6 +48,7 @@ impl<'a> GradingRun<'a> {
             options,
             folder: None,
             marks: Marks::default(),
+            ledger: Mutex::default(),
             gradebook: None,
             spool: Spool::new(),
             facts: Mutex::default(),
@@ -60,6 +63,7 @@ impl<'a> GradingRun<'a> {
             }
             let ids: Vec<CheckId> = suites.iter().flat_map(Suite::check_ids).collect();
             run.marks = folder.marks(&ids)?;
+            run.ledger = Mutex::new(Ledger::read(path)?);
             run.folder = Some(folder);
         }
         Ok(run)
@@ -95,6 +99,15 @@ impl<'a> GradingRun<'a> {
         if let Some((line, marks)) = self.marks.of(&grade.student) {
             score::mark(&mut grade, marks.clone()).map_err(|error| anyhow!("{line}: {error}"))?;
         }
+        if let Some(version) = &grade.version {
+            let confirmed = self.marks.confirms(&grade.student, version);
+            let mut ledger = self
+                .ledger
+                .lock()
+                .expect("nothing panics with the lock held");
+            grade.outdated_marks =
+                ledger.enter(&grade.student.id, version, &grade.marks, confirmed);
+        }
         self.spool.put(place, &grade)
     }
 
@@ -115,7 +128,10 @@ impl<'a> GradingRun<'a> {
                 .insert(suite.assignment.name.clone(), suite.rubric.generated.seed);
         }
         drop(facts);
-        self.price(student, stored.assessment)
+        Grade {
+            version: stored.version,
+            ..self.price(student, stored.assessment)
+        }
     }
 
     fn conclude_with(self, grades: Vec<Grade>) -> Result<Exit> {
@@ -144,7 +160,8 @@ impl<'a> GradingRun<'a> {
         let report = Report::new(facts, &self.spool, is_class, source)?;
         let mut remarks = Vec::new();
         if let Some(folder) = &self.folder {
-            remarks = publish(folder, &report, &self.marks, self.gradebook)?;
+            let ledger = self.ledger.into_inner()?;
+            remarks = publish(folder, &report, &self.marks, ledger, self.gradebook)?;
         }
         report::print(options.format, &report)?;
         for remark in remarks {
@@ -278,6 +295,7 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
     sandbox.keep_secret(&options.secrets(), &command.readable)?;
     let stored = Stored {
         key: String::new(),
+        version: None,
         tools: Default::default(),
         protections: Some(sandbox.protections),
         assessment: grade::command::assess(suite, &options.selected(), &sandbox, line, &command)?,

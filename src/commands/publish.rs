@@ -8,6 +8,7 @@ use crate::files;
 use crate::report::gradebook::Gradebook;
 use crate::report::html::Pages;
 use crate::report::{Report, grades, human, json};
+use crate::store::ledger::Ledger;
 use crate::store::marks::{self, Marks, Marksheet};
 use crate::store::{Folder, GRADEBOOK, MARKS, RESULTS};
 use crate::text::{count, file_stem, some_of};
@@ -16,6 +17,7 @@ pub fn publish(
     folder: &Folder,
     report: &Report<'_>,
     marks: &Marks,
+    ledger: Ledger,
     gradebook: Option<Gradebook>,
 ) -> Result<Vec<String>> {
     let (out, rows) = (folder.path(), &report.rows);
@@ -74,6 +76,8 @@ pub fn publish(
             "{notice}. Run again without --only before you hand out or upload anything"
         ));
     }
+    remarks.extend(outdated_marks(folder, report, marks));
+    ledger.write(out)?;
     // Last, so that a run which is killed before it ends still finds whose grade moved next time.
     files::write_atomically(&results, |out| json::write(report, out))?;
     remarks.push(format!(
@@ -81,6 +85,31 @@ pub fn publish(
         out.join("index.html").display()
     ));
     Ok(remarks)
+}
+
+/// Whose marks were given for other files, or may have been.
+fn outdated_marks(folder: &Folder, report: &Report<'_>, marks: &Marks) -> Vec<String> {
+    let mut remarks = Vec::new();
+    let mut marked = Vec::new();
+    for row in &report.rows {
+        if let Some(notice) = &row.outdated_marks {
+            remarks.push(format!("Check {}: {notice}", row.student.id));
+        }
+        if marks
+            .of(&row.student)
+            .is_some_and(|(_, it)| it.total.is_some() || !it.points.is_empty())
+        {
+            marked.push(&row.student.id);
+        }
+    }
+    if !marked.is_empty() && folder.earlier().is_some() && !Ledger::is_in(folder.path()) {
+        remarks.push(format!(
+            "This folder had no record of the files that were marked, so the marks of {} are \
+             taken to be for the present ones. Check anyone who has resubmitted",
+            some_of(&marked)
+        ));
+    }
+    remarks
 }
 
 /// Whose total is not what the last run's results.json gave them.

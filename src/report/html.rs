@@ -69,9 +69,10 @@ impl Pages {
                 .map(human::adjustment_line)
                 .collect_vec(),
         );
+        let outdated_marks = human::outdated_notice(grade);
         self.render(
             "student.html",
-            context! { grade => Serde(grade), adjustments, instructor },
+            context! { grade => Serde(grade), adjustments, outdated_marks, instructor },
         )
     }
 

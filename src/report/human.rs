@@ -39,6 +39,19 @@ pub fn part_notice(facts: &RunFacts) -> Option<String> {
     Some(format!("Part of a grade: only {only} was graded"))
 }
 
+/// What the instructor is told of marks that were given for files which have since been replaced.
+pub(super) fn outdated_notice(grade: &Grade) -> Option<String> {
+    if grade.outdated_marks.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the files have been replaced since you marked {}, which still counts. In marks.csv, \
+         change or remove it, or keep it by putting {} in a column called marked_version",
+        grade.outdated_marks.join(", "),
+        grade.version.as_ref()?.0
+    ))
+}
+
 /// What a student is sent, given their copy of the grade.
 pub fn feedback(grade: &Grade, facts: &RunFacts) -> String {
     let mut page = Page::default();

@@ -59,6 +59,8 @@ pub struct Row {
     pub failed: usize,
     /// The checks, or whole groups, whose marks the total still lacks.
     pub unmarked: Vec<String>,
+    /// What to say of marks that were given for other files.
+    pub outdated_marks: Option<String>,
     pub grader_failed: bool,
     pub verdict_words: Option<[String; 2]>,
 }
@@ -72,6 +74,7 @@ impl Row {
         };
         Self {
             grader_failed: grade.grader_failed(),
+            outdated_marks: human::outdated_notice(&grade),
             student: grade.student,
             assignment: grade.assignment,
             reason: grade.reason,

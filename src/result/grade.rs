@@ -102,6 +102,10 @@ impl Marked {
     }
 }
 
+/// A short code for what a student handed in. A resubmission has another.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version(pub String);
+
 /// What one of the instructor's marks does to the total.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
@@ -156,6 +160,9 @@ pub struct Grade {
     pub adjustments: Vec<Adjustment>,
     /// The checks, or whole groups, whose marks the total still lacks.
     pub unmarked: Vec<String>,
+    /// The marks that were given for files which have since been replaced. They still count.
+    pub outdated_marks: Vec<String>,
+    pub version: Option<Version>,
     pub notes: Vec<String>,
     /// The unfamiliar phrases that were taken to mean a path, and none.
     pub verdict_words: Option<[String; 2]>,
@@ -204,6 +211,7 @@ impl Grade {
         }
         shown.diagnoses.retain(|it| !it.checks.is_empty());
         shown.hints.clear();
+        shown.outdated_marks.clear();
         shown
     }
 }

@@ -15,6 +15,6 @@ pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{
     Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Marked, Protections, RunFacts,
-    Standing, Student,
+    Standing, Student, Version,
 };
 pub use verdict::{Cause, Credit, Place, Status, Symptom, Verdict};

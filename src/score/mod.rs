@@ -35,6 +35,8 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         groups: Vec::new(),
         adjustments: Vec::new(),
         unmarked: Vec::new(),
+        outdated_marks: Vec::new(),
+        version: None,
         notes: assessment.notes,
         verdict_words: assessment.verdict_words,
         sources: assessment.sources,

@@ -5,14 +5,16 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::result::{CheckId, Marked, Student};
+use crate::result::{CheckId, Marked, Student, Version};
 use crate::table::{self, Table, is_titled, number};
 use crate::text::some_of;
 
 const ID: &str = "id";
 const NAME: &str = "name";
-const OVERRIDE: &str = "override";
+pub(super) const OVERRIDE: &str = "override";
 const COMMENT: &str = "comment";
+/// Holds the version of a student's files, to say that the row's marks are meant for it.
+const MARKED_VERSION: &str = "marked_version";
 
 #[derive(Default)]
 pub struct Marks {
@@ -30,6 +32,7 @@ struct Label {
     place: String,
     id: String,
     name: String,
+    version: Option<Version>,
 }
 
 /// The words of a name, whatever their order, case and punctuation.
@@ -83,7 +86,7 @@ impl Marks {
     pub fn read(path: &Path, ids: &[CheckId]) -> Result<Self> {
         let has_id = |row: &Vec<String>| row.iter().any(|cell| is_titled(cell, ID));
         let table = Table::read(path, "an `id` column", |rows| rows.iter().position(has_id))?;
-        let mut known = Vec::from([ID, NAME, OVERRIDE, COMMENT].map(str::to_owned));
+        let mut known = Vec::from([ID, NAME, OVERRIDE, COMMENT, MARKED_VERSION].map(str::to_owned));
         for id in ids {
             known.extend([id.to_string(), id.group.to_string()]);
         }
@@ -127,6 +130,7 @@ impl Marks {
             match title {
                 ID => label.id = unguarded(cell),
                 NAME => label.name = unguarded(cell),
+                MARKED_VERSION => label.version = Some(Version(cell.to_lowercase())),
                 COMMENT => marked.comment = cell.replace("\r\n", "\n"),
                 OVERRIDE => marked.total = Some(points(place, title, cell)?),
                 "" => bail!(
@@ -185,6 +189,13 @@ impl Marks {
         self.rows.get(self.key_of(&student.id)?)
     }
 
+    /// Whether the student's row says that its marks are meant for `version` of their files.
+    pub fn confirms(&self, student: &Student, version: &Version) -> bool {
+        let key = self.key_of(&student.id);
+        let mut labels = self.labels.iter();
+        labels.any(|it| Some(&it.id) == key && it.version.as_ref() == Some(version))
+    }
+
     /// Refuses a row with one student's id and another's name, as when one column was sorted alone.
     pub fn check_names(&self, class: &[&Student]) -> Result<()> {
         let mut by_key = BTreeMap::new();
@@ -195,7 +206,10 @@ impl Marks {
                 by_key.insert(key, student);
             }
         }
-        for Label { place, id, name } in &self.labels {
+        for Label {
+            place, id, name, ..
+        } in &self.labels
+        {
             let words = name_words(name);
             if let (Some(owner), Some(named)) = (by_key.get(id), by_name.get(&words))
                 && !words.is_empty()

@@ -1,6 +1,7 @@
 //! The results folder: what grading found for each student, and the instructor's marks.
 
 pub mod earlier;
+pub mod ledger;
 pub mod marks;
 
 use std::fs::{self, DirBuilder};
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files;
-use crate::result::{Assessment, CheckId, Protections};
+use crate::result::{Assessment, CheckId, Protections, Version};
 use crate::text::file_stem;
 use earlier::EarlierResults;
 use marks::Marks;
@@ -36,11 +37,11 @@ pub fn digest(value: &impl Hash) -> String {
     }
     let mut sink = Sink(Sha256::new());
     value.hash(&mut sink);
-    sink.0
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hexadecimal(&sink.0.finalize())
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The tools that a machine has.
@@ -68,6 +69,8 @@ impl Tools {
 pub struct Stored {
     /// The digest of the submission, the cases and the settings that a run depends on.
     pub key: String,
+    /// `None` if nothing was handed in, as for a command.
+    pub version: Option<Version>,
     pub tools: Tools,
     /// `None` if no code ran.
     pub protections: Option<Protections>,

@@ -1,0 +1,145 @@
+//! What a results folder remembers beyond its reports: the files that each mark was given for.
+//! Unlike the stored findings, it outlives a build of mazegrade.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::files;
+use crate::result::{Marked, Version};
+
+const FILE: &str = ".ledger.json";
+
+/// The version of a student's `files`. Folders do not count, since each download may name them anew.
+pub fn version_of(files: &BTreeMap<String, Vec<u8>>) -> Version {
+    let mut digests = Vec::new();
+    for (path, bytes) in files {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let named = Sha256::new().chain_update(name).chain_update([0]);
+        digests.push(named.chain_update(bytes).finalize().to_vec());
+    }
+    digests.sort();
+    let digest = Sha256::digest(digests.concat());
+    // The letter keeps a spreadsheet from taking it for a number.
+    Version(format!("v{}", super::hexadecimal(&digest[..4])))
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ledger {
+    /// By id. A student who leaves is remembered, since they may come back with other files.
+    students: BTreeMap<String, History>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct History {
+    /// The files that the last reports were about.
+    reported: Version,
+    /// By check, group or `override`.
+    marks: BTreeMap<String, Given>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Given {
+    points: f64,
+    version: Version,
+}
+
+impl Ledger {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        serde_json::from_slice(&files::read(&path)?).with_context(|| {
+            format!(
+                "{} is damaged. Restore it, or delete it to take every mark as given for the \
+                 files that are there now",
+                path.display()
+            )
+        })
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        files::update(&folder.join(FILE), serde_json::to_vec(self)?)
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
+    /// Notes a student's files and marks, and gives the items that were marked for other files.
+    ///
+    /// A new mark is for the files in the last reports, since those are what the instructor has
+    /// seen. With `confirmed`, they have said that all the marks are for `version`.
+    pub fn enter(
+        &mut self,
+        id: &str,
+        version: &Version,
+        marks: &Marked,
+        confirmed: bool,
+    ) -> Vec<String> {
+        let history = self.students.entry(id.to_owned()).or_insert(History {
+            reported: version.clone(),
+            marks: BTreeMap::new(),
+        });
+        let mut items = marks.points.clone();
+        if let Some(total) = marks.total {
+            items.insert(super::marks::OVERRIDE.to_owned(), total);
+        }
+        let mut outdated = Vec::new();
+        for (item, points) in items {
+            let given_for = match history.marks.get(&item) {
+                _ if confirmed => version,
+                Some(given) if given.points == points => &given.version,
+                _ => &history.reported,
+            };
+            if given_for != version {
+                outdated.push(item.clone());
+            }
+            let version = given_for.clone();
+            history.marks.insert(item, Given { points, version });
+        }
+        history.reported = version.clone();
+        outdated
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn version(path: &str, text: &str) -> Version {
+        version_of(&[(path.to_owned(), text.into())].into())
+    }
+
+    #[test]
+    fn a_version_follows_names_and_contents_and_is_the_same_in_every_build() {
+        let first = version("p3/Stack.java", "a");
+        assert_eq!(first.0, "v16d108e5");
+        assert_eq!(first, version("p3-1.zip/Stack.java", "a"));
+        assert_ne!(first, version("p3/Stack.java", "b"));
+        assert_ne!(first, version("p3/stack.java", "a"));
+    }
+
+    #[test]
+    fn each_mark_stays_outdated_until_it_changes_or_its_files_come_back() {
+        let [old, new] = ["a", "b"].map(|text| version("Stack.java", text));
+        let mut ledger = Ledger::default();
+        let mut enter = |version, style: f64, total| {
+            let marks = Marked {
+                points: [("style".to_owned(), style)].into(),
+                total,
+                ..Marked::default()
+            };
+            ledger.enter("ann", version, &marks, false).join(" ")
+        };
+        assert_eq!(enter(&old, 5.0, None), "");
+        assert_eq!(enter(&new, 5.0, Some(0.0)), "override style");
+        assert_eq!(enter(&new, 6.0, Some(0.0)), "override");
+        assert_eq!(enter(&old, 6.0, Some(0.0)), "style");
+    }
+}
