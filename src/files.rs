@@ -1,7 +1,7 @@
 //! Reading and writing the user's files.
 
 use std::fs;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -64,6 +64,14 @@ pub fn create(path: &Path, bytes: impl AsRef<[u8]>) -> Result<bool> {
         update(path, bytes)?;
     }
     Ok(absent)
+}
+
+/// Removes the file, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+    }
 }
 
 /// The files of an embedded folder, at any depth, as relative path and content.

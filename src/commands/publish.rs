@@ -1,6 +1,7 @@
 //! Writes a run's reports into the results folder, and says what the instructor should know.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -8,16 +9,16 @@ use crate::files;
 use crate::report::gradebook::Gradebook;
 use crate::report::html::Pages;
 use crate::report::{Report, grades, human, json};
-use crate::store::ledger::Ledger;
+use crate::store::ledger::{FilledGradebook, Ledger, checksum};
 use crate::store::marks::{self, Marks, Marksheet};
 use crate::store::{Folder, GRADEBOOK, MARKS, RESULTS};
-use crate::text::{count, file_stem, some_of};
+use crate::text::{count, some_of};
 
 pub fn publish(
     folder: &Folder,
     report: &Report<'_>,
     marks: &Marks,
-    ledger: Ledger,
+    mut ledger: Ledger,
     gradebook: Option<Gradebook>,
 ) -> Result<Vec<String>> {
     let (out, rows) = (folder.path(), &report.rows);
@@ -29,25 +30,16 @@ pub fn publish(
         return Ok(vec![remark.to_owned()]);
     }
     let mut remarks = moved(folder, report);
-    let pages = Pages::new(&report.facts)?;
-    report.grades.each(|grade| {
-        let stem = file_stem(&grade.student.id);
-        let shown = grade.for_student();
-        files::update(
-            &out.join(format!("feedback/{stem}.txt")),
-            human::feedback(&shown, &report.facts),
-        )?;
-        files::update(
-            &out.join(format!("feedback/{stem}.html")),
-            pages.student(&shown, false)?,
-        )?;
-        files::update(
-            &out.join(format!("report/{stem}.html")),
-            pages.student(&grade, true)?,
-        )
-    })?;
-    files::update(&out.join("index.html"), pages.class(report)?)?;
-    files::update(&out.join("grades.csv"), grades::table(report)?)?;
+    // First, so that a gradebook which cannot be filled in leaves the earlier reports as they were.
+    let gradebook_remarks = match gradebook {
+        Some(gradebook) => fill_gradebook(gradebook, out, report, &mut ledger)?,
+        None => retire_gradebook(out, report, &mut ledger)?,
+    };
+    // Submissions that are graded one by one into a folder do not take each other's place.
+    if report.facts.class {
+        folder.remove_all_but(rows.iter().map(|row| row.student.id.as_str()))?;
+    }
+    write_pages(folder, report)?;
 
     let sheet: Vec<Marksheet<'_>> = rows
         .iter()
@@ -68,9 +60,7 @@ pub fn publish(
             some_of(&waiting)
         ));
     }
-    if let Some(gradebook) = gradebook {
-        remarks.extend(gradebook.fill(report, &out.join(GRADEBOOK))?);
-    }
+    remarks.extend(gradebook_remarks);
     if let Some(notice) = human::part_notice(&report.facts) {
         remarks.push(format!(
             "{notice}. Run again without --only before you hand out or upload anything"
@@ -85,6 +75,72 @@ pub fn publish(
         out.join("index.html").display()
     ));
     Ok(remarks)
+}
+
+fn write_pages(folder: &Folder, report: &Report<'_>) -> Result<()> {
+    let pages = Pages::new(&report.facts)?;
+    report.grades.each(|grade| {
+        let paths = folder.files_of(&grade.student.id);
+        let shown = grade.for_student();
+        files::update(&paths.feedback_text, human::feedback(&shown, &report.facts))?;
+        files::update(&paths.feedback_page, pages.student(&shown, false)?)?;
+        files::update(&paths.report, pages.student(&grade, true)?)
+    })?;
+    files::update(&folder.path().join("index.html"), pages.class(report)?)?;
+    files::update(&folder.path().join("grades.csv"), grades::table(report)?)
+}
+
+/// A checksum of all that a gradebook is filled in from.
+fn grades_checksum(report: &Report<'_>) -> Result<String> {
+    let mut bytes = serde_json::to_vec(&report.facts.only)?;
+    report.grades.each(|grade| {
+        let marks = (&grade.student, grade.total, &grade.marks);
+        let bill = (&grade.groups, &grade.findings, &grade.review);
+        bytes.extend(checksum(&serde_json::to_vec(&(marks, bill))?).bytes());
+        Ok(())
+    })?;
+    Ok(checksum(&bytes))
+}
+
+fn fill_gradebook(
+    gradebook: Gradebook,
+    out: &Path,
+    report: &Report<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<String>> {
+    let path = out.join(GRADEBOOK);
+    let remarks = gradebook.fill(report, &path)?;
+    ledger.gradebook = Some(FilledGradebook {
+        file: checksum(&files::read(&path)?),
+        grades: grades_checksum(report)?,
+    });
+    Ok(remarks)
+}
+
+/// Removes an earlier run's gradebook if it no longer holds these grades, unless it may be the
+/// instructor's own work.
+fn retire_gradebook(out: &Path, report: &Report<'_>, ledger: &mut Ledger) -> Result<Vec<String>> {
+    let path = out.join(GRADEBOOK);
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    if let Some(filled) = &ledger.gradebook {
+        if filled.grades == grades_checksum(report)? {
+            return Ok(Vec::new());
+        }
+        if filled.file == checksum(&files::read(&path)?) {
+            files::remove(&path)?;
+            ledger.gradebook = None;
+            return Ok(vec![format!(
+                "{GRADEBOOK} no longer held these grades, and was removed: \
+                 give --gradebook to fill in a new one"
+            )]);
+        }
+    }
+    Ok(vec![format!(
+        "{GRADEBOOK} may be out of date, and is kept since it may be your own: \
+         give --gradebook to replace it before you upload it"
+    )])
 }
 
 /// Whose marks were given for other files, or may have been.

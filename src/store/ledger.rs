@@ -1,5 +1,5 @@
-//! What a results folder remembers beyond its reports: the files that each mark was given for.
-//! Unlike the stored findings, it outlives a build of mazegrade.
+//! What a results folder remembers beyond its reports: the files that each mark was given for, and
+//! the gradebook that was filled in. Unlike the stored findings, it outlives a build of mazegrade.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -32,6 +32,19 @@ pub fn version_of(files: &BTreeMap<String, Vec<u8>>) -> Version {
 pub struct Ledger {
     /// By id. A student who leaves is remembered, since they may come back with other files.
     students: BTreeMap<String, History>,
+    pub gradebook: Option<FilledGradebook>,
+}
+
+/// The checksums of a gradebook.csv that mazegrade wrote, and of the grades that went into it.
+#[derive(Serialize, Deserialize)]
+pub struct FilledGradebook {
+    pub file: String,
+    pub grades: String,
+}
+
+/// The SHA-256 of `bytes`, which is the same in every build.
+pub fn checksum(bytes: &[u8]) -> String {
+    super::hexadecimal(&Sha256::digest(bytes))
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,6 +4,7 @@ pub mod earlier;
 pub mod ledger;
 pub mod marks;
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder};
 use std::hash::{Hash, Hasher};
 use std::os::unix::fs::DirBuilderExt;
@@ -22,6 +23,7 @@ use marks::Marks;
 pub const MARKS: &str = "marks.csv";
 pub const RESULTS: &str = "results.json";
 pub const GRADEBOOK: &str = "gradebook.csv";
+const FINDINGS: &str = ".mazegrade";
 
 /// The SHA-256 of whatever can be hashed, in hexadecimal. It is stable within one build.
 pub fn digest(value: &impl Hash) -> String {
@@ -77,6 +79,37 @@ pub struct Stored {
     pub assessment: Assessment,
 }
 
+/// Every file that is written for one student.
+pub struct StudentFiles {
+    pub feedback_text: PathBuf,
+    pub feedback_page: PathBuf,
+    pub report: PathBuf,
+    findings: PathBuf,
+}
+
+impl StudentFiles {
+    fn at(folder: &Path, stem: &str) -> Self {
+        Self {
+            feedback_text: folder.join(format!("feedback/{stem}.txt")),
+            feedback_page: folder.join(format!("feedback/{stem}.html")),
+            report: folder.join(format!("report/{stem}.html")),
+            findings: folder.join(format!("{FINDINGS}/{stem}.json")),
+        }
+    }
+
+    fn remove(self) -> Result<()> {
+        for path in [
+            self.feedback_text,
+            self.feedback_page,
+            self.report,
+            self.findings,
+        ] {
+            files::remove(&path)?;
+        }
+        Ok(())
+    }
+}
+
 pub struct Folder {
     path: PathBuf,
     earlier: Option<EarlierResults>,
@@ -102,19 +135,42 @@ impl Folder {
         self.earlier.as_ref()
     }
 
-    fn file_of(&self, id: &str) -> PathBuf {
-        self.path
-            .join(".mazegrade")
-            .join(format!("{}.json", file_stem(id)))
+    /// The files of the student `id`.
+    pub fn files_of(&self, id: &str) -> StudentFiles {
+        StudentFiles::at(&self.path, &file_stem(id))
+    }
+
+    /// Removes what was written for anyone but the students `ids`. Only the names of students who
+    /// were graded here are tried, so that the instructor's own files stay.
+    pub fn remove_all_but<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<()> {
+        let mut stems = BTreeSet::new();
+        for grade in self.earlier.iter().flat_map(|it| &it.submissions) {
+            stems.insert(file_stem(&grade.id));
+        }
+        if let Ok(entries) = fs::read_dir(self.path.join(FINDINGS)) {
+            for entry in entries {
+                if let Some(stem) = entry?.file_name().to_string_lossy().strip_suffix(".json") {
+                    stems.insert(stem.to_owned());
+                }
+            }
+        }
+        for id in ids {
+            stems.remove(&file_stem(id));
+        }
+        for stem in stems {
+            StudentFiles::at(&self.path, &stem).remove()?;
+        }
+        Ok(())
     }
 
     pub fn recall(&self, id: &str, key: &str) -> Option<Stored> {
-        let stored: Stored = serde_json::from_slice(&fs::read(self.file_of(id)).ok()?).ok()?;
+        let stored: Stored =
+            serde_json::from_slice(&fs::read(self.files_of(id).findings).ok()?).ok()?;
         (stored.key == key).then_some(stored)
     }
 
     pub fn keep(&self, id: &str, stored: &Stored) -> Result<()> {
-        files::update(&self.file_of(id), serde_json::to_vec(stored)?)
+        files::update(&self.files_of(id).findings, serde_json::to_vec(stored)?)
     }
 
     /// The instructor's marks, on checks among `ids`.
