@@ -15,6 +15,7 @@ mod pages;
 mod prices;
 mod reference;
 mod reports;
+mod results_folder;
 mod rig;
 mod running;
 mod samples;
