@@ -1,5 +1,5 @@
-//! What a results folder remembers beyond its reports: the files that each mark was given for, and
-//! the gradebook that was filled in. Unlike the stored findings, it outlives a build of mazegrade.
+//! What a results folder remembers beyond its reports: the files that each mark was given for,
+//! and the gradebook that was filled in. Unlike the stored findings, it outlives a build.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::result::{Marked, Version};
 
 const FILE: &str = ".ledger.json";
 
-/// The version of a student's `files`. Folders do not count, since each download may name them anew.
+/// The version of a student's `files`. Folders do not count: each download may name them anew.
 pub fn version_of(files: &BTreeMap<String, Vec<u8>>) -> Version {
     let mut digests = Vec::new();
     for (path, bytes) in files {

@@ -196,7 +196,7 @@ impl Marks {
         labels.any(|it| Some(&it.id) == key && it.version.as_ref() == Some(version))
     }
 
-    /// Refuses a row with one student's id and another's name, as when one column was sorted alone.
+    /// Refuses a row with one student's id and another's name, as when a column is sorted alone.
     pub fn check_names(&self, class: &[&Student]) -> Result<()> {
         let mut by_key = BTreeMap::new();
         let mut by_name = BTreeMap::new();

@@ -11,20 +11,21 @@ jdk_version() {
 }
 
 fail() {
-    echo "setup.sh: $1. Choose Gradescope's plain Ubuntu 22.04 image, or one with JDK 17 and ant." >&2
+    echo "setup.sh: $1. Choose the plain Ubuntu 22.04 image, or one with JDK 17 and ant." >&2
     exit 1
 }
 
 if (($(jdk_version) < 17)) || ! command -v ant >/dev/null; then
     export DEBIAN_FRONTEND=noninteractive
     # If this fails, the checks below say what the image is left without.
-    { apt-get update && apt-get install -y --no-install-recommends openjdk-17-jdk-headless ant; } || true
+    apt-get update || true
+    apt-get install -y --no-install-recommends openjdk-17-jdk-headless ant || true
 fi
 hash -r
 version=$(jdk_version)
 where=${JAVA_HOME:+ in JAVA_HOME, $JAVA_HOME}
 ((version > 0)) || fail "this image has no JDK$where"
-((version >= 17)) || fail "mazegrade needs JDK 17 or later, and this image has JDK $version$where"
+((version >= 17)) || fail "JDK 17 or later is needed, and this image has JDK $version$where"
 command -v ant >/dev/null || fail "this image has no ant"
 
 chmod +x "$root/source/mazegrade"
