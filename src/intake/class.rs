@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::container::{Bounds, Content, Entry, archive_stem, list_archive, list_folder, open};
+use super::container::{
+    Bounds, Content, Entry, archive_stem, jar_stem, list_archive, list_folder, open,
+};
 use super::lms::{self, Claim};
 use super::project::without_copy_suffix;
-use super::upload::Upload;
+use super::upload::{Upload, is_jar_of_sources};
 use crate::result::Student;
 
 const BOUNDS: Bounds = Bounds {
@@ -57,7 +59,12 @@ impl Download {
         let mut entries =
             listing.with_context(|| format!("cannot read the class in {}", path.display()))?;
         let mut unclaimed = Vec::new();
-        while let Some(wrapper) = wrapper(&entries, path.is_dir()) {
+        loop {
+            // A repository at the top is the instructor's.
+            entries.retain(|it| in_folder(it) || !matches!(it.content, Content::Repository));
+            let Some(wrapper) = wrapper(&entries, path.is_dir()) else {
+                break;
+            };
             for entry in &entries {
                 if !in_folder(entry) {
                     unclaimed.push(entry.path.clone());
@@ -152,6 +159,8 @@ fn plain_claim(entry: &Entry) -> Option<Claim> {
     let unreadable = matches!(entry.content, Content::Unreadable(_));
     let (id, file) = if in_folder(entry) || unreadable {
         (top, "")
+    } else if is_jar_of_sources(entry) {
+        (jar_stem(top)?, top)
     } else {
         (archive_stem(top)?, top)
     };

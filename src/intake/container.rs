@@ -2,13 +2,24 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
+use bzip2::read::MultiBzDecoder;
+use encoding_rs::WINDOWS_1252;
+use flate2::read::MultiGzDecoder;
+use itertools::Itertools;
+use lzma_rust2::XzReader;
 use walkdir::WalkDir;
 use zip::ZipArchive;
+
+const REPOSITORY: &str = ".git";
+const UNSUPPORTED: [&str; 2] = [".rar", ".7z"];
+/// Twice what xz's strongest preset needs. An archive's header may ask for gigabytes.
+const XZ_MEMORY_KB: u32 = 130 << 10;
 
 pub trait Seekable: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Seekable for T {}
@@ -41,6 +52,8 @@ pub enum Content {
     Folder,
     /// A link, a device or a pipe.
     Special,
+    /// A `.git` folder, which stands for all that is in it.
+    Repository,
     Unreadable(String),
     OnDisk(PathBuf),
     Zipped(Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>, usize),
@@ -70,31 +83,74 @@ impl Entry {
         }
     }
 
+    /// How many bytes it holds, by its archive's own account.
+    pub fn size(&self) -> Result<u64> {
+        Ok(match &self.content {
+            Content::Folder | Content::Special | Content::Repository => 0,
+            Content::Unreadable(reason) => bail!("{reason}"),
+            Content::OnDisk(path) => path.metadata()?.len(),
+            Content::Zipped(archive, index) => lock(archive).by_index_raw(*index)?.size(),
+            Content::Spooled(_, range) => range.end - range.start,
+        })
+    }
+
     /// The content, or its first `most + 1` bytes if it is longer than `most`.
     pub fn read(&self, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        match &self.content {
-            Content::Folder | Content::Special => {}
-            Content::Unreadable(reason) => bail!("{reason}"),
-            Content::OnDisk(path) => {
-                File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
-            }
-            Content::Zipped(archive, index) => {
-                let mut archive = archive
-                    .lock()
-                    .unwrap_or_else(|poisoned| poisoned.into_inner());
-                archive
-                    .by_index(*index)?
-                    .take(most + 1)
-                    .read_to_end(&mut bytes)?;
-            }
-            Content::Spooled(file, range) => {
-                bytes.resize((range.end - range.start).min(most + 1) as usize, 0);
-                file.read_exact_at(&mut bytes, range.start)?;
-            }
-        }
+        self.copy(most + 1, &mut bytes)?;
         Ok(bytes)
     }
+
+    /// The content as a file, so that a large archive is never held in memory, and how many bytes
+    /// of temporary space that took.
+    pub fn open(&self, bounds: Bounds) -> Result<(Box<dyn Seekable>, u64)> {
+        if let Content::OnDisk(path) = &self.content {
+            return Ok((open(path)?, 0));
+        }
+        let mut file = tempfile::spooled_tempfile(1 << 20);
+        self.copy((bounds.megabytes << 20) + 1, &mut file)?;
+        let bytes = file.stream_position()?;
+        bounds.check(0, bytes)?;
+        file.rewind()?;
+        Ok((Box::new(BufReader::new(file)), bytes))
+    }
+
+    fn copy(&self, most: u64, out: &mut impl Write) -> Result<()> {
+        match &self.content {
+            Content::Folder | Content::Special | Content::Repository => {}
+            Content::Unreadable(reason) => bail!("{reason}"),
+            Content::OnDisk(path) => {
+                io::copy(&mut File::open(path)?.take(most), out)?;
+            }
+            Content::Zipped(archive, index) => {
+                io::copy(&mut lock(archive).by_index(*index)?.take(most), out)?;
+            }
+            Content::Spooled(file, range) => {
+                let mut buffer = [0; 1 << 16];
+                let end = range.end.min(range.start + most);
+                for start in (range.start..end).step_by(buffer.len()) {
+                    let length = buffer.len().min((end - start) as usize);
+                    file.read_exact_at(&mut buffer[..length], start)?;
+                    out.write_all(&buffer[..length])?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn lock<T>(archive: &Mutex<T>) -> MutexGuard<'_, T> {
+    archive.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A path as text. A part that is not UTF-8 is read as Windows-1252, which has a letter for every
+/// byte, so that names which differ in an accent stay different.
+pub fn decode_path(bytes: &[u8]) -> String {
+    let decode = |part| match std::str::from_utf8(part) {
+        Ok(text) => text.into(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(part).0,
+    };
+    bytes.split(|&byte| byte == b'/').map(decode).join("/")
 }
 
 /// What operating systems, editors and version control leave behind.
@@ -103,30 +159,63 @@ fn is_litter(name: &str) -> bool {
         || matches!(name, "__MACOSX" | "CVS" | "Thumbs.db" | "desktop.ini")
 }
 
+/// Adds `entry` to a listing, unless it is litter. A repository is listed as one entry.
+fn list(entries: &mut Vec<Entry>, entry: Entry) {
+    let parts: Vec<&str> = entry.path.split('/').collect();
+    match parts.iter().position(|part| is_litter(part)) {
+        None if !entry.path.is_empty() => entries.push(entry),
+        Some(place) if parts[place] == REPOSITORY => {
+            let path = parts[..=place].join("/");
+            if entries.iter().rev().all(|listed| listed.path != path) {
+                entries.push(Entry::new(&path, Content::Repository));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn stem<'a>(name: &'a str, extensions: &[&str]) -> Option<&'a str> {
+    let lower = name.to_ascii_lowercase();
+    let mut extensions = extensions.iter();
+    extensions.find_map(|extension| Some(&name[..lower.strip_suffix(extension)?.len()]))
+}
+
 /// The name of an archive without its extension, or `None` for any other file.
 pub fn archive_stem(name: &str) -> Option<&str> {
-    let lower = name.to_ascii_lowercase();
-    [".zip", ".tar.gz", ".tgz", ".tar"]
-        .iter()
-        .find_map(|extension| Some(&name[..lower.strip_suffix(extension)?.len()]))
+    let extensions = [
+        ".zip", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tbz2", ".tar",
+    ];
+    stem(name, &extensions).or_else(|| stem(name, &UNSUPPORTED))
+}
+
+/// Whether `name` is that of a kind of archive that cannot be opened.
+pub fn is_unsupported(name: &str) -> bool {
+    stem(name, &UNSUPPORTED).is_some()
+}
+
+/// The name of a jar without its extension. Most jars are libraries, so they are not [archives].
+///
+/// [archives]: archive_stem
+pub fn jar_stem(name: &str) -> Option<&str> {
+    stem(name, &[".jar"])
 }
 
 /// Everything under `folder` but litter and `skipped`.
 pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result<Vec<Entry>> {
     let folder = folder.canonicalize()?;
-    let wanted = |entry: &walkdir::DirEntry| {
-        !is_litter(&entry.file_name().to_string_lossy())
-            && skipped.iter().all(|path| path != entry.path())
-    };
     let mut entries = Vec::new();
-    for found in WalkDir::new(&folder)
-        .min_depth(1)
-        .sort_by_file_name()
+    let walk = WalkDir::new(&folder).min_depth(1).sort_by_file_name();
+    let mut walk = walk
         .into_iter()
-        .filter_entry(wanted)
-    {
+        .filter_entry(|entry| skipped.iter().all(|path| path != entry.path()));
+    while let Some(found) = walk.next() {
         let (path, content) = match &found {
-            Ok(entry) if entry.file_type().is_dir() => (entry.path(), Content::Folder),
+            Ok(entry) if entry.file_type().is_dir() => {
+                if is_litter(&entry.file_name().to_string_lossy()) {
+                    walk.skip_current_dir();
+                }
+                (entry.path(), Content::Folder)
+            }
             Ok(entry) if entry.file_type().is_file() => {
                 (entry.path(), Content::OnDisk(entry.path().to_owned()))
             }
@@ -136,30 +225,35 @@ pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result
                 Content::Unreadable(error.to_string()),
             ),
         };
-        entries.push(Entry::new(
-            &path.strip_prefix(&folder)?.to_string_lossy(),
-            content,
-        ));
+        let name = decode_path(path.strip_prefix(&folder)?.as_os_str().as_bytes());
+        list(&mut entries, Entry::new(&name, content));
         bounds.check(entries.len(), 0)?;
     }
     Ok(entries)
 }
 
-/// Everything in a zip, tar or tar.gz archive but litter. Its first bytes say which it is, whatever
-/// its name.
+/// Everything in a zip or a tar archive but litter. Its first bytes say which it is, and how it is
+/// compressed, whatever its name.
 pub fn list_archive(mut source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
-    let mut magic = [0; 2];
-    source.read_exact(&mut magic).context("the file is empty")?;
+    let mut magic = Vec::new();
+    source.by_ref().take(6).read_to_end(&mut magic)?;
     source.rewind()?;
-    let mut entries = match &magic {
-        b"PK" => list_zip(source, bounds)?,
-        [0x1f, 0x8b] => list_tar(flate2::read::MultiGzDecoder::new(source), bounds)?,
+    let mut entries = match magic[..] {
+        [] => bail!("the file is empty"),
+        [b'P', b'K', ..] => list_zip(source, bounds)?,
+        [0x1f, 0x8b, ..] => list_tar(MultiGzDecoder::new(source), bounds)?,
+        [b'B', b'Z', b'h', ..] => list_tar(MultiBzDecoder::new(source), bounds)?,
+        [0xfd, b'7', b'z', b'X', b'Z', 0] => {
+            list_tar(XzReader::new_mem_limit(source, true, XZ_MEMORY_KB), bounds)?
+        }
+        [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xbc, 0xaf, ..] => {
+            bail!("RAR and 7z archives are not read: unpack it, or ask for a zip")
+        }
         _ => list_tar(source, bounds)
             .ok()
             .filter(|it| !it.is_empty())
             .context("it is not a zip or a tar archive")?,
     };
-    entries.retain(|entry| !entry.path.is_empty() && !entry.path.split('/').any(is_litter));
     entries.sort_by(|a, b| (&a.path, a.escaped).cmp(&(&b.path, b.escaped)));
     Ok(entries)
 }
@@ -174,16 +268,17 @@ pub fn open(path: &Path) -> Result<Box<dyn Seekable>> {
 
 fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
     let archive = Arc::new(Mutex::new(ZipArchive::new(source)?));
-    let listing = archive.lock().expect("no other thread has it yet");
-    bounds.check(listing.len(), 0)?;
+    let listing = lock(&archive);
     let metadata = listing.metadata();
-    let entry = |index: usize| -> Result<Entry> {
+    let mut entries = Vec::new();
+    for index in 0..listing.len() {
         let about = metadata.entry(index)?;
         // Many tools write UTF-8 names without saying so, which the zip crate takes for code page
         // 437.
-        let name = match std::str::from_utf8(about.name_raw()) {
-            Ok(name) => name.into(),
-            Err(_) => about.name()?,
+        let raw = about.name_raw();
+        let name = match about.name() {
+            Ok(name) if std::str::from_utf8(raw).is_err() && !name.contains('\u{fffd}') => name,
+            _ => decode_path(raw).into(),
         };
         let content = if name.ends_with(['/', '\\']) {
             Content::Folder
@@ -192,9 +287,10 @@ fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
         } else {
             Content::Zipped(Arc::clone(&archive), index)
         };
-        Ok(Entry::new(&name, content))
-    };
-    (0..listing.len()).map(entry).collect()
+        list(&mut entries, Entry::new(&name, content));
+        bounds.check(entries.len(), 0)?;
+    }
+    Ok(entries)
 }
 
 fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
@@ -206,7 +302,7 @@ fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
     let (mut entries, mut end) = (Vec::new(), 0_u64);
     for item in archive.entries()? {
         let mut item = item?;
-        bounds.check(entries.len() + 1, end.saturating_add(item.size()))?;
+        bounds.check(0, end.saturating_add(item.size()))?;
         let kind = item.header().entry_type();
         let content = if kind.is_file() {
             let start = end;
@@ -220,10 +316,9 @@ fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
         } else {
             Content::Special
         };
-        entries.push(Entry::new(
-            &String::from_utf8_lossy(&item.path_bytes()),
-            content,
-        ));
+        let name = decode_path(&item.path_bytes());
+        list(&mut entries, Entry::new(&name, content));
+        bounds.check(entries.len(), 0)?;
     }
     (&*spool).flush()?;
     Ok(entries)

@@ -1,17 +1,30 @@
 //! One student's files, with every archive among them opened.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Cursor;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 
-use super::container::{Bounds, Content, Entry, archive_stem, list_archive, list_folder, open};
+use super::container::{
+    Bounds, Content, Entry, archive_stem, decode_path, is_unsupported, jar_stem, list_archive,
+    list_folder, open,
+};
 
+/// What is read into memory.
 const BOUNDS: Bounds = Bounds {
     entries: 5000,
     megabytes: 64,
 };
+/// What opening archives may put in temporary files.
+const UNPACKED: Bounds = Bounds {
+    megabytes: 512,
+    ..BOUNDS
+};
+/// A file that grading has no need of is left unread past this size,
+const MAX_EXTRA: u64 = 8 << 20;
+/// or once this much has been read.
+const MAX_WITH_EXTRAS: u64 = 32 << 20;
 /// How many archives deep a file may be.
 const MAX_NESTING: usize = 3;
 const MAX_PATH: usize = 1000;
@@ -22,45 +35,63 @@ pub struct Upload {
     pub files: BTreeMap<String, Vec<u8>>,
     pub folders: BTreeSet<String>,
     pub notes: Vec<String>,
-    entries: usize,
-    bytes: u64,
 }
 
 impl Upload {
     /// Reads a folder, an archive or a single file, leaving out the folders `skipped`.
     pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let mut upload = Self::default();
+        let name = decode_path(path.file_name().unwrap_or_default().as_bytes());
+        let mut reader = Reader::default();
+        let file = Entry::new(&name, Content::OnDisk(path.to_owned()));
         if path.is_dir() {
-            upload.add(list_folder(path, skipped, BOUNDS)?, "", 0)?;
+            reader.add(list_folder(path, skipped, BOUNDS)?, "", 0)?;
         } else if archive_stem(&name).is_some() {
-            let entries = open(path).and_then(|source| list_archive(source, BOUNDS));
-            upload.add(
-                entries.with_context(|| format!("cannot open {name}"))?,
-                "",
-                1,
-            )?;
+            let entries = reader.list(&file);
+            let entries = entries.with_context(|| format!("cannot open {name}"))?;
+            reader.add(entries, "", 1)?;
         } else {
             open(path)?;
-            upload.add(
-                vec![Entry::new(&name, Content::OnDisk(path.to_owned()))],
-                "",
-                0,
-            )?;
+            reader.add(vec![file], "", 0)?;
         }
-        Ok(upload)
+        reader.finish()
     }
 
     /// Reads one student's entries of a class's download.
     pub(super) fn of(entries: Vec<Entry>, notes: Vec<String>) -> Result<Self> {
-        let mut upload = Self {
-            notes,
-            ..Self::default()
-        };
-        upload.add(entries, "", 0)?;
-        Ok(upload)
+        let mut reader = Reader::default();
+        reader.upload.notes = notes;
+        reader.add(entries, "", 0)?;
+        reader.finish()
     }
 
+    fn has_source(&self) -> bool {
+        self.files.keys().any(|path| is_source(path))
+    }
+}
+
+fn is_source(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    path.ends_with(".java") || path.ends_with(".java.txt")
+}
+
+pub(super) fn is_jar_of_sources(entry: &Entry) -> bool {
+    jar_stem(&entry.path).is_some() && Reader::default().sources_in_jar(entry).is_some()
+}
+
+/// An upload that is being read, and how much of each limit it has used.
+#[derive(Default)]
+struct Reader {
+    upload: Upload,
+    entries: usize,
+    bytes: u64,
+    unpacked: u64,
+    /// Opened only if there is no other source, since a jar beside sources is a library or a build.
+    jars: Vec<(String, Entry)>,
+    /// Why archives were passed over. That matters only if there is no source.
+    unopened: Vec<Error>,
+}
+
+impl Reader {
     fn add(&mut self, entries: Vec<Entry>, prefix: &str, nesting: usize) -> Result<()> {
         self.entries += entries.len();
         BOUNDS.check(self.entries, self.bytes)?;
@@ -73,57 +104,126 @@ impl Upload {
             );
             match entry.content {
                 Content::Folder => {
-                    self.folders.insert(path);
+                    self.upload.folders.insert(path);
+                }
+                Content::Repository => {
+                    let note = format!("passed over {path} unread: it is a repository's history");
+                    self.upload.notes.push(note);
                 }
                 Content::Special => self
+                    .upload
                     .notes
                     .push(format!("ignored {path}, which is a link or a special file")),
-                _ if entry.escaped && self.files.contains_key(&path) => {
-                    self.notes.push(format!(
+                _ if entry.escaped && self.upload.files.contains_key(&path) => {
+                    self.upload.notes.push(format!(
                         "ignored a second {path}, whose name points out of its archive"
                     ));
                 }
-                _ => self.add_file(&entry, path, nesting)?,
+                _ => self.add_file(entry, path, nesting)?,
             }
         }
         Ok(())
     }
 
-    fn add_file(&mut self, entry: &Entry, path: String, nesting: usize) -> Result<()> {
-        let bytes = entry
-            .read((BOUNDS.megabytes << 20) - self.bytes)
-            .with_context(|| format!("cannot read {path}"))?;
-        self.bytes += bytes.len() as u64;
-        BOUNDS.check(self.entries, self.bytes)?;
+    fn add_file(&mut self, entry: Entry, path: String, nesting: usize) -> Result<()> {
         if entry.escaped {
-            self.notes.push(format!(
+            self.upload.notes.push(format!(
                 "kept {path} inside the submission, though its name points out of its archive"
             ));
         }
-        if archive_stem(&path).is_none() {
-            self.files.insert(path, bytes);
-            return Ok(());
+        let cannot_read = || format!("cannot read {path}");
+        let size = entry.size().with_context(cannot_read)?;
+        if archive_stem(&path).is_some() {
+            return self.add_archive(&entry, path, size, nesting);
         }
+        let is_needed = is_source(&path) || path.to_ascii_lowercase().ends_with("build.xml");
+        // A file that is left unread keeps its name, which the check for clutter looks at.
+        let mut bytes = Vec::new();
+        if jar_stem(&path).is_some() {
+            self.jars.push((path.clone(), entry));
+        } else if is_needed || (size <= MAX_EXTRA && self.bytes + size <= MAX_WITH_EXTRAS) {
+            let room = (BOUNDS.megabytes << 20) - self.bytes;
+            bytes = entry.read(room).with_context(cannot_read)?;
+            self.bytes += bytes.len() as u64;
+            BOUNDS.check(self.entries, self.bytes)?;
+        } else {
+            let megabytes = size.div_ceil(1 << 20);
+            let note = format!("passed over {path} unread: it is {megabytes} MB, and no source");
+            self.upload.notes.push(note);
+        }
+        self.upload.files.insert(path, bytes);
+        Ok(())
+    }
+
+    fn add_archive(
+        &mut self,
+        entry: &Entry,
+        path: String,
+        size: u64,
+        nesting: usize,
+    ) -> Result<()> {
         ensure!(
             nesting < MAX_NESTING,
             "it is past the limit of {MAX_NESTING} archives, one inside another"
         );
-        let entries = list_archive(Box::new(Cursor::new(bytes)), BOUNDS)
-            .with_context(|| format!("cannot open {path}"))?;
-        self.add(entries, &format!("{path}/"), nesting + 1)
+        let error = match self.list(entry) {
+            Ok(entries) => return self.add(entries, &format!("{path}/"), nesting + 1),
+            Err(error) => error,
+        };
+        let note = format!("passed over {path} unread: {error}");
+        let error = error.context(format!("cannot open {path}"));
+        // A damaged archive may be the work itself, and the sources beside it only a part.
+        if size > 0 && !is_unsupported(&path) {
+            return Err(error);
+        }
+        self.unopened.push(error);
+        self.upload.notes.push(note);
+        self.upload.files.insert(path, Vec::new());
+        Ok(())
+    }
+
+    fn list(&mut self, archive: &Entry) -> Result<Vec<Entry>> {
+        UNPACKED.check(0, self.unpacked)?;
+        let (source, copied) = archive.open(UNPACKED)?;
+        self.unpacked += copied;
+        let entries = list_archive(source, UNPACKED)?;
+        for entry in &entries {
+            if let Content::Spooled(_, range) = &entry.content {
+                self.unpacked += range.end - range.start;
+            }
+        }
+        Ok(entries)
+    }
+
+    /// What a jar holds beside its manifest, if there is a source among that.
+    fn sources_in_jar(&mut self, jar: &Entry) -> Option<Vec<Entry>> {
+        let mut entries = self.list(jar).ok()?;
+        entries.retain(|entry| !entry.path.starts_with("META-INF"));
+        let has_source = entries.iter().any(|entry| is_source(&entry.path));
+        has_source.then_some(entries)
+    }
+
+    fn finish(mut self) -> Result<Upload> {
+        if !self.upload.has_source() {
+            for (path, jar) in std::mem::take(&mut self.jars) {
+                if let Some(entries) = self.sources_in_jar(&jar) {
+                    self.upload.files.remove(&path);
+                    self.add(entries, &format!("{path}/"), 1)?;
+                }
+            }
+        }
+        match self.unopened.into_iter().next() {
+            Some(error) if !self.upload.has_source() => Err(error),
+            _ => Ok(self.upload),
+        }
     }
 }
 
 /// The id of the submission at `path`: its folder's name, or its archive's without the extension.
 pub fn id_of(path: &Path) -> String {
     let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let name = path
-        .file_name()
-        .or(whole.file_name())
-        .unwrap_or_default()
-        .to_string_lossy();
-    archive_stem(&name)
-        .filter(|_| !path.is_dir())
-        .unwrap_or(&name)
-        .to_owned()
+    let name = path.file_name().or(whole.file_name()).unwrap_or_default();
+    let name = decode_path(name.as_bytes());
+    let stem = archive_stem(&name).or(jar_stem(&name));
+    stem.filter(|_| !path.is_dir()).unwrap_or(&name).to_owned()
 }

@@ -6,6 +6,7 @@ mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod docs;
+mod downloads;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod handouts;

@@ -1,0 +1,82 @@
+//! Whose work each file of a download is, and which archives are opened.
+
+use std::io::{Cursor, Write};
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::rig::*;
+
+const QUICK: &str = "cases --only compile/Stack";
+
+#[test]
+fn every_kind_of_archive_is_a_student() {
+    let rig = Rig::small();
+    rig.put("work/p3", model("cs367"));
+    let mut bzipped = ZipWriter::new(Cursor::new(Vec::new()));
+    let method = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Bzip2);
+    for (name, bytes) in model("cs367") {
+        bzipped.start_file(name, method).unwrap();
+        bzipped.write_all(&bytes).unwrap();
+    }
+    rig.write("class/a.zip", bzipped.finish().unwrap().into_inner());
+    expect(&mut rig.program("tar", "cf p3.tar -C work p3"), 0);
+    let tar = std::fs::read(rig.path("p3.tar")).unwrap();
+    let mut xz = lzma_rust2::XzWriter::new(Vec::new(), Default::default()).unwrap();
+    xz.write_all(&tar).unwrap();
+    rig.write("class/b.tar.xz", xz.finish().unwrap());
+    let mut bz = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
+    bz.write_all(&tar).unwrap();
+    rig.write("class/c.tar.bz2", bz.finish().unwrap());
+    rig.write("class/d.jar", zip(model("cs367")));
+    rig.write("class/e.rar", b"Rar!\x1a\x07\x01\0");
+    rig.write("class/f.7z", b"7z\xbc\xaf\x27\x1c");
+    rig.write("class/library.jar", zip([("Maze.class", "")]));
+
+    let graded = rig.grade(&format!("{QUICK} --class class"), 1);
+    assert_eq!(ids(&graded), ["a", "b", "c", "d", "e", "f"]);
+    for opened in &graded[..4] {
+        assert_eq!(check(opened, "compile/Stack")["status"], "pass");
+    }
+    for closed in &graded[4..] {
+        has(&closed["reason"], "unpack it, or ask for a zip");
+    }
+}
+
+#[test]
+fn what_grading_does_not_need_is_passed_over_with_a_note() {
+    let rig = Rig::small();
+    let mut files = model("cs367");
+    files.push(("demo.mp4".to_owned(), vec![0; 70 << 20]));
+    files.push(("old.zip".to_owned(), Vec::new()));
+    files.push(("kit.jar".to_owned(), zip([("Stack.java", "broken")])));
+    files.extend((0..5100).map(|it| (format!(".git/objects/{it}"), Vec::new())));
+    rig.put("class/folder", files);
+    expect(&mut rig.program("jar", "c0Mf p3.zip -C class/folder ."), 0);
+    // Inside another archive, as in a platform's download.
+    expect(&mut rig.program("tar", "cf class/nested.tar p3.zip"), 0);
+    rig.write("class/.git/HEAD", "");
+
+    let graded = rig.grade(&format!("{QUICK} --class class"), 0);
+    assert_eq!(ids(&graded), ["folder", "nested"]);
+    for student in graded {
+        assert_eq!(check(&student, "compile/Stack")["status"], "pass");
+        for note in [
+            "demo.mp4 unread: it is 70 MB",
+            "old.zip unread",
+            ".git unread",
+        ] {
+            has(&student["notes"], note);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_archive_is_not_passed_over() {
+    let rig = Rig::small();
+    rig.write("class/ann/TestStack.java", "class TestStack { }");
+    rig.write("class/ann/p3.zip", &zip(model("cs367"))[..500]);
+    rig.write("class/bob/p3.zip", "");
+    for student in rig.grade(&format!("{QUICK} --class class"), 1) {
+        has(&student["reason"], "cannot open p3.zip");
+    }
+}
