@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
 use crate::course::assignment::BUILT_IN;
 use crate::course::rubric::{MAX_GENERATED, SECONDS};
 use crate::report::ReportFormat;
-use crate::result::Selection;
+use crate::result::{Platform, Selection};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,9 +60,12 @@ pub struct Options {
     /// Grade one submission: a folder or an archive
     #[arg(long, value_name = "PATH")]
     pub submission: Option<PathBuf>,
-    /// Grade a folder of submissions, or a Canvas, Moodle or Blackboard download
+    /// Grade a folder of submissions, or a download from one of the platforms under --lms
     #[arg(long, value_name = "PATH")]
     pub class: Option<PathBuf>,
+    /// The platform that the class was downloaded from [default: detected]
+    #[arg(long, value_enum, value_name = "NAME", requires = "class")]
+    pub lms: Option<Platform>,
     /// Run the maze cases on a program in any language; {maze} and {agenda} are filled in, with no shell
     #[arg(long, value_name = "CMD")]
     pub command: Option<String>,

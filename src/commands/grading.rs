@@ -265,7 +265,11 @@ pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
         "--format gradescope reports one submission, not a class"
     );
     let run = GradingRun::open(suites, options)?;
-    let Download { handins, unclaimed } = Download::at(path, &options.secrets())?;
+    let download = Download::at(path, &options.secrets(), options.lms)?;
+    for remark in &download.remarks {
+        tell(remark);
+    }
+    let handins = download.handins;
     if let Some(folder) = &run.folder {
         admit_class(folder, suites, &handins)?;
     }
@@ -276,7 +280,7 @@ pub fn class(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
         &handins,
         jobs.map_or(1, NonZeroUsize::get).min(handins.len()),
     )?;
-    run.conclude(unclaimed)
+    run.conclude(download.unclaimed)
 }
 
 pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> {

@@ -83,6 +83,11 @@ impl Entry {
         }
     }
 
+    /// Whether the first part of its path is a folder.
+    pub fn in_folder(&self) -> bool {
+        self.path.contains('/') || matches!(self.content, Content::Folder)
+    }
+
     /// How many bytes it holds, by its archive's own account.
     pub fn size(&self) -> Result<u64> {
         Ok(match &self.content {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Group, Review, Status};
+use super::{CheckId, Evidence, FindingId, Group, Platform, Review, Status};
 
 const HIDDEN: &str = "the details of this check are hidden";
 
@@ -64,6 +64,9 @@ pub struct Student {
     /// The id that the LMS's gradebook knows them by.
     pub lms_id: Option<String>,
     pub late: bool,
+    /// Whose `lms_id` it is.
+    #[serde(default, skip_serializing_if = "Platform::is_plain")]
+    pub platform: Platform,
 }
 
 impl Student {

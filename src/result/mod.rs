@@ -7,6 +7,7 @@ mod finding_id;
 mod grade;
 pub mod observation;
 pub mod outline;
+mod platform;
 mod verdict;
 
 pub use assessment::{Assessment, Finding, Review};
@@ -17,4 +18,5 @@ pub use grade::{
     Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Marked, Protections, RunFacts,
     Standing, Student, Version,
 };
+pub use platform::Platform;
 pub use verdict::{Cause, Credit, Place, Status, Symptom, Verdict};

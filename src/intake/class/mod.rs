@@ -1,5 +1,8 @@
 //! Divides a class's download among its students.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -8,10 +11,10 @@ use anyhow::{Context, Result, ensure};
 use super::container::{
     Bounds, Content, Entry, archive_stem, jar_stem, list_archive, list_folder, open,
 };
-use super::lms::{self, Claim};
+use super::lms::{self, Claim, Names};
 use super::project::without_copy_suffix;
 use super::upload::{Upload, is_jar_of_sources};
-use crate::result::Student;
+use crate::result::{Platform, Student};
 
 const BOUNDS: Bounds = Bounds {
     entries: 2_000_000,
@@ -37,6 +40,8 @@ pub struct Download {
     /// In order of id.
     pub handins: Vec<Handin>,
     pub unclaimed: Vec<String>,
+    /// How it was read, and what else the instructor should know about that.
+    pub remarks: Vec<String>,
 }
 
 /// The first part of a path, and the rest.
@@ -44,13 +49,10 @@ fn split(entry: &Entry) -> (&str, &str) {
     entry.path.split_once('/').unwrap_or((&entry.path, ""))
 }
 
-fn in_folder(entry: &Entry) -> bool {
-    entry.path.contains('/') || matches!(entry.content, Content::Folder)
-}
-
 impl Download {
-    /// Reads the listing of a folder or an archive, leaving out the folders `skipped`.
-    pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
+    /// Reads the listing of a folder or an archive, leaving out the folders `skipped`. Without a
+    /// `platform`, the names decide it.
+    pub fn at(path: &Path, skipped: &[PathBuf], platform: Option<Platform>) -> Result<Self> {
         let listing = if path.is_dir() {
             list_folder(path, skipped, BOUNDS)
         } else {
@@ -61,12 +63,12 @@ impl Download {
         let mut unclaimed = Vec::new();
         loop {
             // A repository at the top is the instructor's.
-            entries.retain(|it| in_folder(it) || !matches!(it.content, Content::Repository));
+            entries.retain(|it| it.in_folder() || !matches!(it.content, Content::Repository));
             let Some(wrapper) = wrapper(&entries, path.is_dir()) else {
                 break;
             };
             for entry in &entries {
-                if !in_folder(entry) {
+                if !entry.in_folder() {
                     unclaimed.push(entry.path.clone());
                 }
             }
@@ -76,19 +78,23 @@ impl Download {
             }
         }
 
-        let mut claims: Vec<Option<Claim>> = entries
-            .iter()
-            .map(|it| lms::recognise(split(it).0, in_folder(it)))
-            .collect();
-        lms::drop_title(claims.iter_mut().flatten().collect());
+        let mut names = Names::new();
+        for entry in &entries {
+            names.entry(split(entry).0).or_insert(entry);
+        }
+        let platform = platform.unwrap_or_else(|| lms::detect(&names));
+        let mut remarks = vec![read_as(platform)];
+        let claims = lms::claims(platform, &names, &mut remarks);
         let mut by_student: BTreeMap<String, Vec<(Claim, Entry)>> = BTreeMap::new();
-        for (claim, entry) in claims.into_iter().zip(entries) {
-            match claim.or_else(|| plain_claim(&entry)) {
-                Some(claim) => by_student
-                    .entry(claim.student.id.clone())
-                    .or_default()
-                    .push((claim, entry)),
-                None => unclaimed.push(entry.path),
+        for entry in entries {
+            let claimed = claims.get(split(&entry).0).cloned();
+            let Some(claimed) = claimed.or_else(|| Some(vec![plain_claim(&entry)?])) else {
+                unclaimed.push(entry.path);
+                continue;
+            };
+            for claim in claimed {
+                let share = by_student.entry(claim.student.id.clone()).or_default();
+                share.push((claim, entry.clone()));
             }
         }
         let loose_java = unclaimed
@@ -110,17 +116,25 @@ impl Download {
         Ok(Self {
             handins: by_student.into_values().map(handin).collect(),
             unclaimed,
+            remarks,
         })
     }
 }
 
+fn read_as(platform: Platform) -> String {
+    let kind = match platform {
+        Platform::Plain => "plain folders and archives".to_owned(),
+        _ => format!("a {platform} download"),
+    };
+    format!("reading the class as {kind}; --lms changes that")
+}
+
 /// The one folder that the whole class is inside, as when a folder of submissions is zipped.
 fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
-    let owned = |entry: &&Entry| {
-        plain_claim(entry).is_some() || lms::recognise(split(entry).0, false).is_some()
-    };
+    let owned =
+        |entry: &&Entry| plain_claim(entry).is_some() || lms::is_platforms(split(entry).0, false);
     let first = entries.iter().find(owned)?;
-    if !in_folder(first) {
+    if !first.in_folder() {
         return None;
     }
     let top = split(first).0;
@@ -128,7 +142,7 @@ fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
         .iter()
         .filter(owned)
         .any(|entry| split(entry).0 != top)
-        || lms::recognise(top, true).is_some()
+        || lms::is_platforms(top, true)
     {
         return None;
     }
@@ -139,9 +153,7 @@ fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
         .collect();
     inside.retain(|name| !name.is_empty());
     inside.dedup();
-    let from_lms = inside
-        .iter()
-        .any(|name| lms::recognise(name, false).is_some());
+    let from_lms = inside.iter().any(|name| lms::is_platforms(name, false));
     let project = |name: &&str| {
         name.ends_with(".java") || *name == "build.xml" || PROJECT_FOLDERS.contains(name)
     };
@@ -157,7 +169,7 @@ fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
 fn plain_claim(entry: &Entry) -> Option<Claim> {
     let top = split(entry).0;
     let unreadable = matches!(entry.content, Content::Unreadable(_));
-    let (id, file) = if in_folder(entry) || unreadable {
+    let (id, file) = if entry.in_folder() || unreadable {
         (top, "")
     } else if is_jar_of_sources(entry) {
         (jar_stem(top)?, top)
@@ -167,21 +179,18 @@ fn plain_claim(entry: &Entry) -> Option<Claim> {
     Some(Claim {
         student: Student::named(id),
         file: file.to_owned(),
-        attempt: String::new(),
-        upload: 0,
+        ..Claim::default()
     })
 }
 
 fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     let mut notes = Vec::new();
-    let last = claimed
-        .iter()
-        .map(|(claim, _)| claim.attempt.clone())
-        .max()
-        .unwrap_or_default();
-    if claimed.iter().any(|(claim, _)| claim.attempt != last) {
-        notes.push(format!("graded the last attempt, of {last}"));
-        claimed.retain(|(claim, _)| claim.attempt == last);
+    if let Some(last) = claimed.iter().filter_map(|it| it.0.handed_in).max()
+        && claimed.iter().any(|it| it.0.handed_in != Some(last))
+    {
+        let time = last.strftime("%F %T");
+        notes.push(format!("graded the last attempt, of {time}"));
+        claimed.retain(|it| it.0.handed_in == Some(last));
     }
     let student = Student {
         late: claimed.iter().any(|(claim, _)| claim.student.late),

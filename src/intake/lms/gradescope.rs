@@ -1,0 +1,85 @@
+//! Gradescope's export: a folder `submission_N` for each, and a file that says whose they are.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+use serde::Deserialize;
+
+use super::{Claim, Claims, Names};
+use crate::intake::container::Entry;
+use crate::result::{Platform, Student};
+
+pub const METADATA: &str = "submission_metadata.yml";
+/// It holds every attempt's autograder output, so it can be large.
+const MAX_MEGABYTES: u64 = 256;
+
+#[derive(Deserialize)]
+struct Submission {
+    #[serde(rename = ":submitters")]
+    submitters: Vec<Submitter>,
+    #[serde(rename = ":created_at")]
+    created_at: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Submitter {
+    #[serde(rename = ":name")]
+    name: Option<String>,
+    #[serde(rename = ":sid")]
+    sid: Option<String>,
+    #[serde(rename = ":email")]
+    email: Option<String>,
+}
+
+impl Submitter {
+    fn student(self, folder: &str) -> Student {
+        let given = |field: Option<String>| field.filter(|it| !it.is_empty());
+        let name = self.name.unwrap_or_default();
+        // An address is the one thing that Gradescope lets no two students share.
+        let id = given(self.email).unwrap_or_else(|| format!("{name}_{folder}"));
+        Student {
+            id,
+            name,
+            lms_id: given(self.sid),
+            late: false,
+            platform: Platform::Gradescope,
+        }
+    }
+}
+
+/// In UTC, from `2026-10-05 21:14:00.000000000 -07:00`.
+fn time(text: &str) -> Option<DateTime> {
+    let joined = text.replacen(' ', "T", 1).replace(' ', "");
+    Some(Offset::UTC.to_datetime(joined.parse::<Timestamp>().ok()?))
+}
+
+fn read(metadata: &Entry) -> Result<BTreeMap<String, Submission>> {
+    let bytes = metadata.read(MAX_MEGABYTES << 20)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_MEGABYTES << 20,
+        "it is past the limit of {MAX_MEGABYTES} MB"
+    );
+    // The parser's own limits are sized for a file of settings.
+    let options = serde_saphyr::options! { budget: None, with_snippet: false };
+    Ok(serde_saphyr::from_slice_with_options(&bytes, options)?)
+}
+
+pub fn claims(names: &Names<'_>) -> Result<Claims> {
+    let metadata = names.get(METADATA);
+    let metadata = metadata.with_context(|| format!("there is no {METADATA}"))?;
+    let submissions = read(metadata).with_context(|| format!("cannot read {METADATA}"))?;
+    let mut claims = Claims::from([(METADATA.to_owned(), Vec::new())]);
+    for (folder, submission) in submissions {
+        for submitter in submission.submitters {
+            claims.entry(folder.clone()).or_default().push(Claim {
+                student: submitter.student(&folder),
+                handed_in: submission.created_at.as_deref().and_then(time),
+                ..Claim::default()
+            });
+        }
+    }
+    Ok(claims)
+}

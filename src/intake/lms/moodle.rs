@@ -1,0 +1,29 @@
+//! Moodle's names: `Full Name_41_assignsubmission_file`, as a folder or before a file's name.
+
+use super::Claim;
+use crate::result::{Platform, Student};
+use crate::text::pattern;
+
+/// A group's name has the same form, with the group's number. Only the worksheet tells them apart.
+pub fn parse(name: &str) -> Option<Claim> {
+    let form = pattern!(r"^(.+?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$");
+    let parts = form.captures(name)?;
+    let file = parts.get(3).map_or("", |file| file.as_str());
+    if let Some(number) = parts.get(2) {
+        return Some(Claim::numbered(
+            Platform::Moodle,
+            &parts[1],
+            number.as_str(),
+            file,
+        ));
+    }
+    // The default group has no number.
+    Some(Claim {
+        student: Student {
+            platform: Platform::Moodle,
+            ..Student::named(&parts[1])
+        },
+        file: file.to_owned(),
+        ..Claim::default()
+    })
+}
