@@ -54,7 +54,8 @@ impl<'a> GradingRun<'a> {
             facts: Mutex::default(),
         };
         if let Some(path) = &options.gradebook {
-            run.gradebook = Some(Gradebook::read(path, options.gradebook_column.as_deref())?);
+            let column = options.gradebook_column.as_deref();
+            run.gradebook = Some(Gradebook::read(path, column, score::full_marks(suites))?);
         }
         if let Some(path) = &options.out {
             let folder = Folder::open(path)?;

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::files;
 use crate::report::Report;
-use crate::result::{Grade, Student};
-use crate::score::scaled;
+use crate::result::{Grade, Status, Student};
+use crate::score::Scale;
 use crate::table::{Table, is_titled, number};
 use crate::text::{count, pattern};
 
@@ -30,6 +31,8 @@ pub struct Gradebook {
     comment: Option<usize>,
     /// The cell that says what the column is out of.
     maximum: String,
+    /// What the rubrics' totals are out of, if they agree.
+    full_marks: Option<f64>,
 }
 
 /// The number in "Participant 41", in any language.
@@ -120,12 +123,13 @@ fn moodle_maximum_column(table: &Table, seats: &[Seat]) -> Option<usize> {
 }
 
 impl Gradebook {
-    pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
+    pub fn read(path: &Path, column: Option<&str>, full_marks: Option<f64>) -> Result<Self> {
         let wanted = "Canvas's `ID` column, and no row of a Moodle participant";
         let table = Table::read(path, wanted, |rows| {
             canvas_header(rows).or_else(|| moodle_header(rows))
         })?;
-        Self::of(table, column).with_context(|| format!("in {}", path.display()))
+        let book = Self::of(table, column).with_context(|| format!("in {}", path.display()))?;
+        Ok(Self { full_marks, ..book })
     }
 
     fn of(table: Table, column: Option<&str>) -> Result<Self> {
@@ -168,6 +172,7 @@ impl Gradebook {
             seats,
             grade,
             comment: None,
+            full_marks: None,
             maximum: canvas_maximum(&table, &others, grade),
             table,
         })
@@ -202,19 +207,29 @@ impl Gradebook {
             seats,
             grade,
             comment,
+            full_marks: None,
             maximum,
             table,
         })
     }
 
-    /// What the column is out of, if `grade`'s total has to be scaled to it.
-    fn scale_for(&self, grade: &Grade) -> Option<f64> {
-        let most = number(&self.maximum)?;
-        let automatic_only = grade.marks.points.is_empty() && most == grade.max_score;
-        if automatic_only || most == grade.max_total || most <= 0.0 || grade.max_total <= 0.0 {
-            return None;
-        }
-        Some(most)
+    /// The one scale of the class, and what a total is out of where its own grade does not say.
+    fn scale(&self, report: &Report<'_>) -> Result<(Scale, Option<f64>)> {
+        let mut any_manual_points = false;
+        report.grades.each(|grade| {
+            any_manual_points |= has_manual_points(&grade);
+            Ok(())
+        })?;
+        // A review takes checks out of one student's automatic points, so the class's are the most.
+        let automatic = report
+            .rows
+            .iter()
+            .map(|it| it.max_score)
+            .fold(0.0, f64::max);
+        let scale = Scale::for_column(number(&self.maximum), automatic, any_manual_points);
+        let maxima = report.rows.iter().map(|row| row.max_total);
+        let shared = maxima.filter(|&most| most > 0.0).all_equal_value().ok();
+        Ok((scale, shared.or(self.full_marks)))
     }
 
     /// The row of `student`. The LMS's own id counts for more than a login.
@@ -271,17 +286,26 @@ impl Gradebook {
         let mut remarks = Vec::new();
         let mut filled = 0;
         let mut scaled_from = None;
+        let (scale, full_marks) = self.scale(report)?;
         report.grades.each(|grade| {
-            let (row, mut points) = match self.entry(&grade, &rows) {
+            let (row, total) = match self.entry(&grade, &rows) {
                 Ok(entry) => entry,
                 Err(reason) => {
                     remarks.push(reason.to_string());
                     return Ok(());
                 }
             };
-            if let Some(most) = self.scale_for(&grade) {
-                points = scaled(points, grade.max_total, most);
-                scaled_from.get_or_insert(grade.max_total);
+            let out_of = Some(grade.max_total).filter(|&it| it > 0.0).or(full_marks);
+            let Some(points) = scale.grade(total, out_of) else {
+                remarks.push(format!(
+                    "{}'s override could be out of either assignment's total, so no grade is \
+                     filled in: name one with --assignment",
+                    grade.student.id
+                ));
+                return Ok(());
+            };
+            if matches!(scale, Scale::To(most) if Some(most) != out_of) {
+                scaled_from = scaled_from.or(out_of);
             }
             let old = self.table.cell(row, self.grade);
             if number(old).is_some_and(|old| old != points) {
@@ -316,6 +340,13 @@ impl Gradebook {
     }
 }
 
+/// Whether a mark gives points for one of the rubric's manual items. A mark that settles a review,
+/// or corrects an automatic check, does not.
+fn has_manual_points(grade: &Grade) -> bool {
+    let mut checks = grade.checks.iter();
+    checks.any(|it| it.status == Status::Manual && it.cause.is_none() && grade.marks.covers(&it.id))
+}
+
 /// The points by group, the findings and the instructor's comment, as HTML for Moodle.
 fn comment(grade: &Grade) -> String {
     let mut points = Vec::new();
@@ -341,7 +372,7 @@ mod tests {
     use super::*;
     use crate::report::spool::Spool;
     use crate::result::{
-        Assessment, Charge, FindingId, Group, GroupTotal, Review, ReviewId, RunFacts,
+        Assessment, Charge, Check, FindingId, Group, GroupTotal, Review, ReviewId, RunFacts,
     };
     use crate::score::ungraded;
 
@@ -366,7 +397,7 @@ mod tests {
             spool.put(place, grade)?;
         }
         let report = Report::new(RunFacts::default(), &spool, true, None)?;
-        let mut remarks = Gradebook::read(&given, column)?.fill(&report, &filled)?;
+        let mut remarks = Gradebook::read(&given, column, Some(100.0))?.fill(&report, &filled)?;
         assert!(remarks.pop().unwrap().contains(" filled in under "));
         Ok((std::fs::read_to_string(filled)?, remarks))
     }
@@ -396,14 +427,46 @@ mod tests {
     #[test]
     fn totals_are_scaled_unless_the_column_is_out_of_the_automatic_points() {
         let book = |most| format!("Student,ID,Maze (8)\nPoints Possible,,{most}\nAnn,1,@\n");
-        let mut grades = [grade("1", 80.0)];
+        let grades = [grade("1", 80.0)];
         for most in ["100.00", "90", "0", ""] {
             assert_eq!(fills(&book(most), &grades, "80"), [""; 0]);
         }
         let remark = "Gradebook: totals out of 100 were scaled to the column's 50";
         assert_eq!(fills(&book("50"), &grades, "40"), [remark]);
-        grades[0].marks.points.insert("style".to_owned(), 5.0);
-        fills(&book("90"), &grades, "72");
+    }
+
+    #[test]
+    fn the_whole_class_has_one_scale() {
+        let book = |a, b| format!("Student,ID,M (8)\nPoints Possible,,90\nA,1,{a}\nB,2,{b}\n");
+        let filled = |grades: &[Grade]| fill(&book("", ""), None, grades).unwrap().0;
+        let mut grades = [grade("1", 90.0), grade("2", 80.0)];
+        grades[0].score = Some(85.63);
+        grades[0].marks.points.insert("mazes".to_owned(), 35.0);
+        grades[0].checks.push(Check {
+            id: Group::Style.check("code"),
+            status: Status::Manual,
+            message: String::new(),
+            points: 0.0,
+            max_points: 10.0,
+            hidden: false,
+            cause: None,
+            evidence: Vec::new(),
+        });
+        assert_eq!(filled(&grades), book("90", "80"));
+        grades[0].marks.points.insert("style".to_owned(), 10.0);
+        grades[0].total = Some(100.0);
+        assert_eq!(filled(&grades), book("90", "72"));
+    }
+
+    #[test]
+    fn an_ungraded_students_override_is_scaled_like_any_total() {
+        let mut student = ungraded(Student::named("1"), Assessment::default());
+        student.total = Some(80.0);
+        fills(
+            "Student,ID,M (8)\nPoints Possible,,50\nA,1,@\n",
+            &[student],
+            "40",
+        );
     }
 
     #[test]

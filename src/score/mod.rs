@@ -6,6 +6,9 @@ mod rounding;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
+
+use crate::course::Suite;
 use crate::course::rubric::Rubric;
 use crate::result::{
     Assessment, Charge, Check, Diagnosis, Finding, Grade, Marked, Selection, Standing, Status,
@@ -13,7 +16,7 @@ use crate::result::{
 };
 use bill::Bill;
 pub use marks::mark;
-pub use rounding::{apportion, rounded, scaled};
+pub use rounding::{Scale, apportion, rounded};
 
 /// The grade of a submission in which there was nothing to grade.
 pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
@@ -41,6 +44,15 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         verdict_words: assessment.verdict_words,
         sources: assessment.sources,
     }
+}
+
+/// What a total is out of, if that is the same in all of `suites`.
+pub fn full_marks(suites: &[Suite]) -> Option<f64> {
+    let of = |suite: &Suite| {
+        let groups = suite.check_ids().into_iter().map(|id| id.group).unique();
+        rounded(groups.map(|group| suite.rubric.group_points(group)).sum())
+    };
+    suites.iter().map(of).all_equal_value().ok()
 }
 
 /// Prices every check of `assessment`, and reports those that are selected.
