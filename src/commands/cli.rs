@@ -81,7 +81,7 @@ pub struct Options {
     /// Write results, grades, feedback and the HTML report here, and reuse the results that are here
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
-    /// Fill in this Canvas gradebook or Moodle worksheet, as gradebook.csv in --out
+    /// Fill in this Canvas, Moodle or Brightspace gradebook, as gradebook.csv in --out
     #[arg(long, value_name = "FILE", requires = "out", conflicts_with = "only")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for this assignment, when it has several

@@ -80,3 +80,25 @@ fn a_damaged_archive_is_not_passed_over() {
         has(&student["reason"], "cannot open p3.zip");
     }
 }
+
+#[test]
+fn a_moodle_groups_grade_goes_to_its_members_on_the_columns_scale() {
+    let rig = Rig::small();
+    rig.write("class/Pair A_2_assignsubmission_file/p3.pdf", "");
+    rig.write("class/Default group_assignsubmission_file/p3.pdf", "");
+    let marks = "id,override\nPair A_2,80\nDefault group,60\n";
+    rig.write("results/marks.csv", marks);
+    let book = |pair: &str, default: &str| {
+        format!(
+            "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Ann,Pair A,{pair},50\n\
+             Participant 2,Bob,Default group,{default},50\nParticipant 3,Cy,Pair A,{pair},50\n"
+        )
+    };
+    rig.write("book.csv", book("", ""));
+    let ran = rig.run("cases --class class --out results --gradebook book.csv", 1);
+    has(ran.err, "reading the class as a Moodle download");
+    assert_eq!(rig.read("results/gradebook.csv"), book("40", "30"));
+
+    let plain = rig.grade("cases --class class --lms none", 1);
+    assert_eq!(ids(&plain)[1], "Pair A_2_assignsubmission_file");
+}

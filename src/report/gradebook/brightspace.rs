@@ -1,0 +1,47 @@
+//! Brightspace's export of grades.
+
+use anyhow::{Result, ensure};
+
+use super::layout::{Layout, cells, choose};
+use super::roster::Seat;
+use crate::table::{Table, is_titled};
+use crate::text::pattern;
+
+pub fn header(rows: &[Vec<String>]) -> Option<usize> {
+    let is_last_title = |cell: &String| is_titled(cell, "End-of-Line Indicator");
+    rows.iter().position(|row| row.iter().any(is_last_title))
+}
+
+pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
+    let title = |column| table.cell(table.header, column);
+    let mut items: Vec<usize> = (0..table.rows[table.header].len()).collect();
+    items.retain(|&it| title(it).contains(" Points Grade"));
+    ensure!(
+        !items.is_empty(),
+        "it has no column such as \"Maze Points Grade\": export it again, with grades as points"
+    );
+    let grade = choose(table, items, column)?;
+    let mut seats = Vec::new();
+    for row in table.body() {
+        let mut logins = cells(table, row, &["Username", "OrgDefinedId", "Email"]);
+        for login in &mut logins {
+            *login = login.trim_start_matches('#').to_owned();
+        }
+        let name = cells(table, row, &["First Name", "Last Name"]).join(" ");
+        let login = logins.first().map_or("", String::as_str);
+        seats.push(Seat {
+            row,
+            label: format!("{name} ({login})").trim_start().to_owned(),
+            name,
+            lms_id: None,
+            logins,
+        });
+    }
+    let maximum = pattern!(r"MaxPoints:([^\s>]+)").captures(title(grade));
+    Ok(Layout {
+        seats,
+        grade,
+        comment: None,
+        maximum: maximum.map(|it| it[1].to_owned()).unwrap_or_default(),
+    })
+}

@@ -1,0 +1,68 @@
+//! Canvas's gradebook.
+
+use anyhow::Result;
+
+use super::layout::{Layout, cells, choose};
+use super::moodle::participant;
+use super::roster::Seat;
+use crate::table::{Table, is_titled, number};
+use crate::text::pattern;
+
+pub fn header(rows: &[Vec<String>]) -> Option<usize> {
+    rows.iter()
+        .position(|row| row.iter().any(|cell| is_titled(cell, "ID")))
+}
+
+/// Canvas's column of ids. Moodle's first column is called ID too, in some languages.
+pub fn id_column(table: &Table) -> Option<usize> {
+    let id = table.column("ID")?;
+    for row in table.body() {
+        if participant(table.cell(row, id)).is_some() {
+            return None;
+        }
+    }
+    Some(id)
+}
+
+/// What the column `grade` is out of, from among Canvas's `rows` that are not students.
+fn maximum(table: &Table, rows: &[usize], grade: usize) -> String {
+    for &row in rows {
+        if is_titled(table.cell(row, 0), "Points Possible") {
+            return table.cell(row, grade).to_owned();
+        }
+    }
+    // The title may be in another language. The other rows hold the posting policy, in words.
+    let mut cells = rows.iter().map(|&row| table.cell(row, grade));
+    let maximum = cells.find(|cell| number(cell).is_some());
+    maximum.unwrap_or_default().to_owned()
+}
+
+pub fn layout(table: &Table, id: usize, column: Option<&str>) -> Result<Layout> {
+    let mut assignments: Vec<usize> = (0..table.rows[table.header].len()).collect();
+    assignments.retain(|&it| pattern!(r"\(\d+\)$").is_match(table.cell(table.header, it)));
+    let grade = choose(table, assignments, column)?;
+    let names = table.column("Student").unwrap_or(0);
+    let mut seats = Vec::new();
+    let mut others = Vec::new();
+    for row in table.body() {
+        let (id, name) = (table.cell(row, id), table.cell(row, names));
+        if id.is_empty() {
+            others.push(row);
+            continue;
+        }
+        seats.push(Seat {
+            row,
+            label: format!("{name} ({id})"),
+            name: name.to_owned(),
+            // A spreadsheet may have given the id decimals.
+            lms_id: Some(number(id).map_or_else(|| id.to_owned(), |id| id.to_string())),
+            logins: cells(table, row, &["SIS User ID", "SIS Login ID"]),
+        });
+    }
+    Ok(Layout {
+        seats,
+        grade,
+        comment: None,
+        maximum: maximum(table, &others, grade),
+    })
+}

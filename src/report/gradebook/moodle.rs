@@ -1,0 +1,71 @@
+//! Moodle's grading worksheet. Its titles are in the site's language.
+
+use anyhow::{Context, Result};
+
+use super::layout::{Layout, cells, choose};
+use super::roster::Seat;
+use crate::table::{Table, number};
+use crate::text::pattern;
+
+/// The number in "Participant 41", in any language.
+pub fn participant(cell: &str) -> Option<&str> {
+    Some(
+        pattern!(r"^[^\d,;\t]{3,}(\d+)$")
+            .captures(cell.trim())?
+            .get(1)?
+            .as_str(),
+    )
+}
+
+pub fn header(rows: &[Vec<String>]) -> Option<usize> {
+    let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.trim().is_empty()).count() > 1;
+    let first = rows
+        .iter()
+        .position(|row| filled(row) && participant(&row[0]).is_some())?;
+    rows[..first].iter().rposition(filled)
+}
+
+/// Moodle's column of maxima. In any language, it is the last with the same number for everyone.
+fn maximum_column(table: &Table, seats: &[Seat]) -> Option<usize> {
+    if let Some(column) = table.column("Maximum Grade") {
+        return Some(column);
+    }
+    (1..table.rows[table.header].len()).rfind(|&column| {
+        let first = table.cell(seats[0].row, column);
+        number(first).is_some() && seats.iter().all(|it| table.cell(it.row, column) == first)
+    })
+}
+
+pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
+    let mut seats = Vec::new();
+    for row in table.body() {
+        let (identifier, name) = (table.cell(row, 0), table.cell(row, 1));
+        if let Some(id) = participant(identifier) {
+            seats.push(Seat {
+                row,
+                label: format!("{name} ({identifier})"),
+                name: name.to_owned(),
+                lms_id: Some(id.to_owned()),
+                logins: cells(table, row, &["Email address", "ID number", "Username"]),
+            });
+        }
+    }
+    let first = seats.first().context("it has no participant")?.row;
+    let mut columns = 1..table.rows[table.header].len();
+    let maximum = maximum_column(table, &seats);
+    // Titles are in the site's language. In any, the grade comes just before its maximum.
+    let grade = match (column, table.column("Grade"), maximum) {
+        (None, Some(grade), _) => grade,
+        (None, None, Some(maximum)) => maximum - 1,
+        _ => choose(table, columns.clone().collect(), column)?,
+    };
+    let comment = columns
+        .rfind(|&it| pattern!(r"(?i)feedback|[ck]omm?ent").is_match(table.cell(table.header, it)));
+    let maximum = maximum.map_or("", |it| table.cell(first, it)).to_owned();
+    Ok(Layout {
+        seats,
+        grade,
+        comment,
+        maximum,
+    })
+}

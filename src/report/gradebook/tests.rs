@@ -1,0 +1,268 @@
+use super::*;
+use crate::report::spool::Spool;
+use crate::result::{
+    Assessment, Charge, Check, FindingId, Group, GroupTotal, Platform, Review, ReviewId, RunFacts,
+};
+use crate::score::ungraded;
+
+/// Out of 90 automatic points, and of 100 in all.
+fn grade(id: &str, total: f64) -> Grade {
+    Grade {
+        score: Some(total),
+        max_score: 90.0,
+        total: Some(total),
+        max_total: 100.0,
+        ..ungraded(Student::named(id), Assessment::default())
+    }
+}
+
+/// The filled copy of `book`, and every remark but the last, which says where the copy is.
+fn fill(book: &str, column: Option<&str>, grades: &[Grade]) -> Result<(String, Vec<String>)> {
+    let folder = tempfile::tempdir()?;
+    let [given, filled] = ["given.csv", "filled.csv"].map(|name| folder.path().join(name));
+    std::fs::write(&given, book)?;
+    let spool = Spool::new();
+    for (place, grade) in grades.iter().enumerate() {
+        spool.put(place, grade)?;
+    }
+    let report = Report::new(RunFacts::default(), &spool, true, None)?;
+    let mut remarks = Gradebook::read(&given, column, Some(100.0))?.fill(&report, &filled)?;
+    assert!(remarks.pop().unwrap().contains(" filled in under "));
+    Ok((std::fs::read_to_string(filled)?, remarks))
+}
+
+/// Checks that filling `book` puts `cell` in place of its `@`, and gives the remarks.
+#[track_caller]
+fn fills(book: &str, grades: &[Grade], cell: &str) -> Vec<String> {
+    let (filled, remarks) = fill(&book.replace('@', ""), None, grades).unwrap();
+    assert_eq!(filled, book.replace('@', cell));
+    remarks
+}
+
+#[test]
+fn a_row_is_found_by_the_lms_id_before_any_login() {
+    let book = "Student,ID,SIS Login ID,Maze (8)\nBob,102,101,\nAnn,101.00,ann,@\n";
+    let mut downloaded = grade("ann_101", 80.5);
+    downloaded.student.lms_id = Some("101".to_owned());
+    for grade in [downloaded, grade("ann", 80.5)] {
+        let remarks = fills(book, &[grade], "80.5");
+        assert_eq!(
+            remarks,
+            ["Gradebook: no submission matches the row of Bob (102)"]
+        );
+    }
+}
+
+#[test]
+fn totals_are_scaled_unless_the_column_is_out_of_the_automatic_points() {
+    let book = |most| format!("Student,ID,Maze (8)\nPoints Possible,,{most}\nAnn,1,@\n");
+    let grades = [grade("1", 80.0)];
+    for most in ["100.00", "90", "0", ""] {
+        assert_eq!(fills(&book(most), &grades, "80"), [""; 0]);
+    }
+    let remark = "Gradebook: totals out of 100 were scaled to the column's 50";
+    assert_eq!(fills(&book("50"), &grades, "40"), [remark]);
+}
+
+#[test]
+fn the_whole_class_has_one_scale() {
+    let book = |a, b| format!("Student,ID,M (8)\nPoints Possible,,90\nA,1,{a}\nB,2,{b}\n");
+    let filled = |grades: &[Grade]| fill(&book("", ""), None, grades).unwrap().0;
+    let mut grades = [grade("1", 90.0), grade("2", 80.0)];
+    grades[0].score = Some(85.63);
+    grades[0].marks.points.insert("mazes".to_owned(), 35.0);
+    grades[0].checks.push(Check {
+        id: Group::Style.check("code"),
+        status: Status::Manual,
+        message: String::new(),
+        points: 0.0,
+        max_points: 10.0,
+        hidden: false,
+        cause: None,
+        evidence: Vec::new(),
+    });
+    assert_eq!(filled(&grades), book("90", "80"));
+    grades[0].marks.points.insert("style".to_owned(), 10.0);
+    grades[0].total = Some(100.0);
+    assert_eq!(filled(&grades), book("90", "72"));
+}
+
+#[test]
+fn an_ungraded_students_override_is_scaled_like_any_total() {
+    let mut student = ungraded(Student::named("1"), Assessment::default());
+    student.total = Some(80.0);
+    fills(
+        "Student,ID,M (8)\nPoints Possible,,50\nA,1,@\n",
+        &[student],
+        "40",
+    );
+}
+
+#[test]
+fn the_files_dialect_and_decimal_mark_are_kept() {
+    for (most, cell) in [("50,00", "42,5"), ("50", "42,5"), ("50.00", "42.5")] {
+        let book = format!("\u{feff}Name;ID;Maze (8)\r\n;;Manuell\r\nPunkte;;{most}\r\nA;1;@\r\n");
+        fills(&book, &[grade("1", 85.0)], cell);
+    }
+}
+
+#[test]
+fn a_doubtful_row_is_left_as_it_was_and_named() {
+    let book = "Student,ID,SIS Login ID,Maze (8)\nA,1,,EX\nB,2,,7\nC,3,,\nD,4,dee,\n";
+    let mut grades = ["1", "2", "3", "4", "dee", "9"].map(|id| grade(id, 80.0));
+    grades[1].total = None;
+    grades[2].review.push(Review {
+        id: ReviewId::OwnMembers,
+        message: String::new(),
+        checks: vec![Group::TestStack.check("runs")],
+    });
+    let (filled, remarks) = fill(book, None, &grades).unwrap();
+    assert_eq!(filled, book);
+    let expected = [
+        "1 has \"EX\" there, which is kept",
+        "2 is ungraded, so no grade is filled in",
+        "3 has an open review, so no grade is filled in",
+        "4 and another submission match one row, which is left as it was",
+        "dee and another submission match one row, which is left as it was",
+        "no row matches the submission of 9",
+    ];
+    assert_eq!(remarks, expected.map(|it| format!("Gradebook: {it}")));
+}
+
+#[test]
+fn only_a_grade_that_changes_is_said_to_be_replaced() {
+    let grades = ["1", "2", "3"].map(|id| grade(id, 80.0));
+    let (filled, remarks) = fill("ID,Maze (8)\n1,55\n2,80.00\n3,-\n", None, &grades).unwrap();
+    assert_eq!(filled, "ID,Maze (8)\n1,80\n2,80\n3,80\n");
+    assert_eq!(remarks, ["Gradebook: 80 replaces 55 for 1"]);
+}
+
+#[test]
+fn the_column_is_named_or_is_the_only_one() {
+    let book = "ID,Quiz (7),Maze (8)\n1,9,\n";
+    for name in ["maze", "Maze (8)"] {
+        let (filled, _) = fill(book, Some(name), &[grade("1", 80.0)]).unwrap();
+        assert_eq!(filled, book.replace("9,", "9,80"));
+    }
+    for (book, column, message) in [
+        (book, None, "one of \"Quiz (7)\", \"Maze (8)\""),
+        (book, Some("Exam"), "--gradebook-column"),
+        ("Student,ID\nAnn,1\n", None, "no assignment's column"),
+        (
+            "Student,ID,M (8)\nPoints Possible,,x\n",
+            None,
+            "out of \"x\"",
+        ),
+        ("name,grade\nAnn,\n", None, "no header row"),
+    ] {
+        let error = format!("{:#}", fill(book, column, &[]).unwrap_err());
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn moodles_grade_is_found_in_any_language_and_a_persons_comment_is_kept() {
+    for book in [
+        "Identifier,Full name,Grade,Maximum Grade,Feedback\nParticipant 41,Ann,@,50,Mine\n",
+        "ID,Name,Bewertung,Bestwertung,Kommentar\nTeilnehmer/in41,Ann,@,50,Mine\n",
+    ] {
+        fills(book, &[grade("41", 80.0)], "40");
+    }
+}
+
+#[test]
+fn our_comment_is_renewed_with_the_students_copy_of_the_bill() {
+    let mut grade = grade("41", 80.0);
+    grade.marks.comment = "See <me>".to_owned();
+    grade.groups.push(GroupTotal {
+        name: Group::Mazes,
+        points: 20.0,
+        max_points: 30.0,
+        passed: 0,
+        automatic: 2,
+        unmarked: 0,
+        adjusted: false,
+    });
+    for (id, cost, hidden) in [
+        (FindingId::SearchOrder, 6.0, false),
+        (FindingId::PathReversed, 4.0, true),
+    ] {
+        grade.findings.push(Charge {
+            id,
+            message: "it is wrong".to_owned(),
+            cost,
+            checks: Vec::new(),
+            file: None,
+            line: None,
+            example: Group::Mazes.check("handout"),
+            hidden,
+            evidence: Vec::new(),
+        });
+    }
+    let book = "Identifier,Name,Grade,Feedback\nParticipant 41,Ann,,Autograder: stale\n";
+    let (filled, _) = fill(book, None, &[grade]).unwrap();
+    let row = "Participant 41,Ann,80,Autograder: mazes 20/30. -6 search-order: it is wrong \
+               -4 hidden: the details of this check are hidden See &lt;me&gt;";
+    assert_eq!(filled.lines().nth(1), Some(row));
+}
+
+/// A grade for what `platform`'s download calls `name` and numbers `lms_id`.
+fn from(platform: Platform, name: &str, lms_id: &str, total: f64) -> Grade {
+    let mut grade = grade(&format!("{name}_{lms_id}"), total);
+    grade.student.name = name.to_owned();
+    grade.student.lms_id = Some(lms_id.to_owned());
+    grade.student.platform = platform;
+    grade
+}
+
+#[test]
+fn a_login_matches_whatever_its_case() {
+    let book = "Student,ID,SIS Login ID,Maze (8)\nAlpha,1,aalpha,@\n";
+    assert_eq!(fills(book, &[grade("AAlpha", 80.0)], "80"), [""; 0]);
+}
+
+#[test]
+fn each_member_of_a_moodle_group_gets_its_grade() {
+    for title in ["Group", "Ryhmä"] {
+        let book = format!(
+            "Identifier,Full name,{title},Grade\nParticipant 1,Ann,Pair_A,@\n\
+             Participant 2,Bob,Pair B,\nParticipant 3,Cy,Pair_A,@\n"
+        );
+        let grades = [("Pair A", "2"), ("Pair C", "3")]
+            .map(|(name, number)| from(Platform::Moodle, name, number, 80.0));
+        let remark = "Pair C_3 may be a group, so its grade is not given to Cy (Participant 3)";
+        assert!(fills(&book, &grades, "80")[0].ends_with(remark));
+    }
+}
+
+#[test]
+fn a_moodle_number_is_a_participants_only_where_a_name_bears_that_out() {
+    let book = "Identifier,Full name,Grade\nParticipant 2,Bob Lee,@\n";
+    for (name, cell) in [
+        ("Pair A", ""),
+        ("Lee Bob", "80"),
+        ("Pair A-Bob Lee", "80"),
+        ("Participant", "80"),
+    ] {
+        fills(book, &[from(Platform::Moodle, name, "2", 80.0)], cell);
+    }
+}
+
+#[test]
+fn a_brightspace_student_is_matched_by_a_name_that_is_unique() {
+    let book = "OrgDefinedId,Last Name,First Name,Maze Points Grade <Numeric MaxPoints:50>,\
+                End-of-Line Indicator\n#2,Lee,Ann,@,#\n#1,Kim,Bo,,#\n#3,Kim,Bo,,#\n";
+    let grades = [("Ann Lee", "1"), ("Bo Kim", "2")]
+        .map(|(name, number)| from(Platform::Brightspace, name, number, 80.0));
+    assert!(fills(book, &grades, "40")[0].contains("several rows match the submission of Bo Kim"));
+
+    let book = "Username,Maze Points Grade,End-of-Line Indicator\n#ann,@,#\n";
+    assert!(fills(book, &grades, "")[0].ends_with("with first and last names"));
+    fills(book, &[grade("ann", 80.0)], "80");
+}
+
+#[test]
+fn a_gradescope_id_is_the_schools_and_never_the_platforms() {
+    let book = "Student,ID,SIS User ID,Maze (8)\nAnn,7,9,\nBob,8,7,@\n";
+    fills(book, &[from(Platform::Gradescope, "Bob", "7", 80.0)], "80");
+}
