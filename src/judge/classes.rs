@@ -141,7 +141,8 @@ fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>
 
 impl Class {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let file = cafebabe::parse_class(bytes)
+        let plain = super::constant_pool::without_dynamic_constants(bytes);
+        let file = cafebabe::parse_class(plain.as_deref().unwrap_or(bytes))
             .map_err(|error| anyhow!("cannot read a compiled class: {error}"))?;
         let (mut mentions, mut uses) = (BTreeSet::new(), BTreeSet::new());
         for item in file.constantpool_iter() {

@@ -4,6 +4,7 @@ pub mod agenda_order;
 pub mod classes;
 pub mod complaint;
 pub mod conformance;
+mod constant_pool;
 pub mod diff;
 pub mod ending;
 pub mod mazes;
