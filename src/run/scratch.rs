@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -23,9 +23,9 @@ impl Scratch {
     pub fn new() -> Result<Self> {
         let folder = tempfile::Builder::new()
             .prefix("mazegrade-")
-            .tempdir()
+            .tempdir_in(temporary_folder()?)
             .context("cannot make a scratch folder")?;
-        let path = folder.keep().canonicalize()?;
+        let path = folder.keep();
         set_mode(&path, 0o711)?;
         let sweeper = confine::helper("sweep")?
             .arg(&path)
@@ -53,6 +53,27 @@ impl Drop for Scratch {
         // Waiting closes the sweeper's stdin, which is its signal.
         let _ = self.sweeper.wait();
     }
+}
+
+/// TMPDIR, unless its name would be split or misread in a class path or in ant's arguments.
+fn temporary_folder() -> Result<PathBuf> {
+    let is_plain = |folder: &Path| {
+        let is_safe = |c: char| c.is_ascii_alphanumeric() || "/._-+".contains(c);
+        folder.to_string_lossy().chars().all(is_safe)
+    };
+    let wanted = std::env::temp_dir();
+    for folder in [&wanted, Path::new("/tmp")] {
+        let folder = folder
+            .canonicalize()
+            .context("cannot make a scratch folder")?;
+        if is_plain(&folder) {
+            return Ok(folder);
+        }
+    }
+    bail!(
+        "Java cannot work in {}: set TMPDIR to a folder with a plain name",
+        wanted.display()
+    )
 }
 
 /// The sweeper's whole life: waits for the end of stdin, then removes `folder`.
