@@ -1,5 +1,7 @@
 //! Text as we compare it and as we show it.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($source:expr) => {{
@@ -10,6 +12,14 @@ macro_rules! pattern {
     }};
 }
 pub(crate) use pattern;
+
+/// The text of a student's file, in whichever encoding their editor saved it.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    text.into_owned()
+}
 
 /// The lines that a comparison sees: line ends, trailing blanks and blank lines do not count.
 pub fn lines(text: &str) -> Vec<&str> {
@@ -159,6 +169,13 @@ pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_is_read_in_the_encoding_that_it_was_saved_in() {
+        assert_eq!(decode(b"int gr\xf6\xdfe;"), "int größe;");
+        assert_eq!(decode("\u{feff}int größe;".as_bytes()), "int größe;");
+        assert_eq!(decode(b"\xff\xfei\0n\0t\0"), "int");
+    }
 
     #[test]
     fn control_and_invisible_characters_are_spelled_out() {

@@ -4,7 +4,7 @@ use super::results::CheckResults;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name};
 use crate::result::{Evidence, FindingId, Group, Verdict};
-use crate::text::{pattern, some_of};
+use crate::text::{decode, pattern, some_of};
 
 const NO_JAVADOC: &str = "no-javadoc";
 const QUESTIONS: &str = "questions.txt";
@@ -82,7 +82,7 @@ fn answers(project: &mut Project) -> Verdict {
     // Answers are often typed a paragraph to a line.
     let text = project
         .restore(QUESTIONS)
-        .map(|bytes| textwrap::fill(&mazegrade::decode(bytes), QUESTION_WIDTH));
+        .map(|bytes| textwrap::fill(&decode(bytes), QUESTION_WIDTH));
     match text.and_then(|text| Evidence::output(QUESTIONS, &text, QUESTION_LINES)) {
         Some(answers) => Verdict::manual("the answers to the questions").showing([answers]),
         None => Verdict::manual("no answers were handed in as questions.txt"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::upload::Upload;
-use crate::text::{pattern, some_of};
+use crate::text::{decode, pattern, some_of};
 
 pub const BUILD_FILE: &str = "build.xml";
 
@@ -39,9 +39,7 @@ pub fn without_copy_suffix(name: &str) -> String {
 impl Source {
     fn new(path: &str, handed_in_as: &str, bytes: &[u8]) -> Self {
         // javac would accept a lone CR, but its line numbers would then not be ours.
-        let text = mazegrade::decode(bytes)
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         let not_code =
             pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#);
         let code = not_code
