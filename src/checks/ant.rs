@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow};
 use super::buildfile::{BuildFile, rank};
 use super::compile::needs_sources;
 use super::main_class::MainClass;
-use super::project_sources::qualified;
 use super::toolchain::GradingContext;
 use crate::checks::build::Build;
 use crate::checks::results::CheckResults;
@@ -37,7 +36,8 @@ fn place(source: &Source, flattened: bool) -> String {
     match flattened || source.path.starts_with("../") {
         true => format!(
             "src/{}.java",
-            qualified(source)
+            source
+                .qualified()
                 .replace(['.', '\\'], "/")
                 .trim_start_matches('/')
         ),
@@ -99,7 +99,7 @@ impl Tree {
         } else {
             let declared = BuildFile::of(project).mains();
             let mains = project.sources.iter().filter(|source| source.has_main());
-            let source = mains.min_by_key(|source| rank(&declared, &qualified(source)))?;
+            let source = mains.min_by_key(|source| rank(&declared, &source.qualified()))?;
             let package = if source.package.is_empty() {
                 String::new()
             } else {
@@ -112,7 +112,7 @@ impl Tree {
             notes.push(
                 "the program does not run, so build.xml was tried on a stand-in for it".to_owned(),
             );
-            (qualified(source), probe.to_owned())
+            (source.qualified(), probe.to_owned())
         };
         let rows = lines(&output)
             .into_iter()

@@ -1,124 +1,264 @@
-//! What build.xml says about a project, read without running ant. It is only a hint, so a malformed file says less.
+//! What build.xml says about a project, read without running ant. A malformed file says less.
 
-use crate::intake::project::{BUILD_FILE, Project, Source};
-use crate::text::pattern;
+use std::collections::BTreeMap;
+
+use regex_lite::{Captures, Regex};
+
+use super::xml::Element;
+use crate::intake::project::{BUILD_FILE, Project};
+use crate::text::{clip, decode, pattern};
 
 /// How many times a property may be defined by another.
 const MAX_INDIRECTION: usize = 8;
+const MAX_VALUE: usize = 1000;
 
 pub struct BuildFile {
-    text: String,
-    /// In the order in which they are defined. The first of a name stands.
-    properties: Vec<(String, String)>,
+    root: Element,
+    properties: BTreeMap<String, String>,
+    tasks: Vec<JavacTask>,
 }
 
-/// The value of an attribute in a start tag.
-fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
-    let mut attributes = pattern!(r#"([\w.]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"#).captures_iter(tag);
-    attributes
-        .find(|found| found[1].eq_ignore_ascii_case(name))
-        .and_then(|found| Some(found.get(2).or(found.get(3))?.as_str()))
+/// What one `javac` task compiles.
+#[derive(Default)]
+struct JavacTask {
+    /// From the folder of build.xml. Each is empty, or ends in `/`.
+    folders: Vec<String>,
+    includes: Vec<Regex>,
+    excludes: Vec<Regex>,
 }
 
-/// The start tags of the elements called `name`.
-fn tags<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
-    let all = pattern!(r"<(\w+)[^>]*>")
-        .captures_iter(text)
-        .filter(move |found| found[1] == *name);
-    all.filter_map(|found| Some(found.get(0)?.as_str()))
+impl JavacTask {
+    fn compiles(&self, path: &str) -> bool {
+        let is_chosen = |inside: &str| {
+            let is_in = |globs: &[Regex]| globs.iter().any(|glob| glob.is_match(inside));
+            (self.includes.is_empty() || is_in(&self.includes)) && !is_in(&self.excludes)
+        };
+        let mut inside = self.folders.iter().filter_map(|it| path.strip_prefix(it));
+        !path.starts_with("../") && inside.any(is_chosen)
+    }
+}
+
+/// One of ant's patterns, in which `**` stands for any folders.
+fn glob(pattern: &str) -> Option<Regex> {
+    let mut pattern = pattern.replace('\\', "/");
+    if pattern.ends_with('/') {
+        pattern += "**";
+    }
+    let expression = regex_lite::escape(&pattern)
+        .replace(r"\*\*/", "(.*/)?")
+        .replace(r"\*\*", ".*")
+        .replace(r"\*", "[^/]*")
+        .replace(r"\?", "[^/]");
+    Regex::new(&format!("^{expression}$")).ok()
+}
+
+/// `path` without `.` and with `..` followed, and with a `/` after each of its names.
+fn as_folder(path: &str) -> String {
+    let mut names = Vec::new();
+    for name in path.trim().split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()),
+            _ => names.push(format!("{name}/")),
+        }
+    }
+    names.concat()
 }
 
 impl BuildFile {
+    /// The one at the root of `project`. If there is none, it says nothing.
     pub fn of(project: &Project) -> Self {
-        let read = |name: &str| {
+        Self::at(project, BUILD_FILE)
+    }
+
+    pub fn at(project: &Project, path: &str) -> Self {
+        let read = |path: &str| {
             project
                 .files
-                .get(name)
-                .map(|bytes| mazegrade::decode(bytes))
+                .get(path)
+                .map(|it| decode(it))
                 .unwrap_or_default()
         };
-        let text = pattern!(r"(?s)<!--.*?-->")
-            .replace_all(&read(BUILD_FILE), "")
-            .into_owned();
-        let mut properties = Vec::new();
-        for tag in tags(&text, "property") {
-            let defined = attribute(tag, "name").zip(attribute(tag, "value"));
-            properties.extend(defined.map(|(name, value)| (name.to_owned(), value.to_owned())));
-            let file = read(
-                attribute(tag, "file")
-                    .and_then(|path| path.rsplit('/').next())
-                    .unwrap_or_default(),
-            );
-            let settings = file.lines().filter_map(|line| line.split_once(['=', ':']));
-            properties.extend(
-                settings.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())),
-            );
-        }
-        Self { text, properties }
-    }
-
-    fn expand(&self, value: &str) -> String {
-        let property = |found: &regex_lite::Captures<'_>| {
-            self.properties
-                .iter()
-                .find(|(name, _)| *name == found[1])
-                .map_or("", |(_, value)| value)
-                .to_owned()
+        let mut build = Self {
+            root: Element::parse(&read(path)),
+            properties: BTreeMap::new(),
+            tasks: Vec::new(),
         };
-        let once = |value: String, _| {
-            pattern!(r"\$\{([^}]*)\}")
-                .replace_all(&crate::text::clip(&value, 300), property)
-                .into_owned()
-        };
-        (0..MAX_INDIRECTION).fold(value.to_owned(), once)
-    }
-
-    /// The classes that it may run, that of the `run` target first. `proj2/Proj2` works as well as `proj2.Proj2`.
-    pub fn mains(&self) -> Vec<String> {
-        let is_run = |target: &&str| {
-            attribute(target.split('>').next().unwrap_or_default(), "name") == Some("run")
-        };
-        let run = self
-            .text
-            .split("<target")
-            .skip(1)
-            .find(is_run)
-            .unwrap_or_default();
-        let launched = [run, &self.text]
-            .into_iter()
-            .flat_map(|text| tags(text, "java"))
-            .filter_map(|tag| attribute(tag, "classname"));
-        let in_manifest = tags(&self.text, "attribute").filter_map(|tag| attribute(tag, "value"));
-        launched
-            .chain(in_manifest)
-            .take(20)
-            .map(|name| self.expand(name).trim().replace('/', "."))
-            .collect()
-    }
-
-    /// Whether a `javac` task leaves `source` out.
-    pub fn excludes(&self, source: &Source) -> bool {
-        let tasks = pattern!(r"(?s)<javac\b[^>]*/>|<javac\b.*?</javac>")
-            .find_iter(&self.text)
-            .map(|task| task.as_str());
-        let lists = tasks.flat_map(|task| {
-            let listed = tags(task, "javac").filter_map(|tag| attribute(tag, "excludes"));
-            listed.chain(tags(task, "exclude").filter_map(|tag| attribute(tag, "name")))
+        build.properties = build.read_properties(|file| {
+            let beside = as_folder(&format!("{path}/../{file}"));
+            read(beside.trim_end_matches('/'))
         });
-        lists
-            .flat_map(|list| list.split([',', ' ']))
-            .filter(|glob| !glob.is_empty())
-            .take(20)
-            .any(|glob| {
-                let parts: Vec<String> = glob.split('*').map(regex_lite::escape).collect();
-                let expression = parts
-                    .join("[^/]*")
-                    .replace("[^/]*[^/]*/", "(.*/)?")
-                    .replace("[^/]*[^/]*", ".*");
-                regex_lite::Regex::new(&format!("(^|/){expression}$"))
-                    .is_ok_and(|glob| glob.is_match(&source.path))
-            })
+        let mut tasks = build.in_targets(&[build.default_target(), "run"], "javac");
+        if tasks.is_empty() {
+            tasks = build.root.named("javac");
+        }
+        build.tasks = tasks.into_iter().map(|it| build.read_task(it)).collect();
+        build
     }
+
+    fn default_target(&self) -> &str {
+        self.root.attribute("default").unwrap_or_default()
+    }
+
+    /// The first definition of a name stands, and those outside any target come first.
+    fn read_properties(&self, read: impl Fn(&str) -> String) -> BTreeMap<String, String> {
+        let name = self.root.attribute("name").unwrap_or_default();
+        let mut properties = BTreeMap::from([
+            ("basedir".to_owned(), ".".to_owned()),
+            ("ant.project.name".to_owned(), name.to_owned()),
+        ]);
+        let outermost = self.root.children.iter().filter(|it| it.name == "property");
+        for element in outermost.chain(self.root.named("property")) {
+            let value = element.attribute("value").or(element.attribute("location"));
+            if let (Some(name), Some(value)) = (element.attribute("name"), value) {
+                properties
+                    .entry(name.to_owned())
+                    .or_insert(value.to_owned());
+            }
+            let Some(file) = element.attribute("file") else {
+                continue;
+            };
+            for line in read(&expand(file, &properties)).lines() {
+                if let Some((name, value)) = line.split_once(['=', ':']) {
+                    properties
+                        .entry(name.trim().to_owned())
+                        .or_insert(value.trim().to_owned());
+                }
+            }
+        }
+        properties
+    }
+
+    /// An attribute with its properties filled in.
+    fn value(&self, element: &Element, name: &str) -> Option<String> {
+        Some(expand(element.attribute(name)?, &self.properties))
+    }
+
+    /// The tasks called `task` in `targets`, and then in the targets that those need.
+    fn in_targets<'a>(&'a self, targets: &[&'a str], task: &str) -> Vec<&'a Element> {
+        let all = self.root.named("target");
+        let (mut names, mut found) = (targets.to_vec(), Vec::new());
+        let mut next = 0;
+        while let Some(&name) = names.get(next) {
+            next += 1;
+            let Some(target) = all.iter().find(|it| it.attribute("name") == Some(name)) else {
+                continue;
+            };
+            found.extend(target.named(task));
+            let depends = target.attribute("depends").unwrap_or_default().split(',');
+            let calls = target.named("antcall");
+            let called = calls.iter().filter_map(|call| call.attribute("target"));
+            for needed in depends.chain(called).map(str::trim) {
+                if !names.contains(&needed) {
+                    names.push(needed);
+                }
+            }
+        }
+        found
+    }
+
+    /// `element`, all that is inside it, and all that those refer to by `refid`.
+    fn with_references<'a>(&'a self, element: &'a Element) -> Vec<&'a Element> {
+        let mut found = element.all();
+        for id in element.all().iter().filter_map(|it| it.attribute("refid")) {
+            if let Some(meant) = self
+                .root
+                .all()
+                .iter()
+                .find(|it| it.attribute("id") == Some(id))
+            {
+                found.extend(meant.all());
+            }
+        }
+        found
+    }
+
+    fn read_task(&self, javac: &Element) -> JavacTask {
+        let mut paths = Vec::from_iter(self.value(javac, "srcdir"));
+        for src in javac.named("src") {
+            for part in self.with_references(src) {
+                for name in ["path", "location", "dir"] {
+                    paths.extend(self.value(part, name));
+                }
+            }
+        }
+        let mut task = JavacTask::default();
+        let base = self.root.attribute("basedir").unwrap_or_default();
+        for folder in paths.iter().flat_map(|path| path.split([':', ';'])) {
+            task.folders.push(as_folder(&format!("{base}/{folder}")));
+        }
+
+        // The patterns in a class path choose jars, not sources.
+        let mut choosers = vec![javac];
+        for child in &javac.children {
+            if matches!(child.name.as_str(), "include" | "exclude" | "patternset") {
+                choosers.extend(self.with_references(child));
+            }
+        }
+        for chooser in choosers {
+            task.includes.extend(self.globs(chooser, "include"));
+            task.excludes.extend(self.globs(chooser, "exclude"));
+        }
+        task
+    }
+
+    /// The patterns of `<include name=…>` or of `includes=…`, and likewise for `exclude`.
+    fn globs(&self, element: &Element, kind: &str) -> Vec<Regex> {
+        if element.name == kind {
+            return Vec::from_iter(self.value(element, "name").and_then(|name| glob(&name)));
+        }
+        let list = self.value(element, &format!("{kind}s")).unwrap_or_default();
+        let patterns = list.split([',', ' ']).filter(|it| !it.is_empty());
+        patterns.filter_map(glob).collect()
+    }
+
+    /// The folders that it compiles, each empty or ending in `/`.
+    pub fn source_folders(&self) -> Vec<&str> {
+        let folders = self.tasks.iter().flat_map(|task| &task.folders);
+        folders.map(String::as_str).collect()
+    }
+
+    /// Whether the default target or `run` compiles the source at `path`.
+    pub fn compiles(&self, path: &str) -> bool {
+        self.tasks.iter().any(|task| task.compiles(path))
+    }
+
+    /// The classes that it may run, that of the `run` target first. `proj2/Proj2` works as well as
+    /// `proj2.Proj2`.
+    pub fn mains(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for java in self.in_targets(&["run"], "java") {
+            names.extend(self.value(java, "classname"));
+        }
+        for entry in self.root.named("attribute") {
+            if entry
+                .attribute("name")
+                .is_some_and(|it| it.eq_ignore_ascii_case("Main-Class"))
+            {
+                names.extend(self.value(entry, "value"));
+            }
+        }
+        for java in self.root.named("java") {
+            names.extend(self.value(java, "classname"));
+        }
+        names.iter().map(|it| it.trim().replace('/', ".")).collect()
+    }
+}
+
+/// As in ant, a property that is not defined is left as it is written.
+fn expand(value: &str, properties: &BTreeMap<String, String>) -> String {
+    let look_up = |found: &Captures<'_>| match properties.get(&found[1]) {
+        Some(value) => clip(value, MAX_VALUE),
+        None => found[0].to_owned(),
+    };
+    let mut value = value.to_owned();
+    for _ in 0..MAX_INDIRECTION {
+        value = clip(
+            &pattern!(r"\$\{([^}]*)\}").replace_all(&value, look_up),
+            MAX_VALUE,
+        );
+    }
+    value
 }
 
 /// Orders classes by how likely each is to be the program.
@@ -127,4 +267,65 @@ pub fn rank(mains: &[String], class: &str) -> usize {
         .iter()
         .position(|main| main == class)
         .unwrap_or(mains.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn build(inside: &str) -> BuildFile {
+        let mut project = Project::default();
+        let text = format!("<project default='all'>{inside}</project>");
+        project.files.insert(BUILD_FILE.to_owned(), text.into());
+        project
+            .files
+            .insert("etc/my.properties".to_owned(), "code = java".into());
+        BuildFile::of(&project)
+    }
+
+    #[test]
+    fn folders_come_from_properties_nested_paths_and_references() {
+        let build = build(
+            "<property file='${basedir}/etc/my.properties'/>
+             <property name='main' location='./src/main/${code}'/>
+             <path id='more'><pathelement location='lib/src'/></path>
+             <!-- <javac srcdir='old'/> -->
+             <target name='all'><javac srcDir='${main}:gen'><src refid='more'/></javac></target>",
+        );
+        assert_eq!(
+            build.source_folders(),
+            ["src/main/java/", "gen/", "lib/src/"]
+        );
+    }
+
+    #[test]
+    fn only_the_targets_that_are_graded_count() {
+        let build = build(
+            "<target name='test'><javac srcdir='test'/><java classname='Tests'/></target>
+             <target name='all' depends='init, all, classes'/>
+             <target name='classes'><javac srcdir='src'/></target>
+             <target name='run'><java classname='p/Main'/></target>",
+        );
+        assert!(build.compiles("src/A.java") && !build.compiles("test/A.java"));
+        assert_eq!(build.mains()[0], "p.Main");
+    }
+
+    #[test]
+    fn patterns_are_matched_from_the_source_folder() {
+        let build = build(
+            "<javac srcdir='src' includes='p/, *.java'>
+               <exclude name='**/*Test?.java'/>
+               <classpath><fileset dir='.'><include name='**'/></fileset></classpath>
+             </javac>",
+        );
+        assert!(build.compiles("src/p/q/A.java") && build.compiles("src/A.java"));
+        assert!(!build.compiles("src/q/A.java") && !build.compiles("src/p/ATest2.java"));
+    }
+
+    #[test]
+    fn a_malformed_file_says_what_comes_before_its_error() {
+        assert!(
+            build("<target name='all'><javac srcdir='src'></target><a b").compiles("src/A.java")
+        );
+    }
 }

@@ -1,25 +1,27 @@
 //! Puts loose classes in the shape that the handout asks for: in no package, beside the course's.
 
+use std::ops::Range;
+
 use super::support::library;
 use crate::intake::project::{Project, Source, file_name};
 use crate::judge::structure::stack::TEST;
-use crate::text::pattern;
+use crate::result::outline::{Node, NodeKind};
 
-pub fn repair(project: &mut Project) {
-    let provided: Vec<String> = library()
-        .keys()
-        .map(|path| file_name(path).to_owned())
-        .collect();
-    // A class of the student's own may be called Maze, as long as the course's is not what it imitates.
-    let (copies, own) = std::mem::take(&mut project.sources)
-        .into_iter()
-        .partition::<Vec<_>, _>(|source| {
-            let imitates = source.class() != "Maze"
-                || source.package == "maze"
-                || source.code.contains("getMazePosition");
-            imitates && provided.iter().any(|name| name == source.name())
-        });
-    project.sources = own;
+/// The package of the course's classes, apart from StackADT.
+const KIT_PACKAGE: &str = "maze";
+const DICE: &str = "mazegrade.MutantStack.dice()";
+
+/// Takes the student's copies of the course's classes out of `project`.
+pub fn take_kit_copies(project: &mut Project) -> Vec<Source> {
+    let provided = library();
+    let is_copy = |source: &mut Source| {
+        // A class of the student's own may be called Maze, if it does not imitate the course's.
+        let imitates = source.class() != "Maze"
+            || source.package == KIT_PACKAGE
+            || source.has_in_a_name("getMazePosition");
+        imitates && provided.keys().any(|path| file_name(path) == source.name())
+    };
+    let copies: Vec<Source> = project.sources.extract_if(.., is_copy).collect();
     for copy in &copies {
         project.notes.push(format!(
             "ignored {}: the course's own {} is used",
@@ -27,85 +29,75 @@ pub fn repair(project: &mut Project) {
             copy.class()
         ));
     }
-    project.drop_copies(|source| source.name().to_owned());
+    copies
+}
 
-    let packages: Vec<String> = project
-        .sources
-        .iter()
-        .map(|it| it.package.clone())
-        .filter(|it| !it.is_empty())
-        .collect();
-    let classes: Vec<String> = project
-        .sources
-        .iter()
-        .map(|source| source.class().to_owned())
-        .collect();
-    let needs_import = packages.iter().any(|package| package == "maze")
-        || copies
+pub fn repair(project: &mut Project, kit_copies: &[Source]) {
+    project.drop_copies(|source| source.name().to_owned());
+    let own = project.sources.clone();
+    let has_class = |class: &str| own.iter().any(|it| it.class() == class);
+    let needs_import = own.iter().any(|it| it.package == KIT_PACKAGE)
+        || kit_copies
             .iter()
-            .any(|copy| copy.class() != "StackADT" && copy.package != "maze");
-    let gone = |import: &str| {
+            .any(|it| it.class() != "StackADT" && it.package != KIT_PACKAGE);
+    let is_gone = |import: &str| {
         let (package, class) = import.rsplit_once('.').unwrap_or(("", import));
-        let moved = packages
-            .iter()
-            .chain(copies.iter().map(|copy| &copy.package))
-            .any(|known| known == package);
-        moved
-            && (package != "maze" || class == "StackADT" || classes.iter().any(|own| own == class))
+        own.iter().chain(kit_copies).any(|it| it.package == package)
+            && (package != KIT_PACKAGE || class == "StackADT" || has_class(class))
     };
     for source in &mut project.sources {
-        // Statements are blanked and not removed, so that errors keep their line numbers.
-        for found in pattern!(r"\b(package|import)\s+([^\s;]+)\s*;").captures_iter(&source.code) {
-            let range = found.get(0).expect("group 0 is the whole match").range();
-            if &found[1] == "package" || gone(&found[2]) {
-                let blank: String = source.text[range.clone()]
-                    .bytes()
-                    .map(|b| if b == b'\n' { '\n' } else { ' ' })
-                    .collect();
-                source.text.replace_range(range, &blank);
+        let seeds = source.class() == TEST && !has_class("Random") && !has_class("Math");
+        let mut edits = Vec::new();
+        for node in &source.outline.0 {
+            let replacement = match node.kind {
+                NodeKind::Package => Some(String::new()),
+                NodeKind::Import if is_gone(&node.name) => Some(String::new()),
+                NodeKind::Call if seeds => seeded(node, &source.text),
+                _ => None,
+            };
+            if let Some(text) = replacement {
+                edits.push((node.range.clone(), text));
             }
         }
-        if source.class() == TEST
-            && !classes
-                .iter()
-                .any(|class| class == "Random" || class == "Math")
-        {
-            source.text = seeded(source);
-        }
+        replace(&mut source.text, edits);
         if needs_import {
             source.text.insert_str(0, "import maze.*; ");
         }
         if !source.package.is_empty() {
-            let note = format!(
+            project.notes.push(format!(
                 "removed `package {};` from {}: the handout's classes are in no package",
                 source.package,
                 source.name()
-            );
-            project.notes.push(note);
+            ));
         }
     }
 }
 
-/// The source with its random numbers made the same in every run, so that what it prints of them can be compared.
-fn seeded(source: &Source) -> String {
-    let chance = pattern!(
-        r"\bnew\s+(?:java\.util\.)?Random\s*\(\s*(?:System\.(?:nanoTime|currentTimeMillis)\(\))?\s*\)|\b(?:java\.lang\.)?Math\.random\(\)|\b(?:java\.util\.concurrent\.)?ThreadLocalRandom\.current\(\)\."
-    );
-    let (mut text, mut copied) = (String::new(), 0);
-    for found in chance.find_iter(&source.code) {
-        let call = match found.as_str() {
-            call if call.ends_with('.') => "mazegrade.MutantStack.dice().",
-            call if call.starts_with("new") => {
-                "new java.util.Random(mazegrade.MutantStack.dice().nextLong())"
-            }
-            _ => "mazegrade.MutantStack.dice().nextDouble()",
-        };
-        text.extend([
-            &source.text[copied..found.start()],
-            call,
-            &"\n".repeat(found.as_str().matches('\n').count()),
-        ]);
-        copied = found.end();
+/// Makes `edits`, which do not overlap, and keeps every line's number for the sake of errors.
+fn replace(text: &mut String, mut edits: Vec<(Range<usize>, String)>) {
+    edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+    for (range, replacement) in edits {
+        let line_ends = "\n".repeat(text[range.clone()].matches('\n').count());
+        text.replace_range(range, &(replacement + &line_ends));
     }
-    text + &source.text[copied..]
+}
+
+/// If `call` draws on chance, one that gives the same in every run, so that runs can be compared.
+fn seeded(call: &Node, text: &str) -> Option<String> {
+    let mut name = call.name.clone();
+    for package in ["java.util.concurrent.", "java.util.", "java.lang."] {
+        name = name.replace(package, "");
+    }
+    // Ours is no ThreadLocalRandom, so it will not do in a variable.
+    let is_used_at_once = text[call.range.end..].trim_start().starts_with('.');
+    match name.as_str() {
+        "new Random()"
+        | "new Random(System.nanoTime())"
+        | "new Random(System.currentTimeMillis())" => {
+            Some(format!("new java.util.Random({DICE}.nextLong())"))
+        }
+        "Math.random()" => Some(format!("{DICE}.nextDouble()")),
+        "ThreadLocalRandom.current()" if is_used_at_once => Some(DICE.to_owned()),
+        _ => None,
+    }
 }

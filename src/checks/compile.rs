@@ -8,12 +8,13 @@ use super::build::{Build, failure};
 use super::results::CheckResults;
 use super::support::DRIVERS;
 use super::toolchain::GradingContext;
-use super::{class_sources, parts, project_sources};
+use super::{class_sources, parts, project_sources, versions};
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source};
 use crate::judge::classes::Classes;
 use crate::judge::structure::stack::STACK;
 use crate::result::{Group, Verdict};
+use crate::run::compiler::Sources;
 
 /// The check that a whole project compiles.
 const SOURCES: &str = "sources";
@@ -81,12 +82,36 @@ pub fn needs_sources(what: &str) -> Verdict {
     Verdict::skipped(Group::Compile.check(SOURCES), what)
 }
 
-/// Puts the sources in the shape that the assignment asks for, with a note for each change.
-pub fn tidy(layout: Layout, project: &mut Project) {
-    match layout {
-        Layout::Classes => class_sources::repair(project),
-        Layout::Project => project_sources::repair(project),
+/// Puts the sources in the shape that the assignment asks for, with a note for each change. Gives
+/// a review if it is not plain which of several versions counts.
+pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Option<Verdict>> {
+    parse(context, &mut project.sources)?;
+    let assignment = &context.suite.assignment;
+    let doubt;
+    match assignment.layout {
+        Layout::Classes => {
+            let kit_copies = class_sources::take_kit_copies(project);
+            doubt = versions::choose(assignment, project);
+            class_sources::repair(project, &kit_copies);
+        }
+        Layout::Project => {
+            doubt = versions::choose(assignment, project);
+            project_sources::repair(project);
+        }
     }
+    Ok(doubt)
+}
+
+fn parse(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<()> {
+    let texts: Sources = sources
+        .iter()
+        .map(|it| (it.path.clone(), it.text.clone()))
+        .collect();
+    let mut outlines = context.tools.outline(&texts, context.build_time())?;
+    for source in sources {
+        source.parsed_as(outlines.remove(&source.path).unwrap_or_default());
+    }
+    Ok(())
 }
 
 pub fn check(

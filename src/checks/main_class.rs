@@ -6,7 +6,6 @@ use mazegrade::AgendaKind;
 use super::buildfile::{BuildFile, rank};
 use super::compile::Compiled;
 use super::mazes::{Candidate, JavaCandidate};
-use super::project_sources::qualified;
 use super::session::{LimitTier, Session};
 use crate::course::Assignment;
 use crate::intake::project::{Project, Source};
@@ -80,7 +79,7 @@ impl MainClass {
             ));
         }
         // A main that only tests a class is no substitute for a real one that does not compile.
-        let broke = |source: &Source| source.has_main() && !compiled.has(&qualified(source));
+        let broke = |source: &Source| source.has_main() && !compiled.has(&source.qualified());
         if found.output.is_none() && project.sources.iter().any(broke) {
             return Ok(None);
         }

@@ -21,4 +21,7 @@ pub mod structure;
 pub mod support;
 pub mod teststack;
 pub mod toolchain;
+mod version_names;
+mod versions;
 pub mod watch;
+mod xml;

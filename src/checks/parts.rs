@@ -160,7 +160,7 @@ fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults
                 // An error in a class that this one uses is the likelier cause, so it comes first.
                 let used = broken_extras
                     .iter()
-                    .filter(|extra| source.code.contains(extra.class()));
+                    .filter(|extra| source.names(extra.class()));
                 failure(
                     used.flat_map(|extra| errors_in(extra))
                         .chain(errors_in(source)),

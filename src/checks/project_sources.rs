@@ -1,65 +1,62 @@
-//! Chooses which of a submission's sources are the project.
+//! Chooses which of a project's sources are compiled: those that its build.xml compiles.
 
 use super::buildfile::BuildFile;
-use crate::intake::project::{BUILD_FILE, Project, Source};
+use crate::intake::project::{BUILD_FILE, Project, Source, with_needed};
 use crate::text::some_of;
 
-/// The name of the class that `source` is named for, with its package.
-pub fn qualified(source: &Source) -> String {
-    [&source.package, source.class()]
-        .join(".")
-        .trim_start_matches('.')
-        .to_owned()
-}
-
 pub fn repair(project: &mut Project) {
-    let inside = |source: &Source| !source.path.starts_with("../");
-    let in_src = |source: &Source| inside(source) && source.in_src();
-    let homes: [&dyn Fn(&Source) -> bool; 2] = [&in_src, &inside];
-    if let Some(home) = homes
-        .into_iter()
-        .find(|home| project.sources.iter().any(|it| home(it) && it.has_main()))
-    {
-        // A source elsewhere is kept if the project names its class and has none of that name.
-        let own: Vec<Source> = project
-            .sources
+    project.restore(BUILD_FILE);
+    let build = BuildFile::of(project);
+    let all = std::mem::take(&mut project.sources);
+    let own = program(&build, &all, project.has_jars);
+    // javac finds a source that is left out all the same, if another needs it.
+    project.sources = with_needed(own, &Vec::from_iter(&all));
+
+    let mut strays = Vec::new();
+    for source in &all {
+        let name = source.handed_in_as.as_str();
+        if project.sources.iter().any(|it| it.handed_in_as == name) {
+            continue;
+        }
+        let is_in_reach = build
+            .source_folders()
             .iter()
-            .filter(|source| home(source))
-            .cloned()
-            .collect();
-        let needed = |stray: &Source| {
-            own.iter().all(|it| it.class() != stray.class())
-                && own.iter().any(|it| it.code.contains(stray.class()))
-        };
-        let (kept, strays): (Vec<Source>, Vec<Source>) = project
-            .sources
-            .drain(..)
-            .partition(|it| home(it) || needed(it));
-        project.sources = kept;
-        if !strays.is_empty() {
-            let names: Vec<&str> = strays
-                .iter()
-                .map(|stray| stray.handed_in_as.as_str())
-                .collect();
-            project.notes.push(format!(
-                "ignored sources outside the project's source folder: {}",
-                some_of(&names)
-            ));
+            .any(|it| source.path.starts_with(it));
+        if is_in_reach && !build.compiles(&source.path) {
+            project
+                .notes
+                .push(format!("ignored {name}, which build.xml excludes"));
+        } else if source.is_junit_test() {
+            project
+                .notes
+                .push(format!("ignored {name}, which is a JUnit test"));
+        } else {
+            strays.push(name);
         }
     }
-    project.drop_copies(qualified);
-    project.restore(BUILD_FILE);
-    // javac finds an excluded source all the same, if another needs it.
-    let (build, all) = (BuildFile::of(project), project.sources.clone());
-    let (excluded, built): (Vec<&Source>, Vec<&Source>) =
-        all.iter().partition(|source| build.excludes(source));
-    for source in excluded.iter().filter(|source| {
-        !built.is_empty() && built.iter().all(|it| !it.code.contains(source.class()))
-    }) {
+    if !strays.is_empty() {
         project.notes.push(format!(
-            "ignored {}, which build.xml excludes",
-            source.handed_in_as
+            "ignored sources outside the project's source folder: {}",
+            some_of(&strays)
         ));
-        project.sources.retain(|kept| kept.path != source.path);
     }
+    project.drop_copies(Source::qualified);
+}
+
+/// What `build` compiles. If that is no program, then what is in `src`, or else everything.
+fn program(build: &BuildFile, all: &[Source], has_jars: bool) -> Vec<Source> {
+    let those = |wanted: &dyn Fn(&Source) -> bool| -> Vec<Source> {
+        all.iter().filter(|it| wanted(it)).cloned().collect()
+    };
+    // The student's own JUnit would be in a jar, and jars are not used.
+    let built = those(&|it| build.compiles(&it.path) && !(has_jars && it.is_junit_test()));
+    let declared = build.mains();
+    // A main method can be lost to a misplaced brace.
+    let is_main = |source: &Source| source.has_main() || declared.contains(&source.qualified());
+    for sources in [built, those(&|it| it.in_src() && !it.is_junit_test())] {
+        if sources.iter().any(is_main) {
+            return sources;
+        }
+    }
+    those(&|it| !it.is_junit_test())
 }

@@ -64,6 +64,17 @@ impl<'a> CheckResults<'a> {
         }
     }
 
+    /// Gives `review` to whether it compiles and to whatever failed, since the sources that were
+    /// graded may not be those that count.
+    pub fn refer(&mut self, review: &Verdict) {
+        self.findings.clear();
+        for (id, verdict) in &mut self.verdicts {
+            if id.group == Group::Compile || verdict.status.is_failure() {
+                verdict.clone_from(review);
+            }
+        }
+    }
+
     /// Adds a finding that a check has worked out. Failures that are in none are folded by cause.
     pub fn add_finding(&mut self, finding: Finding) {
         self.findings.push(finding);

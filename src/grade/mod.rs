@@ -31,7 +31,8 @@ pub fn choose_suite<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Su
     if let [only] = suites {
         if best > 0 && second == 0 && *likeliest != only.assignment.name && !only.named_by_user {
             return Err(format!(
-                "this looks like {likeliest}, and there are no cases for it; --assignment overrides that"
+                "this looks like {likeliest}, and there are no cases for it; \
+                 --assignment overrides that"
             ));
         }
         return Ok(only);
@@ -46,18 +47,12 @@ pub fn choose_suite<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Su
 /// How many signs there are that `project` answers `assignment`.
 fn detection_score(assignment: &Assignment, project: &Project) -> usize {
     let signs = &assignment.detect;
-    let has_class = |name: &&String| project.sources.iter().any(|it| it.class() == *name);
-    signs.classes.iter().filter(has_class).count()
-        + signs
-            .files
-            .iter()
-            .filter(|name| project.has_file(name))
-            .count()
-        + 2 * signs
-            .words
-            .iter()
-            .filter(|word| project.mentions(word))
-            .count()
+    // The sources are not parsed yet, so that a submission can be turned away without Java.
+    let has_class = |name: &&String| project.sources.iter().any(|it| it.given_class() == **name);
+    let has_word = |word: &&String| project.sources.iter().any(|it| it.text.contains(*word));
+    let classes = signs.classes.iter().filter(has_class).count();
+    let files = signs.files.iter().filter(|it| project.has_file(it)).count();
+    classes + files + 2 * signs.words.iter().filter(has_word).count()
 }
 
 /// Grades one project. A fault of the grader makes every check an error.
@@ -71,7 +66,7 @@ pub fn assess(tools: &Toolchain, suite: &Suite, only: &Selection, project: Proje
     let attempt = catch_unwind(AssertUnwindSafe(|| {
         tools.prepare(&suite.assignment)?;
         let workspace = &tools.sandbox.workspace()?;
-        run_checks(
+        grade_one_version(
             &GradingContext {
                 tools,
                 suite,
@@ -108,13 +103,25 @@ pub fn assess(tools: &Toolchain, suite: &Suite, only: &Selection, project: Proje
     }
 }
 
+fn grade_one_version(
+    context: &GradingContext<'_>,
+    mut project: Project,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
+    let doubt = compile::tidy(context, &mut project)?;
+    run_checks(context, project, results)?;
+    if let Some(review) = doubt {
+        results.refer(&review);
+    }
+    Ok(())
+}
+
 fn run_checks(
     context: &GradingContext<'_>,
     mut project: Project,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     let (suite, assignment) = (context.suite, &context.suite.assignment);
-    compile::tidy(assignment.layout, &mut project);
     files::check(assignment.layout, &mut project, results);
     results.notes.append(&mut project.notes);
     let compiled = compile::check(context, &project, results)?;

@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::upload::Upload;
+use crate::result::outline::{NodeKind, Outline};
 use crate::text::{decode, pattern, some_of};
 
 pub const BUILD_FILE: &str = "build.xml";
+/// A longer one would not fit in a file's name.
+const MAX_CLASS_NAME: usize = 200;
 
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -14,15 +17,16 @@ pub struct Source {
     pub handed_in_as: String,
     pub package: String,
     pub text: String,
-    /// The text with its comments and literals blanked. Offsets are the same in both.
-    pub code: String,
+    /// Of the text as it was handed in. Empty, as is the package, until the source is parsed.
+    pub outline: Outline,
 }
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn folder_of(path: &str) -> &str {
+/// Empty, or ending in `/`.
+pub fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
 
@@ -36,60 +40,49 @@ pub fn without_copy_suffix(name: &str) -> String {
     suffix.replace(name, "$1$2").into_owned()
 }
 
+/// Whether the file at `path` is called `name`, in any case, or is a copy of such a file.
+pub fn is_called(path: &str, name: &str) -> bool {
+    without_copy_suffix(file_name(path)).eq_ignore_ascii_case(name)
+}
+
 impl Source {
-    fn new(path: &str, handed_in_as: &str, bytes: &[u8]) -> Self {
-        // javac would accept a lone CR, but its line numbers would then not be ours.
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let not_code =
-            pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#);
-        let code = not_code
-            .replace_all(&text, |found: &regex_lite::Captures<'_>| {
-                " ".repeat(found[0].len())
-            })
-            .into_owned();
-        let package = pattern!(r"^\s*package\s+([^\s;]+)\s*;")
-            .captures(&code)
-            .map(|found| found[1].to_owned());
-        let mut source = Self {
+    fn new(path: &str, bytes: &[u8]) -> Self {
+        Self {
             path: path.to_owned(),
-            handed_in_as: handed_in_as.to_owned(),
-            package: package.unwrap_or_default(),
-            text,
-            code,
-        };
-        source.path = format!("{}{}", folder_of(path), source.proper_name());
-        source
+            handed_in_as: path.to_owned(),
+            package: String::new(),
+            // javac would accept a lone CR, but its line numbers would then not be ours.
+            text: decode(bytes).replace("\r\n", "\n").replace('\r', "\n"),
+            outline: Outline::default(),
+        }
     }
 
-    /// The file name that the public class demands, or else the given one without a copy's suffix.
-    fn proper_name(&self) -> String {
-        let given = without_copy_suffix(file_name(&self.path));
-        let stem = given.split('.').next().unwrap_or_default();
-        let declaration = pattern!(concat!(
-            r"\b(public\s+(?:(?:final|abstract|sealed|strictfp)\s+)*)?",
-            r"(?:class|interface|enum|record)\s+([^\s<{(;]+)|[{}]"
-        ));
-        let (mut depth, mut best) = (0, stem);
-        for found in declaration.captures_iter(&self.code) {
-            match (&found[0], found.get(2)) {
-                ("{", _) => depth += 1,
-                ("}", _) => depth -= 1,
-                (_, Some(name))
-                    if depth == 0
-                        && name.len() < 200
-                        && !name.as_str().contains(['/', '.', '\0']) =>
-                {
-                    if found.get(1).is_some() {
-                        return format!("{}.java", name.as_str());
-                    }
-                    if name.as_str().eq_ignore_ascii_case(stem) {
-                        best = name.as_str();
-                    }
-                }
-                _ => {}
-            }
+    /// Takes in what javac's parser found, and with it the file name that Java needs.
+    pub fn parsed_as(&mut self, outline: Outline) {
+        self.outline = outline;
+        if let Some(package) = self.outline.all(NodeKind::Package).next() {
+            self.package.clone_from(&package.name);
         }
-        format!("{best}.java")
+        self.path = format!("{}{}.java", folder_of(&self.path), self.proper_class());
+    }
+
+    /// The file's name without its extensions or a copy's suffix.
+    pub fn given_class(&self) -> String {
+        let given = without_copy_suffix(file_name(&self.handed_in_as));
+        given.split('.').next().unwrap_or_default().to_owned()
+    }
+
+    /// The public class, or else the one that the file is named for.
+    fn proper_class(&self) -> String {
+        let given = self.given_class();
+        let public = self.outline.all(NodeKind::PublicType);
+        let others = self.outline.all(NodeKind::TopType);
+        let mut likely = public.chain(others.filter(|it| it.name.eq_ignore_ascii_case(&given)));
+        // The parser calls a class without a name `<error>`.
+        match likely.find(|it| it.name.len() < MAX_CLASS_NAME && !it.name.starts_with('<')) {
+            Some(class) => class.name.clone(),
+            None => given.clone(),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -101,12 +94,75 @@ impl Source {
         self.name().trim_end_matches(".java")
     }
 
+    /// The same with its package.
+    pub fn qualified(&self) -> String {
+        if self.package.is_empty() {
+            return self.class().to_owned();
+        }
+        format!("{}.{}", self.package, self.class())
+    }
+
     pub fn in_src(&self) -> bool {
         self.path.starts_with("src/") || self.path.contains("/src/")
     }
 
     pub fn has_main(&self) -> bool {
-        pattern!(r"\bvoid\s+main\s*\(").is_match(&self.code)
+        let methods = [NodeKind::StaticMethod, NodeKind::InstanceMethod];
+        methods.into_iter().any(|kind| self.has(kind, "main"))
+    }
+
+    fn has(&self, kind: NodeKind, name: &str) -> bool {
+        self.outline.all(kind).any(|node| node.name == name)
+    }
+
+    pub fn declares(&self, class: &str) -> bool {
+        self.class() == class || self.has(NodeKind::TopType, class)
+    }
+
+    /// Whether its code uses `name`.
+    pub fn names(&self, name: &str) -> bool {
+        self.has(NodeKind::Name, name)
+    }
+
+    /// Whether `word` is part of a name that it declares or uses.
+    pub fn has_in_a_name(&self, word: &str) -> bool {
+        self.outline
+            .0
+            .iter()
+            .any(|node| node.kind != NodeKind::Call && node.name.contains(word))
+    }
+
+    pub fn is_junit_test(&self) -> bool {
+        let mut imports = self.outline.all(NodeKind::Import);
+        !self.has_main()
+            && imports.any(|it| it.name.trim_start_matches("org.").starts_with("junit."))
+    }
+
+    /// The note that says that `better` was graded in its place.
+    pub fn passed_over_for(&self, better: &Self) -> String {
+        let kind = if better.text == self.text {
+            "a copy"
+        } else {
+            "a different version"
+        };
+        format!(
+            "ignored {}, {kind} of {}",
+            self.handed_in_as, better.handed_in_as
+        )
+    }
+}
+
+/// `sources`, and those of `spare` whose classes they use and do not have, by any number of steps.
+pub fn with_needed(mut sources: Vec<Source>, spare: &[&Source]) -> Vec<Source> {
+    loop {
+        let is_needed = |source: &&&Source| {
+            sources.iter().any(|it| it.names(source.class()))
+                && !sources.iter().any(|it| it.declares(source.class()))
+        };
+        match spare.iter().find(is_needed) {
+            Some(&source) => sources.push(source.clone()),
+            None => return sources,
+        }
     }
 }
 
@@ -117,6 +173,7 @@ pub struct Project {
     /// with `../`.
     pub files: BTreeMap<String, Vec<u8>>,
     pub folders: BTreeSet<String>,
+    pub has_jars: bool,
     pub notes: Vec<String>,
 }
 
@@ -131,62 +188,28 @@ fn rank(path: &str) -> (bool, bool, bool, usize) {
     )
 }
 
-/// The folder of build.xml; or, without one, the deepest that holds every file.
-fn root(files: &BTreeMap<String, Vec<u8>>) -> String {
-    let builds = files
-        .keys()
-        .filter(|path| without_copy_suffix(file_name(path)).eq_ignore_ascii_case(BUILD_FILE));
-    let has_java = |folder: &&str| {
-        files
-            .keys()
-            .any(|path| path.starts_with(folder) && path.ends_with(".java"))
-    };
-    if let Some(folder) = builds
-        .map(|path| folder_of(path))
-        .min_by_key(|folder| (!has_java(folder), rank(folder)))
-    {
-        return folder.to_owned();
-    }
-    let first = files.keys().next().map_or("", |path| folder_of(path));
-    let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
-    folders
-        .find(|folder| files.keys().all(|path| path.starts_with(folder)))
-        .unwrap_or_default()
-        .to_owned()
-}
-
 impl Project {
+    /// Everything that was handed in, with the top of the upload as its root.
     pub fn new(upload: Upload) -> Self {
-        let root = root(&upload.files);
         let mut project = Self {
+            folders: upload.folders.iter().map(|it| format!("{it}/")).collect(),
             notes: upload.notes,
             ..Self::default()
         };
-        for folder in &upload.folders {
-            if let Some(inside) = folder.strip_prefix(&root) {
-                project.folders.insert(format!("{inside}/"));
-            }
-        }
         let mut compiled = Vec::new();
-        for (original, bytes) in upload.files {
-            let path = match original.strip_prefix(&root) {
-                Some(inside) => inside.to_owned(),
-                None => format!("../{original}"),
-            };
+        for (path, bytes) in upload.files {
             let name = file_name(&path).to_lowercase();
             if name.ends_with(".class") || name.ends_with(".jar") {
-                if let Some((top, _)) = path.split_once('/')
-                    && top != ".."
-                {
-                    project.folders.insert(format!("{top}/"));
-                }
+                // A build.xml may count on the folder being there.
+                project.folders.insert(folder_of(&path).to_owned());
+                project.has_jars |= name.ends_with(".jar");
                 compiled.push(file_name(&path).to_owned());
             } else if name == "module-info.java" {
                 project.notes.push(format!(
-                    "ignored {original}: the code is compiled without modules"
+                    "ignored {path}: the code is compiled without modules"
                 ));
             } else if name.ends_with(".java") || name.ends_with(".java.txt") {
-                project.sources.push(Source::new(&path, &original, &bytes));
+                project.sources.push(Source::new(&path, &bytes));
             } else {
                 project.files.insert(path, bytes);
             }
@@ -198,6 +221,23 @@ impl Project {
             ));
         }
         project
+    }
+
+    /// Makes every path start from the folder `root`.
+    pub fn move_root(&mut self, root: &str) {
+        let moved = |path: &str| match path.strip_prefix(root) {
+            Some(inside) => inside.to_owned(),
+            None => format!("../{path}"),
+        };
+        for source in &mut self.sources {
+            source.path = moved(&source.path);
+        }
+        for (path, bytes) in std::mem::take(&mut self.files) {
+            self.files.insert(moved(&path), bytes);
+        }
+        self.folders = self.folders.iter().map(|it| moved(it)).collect();
+        self.folders
+            .retain(|it| !it.is_empty() && !it.starts_with("../"));
     }
 
     /// Why there is nothing to grade, if there is not.
@@ -241,15 +281,7 @@ impl Project {
                 .get(&identity(&source))
                 .or(kept.values().find(|it| it.path == source.path))
             {
-                let kind = if better.text == source.text {
-                    "a copy"
-                } else {
-                    "a different version"
-                };
-                self.notes.push(format!(
-                    "ignored {}, {kind} of {}",
-                    source.handed_in_as, better.handed_in_as
-                ));
+                self.notes.push(source.passed_over_for(better));
                 continue;
             }
             if file_name(&source.handed_in_as) != source.name() {
@@ -291,13 +323,6 @@ impl Project {
     }
 
     pub fn has_file(&self, name: &str) -> bool {
-        self.files
-            .keys()
-            .any(|path| without_copy_suffix(file_name(path)).eq_ignore_ascii_case(name))
-    }
-
-    /// Whether any source has `word` in its code.
-    pub fn mentions(&self, word: &str) -> bool {
-        self.sources.iter().any(|source| source.code.contains(word))
+        self.files.keys().any(|path| is_called(path, name))
     }
 }

@@ -27,6 +27,8 @@ pub enum NodeKind {
     Comparison,
     /// The block of a `catch`, braces included.
     Catch,
+    /// A short call or `new`, named by its own text as javac would lay it out.
+    Call,
     /// The first use in the file of a simple name.
     Name,
 }

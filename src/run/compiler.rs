@@ -129,7 +129,18 @@ impl Compilers {
     /// Parses the sources without compiling them. One that defeats the parser has no outline.
     pub fn outline(&self, mut job: Compilation<'_>) -> Result<BTreeMap<String, Outline>> {
         job.options.push("--outline".to_owned());
-        Ok(self.ask(&job)?.outlines)
+        let mut left = job.sources.clone();
+        loop {
+            let reply = self.ask(&Compilation {
+                options: job.options.clone(),
+                sources: &left,
+                ..job
+            })?;
+            match reply.errors.first() {
+                Some(error) if reply.outlines.is_empty() && left.remove(&error.file).is_some() => {}
+                _ => return Ok(reply.outlines),
+            }
+        }
     }
 
     fn ask(&self, job: &Compilation<'_>) -> Result<Reply> {

@@ -25,6 +25,8 @@ import javax.lang.model.element.Modifier;
 
 /** Lists where things are in one parsed source: a line "KIND START END NAME" for each. */
 final class Outliner extends TreeScanner<Void, Tree> {
+    private static final int SHORT_CALL = 100;
+
     private final CompilationUnitTree unit;
     private final SourcePositions positions;
     private final StringBuilder lines = new StringBuilder();
@@ -58,6 +60,8 @@ final class Outliner extends TreeScanner<Void, Tree> {
             add(isStatic ? "static-method" : "instance-method", method.getBody(), method.getName());
         } else if (tree instanceof CatchTree clause) {
             add("catch", clause.getBlock(), "");
+        } else if (isShortCall(tree)) {
+            add("call", tree, tree.toString().replaceAll("\\R", " "));
         } else if (tree instanceof IdentifierTree name) {
             addName(tree, name.getName().toString());
         } else if (tree instanceof MemberSelectTree member) {
@@ -73,6 +77,14 @@ final class Outliner extends TreeScanner<Void, Tree> {
             add("comparison", tree, "");
         }
         return super.scan(tree, tree);
+    }
+
+    private boolean isShortCall(Tree tree) {
+        if (tree.getKind() != Tree.Kind.METHOD_INVOCATION && tree.getKind() != Tree.Kind.NEW_CLASS) {
+            return false;
+        }
+        long length = positions.getEndPosition(unit, tree) - positions.getStartPosition(unit, tree);
+        return length > 0 && length <= SHORT_CALL;
     }
 
     private static boolean isInSequence(Tree tree, Tree parent) {
