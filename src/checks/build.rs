@@ -1,10 +1,10 @@
 //! Compiles as much of a submission as will compile.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::other_jdk;
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
 use crate::judge::classes::{Class, Classes};
@@ -23,7 +23,8 @@ pub struct Build {
 }
 
 impl Build {
-    /// Compiles `sources`, leaving out those with errors, and then those that needed them, until the rest compile.
+    /// Compiles `sources`, leaving out those with errors, and then those that needed them, until
+    /// the rest compile.
     pub fn of<'s>(
         context: &GradingContext<'_>,
         sources: impl IntoIterator<Item = &'s Source>,
@@ -42,7 +43,7 @@ impl Build {
             .map(|folder| folder.display().to_string())
             .collect::<Vec<String>>()
             .join(":");
-        let cpu = Duration::from_secs_f64(context.suite.rubric.limits.build_seconds);
+        let cpu = context.build_time();
         let mut errors = Vec::new();
         loop {
             match context
@@ -93,8 +94,10 @@ impl Build {
     }
 }
 
-/// The failure that `errors` make, with each file named as the student named it.
+/// The failure that `errors` make, with each file named as the student named it; or a review, if
+/// another JDK may not have them.
 pub fn failure<'e>(
+    context: &GradingContext<'_>,
     errors: impl IntoIterator<Item = &'e CompileError>,
     sources: &[Source],
 ) -> Verdict {
@@ -120,10 +123,13 @@ pub fn failure<'e>(
         file: first.file.clone(),
         line: first.line.max(1),
     });
-    errors.truncate(SHOWN_ERRORS);
-    let verdict = Verdict {
-        place,
-        ..Verdict::fail(FindingId::CompileError, message)
+    let verdict = match other_jdk::in_sources(&errors, context.tools.jdk.major) {
+        Some(review) => review,
+        None => Verdict {
+            place,
+            ..Verdict::fail(FindingId::CompileError, message)
+        },
     };
+    errors.truncate(SHOWN_ERRORS);
     verdict.showing([Evidence::Compiler { errors }])
 }

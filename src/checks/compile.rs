@@ -125,7 +125,7 @@ pub fn check(
     let build = Build::of(context, &project.sources, &[])?;
     results.record(
         Group::Compile.check(SOURCES),
-        failure(&build.errors, &project.sources),
+        failure(context, &build.errors, &project.sources),
     );
     Ok(Compiled {
         classes: build.classes()?,

@@ -11,6 +11,7 @@ pub mod compile;
 pub mod files;
 pub mod main_class;
 pub mod mazes;
+mod other_jdk;
 mod parts;
 mod project_sources;
 pub mod results;

@@ -121,7 +121,7 @@ pub fn build(
             best = other;
         }
     }
-    record(&best, sources, results);
+    record(context, &best, sources, results);
 
     let own = vec![best.build.write_classes(context)?];
     let library = vec![context.class_dir(ADT), context.class_dir(best.exception)];
@@ -135,7 +135,12 @@ pub fn build(
     })
 }
 
-fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults<'_>) {
+fn record(
+    context: &GradingContext<'_>,
+    attempt: &StandInBuild,
+    sources: &[Source],
+    results: &mut CheckResults<'_>,
+) {
     let errors_in = |source: &Source| {
         attempt
             .errors()
@@ -162,6 +167,7 @@ fn record(attempt: &StandInBuild, sources: &[Source], results: &mut CheckResults
                     .iter()
                     .filter(|extra| source.names(extra.class()));
                 failure(
+                    context,
                     used.flat_map(|extra| errors_in(extra))
                         .chain(errors_in(source)),
                     sources,

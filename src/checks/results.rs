@@ -75,6 +75,19 @@ impl<'a> CheckResults<'a> {
         }
     }
 
+    /// A check that was skipped for the sake of one under review is under that review too.
+    fn spread_reviews(&mut self) {
+        for id in &self.wanted {
+            if let Some(Cause::Needs { check, .. }) = &self.verdicts[self.root(id)].cause
+                && let Some(needed) = self.verdicts.get(check)
+                && let Some(Cause::Review(review)) = needed.cause
+            {
+                let verdict = Verdict::review(review, needed.message.clone());
+                self.verdicts.insert(id.clone(), verdict);
+            }
+        }
+    }
+
     /// Adds a finding that a check has worked out. Failures that are in none are folded by cause.
     pub fn add_finding(&mut self, finding: Finding) {
         self.findings.push(finding);
@@ -85,6 +98,7 @@ impl<'a> CheckResults<'a> {
             let unjudged = || Verdict::error(format!("a bug in mazegrade left {id} unjudged"));
             self.verdicts.entry(id.clone()).or_insert_with(unjudged);
         }
+        self.spread_reviews();
         let findings = self.fold();
         let mut verdicts = Vec::new();
         let mut reviews: Vec<Review> = Vec::new();

@@ -13,6 +13,8 @@ const OLDEST_JDK: u32 = 17;
 pub struct Jdk {
     pub home: PathBuf,
     pub version: String,
+    /// The 17 of 17.0.2.
+    pub major: u32,
 }
 
 impl Jdk {
@@ -42,13 +44,18 @@ impl Jdk {
         let major = version
             .split(|c: char| !c.is_ascii_digit())
             .next()
-            .and_then(|major| major.parse::<u32>().ok());
+            .and_then(|major| major.parse::<u32>().ok())
+            .unwrap_or(0);
         ensure!(
-            major >= Some(OLDEST_JDK),
+            major >= OLDEST_JDK,
             "the JDK in {} is version {version}: {advice}",
             home.display()
         );
-        Ok(Self { home, version })
+        Ok(Self {
+            home,
+            version,
+            major,
+        })
     }
 
     /// What a JVM reads: its home, and what the links there lead to (Debian keeps its settings in
