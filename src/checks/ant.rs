@@ -1,278 +1,216 @@
-//! Tries the three targets of build.xml with real ant, each judged apart and by its effect, not by ant's status.
+//! Tries the three targets of build.xml with real ant. Each is judged apart, and by its effect
+//! rather than by ant's status.
 
-use std::time::Duration;
+use std::ops::RangeInclusive;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
 
-use super::buildfile::{BuildFile, rank};
+use super::ant_tree::{RUN_MAZE, Tree};
+use super::build::Build;
 use super::compile::needs_sources;
-use super::main_class::MainClass;
+use super::main_class::{MainClass, trial_maze};
+use super::other_jdk;
+use super::results::CheckResults;
 use super::toolchain::GradingContext;
-use crate::checks::build::Build;
-use crate::checks::results::CheckResults;
-use crate::intake::project::{BUILD_FILE, Project, Source};
+use crate::intake::project::{BUILD_FILE, Project};
 use crate::judge::ending::abnormal_exit;
 use crate::result::observation::{Limits, Observation};
-use crate::result::{Evidence, FindingId, Group, Verdict};
-use crate::run::command::MAZE_FILE;
+use crate::result::{Evidence, FindingId, Group, Status, Verdict};
 use crate::run::jvm::{Jvm, QUICK_START, Request, Setup};
-use crate::text::{lines, pattern};
+use crate::run::machine;
+use crate::run::tools::Ant;
+use crate::text::pattern;
 
-type Files = Vec<(String, Vec<u8>)>;
-
-const CHECKS: [&str; 3] = ["default", "run", "doc"];
-const STAND_IN: &str = include_str!("java/StandIn.java");
 const LOG_LINES: usize = 20;
+/// The JDKs on which a `java` task that does not fork needs a flag, which ant's own script passes.
+const SECURITY_MANAGER_ON_REQUEST: RangeInclusive<u32> = 18..=23;
 
-/// The project as ant is given it, and what `ant run` should print.
-struct Tree {
-    files: Files,
-    main: String,
-    rows: Vec<String>,
+struct Targets {
+    default: Verdict,
+    run: Verdict,
+    doc: Verdict,
 }
 
-/// Where `source` goes. An LMS flattens folders, and then build.xml's `src` has to be made again.
-fn place(source: &Source, flattened: bool) -> String {
-    match flattened || source.path.starts_with("../") {
-        true => format!(
-            "src/{}.java",
-            source
-                .qualified()
-                .replace(['.', '\\'], "/")
-                .trim_start_matches('/')
-        ),
-        false => source.path.clone(),
-    }
+/// A way to start ant.
+#[derive(PartialEq)]
+enum Start {
+    /// Its library, in a JVM that the targets share.
+    Library,
+    /// Its own launcher, each time. This confirms a failure.
+    Launcher,
 }
 
-impl Tree {
-    /// `None` if no source has a main method.
-    fn new(
-        probe: &str,
-        project: &Project,
-        build: &Build,
-        main: Option<MainClass>,
-        notes: &mut Vec<String>,
-    ) -> Option<Self> {
-        let script = mazegrade::decode(&project.files[BUILD_FILE]);
-        let flattened = project
-            .sources
-            .iter()
-            .all(|source| !source.path.contains('/'))
-            && pattern!(r#"["'/]src["'/]"#)
-                .is_match(&pattern!(r#"name\s*=\s*["']src["']"#).replace_all(&script, ""));
-        notes.extend(flattened.then(|| {
-            "put the sources under src/ for ant, where build.xml looks for them".to_owned()
-        }));
-        // Pages that are there already must not pass for the work of `ant doc`.
-        let kept = |path: &str| {
-            !path.starts_with("../") && (!path.ends_with(".html") || path.contains("overview."))
-        };
-        let mut files: Files = project
-            .folders
-            .iter()
-            .map(|folder| (folder.clone(), Vec::new()))
-            .collect();
-        files.extend(
-            project
-                .files
-                .iter()
-                .filter(|(path, _)| kept(path))
-                .map(|(path, bytes)| (path.clone(), bytes.clone())),
-        );
-        files.push((MAZE_FILE.to_owned(), probe.into()));
-
-        let (main, output) = if let Some(MainClass {
-            name: main,
-            output: Some(output),
-        }) = main
-        {
-            let sound = project.sources.iter().filter(|source| !build.broke(source));
-            files.extend(
-                sound.map(|source| (place(source, flattened), ascii(&source.text).into_bytes())),
-            );
-            notes.extend(
-                (!build.errors.is_empty())
-                    .then(|| "ant was given only the sources that compile".to_owned()),
-            );
-            (main, output)
-        } else {
-            let declared = BuildFile::of(project).mains();
-            let mains = project.sources.iter().filter(|source| source.has_main());
-            let source = mains.min_by_key(|source| rank(&declared, &source.qualified()))?;
-            let package = if source.package.is_empty() {
-                String::new()
-            } else {
-                format!("package {};\n", source.package)
-            };
-            files.push((
-                place(source, flattened),
-                (package + &STAND_IN.replace("StandIn", source.class())).into_bytes(),
-            ));
-            notes.push(
-                "the program does not run, so build.xml was tried on a stand-in for it".to_owned(),
-            );
-            (source.qualified(), probe.to_owned())
-        };
-        let rows = lines(&output)
-            .into_iter()
-            .filter(|line| line.contains('#'))
-            .map(|row| row.trim().to_owned());
-        Some(Self {
-            files,
-            main,
-            rows: rows.collect(),
-        })
-    }
-}
-
-/// Java source with other characters as escapes, so that it compiles whichever encoding build.xml names.
-fn ascii(source: &str) -> String {
-    let unit = |unit: u16| {
-        if unit < 128 {
-            char::from(unit as u8).to_string()
-        } else {
-            format!("\\u{unit:04x}")
-        }
-    };
-    if source.is_ascii() {
-        source.to_owned()
-    } else {
-        source.encode_utf16().map(unit).collect()
-    }
-}
-
-/// One way to start ant: its library in a JVM that the targets share, or its own launcher each time.
 struct AntRunner<'a> {
     jvm: Jvm<'a>,
     limits: Limits,
-    by_launcher: bool,
-    stopped: bool,
+    start: Start,
+    has_timed_out: bool,
 }
 
 impl AntRunner<'_> {
     fn run(&mut self, arguments: &[&str]) -> Result<Observation> {
-        let mut arguments: Vec<String> = arguments
-            .iter()
-            .map(|&argument| argument.to_owned())
-            .collect();
-        // One target that never ends is charged in full. The others get what any sound target needs.
-        let limits = if self.stopped {
-            self.limits.with_cpu(self.limits.cpu / 3)
-        } else {
-            self.limits
+        // One target that never ends is charged in full. The others get what a sound target needs.
+        let mut limits = self.limits;
+        if self.has_timed_out {
+            limits = limits.with_cpu(limits.cpu / 3);
+        }
+        let mut request = Request {
+            main: "mazegrade.AntDriver".to_owned(),
+            arguments: arguments.iter().map(|&it| it.to_owned()).collect(),
+            ..Request::default()
         };
-        let seen = if self.by_launcher {
-            arguments.insert(0, "-nouserlib".to_owned());
-            let request = Request {
-                main: "org.apache.tools.ant.launch.Launcher".to_owned(),
-                arguments,
-                ..Request::default()
-            };
-            self.jvm
-                .setup
-                .fresh(self.jvm.work_dir(), &request, &limits)?
-        } else {
-            self.jvm.shared(
-                &Request {
-                    main: "mazegrade.AntDriver".to_owned(),
-                    arguments,
-                    ..Request::default()
-                },
-                &limits,
-            )?
+        let seen = match self.start {
+            Start::Library => self.jvm.shared(&request, &limits)?,
+            Start::Launcher => {
+                request.main = "org.apache.tools.ant.launch.Launcher".to_owned();
+                request.arguments.insert(0, "-nouserlib".to_owned());
+                self.jvm
+                    .setup
+                    .fresh(self.jvm.work_dir(), &request, &limits)?
+            }
         };
-        self.stopped |= seen.timed_out();
+        self.has_timed_out |= seen.timed_out();
         Ok(seen)
     }
 
     fn made(&self, ending: &str) -> bool {
-        self.jvm
-            .work_dir()
-            .files()
+        let files = self.jvm.work_dir().files();
+        files
             .iter()
             .any(|path| path.ends_with(ending) && !path.contains("overview."))
     }
 
     /// Tries each target that has not yet passed, and the default one first if `run` needs it.
-    fn try_targets(
-        &mut self,
-        tree: &Tree,
-        build: &Build,
-        verdicts: &mut [Verdict; 3],
-    ) -> Result<()> {
+    fn try_targets(&mut self, tree: &Tree, build: &Build, targets: &mut Targets) -> Result<()> {
         self.jvm.lay_out(&tree.files)?;
-        let class_file = format!("{}.class", tree.main.replace('.', "/"));
-        if !verdicts[0].passed() || !verdicts[1].passed() {
+        if !targets.default.passed() || !targets.run.passed() {
             let seen = self.run(&[])?;
-            verdicts[0] = judge(
-                &seen,
-                self.made(&class_file),
-                "`ant` does not compile the program",
-            );
+            let worked = self.made(&format!("{}.class", tree.main.replace('.', "/")));
+            targets.default = self.judge(&seen, worked, "`ant` does not compile the program")?;
         }
-        if !verdicts[1].passed() {
-            if !verdicts[0].passed() {
-                // So that `run` does not pay for the default target: give it classes, by any means there are.
-                let classes = build
-                    .files
-                    .iter()
-                    .map(|class| (format!("bin/{}", class.entry().0), class.bytes.clone()));
-                self.jvm
-                    .lay_out(&tree.files.iter().cloned().chain(classes).collect::<Files>())?;
-                self.run(&["compile"])?;
+        if !targets.run.passed() {
+            if !targets.default.passed() {
+                self.supply_classes(tree, build)?;
             }
-            let maze = self.jvm.work_dir().path().join(MAZE_FILE);
-            let seen = self.run(&[&format!("-Dargs={} queue", maze.display()), "run"])?;
-            let mut printed = seen.stdout.lines();
-            let solved = tree
-                .rows
-                .iter()
-                .all(|row| printed.any(|line| line.contains(row)));
-            verdicts[1] = judge(
-                &seen,
-                solved,
-                "`ant -Dargs=\"MAZE queue\" run` does not run the program on those arguments",
-            );
-            let wanted = Evidence::output(
-                "The mazes that it should have printed",
-                &tree.rows.join("\n"),
-                LOG_LINES,
-            );
-            verdicts[1].evidence.extend(wanted.filter(|_| !solved));
+            targets.run = self.try_run(tree)?;
+            if !targets.run.passed() && targets.default.status == Status::Manual {
+                targets.run = targets.default.clone();
+            }
         }
-        if !verdicts[2].passed() {
+        if !targets.doc.passed() {
             let seen = self.run(&["doc"])?;
-            verdicts[2] = judge(&seen, self.made(".html"), "`ant doc` makes no javadoc");
+            targets.doc = self.judge(&seen, self.made(".html"), "`ant doc` makes no javadoc")?;
         }
+        Ok(())
+    }
+
+    /// Gives `run` its classes by any means there are, so that it does not pay for the default
+    /// target.
+    fn supply_classes(&mut self, tree: &Tree, build: &Build) -> Result<()> {
+        let mut files = tree.files.clone();
+        for class in &build.files {
+            files.push((format!("bin/{}", class.entry().0), class.bytes.clone()));
+        }
+        self.jvm.lay_out(&files)?;
+        self.run(&["compile"])?;
+        Ok(())
+    }
+
+    fn try_run(&mut self, tree: &Tree) -> Result<Verdict> {
+        let maze = self.jvm.work_dir().path().join(RUN_MAZE);
+        let seen = self.run(&[&format!("-Dargs={} queue", maze.display()), "run"])?;
+        let mut printed = seen.stdout.lines();
+        if tree
+            .rows
+            .iter()
+            .all(|row| printed.any(|line| line.contains(row)))
+        {
+            return Ok(Verdict::pass());
+        }
+        let problem = "`ant -Dargs=\"MAZE queue\" run` does not run the program on those arguments";
+        let title = "The mazes that it should have printed";
+        let wanted = Evidence::output(title, &tree.rows.join("\n"), LOG_LINES);
+        Ok(self.judge(&seen, false, problem)?.showing(wanted))
+    }
+
+    fn judge(&self, seen: &Observation, worked: bool, problem: &str) -> Result<Verdict> {
+        if worked && !seen.stopped() {
+            return Ok(Verdict::pass());
+        }
+        if self.start == Start::Launcher {
+            self.ensure_not_our_fault(seen)?;
+        }
+        if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
+            let message = format!("{problem}: it {}", limit.message);
+            return Ok(Verdict::fail(FindingId::AntTarget, message));
+        }
+        let verdict = match other_jdk::in_build_file(seen, self.jvm.setup.jdk.major) {
+            Some(review) => review,
+            None => Verdict::fail(FindingId::AntTarget, problem),
+        };
+        Ok(verdict.showing(log(seen)))
+    }
+
+    fn ensure_not_our_fault(&self, seen: &Observation) -> Result<()> {
+        machine::ensure_sound(seen)?;
+        machine::ensure_room(self.jvm.setup.workspace)?;
+        let outgrown = pattern!(r"UnsupportedOperationException: .*Security Manager");
+        ensure!(
+            !outgrown.is_match(&seen.stderr),
+            "this ant is too old for JDK {}: install a later ant, and set ANT_HOME",
+            self.jvm.setup.jdk.major
+        );
         Ok(())
     }
 }
 
-fn judge(seen: &Observation, worked: bool, problem: &str) -> Verdict {
-    if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
-        return Verdict::fail(
-            FindingId::AntTarget,
-            format!("{problem}: it {}", limit.message),
-        );
-    }
+/// What ant printed, without what changes from run to run.
+fn log(seen: &Observation) -> Option<Evidence> {
     let noise =
         pattern!(r"^Total time|^Buildfile:|Picked up JAVA_TOOL_OPTIONS|^\s*(\[\w+\])?\s+at ");
-    let log: Vec<&str> = seen
-        .stdout
-        .lines()
-        .chain(seen.stderr.lines())
-        .filter(|line| !noise.is_match(line))
-        .collect();
-    if worked {
-        Verdict::pass()
-    } else {
-        Verdict::fail(FindingId::AntTarget, problem).showing(Evidence::output(
-            "What ant printed",
-            &log.join("\n"),
-            LOG_LINES,
-        ))
+    let printed = seen.stdout.lines().chain(seen.stderr.lines());
+    let kept: Vec<&str> = printed.filter(|line| !noise.is_match(line)).collect();
+    Evidence::output("What ant printed", &kept.join("\n"), LOG_LINES)
+}
+
+/// Ant and the JVM that it starts each need what one program does, and the project's own files are
+/// in its folder too.
+fn limits(context: &GradingContext<'_>, tree: &Tree) -> Limits {
+    let case = context.suite.rubric.limits.of_a_case();
+    let sizes = tree
+        .files
+        .iter()
+        .map(|(_, bytes)| bytes.len() as u64 + 4096);
+    Limits {
+        cpu: context.build_time(),
+        off_heap_mb: 2 * case.off_heap_mb,
+        threads: 2 * case.threads,
+        written: case.written + sizes.sum::<u64>(),
+        ..case
     }
+}
+
+fn setup<'a>(context: &GradingContext<'a>, ant: &Ant, limits: &Limits) -> Setup<'a> {
+    let jdk = &context.tools.jdk;
+    let mut setup = context.setup();
+    setup.classpath.extend(ant.jars());
+    setup.readable.extend(ant.readable());
+    setup
+        .options
+        .push(format!("-Dant.home={}", ant.home.display()));
+    if SECURITY_MANAGER_ON_REQUEST.contains(&jdk.major) {
+        setup
+            .options
+            .push("-Djava.security.manager=allow".to_owned());
+    }
+    let for_children = format!("{} -Xmx{}m", QUICK_START.join(" "), limits.heap_mb);
+    let path = format!("{}/bin:/usr/bin:/bin", jdk.home.display());
+    setup.environment = vec![
+        ("JAVA_TOOL_OPTIONS".to_owned(), for_children),
+        ("PATH".to_owned(), path),
+    ];
+    setup.children = true;
+    setup
 }
 
 pub fn check(
@@ -297,71 +235,41 @@ pub fn check(
         }
     };
     let assignment = &context.suite.assignment;
-    let probe = assignment.maze_file(&assignment.probes()[0], "");
-    let Some(tree) = Tree::new(&probe, project, build, main, &mut results.notes) else {
+    let maze = assignment.maze_file(&trial_maze(assignment), "");
+    let Some(tree) = Tree::new(&maze, project, build, main, &mut results.notes) else {
         results.fill(Group::Ant, &needs_sources("a class with a main method"));
         return Ok(());
     };
 
-    let settings = context.suite.rubric.limits;
-    let case = settings.of_a_case();
-    let cpu = Duration::from_secs_f64(settings.build_seconds);
-    // Ant and the JVM that it starts each need what one program does, and the project's own files are in its folder too.
-    let written = case.written
-        + tree
-            .files
-            .iter()
-            .map(|(_, bytes)| bytes.len() as u64 + 4096)
-            .sum::<u64>();
-    let limits = Limits {
-        cpu,
-        off_heap_mb: 2 * case.off_heap_mb,
-        threads: 2 * case.threads,
-        written,
-        ..case
+    let limits = limits(context, &tree);
+    let setup = setup(context, installed, &limits);
+    let untried = || Verdict::fail(FindingId::AntTarget, "");
+    let mut targets = Targets {
+        default: untried(),
+        run: untried(),
+        doc: untried(),
     };
-    let plain = context.setup();
-    let for_children = format!("{} -Xmx{}m", QUICK_START.join(" "), case.heap_mb);
-    let setup = Setup {
-        classpath: [plain.classpath.clone(), installed.jars()].concat(),
-        readable: [plain.readable.clone(), installed.readable()].concat(),
-        options: vec![format!("-Dant.home={}", installed.home.display())],
-        environment: vec![
-            ("JAVA_TOOL_OPTIONS".to_owned(), for_children),
-            (
-                "PATH".to_owned(),
-                format!("{}/bin:/usr/bin:/bin", context.tools.jdk.home.display()),
-            ),
-        ],
-        children: true,
-        ..plain
-    };
-    let mut verdicts = [(); 3].map(|()| Verdict::fail(FindingId::AntTarget, ""));
     let mut ant = AntRunner {
         jvm: Jvm::new(setup.clone())?,
         limits,
-        by_launcher: false,
-        stopped: false,
+        start: Start::Library,
+        has_timed_out: false,
     };
-    ant.try_targets(&tree, build, &mut verdicts)?;
-    if !verdicts.iter().all(Verdict::passed) {
-        ant = AntRunner {
-            jvm: Jvm::new(setup)?,
-            by_launcher: true,
-            ..ant
-        };
+    ant.try_targets(&tree, build, &mut targets)?;
+    if !(targets.default.passed() && targets.run.passed() && targets.doc.passed()) {
+        ant.jvm = Jvm::new(setup)?;
+        ant.start = Start::Launcher;
         let version = ant.run(&["-version"])?;
-        if !version.stdout.contains("Apache Ant") {
-            return Err(anyhow!(
-                "the ant in {} does not start: {}",
-                installed.home.display(),
-                version.stderr.trim()
-            ));
-        }
-        ant.try_targets(&tree, build, &mut verdicts)?;
+        ensure!(
+            version.stdout.contains("Apache Ant"),
+            "the ant in {} does not start: {}",
+            installed.home.display(),
+            version.stderr.trim()
+        );
+        ant.try_targets(&tree, build, &mut targets)?;
     }
-    for (name, verdict) in CHECKS.into_iter().zip(verdicts) {
-        results.record(Group::Ant.check(name), verdict);
-    }
+    results.record(Group::Ant.check("default"), targets.default);
+    results.record(Group::Ant.check("run"), targets.run);
+    results.record(Group::Ant.check("doc"), targets.doc);
     Ok(())
 }

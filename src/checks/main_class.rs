@@ -1,29 +1,116 @@
 //! Finds which of a project's classes is its main one.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
-use mazegrade::AgendaKind;
+use mazegrade::{AgendaKind, Maze};
 
 use super::buildfile::{BuildFile, rank};
 use super::compile::Compiled;
 use super::mazes::{Candidate, JavaCandidate};
 use super::session::{LimitTier, Session};
+use super::version_names::is_later;
 use crate::course::Assignment;
 use crate::intake::project::{Project, Source};
 use crate::judge::ending::abnormal_exit;
 use crate::judge::mazes::pictures::Output;
 
 /// How many classes with a `main` are tried.
-const MAX_MAINS: usize = 8;
+const MAX_MAINS: usize = 16;
+/// A stack goes one way round its wall, and a queue the other.
+const TWO_WAYS: &str = "5 5\n#####\n#o..#\n#.#.#\n#..*#\n#####\n";
+
+/// The maze on which each `main` is tried, and then `ant run`.
+pub fn trial_maze(assignment: &Assignment) -> Maze {
+    assignment.parse(TWO_WAYS).expect("the maze is valid").maze
+}
 
 pub struct MainClass {
     pub name: String,
-    /// What it prints for the first probe with a queue, if it draws that and ends in good order.
+    /// What it prints for [`trial_maze`] with a queue, if it draws that and ends in good order.
     pub output: Option<String>,
 }
 
+/// How much of the job a `main` does, with what counts most first.
+#[derive(Default, PartialEq, PartialOrd)]
+struct Merit {
+    marks_a_path: bool,
+    heeds_the_agenda: bool,
+    gives_a_verdict: bool,
+    is_declared: bool,
+    draws: bool,
+}
+
+impl Merit {
+    fn is_decisive(&self) -> bool {
+        self.is_declared && self.marks_a_path
+    }
+
+    /// Sees whether another agenda changes the picture, and a maze without a path the words.
+    fn try_further(
+        &mut self,
+        assignment: &Assignment,
+        candidate: &mut JavaCandidate<'_, '_>,
+        by_queue: &Printed,
+    ) -> Result<()> {
+        let by_stack = run(
+            assignment,
+            candidate,
+            &trial_maze(assignment),
+            AgendaKind::Stack,
+        )?;
+        self.heeds_the_agenda = by_stack.is_some_and(|it| it.picture != by_queue.picture);
+        let [_, unsolvable] = assignment.probes();
+        let blocked = run(assignment, candidate, &unsolvable, AgendaKind::Queue)?;
+        self.gives_a_verdict = blocked.is_some_and(|it| it.prose != by_queue.prose);
+        Ok(())
+    }
+}
+
+/// What one run printed, if it ended in good order.
+struct Printed {
+    stdout: String,
+    prose: Vec<String>,
+    /// What the last picture, if there is one, has in each cell.
+    picture: Option<Vec<Option<char>>>,
+}
+
+fn run(
+    assignment: &Assignment,
+    candidate: &mut JavaCandidate<'_, '_>,
+    maze: &Maze,
+    agenda: AgendaKind,
+) -> Result<Option<Printed>> {
+    let file = assignment.maze_file(maze, "");
+    let seen = candidate.solve(&file, Some(agenda), LimitTier::Light, &|_| true)?;
+    if abnormal_exit(&seen).is_some() {
+        return Ok(None);
+    }
+    let Output {
+        pictures, prose, ..
+    } = Output::read(maze, &seen);
+    let last = pictures.last();
+    Ok(Some(Printed {
+        picture: last.map(|it| maze.positions().map(|at| it.at(at)).collect()),
+        stdout: seen.stdout,
+        prose,
+    }))
+}
+
+/// Whether the picture marks open cells of `maze`, by `+` or in a way of the student's own.
+fn marks_a_path(maze: &Maze, printed: &Printed) -> bool {
+    let mut symbols = BTreeSet::new();
+    for (at, symbol) in maze.positions().zip(printed.picture.iter().flatten()) {
+        if maze.is_open(at) && at != maze.start() && at != maze.goal() {
+            symbols.insert(symbol);
+        }
+    }
+    symbols.len() > 1 || symbols.contains(&Some('+'))
+}
+
 impl MainClass {
-    /// Tries each `main` on a maze, the one that build.xml names first, and takes the first that
-    /// prints it.
+    /// Tries each `main` on small mazes, and takes the one that does most of the job. The one that
+    /// build.xml runs is taken at once if it marks a path.
     pub fn find(
         assignment: &Assignment,
         project: &Project,
@@ -32,56 +119,61 @@ impl MainClass {
         notes: &mut Vec<String>,
     ) -> Result<Option<Self>> {
         let declared = BuildFile::of(project).mains();
-        let with_main = compiled
-            .classes
-            .0
-            .iter()
-            .filter(|class| class.main().is_some());
+        let with_main = compiled.classes.0.iter().filter(|it| it.main().is_some());
         let mut mains: Vec<&str> = with_main.map(|class| class.name.as_str()).collect();
-        mains.sort_by_key(|&name| {
-            (
-                rank(&declared, name),
-                name.to_lowercase().contains("test"),
-                name,
-            )
-        });
-        let Some(&likeliest) = mains.first() else {
-            return Ok(None);
-        };
+        mains.sort_by_key(|&it| (rank(&declared, it), it.to_lowercase().contains("test"), it));
 
         session.begin_group();
-        let [probe, _] = assignment.probes();
-        let file = assignment.maze_file(&probe, "");
-        let mut found = Self {
-            name: likeliest.to_owned(),
-            output: None,
-        };
+        let maze = trial_maze(assignment);
+        let mut best: Option<(Merit, Self)> = None;
         for &name in mains.iter().take(MAX_MAINS) {
-            let tried = Self {
+            let mut tried = Self {
                 name: name.to_owned(),
                 output: None,
             };
             let mut candidate = tried.candidate(compiled, session);
-            let seen =
-                candidate.solve(&file, Some(AgendaKind::Queue), LimitTier::Light, &|_| true)?;
-            if abnormal_exit(&seen).is_none() && !Output::read(&probe, &seen).pictures.is_empty() {
-                found = Self {
-                    output: Some(seen.stdout),
-                    ..tried
-                };
+            let mut merit = Merit {
+                is_declared: declared.first() == Some(&tried.name),
+                ..Merit::default()
+            };
+            let by_queue = run(assignment, &mut candidate, &maze, AgendaKind::Queue)?;
+            if let Some(by_queue) = by_queue.filter(|it| it.picture.is_some()) {
+                merit.draws = true;
+                merit.marks_a_path = marks_a_path(&maze, &by_queue);
+                if mains.len() > 1 && !merit.is_decisive() {
+                    merit.try_further(assignment, &mut candidate, &by_queue)?;
+                }
+                tried.output = Some(by_queue.stdout);
+            }
+            let is_decisive = merit.is_decisive();
+            let beats = |(most, leader): &(Merit, Self)| {
+                merit > *most || (merit == *most && is_later(name, &leader.name))
+            };
+            if best.as_ref().is_none_or(beats) {
+                best = Some((merit, tried));
+            }
+            if is_decisive {
                 break;
             }
+        }
+        let Some((merit, found)) = best else {
+            return Ok(None);
+        };
+
+        // A main that only tests a class is no substitute for a real one that does not compile.
+        let broke = |source: &Source| {
+            let name = source.qualified();
+            (source.has_main() || declared.contains(&name)) && !compiled.has(&name)
+        };
+        let is_real = merit.marks_a_path || (merit.draws && merit.is_declared);
+        if !is_real && project.sources.iter().any(broke) {
+            return Ok(None);
         }
         if mains.len() > 1 {
             notes.push(format!(
                 "several classes have a main method, and {} was graded",
                 found.name
             ));
-        }
-        // A main that only tests a class is no substitute for a real one that does not compile.
-        let broke = |source: &Source| source.has_main() && !compiled.has(&source.qualified());
-        if found.output.is_none() && project.sources.iter().any(broke) {
-            return Ok(None);
         }
         Ok(Some(found))
     }

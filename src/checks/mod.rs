@@ -2,6 +2,7 @@
 
 pub mod agenda;
 pub mod ant;
+mod ant_tree;
 pub mod arguments;
 mod branches;
 mod build;

@@ -4,6 +4,7 @@ pub mod command;
 pub mod compiler;
 pub mod confine;
 pub mod jvm;
+pub mod machine;
 mod outline;
 mod process;
 pub mod scratch;

@@ -1,7 +1,12 @@
-/** Stands in for a program that does not work, so that its build.xml can still be tried. It prints its maze file. */
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+
+/** Stands in for a program that does not work, so that its build.xml can still be tried. */
 public class StandIn {
-    /** Prints the file that the first argument names. */
-    public static void main(String[] args) throws java.io.IOException {
-        System.out.println(new String(java.nio.file.Files.readAllBytes(java.nio.file.Paths.get(args[0])), "UTF-8"));
+    /** Prints the file that the first argument names, and then the second argument. */
+    public static void main(String[] args) throws IOException {
+        System.out.println(new String(Files.readAllBytes(Paths.get(args[0])), "UTF-8"));
+        System.out.println("# " + args[1]);
     }
 }
