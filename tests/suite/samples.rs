@@ -19,6 +19,8 @@ const ROUNDING: f64 = 0.0051;
 pub struct Sample {
     /// Another sample, whose files are laid over the model instead.
     base: Option<String>,
+    /// Folders that each get a copy of the model, which is then not at the top.
+    folders: Vec<String>,
     remove: Vec<String>,
     /// A file, a text in it, and what replaces the text.
     edits: Vec<(String, String, String)>,
@@ -68,7 +70,12 @@ pub fn table(assignment: &str) -> BTreeMap<String, Sample> {
 /// Writes the sample called `name` into `folder`.
 pub fn lay_out(rig: &Rig, folder: &str, assignment: &str, name: &str) {
     let sample = &table(assignment)[name];
-    rig.put(folder, model(assignment));
+    if sample.folders.is_empty() {
+        rig.put(folder, model(assignment));
+    }
+    for inner in &sample.folders {
+        rig.put(&format!("{folder}/{inner}"), model(assignment));
+    }
     let overlay = project(&format!(
         "tests/samples/{assignment}/{}",
         sample.base.as_deref().unwrap_or(name)

@@ -1,0 +1,3 @@
+<project default="compile">
+  <target name="compile"><javac srcdir="src"/></target>
+</project>

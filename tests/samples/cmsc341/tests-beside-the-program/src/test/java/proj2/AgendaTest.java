@@ -1,0 +1,10 @@
+package proj2;
+
+import org.junit.Test;
+
+public class AgendaTest {
+    @Test
+    public void startsEmpty() {
+        org.junit.Assert.assertTrue(new QueueAgenda<String>().isEmpty());
+    }
+}

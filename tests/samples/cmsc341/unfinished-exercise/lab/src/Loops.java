@@ -1,0 +1,3 @@
+public class Loops {
+    public static void main(String[] args) {
+        for (int i = 0; i <
