@@ -150,7 +150,8 @@ pub fn in_build_file(seen: &Observation, ours: u32) -> Option<Verdict> {
         .or(refusal.captures(&seen.stdout))?;
     let message = format!(
         "build.xml may need another JDK than {ours}, which says \"{}\". Look at its `source`, \
-         `target` and `release`; grade again with JAVA_HOME set to such a JDK, or mark these checks",
+         `target` and `release`; grade again with JAVA_HOME set to such a JDK, or mark these \
+         checks",
         &found[1]
     );
     Some(Verdict::review(ReviewId::OtherJdk, message))
@@ -172,7 +173,8 @@ mod tests {
 
     fn missing(method: &str, owner: &str) -> String {
         format!(
-            "cannot find symbol\n  symbol:   method {method}()\n  location: variable a of type {owner}"
+            "cannot find symbol\n  symbol:   method {method}()\n  \
+             location: variable a of type {owner}"
         )
     }
 

@@ -202,6 +202,16 @@ fn a_jvm_that_cannot_start_is_the_graders_error() {
 }
 
 #[test]
+fn a_space_and_a_colon_in_tmpdir_cost_nothing() {
+    let rig = Rig::small();
+    rig.put("student", model("cmsc341"));
+    rig.write("my files:tmp/keep", "");
+    let mut command = rig.command("cases --submission student --only ant --format json");
+    let ran = expect(command.env("TMPDIR", rig.path("my files:tmp")), 0);
+    assert_eq!(lost(&submissions(&ran.out)[0]), [""; 0]);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn under_an_address_space_limit_the_jvms_complaint_is_never_graded_as_output() {
     let rig = Rig::small();
