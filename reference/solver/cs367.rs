@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::Direction::{East, North, South, West};
 use crate::parse::{Line, each_row, lines, name_character, oriented_size};
 use crate::search::{Backtracked, BacktrackingRules, Mark};
-use crate::{Direction, Maze, ParseError, Parsed, Position};
+use crate::{Dialect, Direction, Format, Maze, ParseError, Parsed, Position};
 
 /// What `printPath` prints before `solve`.
 pub const NOT_SOLVED: &str = "The current maze has not been solved yet";
@@ -27,6 +27,11 @@ pub fn order(heading: Option<Direction>) -> &'static [Direction] {
 ///
 /// Short rows are padded with clear squares, because editors strip trailing spaces.
 pub fn parse(text: &str) -> Result<Parsed, ParseError> {
+    parse_in(&Dialect::of(Format::Cs367), text)
+}
+
+/// [`parse`], in a course's own symbols.
+pub fn parse_in(dialect: &Dialect, text: &str) -> Result<Parsed, ParseError> {
     let mut grid = lines(text);
     let header = grid.next().unwrap_or(Line::after(0));
     let start_line = grid.next().unwrap_or(Line::after(header.number));
@@ -34,7 +39,7 @@ pub fn parse(text: &str) -> Result<Parsed, ParseError> {
 
     let widest = grid
         .clone()
-        .map(|line| line.text.chars().count())
+        .map(|line| dialect.cells(line).count())
         .max()
         .unwrap_or(0);
     let (given_rows, given_cols) = header.size()?;
@@ -50,37 +55,37 @@ pub fn parse(text: &str) -> Result<Parsed, ParseError> {
     let start = position(start_line, "start", rows, cols)?;
     let finish = position(finish_line, "finish", rows, cols)?;
 
-    let mut squares: Vec<&[u8]> = Vec::new();
-    each_row(grid, finish_line, rows, |_, line| {
-        if let Some((col, c)) = line
-            .text
-            .chars()
-            .enumerate()
-            .find(|(_, c)| !matches!(c, '+' | ' '))
-        {
-            let cause = format!(
-                "found {}; a square is '+' (wall) or a space (clear)",
-                name_character(c)
-            );
-            return Err(line.error(col + 1, cause));
+    let mut walls: Vec<bool> = Vec::new();
+    each_row(grid, finish_line, rows, |row, line| {
+        dialect.check_gaps(line)?;
+        for (column, c) in dialect.cells(line) {
+            if c != dialect.wall && c != dialect.open {
+                let [found, wall, open] = [c, dialect.wall, dialect.open].map(name_character);
+                return Err(line.error(
+                    column,
+                    format!("found {found}; a square is {wall} (wall) or {open} (clear)"),
+                ));
+            }
+            walls.push(c == dialect.wall);
         }
-        if line.text.len() > cols {
-            let cause = format!(
-                "this row has {} squares, but the header says {cols}",
-                line.text.len()
-            );
-            return Err(line.error(cols + 1, cause));
+        if let Some((column, _)) = dialect.cells(line).nth(cols) {
+            let width = walls.len() - row * cols;
+            return Err(line.error(
+                column,
+                format!("this row has {width} squares, but the header says {cols}"),
+            ));
         }
-        squares.push(line.text.as_bytes());
+        walls.resize((row + 1) * cols, false);
         Ok(())
     })?;
 
-    let is_wall = |at: Position| squares[at.row].get(at.col) == Some(&b'+');
+    let is_wall = |at: Position| walls[at.row * cols + at.col];
+    if is_wall(start) {
+        return Err(start_line.error(1, format!("the start {start} is a wall")));
+    }
+    let maze = Maze::from_fn(rows, cols, start, finish, is_wall);
     let maze =
-        Maze::from_fn(rows, cols, start, finish, is_wall).ok_or_else(|| match is_wall(start) {
-            true => start_line.error(1, format!("the start {start} is a wall")),
-            false => finish_line.error(1, format!("the finish {finish} is a wall")),
-        })?;
+        maze.ok_or_else(|| finish_line.error(1, format!("the finish {finish} is a wall")))?;
     Ok(Parsed { maze, warnings })
 }
 
@@ -97,8 +102,19 @@ fn position(line: Line<'_>, name: &str, rows: usize, cols: usize) -> Result<Posi
 
 /// The maze as a file holds it.
 pub fn file_text(maze: &Maze) -> String {
+    file_text_in(&Dialect::of(Format::Cs367), maze)
+}
+
+/// [`file_text`], in a course's own symbols.
+pub fn file_text_in(dialect: &Dialect, maze: &Maze) -> String {
     let (start, finish) = (maze.start(), maze.goal());
-    let grid = maze.draw("", |at| if maze.is_open(at) { ' ' } else { '+' });
+    let grid = dialect.draw(maze, "", |at| {
+        if maze.is_open(at) {
+            dialect.open
+        } else {
+            dialect.wall
+        }
+    });
     format!(
         "{} {}\n{} {}\n{} {}\n{grid}",
         maze.rows(),
@@ -142,13 +158,17 @@ impl<'a> MazeSolver<'a> {
 
     /// Each row between two `|`, with `+` for a wall, `o` for the path and `.` for a dead end.
     pub fn print_maze(&self) -> String {
-        self.maze.draw("|", |at| {
-            let mark = self.found.as_ref().map(|it| it.marks[self.maze.index(at)]);
-            match mark {
-                Some(Mark::OnPath) => 'o',
-                Some(Mark::DeadEnd) => '.',
-                _ if self.maze.is_open(at) => ' ',
-                _ => '+',
+        self.print_maze_in(&Dialect::of(Format::Cs367))
+    }
+
+    /// [`print_maze`](Self::print_maze), in a course's own symbols.
+    pub fn print_maze_in(&self, dialect: &Dialect) -> String {
+        dialect.draw(self.maze, "|", |at| {
+            match self.found.as_ref().map(|it| it.marks[self.maze.index(at)]) {
+                Some(Mark::OnPath) => dialect.path,
+                Some(Mark::DeadEnd) => dialect.dead_end,
+                _ if self.maze.is_open(at) => dialect.open,
+                _ => dialect.wall,
             }
         })
     }
@@ -172,14 +192,9 @@ impl<'a> MazeSolver<'a> {
 /// The expected text of a case: `printMaze`, `printPath`, `solve`, `printMaze`, `printPath`,
 /// `printPath`.
 pub fn transcript(maze: &Maze) -> String {
-    transcript_by(maze, &BacktrackingRules::default())
-}
-
-/// [`transcript`], by other rules than the handout's.
-pub fn transcript_by(maze: &Maze, rules: &BacktrackingRules) -> String {
     let mut solver = MazeSolver::new(maze);
     let before = solver.print_maze() + &solver.print_path();
-    solver.solve_by(rules);
+    solver.solve();
     let path = solver.print_path();
     [before.as_str(), &solver.print_maze(), &path, &path].concat()
 }

@@ -14,12 +14,14 @@
 mod agenda;
 pub mod cmsc341;
 pub mod cs367;
+mod dialect;
 mod maze;
 mod parse;
 pub mod search;
 mod stack;
 
 pub use agenda::{Agenda, AgendaKind, QueueAgenda, StackAgenda};
+pub use dialect::Dialect;
 pub use maze::{Direction, MAX_CELLS, Maze, Position};
 pub use parse::{Format, ParseError, Parsed, decode};
 pub use stack::{EmptyStack, Stack};

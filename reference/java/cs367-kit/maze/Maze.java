@@ -11,9 +11,11 @@ import java.util.StringTokenizer;
  * A grid of squares, read from a file.
  *
  * <p>The file has three lines of two numbers each (rows and columns; the start; the finish), and
- * then a line for each row, with '+' for a wall and a space for a clear square.
+ * then a line for each row, with a symbol for each wall and each clear square: see MazePosition.
  */
 public class Maze {
+    /** What stands between two squares of a row. */
+    private static final String SEPARATOR = "";
     private static final int HEADER_LINES = 3;
     private static final int MAX_SQUARES = 16000000;
 
@@ -41,12 +43,12 @@ public class Maze {
 
         squares = new MazePosition[ROWS][COLS];
         for (int row = 0; row < ROWS; row++) {
-            String line = lines.get(HEADER_LINES + row);
+            String line = withoutSeparators(lines.get(HEADER_LINES + row));
             require(line.length() <= COLS || line.substring(COLS).trim().isEmpty(), "a row is too long");
             for (int col = 0; col < COLS; col++) {
                 char symbol = col < line.length() ? line.charAt(col) : MazePosition.CLEAR;
                 require(symbol == MazePosition.WALL || symbol == MazePosition.CLEAR,
-                        "a square is neither '+' nor a space");
+                        "a square is neither '" + MazePosition.WALL + "' nor '" + MazePosition.CLEAR + "'");
                 squares[row][col] = new MazePosition(row, col, symbol,
                         row == start[0] && col == start[1], row == finish[0] && col == finish[1]);
             }
@@ -67,7 +69,7 @@ public class Maze {
         for (MazePosition[] row : squares) {
             StringBuilder line = new StringBuilder("|");
             for (MazePosition square : row) {
-                line.append(square.symbol());
+                line.append(square == row[0] ? "" : SEPARATOR).append(square.symbol());
             }
             System.out.println(line.append('|'));
         }
@@ -75,6 +77,14 @@ public class Maze {
 
     private boolean contains(int row, int col) {
         return row >= 0 && row < ROWS && col >= 0 && col < COLS;
+    }
+
+    private static String withoutSeparators(String line) {
+        StringBuilder symbols = new StringBuilder();
+        for (int at = 0; at < line.length(); at += 1 + SEPARATOR.length()) {
+            symbols.append(line.charAt(at));
+        }
+        return symbols.toString();
     }
 
     private static List<String> read(String filename) throws InvalidMazeFileException {
