@@ -1,12 +1,14 @@
-//! What an assignment asks for: its search, how its sources are laid out, and its checks.
+//! What an assignment asks for: its mazes, its search, what is printed, and its checks.
 
 use std::sync::LazyLock;
 
 use mazegrade::search::{AgendaRules, BacktrackingRules};
-use mazegrade::{AgendaKind, Format, Maze, ParseError, Parsed, cmsc341, cs367};
+use mazegrade::{AgendaKind, Dialect, Format, Maze, ParseError, Parsed, Position, cmsc341, cs367};
 use serde::Deserialize;
 
 use super::Mode;
+use super::generate::framed;
+use super::names::Names;
 use crate::result::{CheckId, Group};
 
 /// The one case that is handed over with the trailing white space that CMSC 341 warns of.
@@ -14,43 +16,90 @@ const TRAILING_CASE: &str = "trailing-white-space";
 
 /// The two courses that mazegrade ships.
 pub static BUILT_IN: LazyLock<[Assignment; 2]> = LazyLock::new(|| {
+    let read = |text: &str| toml::from_str(text).expect("the built-in assignments are valid");
     [include_str!("cs367.toml"), include_str!("cmsc341.toml")]
-        .map(|text| toml::from_str(text).expect("the built-in assignments are valid"))
+        .map(read)
+        .map(Assignment::of)
 });
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone)]
 pub struct Assignment {
     pub name: String,
-    pub search: Search,
+    /// The shipped assignment that it is, or that it is a version of.
+    pub based_on: String,
+    /// Whether an assignment.toml describes it.
+    pub is_own: bool,
     pub layout: Layout,
     pub detect: Signs,
-    #[serde(rename = "group")]
     pub groups: Vec<GroupOfChecks>,
+    /// The class to run, if not the student's own.
+    pub main: Option<String>,
+    pub dialect: Dialect,
+    pub open_edges: bool,
+    /// Whether a case may be any file, and is judged on its expected text alone.
+    pub opaque: bool,
+    /// For an opaque assignment, a visible case, which stands in for any maze that we would make.
+    pub sample_input: String,
+    pub search: Search,
+    pub accept: Accept,
+    /// The second argument for a stack, and for a queue, if there is one.
+    pub agenda_words: Option<[String; 2]>,
+    pub path_form: PathForm,
+    pub echo: bool,
+    pub words: Words,
+    pub renamable: Vec<String>,
+    pub names: Names,
 }
 
-/// The search that students write, which also decides the maze format and what is printed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(from = "SearchKind")]
-pub enum Search {
-    Backtracking(BacktrackingRules),
-    Agenda(AgendaRules),
-}
-
+/// A shipped assignment's file.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Handout {
+    name: String,
+    search: SearchKind,
+    layout: Layout,
+    renamable: Vec<String>,
+    detect: Signs,
+    group: Vec<GroupOfChecks>,
+}
+
+#[derive(PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum SearchKind {
     Backtracking,
     Agenda,
 }
 
-impl From<SearchKind> for Search {
-    fn from(kind: SearchKind) -> Self {
-        match kind {
-            SearchKind::Backtracking => Self::Backtracking(BacktrackingRules::default()),
-            SearchKind::Agenda => Self::Agenda(AgendaRules::default()),
-        }
-    }
+/// The search that students write, which also decides the maze format and what is printed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    Backtracking(BacktrackingRules),
+    Agenda(AgendaRules),
+}
+
+/// Which paths are right.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Accept {
+    /// The one that the assignment's search finds.
+    Specified,
+    /// Any shortest one from a queue, and any at all from a stack.
+    Shortest,
+    Any,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PathForm {
+    Picture,
+    List,
+}
+
+#[derive(Debug, Clone)]
+pub struct Words {
+    pub no_path: String,
+    /// A backtracking solver's message before it has solved, or else the verdict on a path.
+    pub other: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -85,6 +134,62 @@ pub struct GroupOfChecks {
 }
 
 impl Assignment {
+    fn of(handout: Handout) -> Self {
+        let backtracks = handout.search == SearchKind::Backtracking;
+        let (format, search, other, no_path) = if backtracks {
+            (
+                Format::Cs367,
+                Search::Backtracking(BacktrackingRules::default()),
+                cs367::NOT_SOLVED,
+                cs367::NO_PATH,
+            )
+        } else {
+            (
+                Format::Cmsc341,
+                Search::Agenda(AgendaRules::default()),
+                cmsc341::SOLVABLE,
+                cmsc341::NOT_SOLVABLE,
+            )
+        };
+        Self {
+            based_on: handout.name.clone(),
+            name: handout.name,
+            is_own: false,
+            layout: handout.layout,
+            detect: handout.detect,
+            groups: handout.group,
+            main: None,
+            dialect: Dialect::of(format),
+            open_edges: backtracks,
+            opaque: false,
+            sample_input: String::new(),
+            search,
+            accept: Accept::Specified,
+            agenda_words: (!backtracks).then(|| ["stack", "queue"].map(str::to_owned)),
+            path_form: if backtracks {
+                PathForm::List
+            } else {
+                PathForm::Picture
+            },
+            echo: true,
+            words: Words {
+                no_path: no_path.to_owned(),
+                other: other.to_owned(),
+            },
+            renamable: handout.renamable,
+            names: Names::default(),
+        }
+    }
+
+    /// What a message to a student says has asked for something.
+    pub fn asker(&self) -> &'static str {
+        if self.is_own {
+            "This assignment"
+        } else {
+            "The handout"
+        }
+    }
+
     /// The id of every check in the order of the report, given those of the maze cases.
     pub fn checks(&self, cases: &[CheckId]) -> Vec<CheckId> {
         let mut ids = Vec::new();
@@ -107,40 +212,50 @@ impl Assignment {
 
     /// The ways in which each maze is run.
     pub fn modes(&self) -> &'static [Mode] {
-        match self.search {
-            Search::Backtracking(_) => &[None],
-            Search::Agenda(_) => &[Some(AgendaKind::Stack), Some(AgendaKind::Queue)],
+        match self.agenda_words {
+            Some(_) => &[Some(AgendaKind::Stack), Some(AgendaKind::Queue)],
+            None => &[None],
         }
     }
 
-    /// Whether the handout promises that a maze's edges are walls.
+    /// The argument that asks a program for `agenda`.
+    pub fn agenda_word(&self, agenda: Mode) -> Option<&str> {
+        Some(&self.agenda_words.as_ref()?[usize::from(agenda? == AgendaKind::Queue)])
+    }
+
+    /// Whether students are promised that a maze's edges are walls.
     pub fn walled(&self) -> bool {
-        matches!(self.search, Search::Agenda(_))
+        !self.open_edges
     }
 
     /// Reads any maze that the reference can solve.
     pub fn parse(&self, text: &str) -> Result<Parsed, ParseError> {
-        match self.search {
-            Search::Backtracking(_) => cs367::parse(text),
-            Search::Agenda(_) => cmsc341::parse(text),
-        }
+        self.read(text, false)
     }
 
     /// Reads a maze that it is fair to give to students.
     pub fn parse_case(&self, text: &str) -> Result<Parsed, ParseError> {
-        if self.walled() {
-            cmsc341::parse_walled(text)
-        } else {
-            self.parse(text)
-        }
+        self.read(text, self.walled())
+    }
+
+    /// A maze in the shipped symbols is read too, so that changing the symbols spoils no case.
+    fn read(&self, text: &str, walled: bool) -> Result<Parsed, ParseError> {
+        let read_in = |dialect: &Dialect| match self.search {
+            Search::Backtracking(_) => cs367::parse_in(dialect, text),
+            Search::Agenda(_) => cmsc341::parse_in(dialect, text, walled),
+        };
+        read_in(&self.dialect).or_else(|error| read_in(&Dialect::of(self.format())).or(Err(error)))
     }
 
     /// The file that a program is handed for the case called `name`.
     pub fn maze_file(&self, maze: &Maze, name: &str) -> String {
-        if let Search::Backtracking(_) = self.search {
-            return cs367::file_text(maze);
+        if self.opaque {
+            return self.sample_input.clone();
         }
-        let clean = cmsc341::render(maze, &[]);
+        if let Search::Backtracking(_) = self.search {
+            return cs367::file_text_in(&self.dialect, maze);
+        }
+        let clean = cmsc341::render_in(&self.dialect, maze, &[]);
         if name != TRAILING_CASE {
             return clean;
         }
@@ -155,25 +270,50 @@ impl Assignment {
 
     /// What the reference prints.
     pub fn expected(&self, maze: &Maze, agenda: Mode) -> String {
-        match &self.search {
-            Search::Backtracking(rules) => cs367::transcript_by(maze, rules),
+        self.expected_of(&self.search, maze, agenda)
+    }
+
+    /// What a program prints whose only departure from the reference is to use `search`.
+    pub fn expected_of(&self, search: &Search, maze: &Maze, agenda: Mode) -> String {
+        let Words { no_path, other } = &self.words;
+        let listed = |path: &[Position]| path.iter().map(Position::to_string).collect::<String>();
+        match search {
+            Search::Backtracking(rules) => {
+                let mut solver = cs367::MazeSolver::new(maze);
+                let before = solver.print_maze_in(&self.dialect);
+                solver.solve_by(rules);
+                let path = solver.path().map_or_else(|| no_path.clone(), listed);
+                format!(
+                    "{before}{other}\n{}{path}\n{path}\n",
+                    solver.print_maze_in(&self.dialect)
+                )
+            }
             Search::Agenda(rules) => {
-                let found = rules.search(maze, agenda.unwrap_or(AgendaKind::Stack));
-                let path = found.expect("the reference skips repeats").path;
-                cmsc341::report(maze, path.as_deref())
+                let picture = |path: &[Position]| cmsc341::render_in(&self.dialect, maze, path);
+                let echo = if self.echo {
+                    picture(&[])
+                } else {
+                    String::new()
+                };
+                let found = rules.search(maze, agenda.unwrap_or(AgendaKind::Queue));
+                match (found.and_then(|found| found.path), self.path_form) {
+                    (None, _) => format!("{echo}{no_path}\n"),
+                    (Some(path), PathForm::Picture) => format!("{echo}{other}\n{}", picture(&path)),
+                    (Some(path), PathForm::List) => format!("{echo}{other}\n{}\n", listed(&path)),
+                }
             }
         }
     }
 
-    /// A small maze with a path, and its twin without one, on which a program is tried out.
+    /// A small maze with a path, and its twin without one, on which a program is tried out. Both
+    /// have walls all round, so that they are fair in any version.
     pub fn probes(&self) -> [Maze; 2] {
-        let texts = match self.search {
-            Search::Backtracking(_) => ["2 3\n0 0\n1 2\n  +\n+  \n", "2 3\n0 0\n1 2\n  +\n++ \n"],
-            Search::Agenda(_) => [
-                "5 5\n#####\n#o..#\n###.#\n#*..#\n#####\n",
-                "5 5\n#####\n#o..#\n###.#\n#*#.#\n#####\n",
-            ],
-        };
-        texts.map(|text| self.parse(text).expect("the probes are valid").maze)
+        let (start, goal) = (Position::new(0, 0), Position::new(2, 0));
+        [false, true].map(|blocked| {
+            let is_wall = |at: Position| {
+                (at.row == 1 && at.col < 2) || (blocked && at == Position::new(2, 1))
+            };
+            framed(3, 3, start, goal, true, is_wall).expect("both ends are open")
+        })
     }
 }

@@ -1,14 +1,27 @@
-//! An assignment as data: what it asks for, its cases and its rubric.
+//! An assignment as data: what it asks for, its cases, its rubric and the instructor's own code.
 
 pub mod assignment;
+mod folder;
 pub mod generate;
+pub mod junit;
+pub mod names;
 pub mod rubric;
 mod suite;
+pub mod version;
 
 use include_dir::{Dir, include_dir};
 
 pub use assignment::Assignment;
-pub use suite::{Case, Mode, Suite, embedded_mazes, load};
+pub use folder::{assignment_around, built_in, load};
+pub use suite::{Case, Mode, Suite, TextCase, embedded_mazes};
 
 pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/cases");
 pub const RUBRIC_FILE: &str = "rubric.toml";
+pub const QUESTIONS_FILE: &str = "questions.txt";
+pub const ASSIGNMENT_FILE: &str = "assignment.toml";
+
+/// The folders beside an assignment.toml.
+pub const HIDDEN: &str = "hidden";
+pub const MODEL: &str = "model";
+pub const PROVIDED: &str = "provided";
+pub const TESTS: &str = "tests";

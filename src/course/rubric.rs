@@ -9,12 +9,14 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{Assignment, EMBEDDED, RUBRIC_FILE, generate};
+use super::{Assignment, EMBEDDED, HIDDEN, QUESTIONS_FILE, RUBRIC_FILE, generate};
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
 
 const NEWEST_FORMAT: i64 = 2;
 const POINTS: RangeInclusive<f64> = 0.0..=1e6;
+/// What a course's JUnit tests are worth, unless its rubric says.
+pub const JUNIT_POINTS: f64 = 10.0;
 pub const MAX_GENERATED: usize = 1000;
 pub const SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
 
@@ -31,12 +33,33 @@ pub struct Rubric {
     /// What each named mistake costs. Format 1 has none, and prices everything by its checks.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub costs: BTreeMap<FindingId, f64>,
+    /// Items of the course's own for a person to mark, each a check `manual/NAME`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub manual: BTreeMap<String, ManualItem>,
     pub partial: Partial,
     pub generated: Generated,
     pub limits: LimitSettings,
     /// The checks that are newer than this rubric's format, and so are worth nothing unless named.
     #[serde(skip)]
     newer_checks: Vec<CheckId>,
+    /// Whether what has no points is left out. A format 1 rubric of a shipped assignment reports it.
+    #[serde(skip)]
+    drops_zeros: bool,
+    /// Whether the mazes in the folder `hidden` are hidden.
+    #[serde(skip)]
+    hides_folder: bool,
+    /// What this course calls the file of answers.
+    #[serde(skip)]
+    questions_file: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ManualItem {
+    pub points: f64,
+    /// What the marker should judge.
+    #[serde(default)]
+    pub about: String,
 }
 
 /// The share of a maze case's points that a near miss earns.
@@ -100,11 +123,18 @@ fn names(key: &str, id: &CheckId) -> bool {
 
 /// The value of every key that a rubric of `format` leaves out.
 fn defaults(assignment: &Assignment, format: i64) -> Result<Table> {
-    let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", assignment.name));
+    let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", assignment.based_on));
     let shipped = shipped.and_then(|file| file.contents_utf8());
     let mut table: Table = shipped.context("no embedded rubric")?.parse()?;
     table["format"] = Value::Integer(format);
-    table["generated"]["count"] = Value::Integer(0);
+    if !assignment.is_own {
+        table["generated"]["count"] = Value::Integer(0);
+    }
+    if let Value::Table(points) = &mut table["points"]
+        && assignment.groups.iter().any(|it| it.kind == Group::Junit)
+    {
+        points.insert(Group::Junit.to_string(), Value::Float(JUNIT_POINTS));
+    }
     if format == 1 {
         table.remove("costs");
         for group in &assignment.groups {
@@ -137,7 +167,8 @@ fn check_cost_keys(given: &Table, defaults: &Table) -> Result<()> {
 impl Rubric {
     /// The defaults of `assignment`, overlaid with `text`. A text that names no format is format 1.
     pub fn read(assignment: &Assignment, text: Option<&str>) -> Result<Self> {
-        let given: Table = text.unwrap_or_default().parse()?;
+        let shipped = if assignment.is_own { "format = 2" } else { "" };
+        let given: Table = text.unwrap_or(shipped).parse()?;
         let format = given.get("format").and_then(Value::as_integer).unwrap_or(1);
         ensure!(
             (1..=NEWEST_FORMAT).contains(&format),
@@ -155,6 +186,12 @@ impl Rubric {
         }
         let mut rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
+        rubric.drops_zeros = format > 1 || assignment.is_own;
+        rubric.hides_folder = assignment.is_own;
+        assignment
+            .names
+            .of(QUESTIONS_FILE)
+            .clone_into(&mut rubric.questions_file);
         if format == 1 {
             for group in &assignment.groups {
                 let newer = group.since_format_2.iter();
@@ -210,6 +247,12 @@ impl Rubric {
                 range.end()
             );
         }
+        for (name, item) in &self.manual {
+            ensure!(
+                POINTS.contains(&item.points),
+                "`{name}` in [manual] must have from 0 to 1000000 points"
+            );
+        }
         for (id, cost) in &self.costs {
             ensure!(
                 POINTS.contains(cost),
@@ -235,12 +278,17 @@ impl Rubric {
         let generated = Group::Mazes.check(generate::PREFIX);
         for prefix in &self.hidden {
             ensure!(
-                generated.is(prefix) || ids.iter().any(|id| id.starts_with(prefix)),
+                generated.is(prefix)
+                    || (self.hides_folder && prefix.starts_with("mazes/hidden"))
+                    || ids.iter().any(|id| id.starts_with(prefix)),
                 "`{prefix}` in hidden is the start of no check's id"
             );
         }
         for checks in ids.chunk_by(|a, b| a.group == b.group) {
             let group = checks[0].group;
+            if self.drops_group(group) {
+                continue;
+            }
             let total = self.group_points(group);
             let points = self.named_points(checks);
             let named: f64 = points.iter().flatten().sum();
@@ -264,9 +312,28 @@ impl Rubric {
                 let sharing = checks.iter().filter(|other| names(key, other)).count();
                 Some(points / sharing as f64)
             }
+            None if id.group == Group::Manual => self.manual.get(&id.name).map(|it| it.points),
             None => self.newer_checks.contains(id).then_some(0.0),
         };
         checks.iter().map(named).collect()
+    }
+
+    /// Whether `group` is not run, since it has no points.
+    pub fn drops_group(&self, group: Group) -> bool {
+        self.drops_zeros && group != Group::Manual && self.group_points(group) == 0.0
+    }
+
+    /// Whether the check `id` is left out of the grade: it has no points, its group has none, or it
+    /// asks for the file of a group that has none.
+    pub fn drops(&self, id: &CheckId) -> bool {
+        let named = self.points.iter().rfind(|(key, _)| names(key, id));
+        let serves = match (id.group, id.name.as_str(), named) {
+            (Group::Files, "build.xml", None) => Group::Ant,
+            (Group::Files, name, None) if name == self.questions_file => Group::Questions,
+            _ => id.group,
+        };
+        let is_zero = self.drops_zeros && named.is_some_and(|(_, &points)| points == 0.0);
+        is_zero || self.drops_group(id.group) || self.drops_group(serves)
     }
 
     /// What a finding costs, unless it is priced by its checks.
@@ -275,7 +342,12 @@ impl Rubric {
     }
 
     pub fn hides(&self, id: &CheckId) -> bool {
-        self.hidden.iter().any(|prefix| id.starts_with(prefix))
+        let in_folder = id.group == Group::Mazes
+            && id
+                .name
+                .split_once('/')
+                .is_some_and(|(top, _)| top == HIDDEN);
+        (self.hides_folder && in_folder) || self.hidden.iter().any(|prefix| id.starts_with(prefix))
     }
 
     /// The settings that findings depend on, as text. A change to any other needs no new run.
@@ -289,6 +361,7 @@ impl Rubric {
     pub fn unhidden(&self) -> Self {
         Self {
             hidden: Vec::new(),
+            hides_folder: false,
             ..self.clone()
         }
     }

@@ -1,24 +1,53 @@
-//! A folder of cases: for each assignment its mazes, their expected text and its rubric.
+//! One assignment's cases: its mazes, their expected text, its rubric and the instructor's code.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use mazegrade::{AgendaKind, Maze, Position};
-use walkdir::WalkDir;
 
-use super::assignment::BUILT_IN;
-use super::rubric::Rubric;
-use super::{Assignment, EMBEDDED, RUBRIC_FILE, generate};
-use crate::files;
+use super::assignment::GroupOfChecks;
+use super::folder::{Files, Role, embedded_files, role};
+use super::junit;
+use super::rubric::{JUNIT_POINTS, Rubric};
+use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS, generate};
 use crate::result::{CheckId, Group};
-use crate::text::{lines, some_of};
 
 /// The agenda that a case is run with, in an assignment that has them.
 pub type Mode = Option<AgendaKind>;
 
-type Files = BTreeMap<String, Vec<u8>>;
+fn stem(name: &str, agenda: Mode) -> String {
+    match agenda {
+        Some(agenda) => format!("{name}.{agenda}"),
+        None => name.to_owned(),
+    }
+}
+
+/// A case of an opaque assignment: a file that we do not read, and the text that it should give.
+#[derive(Debug, Clone)]
+pub struct TextCase {
+    /// The input's path in its assignment's folder.
+    pub file: String,
+    pub input: String,
+    pub agenda: Mode,
+    pub expected: Option<String>,
+}
+
+impl TextCase {
+    fn stem(&self) -> String {
+        let without_extension = std::path::Path::new(&self.file).with_extension("");
+        stem(&without_extension.to_string_lossy(), self.agenda)
+    }
+
+    pub fn id(&self) -> CheckId {
+        Group::Mazes.check(self.stem())
+    }
+
+    pub fn expected_file(&self) -> String {
+        format!("{}.expected", self.stem())
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -44,10 +73,7 @@ impl Case {
     }
 
     fn stem(&self) -> String {
-        match self.agenda {
-            Some(agenda) => format!("{}.{agenda}", self.name),
-            None => self.name.clone(),
-        }
+        stem(&self.name, self.agenda)
     }
 
     pub fn id(&self) -> CheckId {
@@ -66,138 +92,39 @@ pub struct Suite {
     folder: PathBuf,
     pub files: Files,
     pub cases: Vec<Case>,
+    /// An opaque assignment has these in their place.
+    pub text_cases: Vec<TextCase>,
     /// A maze of over 100 cells each way, if the assignment lists it among its checks.
     pub large_case: Option<Case>,
+    pub tests: Vec<junit::Test>,
     pub rubric: Rubric,
     pub warnings: Vec<String>,
     /// Whether the user named this assignment.
     pub named_by_user: bool,
 }
 
-/// The suites in `folder`, or the embedded ones; only that of `wanted`, if it is given.
-pub fn load(folder: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Suite>> {
-    let mut suites = Vec::new();
-    for assignment in BUILT_IN.iter() {
-        if wanted.is_some_and(|name| name != assignment.name) {
-            continue;
-        }
-        let (home, files) = match folder {
-            Some(folder) => {
-                let home = home_of(folder, &assignment.name)?;
-                let files = read_folder(&home)?;
-                (home, files)
-            }
-            None => (
-                PathBuf::from(&assignment.name),
-                embedded_files(&assignment.name),
-            ),
-        };
-        if !files.is_empty() {
-            let mut suite = Suite::new(assignment.clone(), home, files)?;
-            suite.named_by_user = wanted.is_some();
-            suites.push(suite);
-        }
-    }
-    let layout = BUILT_IN
-        .iter()
-        .map(|it| format!("{}/NAME.maze", it.name))
-        .join(" or ");
-    if let Some(folder) = folder {
-        refuse_strays(folder, &layout)?;
-    }
-    suites.retain(|suite| !suite.cases.is_empty());
-    let of = wanted.map_or_else(String::new, |name| format!(" for {name}"));
-    let place = folder.unwrap_or(Path::new("the embedded cases")).display();
-    ensure!(
-        !suites.is_empty(),
-        "no case{of} found in {place}: a case is {layout}"
-    );
-    Ok(suites)
-}
-
-/// `folder` may be the folder of all cases, or one assignment's own.
-fn home_of(folder: &Path, assignment: &str) -> Result<PathBuf> {
-    ensure!(
-        folder.is_dir(),
-        "{} is not a folder of cases",
-        folder.display()
-    );
-    let is_own = folder.canonicalize()?.ends_with(assignment) && !folder.join(assignment).is_dir();
-    Ok(if is_own {
-        folder.to_owned()
-    } else {
-        folder.join(assignment)
-    })
-}
-
-/// The paths under `folder` that are not hidden.
-fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
-    let walk = WalkDir::new(folder)
-        .follow_links(true)
-        .min_depth(1)
-        .sort_by_file_name();
-    walk.into_iter()
-        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-}
-
-/// A maze outside the assignments' folders would otherwise be passed over in silence.
-fn refuse_strays(folder: &Path, layout: &str) -> Result<()> {
-    let mut homes = Vec::new();
-    for assignment in BUILT_IN.iter() {
-        homes.push(home_of(folder, &assignment.name)?);
-    }
-    for entry in walk(folder).flatten() {
-        let path = entry.path();
-        let is_maze = path
-            .extension()
-            .is_some_and(|extension| extension == "maze");
-        if is_maze && !homes.iter().any(|home| path.starts_with(home)) {
-            bail!(
-                "{} is in no assignment's folder: a case is {layout}",
-                path.display()
-            );
-        }
-    }
-    Ok(())
-}
-
-fn read_folder(home: &Path) -> Result<Files> {
-    let mut found = Files::new();
-    if !home.is_dir() {
-        return Ok(found);
-    }
-    for entry in walk(home) {
-        let entry = entry?;
-        let name = entry
-            .path()
-            .strip_prefix(home)?
-            .to_string_lossy()
-            .into_owned();
-        if name.ends_with(".maze") || name.ends_with(".expected") || name == RUBRIC_FILE {
-            found.insert(name, files::read(entry.path())?);
-        }
-    }
-    Ok(found)
-}
-
-fn embedded_files(assignment: &str) -> Files {
-    let mut found = Files::new();
-    for (path, bytes) in files::embedded(&EMBEDDED) {
-        if let Some(name) = path.strip_prefix(&format!("{assignment}/")) {
-            found.insert(name.to_owned(), bytes.to_vec());
-        }
-    }
-    found
-}
-
 /// The mazes that are shipped for `assignment`. Among them, they tell every modelled mistake apart.
 pub fn embedded_mazes(assignment: &Assignment) -> Vec<Maze> {
     let mut mazes = Vec::new();
-    for (name, bytes) in embedded_files(&assignment.name) {
-        if name.ends_with(".maze") {
-            let parsed = assignment.parse(&mazegrade::decode(&bytes));
-            mazes.push(parsed.expect("the shipped mazes are valid").maze);
+    for (name, bytes) in embedded_files(&assignment.based_on) {
+        if !name.ends_with(".maze") {
+            continue;
         }
+        let base = super::built_in(&assignment.based_on).expect("it is based on a shipped one");
+        let maze = base
+            .parse(&mazegrade::decode(&bytes))
+            .expect("the shipped mazes are valid")
+            .maze;
+        let needs_walls = assignment.walled() && !base.walled();
+        let (rows, cols) = (maze.rows(), maze.cols());
+        mazes.extend(generate::framed(
+            rows,
+            cols,
+            maze.start(),
+            maze.goal(),
+            needs_walls,
+            |at| !maze.is_open(at),
+        ));
     }
     mazes
 }
@@ -222,8 +149,60 @@ fn large_case(assignment: &Assignment) -> Option<Case> {
     assignment.checks(&[]).contains(&case.id()).then_some(case)
 }
 
+/// Gives `assignment` a check for each JUnit test among `files`, after its mazes.
+fn add_junit_group(
+    assignment: &mut Assignment,
+    folder: &Path,
+    files: &Files,
+) -> Result<Vec<junit::Test>> {
+    let mut sources = Vec::new();
+    for (name, bytes) in files {
+        if let Some((TESTS, file)) = name.split_once('/')
+            && file.ends_with(".java")
+            && assignment.is_own
+        {
+            sources.push((file, mazegrade::decode(bytes).into_owned()));
+        }
+    }
+    let tests = junit::tests(&sources);
+    if let Some((file, _)) = sources.first() {
+        ensure!(
+            !tests.is_empty(),
+            "{} would be ignored: no method in {TESTS}/ is marked @Test",
+            folder.join(TESTS).join(file).display()
+        );
+        let mazes = assignment
+            .groups
+            .iter()
+            .position(|it| it.kind == Group::Mazes);
+        let group = GroupOfChecks {
+            kind: Group::Junit,
+            checks: tests.iter().map(junit::Test::name).collect(),
+            format_1_points: JUNIT_POINTS,
+            since_format_2: Vec::new(),
+        };
+        assignment
+            .groups
+            .insert(mazes.map_or(0, |it| it + 1), group);
+    }
+    Ok(tests)
+}
+
 impl Suite {
-    fn new(assignment: Assignment, folder: PathBuf, files: Files) -> Result<Self> {
+    pub(super) fn new(mut assignment: Assignment, folder: PathBuf, files: Files) -> Result<Self> {
+        // The large maze is one of ours, and is run with a queue.
+        if assignment.opaque
+            || (assignment.modes().len() == 1 && assignment.format() == mazegrade::Format::Cmsc341)
+        {
+            for group in assignment
+                .groups
+                .iter_mut()
+                .filter(|group| group.kind == Group::Mazes)
+            {
+                group.checks.clear();
+            }
+        }
+        let tests = add_junit_group(&mut assignment, &folder, &files)?;
         let in_rubric = format!("in {}", folder.join(RUBRIC_FILE).display());
         let text = files.get(RUBRIC_FILE).map(|bytes| mazegrade::decode(bytes));
         let rubric = Rubric::read(&assignment, text.as_deref()).context(in_rubric.clone())?;
@@ -233,50 +212,123 @@ impl Suite {
             folder,
             files,
             cases: Vec::new(),
+            text_cases: Vec::new(),
+            tests,
             rubric,
             warnings: Vec::new(),
             named_by_user: false,
         };
+        suite.refuse_ignored_files()?;
         suite.read_cases()?;
         suite.reseed(suite.rubric.generated.seed);
-        let ids = suite.check_ids();
+        let ids = suite.assignment.checks(&suite.case_ids());
         if let Some(twice) = ids.iter().duplicates().next() {
             bail!(
-                "two checks in {} would be called {twice}: rename the maze",
+                "two checks in {} would be called {twice}: rename one",
                 suite.folder.display()
             );
         }
-        suite.rubric.validate(&ids).context(in_rubric)?;
+        if !suite.case_ids().is_empty() {
+            suite.rubric.validate(&ids).context(in_rubric)?;
+        }
         Ok(suite)
     }
 
-    fn read_cases(&mut self) -> Result<()> {
-        for (file, bytes) in &self.files {
-            let Some(name) = file.strip_suffix(".maze") else {
-                continue;
+    /// A file that was put here to be used, and would not be, must not go unnoticed.
+    fn refuse_ignored_files(&mut self) -> Result<()> {
+        let assignment = &self.assignment;
+        for name in self
+            .files
+            .keys()
+            .filter(|name| role(assignment, name) == Role::Unknown)
+        {
+            let path = self.folder.join(name);
+            let is_code = name.ends_with(".java") || name.ends_with(".jar");
+            let cause = if !assignment.is_own {
+                format!(
+                    "code is used only beside an {ASSIGNMENT_FILE}, in {MODEL}/, {PROVIDED}/ or {TESTS}/"
+                )
+            } else if is_code {
+                format!("code belongs in {MODEL}/, {PROVIDED}/ or {TESTS}/")
+            } else if name.starts_with(PROVIDED) || name.starts_with(TESTS) {
+                "only .java and .jar files are used there".to_owned()
+            } else {
+                format!(
+                    "a case ends in .maze, and the settings are {ASSIGNMENT_FILE} and {RUBRIC_FILE}"
+                )
             };
+            ensure!(
+                !assignment.is_own,
+                "{} would be ignored: {cause}",
+                path.display()
+            );
+            if is_code {
+                self.warnings
+                    .push(format!("{} is ignored: {cause}", path.display()));
+            }
+        }
+        self.files
+            .retain(|name, _| role(assignment, name) != Role::Unknown);
+        Ok(())
+    }
+
+    fn read_cases(&mut self) -> Result<()> {
+        let text = |name: &str| {
+            self.files
+                .get(name)
+                .map(|bytes| mazegrade::decode(bytes).into_owned())
+        };
+        for file in self
+            .files
+            .keys()
+            .filter(|name| role(&self.assignment, name) == Role::Case)
+        {
+            let input = text(file).unwrap_or_default();
+            if self.assignment.opaque {
+                for &agenda in self.assignment.modes() {
+                    let mut case = TextCase {
+                        file: file.clone(),
+                        input: input.clone(),
+                        agenda,
+                        expected: None,
+                    };
+                    case.expected = text(&case.expected_file());
+                    self.text_cases.push(case);
+                }
+                continue;
+            }
             let path = self.folder.join(file);
-            let parsed = self.assignment.parse_case(&mazegrade::decode(bytes));
-            let parsed = parsed.map_err(|error| anyhow!("{}:{error}", path.display()))?;
+            let parsed = self
+                .assignment
+                .parse_case(&input)
+                .map_err(|error| anyhow!("{}:{error}", path.display()))?;
             for warning in &parsed.warnings {
                 self.warnings.push(format!("{}: {warning}", path.display()));
             }
             for &agenda in self.assignment.modes() {
-                let mut case = Case {
-                    name: name.to_owned(),
+                let name = file.strip_suffix(".maze").unwrap_or(file).to_owned();
+                let expected = text(&format!("{}.expected", stem(&name, agenda)));
+                self.cases.push(Case {
+                    name,
                     maze: parsed.maze.clone(),
                     agenda,
-                    expected: None,
+                    expected,
                     generated: false,
-                };
-                let expected = self.files.get(&case.expected_file());
-                case.expected = expected.map(|bytes| mazegrade::decode(bytes).into_owned());
-                self.cases.push(case);
+                });
             }
         }
-        let claimed: HashSet<String> = self.cases.iter().map(Case::expected_file).collect();
+        let visible = self
+            .text_cases
+            .iter()
+            .filter(|case| !self.rubric.hides(&case.id()));
+        if let Some(case) = visible.min_by_key(|case| case.input.len()) {
+            self.assignment.sample_input.clone_from(&case.input);
+        }
+
+        let mut claimed: HashSet<String> = self.cases.iter().map(Case::expected_file).collect();
+        claimed.extend(self.text_cases.iter().map(TextCase::expected_file));
         for file in self.files.keys() {
-            if file.ends_with(".expected") && !claimed.contains(file) {
+            if role(&self.assignment, file) == Role::Expected && !claimed.contains(file) {
                 let path = self.folder.join(file);
                 self.warnings.push(format!(
                     "{} is orphaned: it belongs to no maze",
@@ -287,10 +339,30 @@ impl Suite {
         Ok(())
     }
 
+    /// The files under one of the instructor's folders, such as [`MODEL`], by their paths in it.
+    pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+        self.files
+            .iter()
+            .filter(|_| self.assignment.is_own)
+            .filter_map(move |(name, bytes)| {
+                Some((
+                    name.strip_prefix(folder)?.strip_prefix('/')?,
+                    bytes.as_slice(),
+                ))
+            })
+    }
+
+    pub fn has_model(&self) -> bool {
+        self.files_in(MODEL).next().is_some()
+    }
+
     /// Replaces the generated cases with those of `seed`.
     pub fn reseed(&mut self, seed: u64) {
         self.rubric.generated.seed = seed;
         self.cases.retain(|case| !case.generated);
+        if self.assignment.opaque {
+            return;
+        }
         let mazes = generate::mazes(seed, self.assignment.walled());
         for (name, maze) in mazes.take(self.rubric.generated.count) {
             let name = format!("{}-{name}", generate::PREFIX);
@@ -302,12 +374,25 @@ impl Suite {
     }
 
     pub fn case_ids(&self) -> Vec<CheckId> {
-        self.cases.iter().map(Case::id).collect()
+        let texts = self.text_cases.iter().map(TextCase::id);
+        self.cases.iter().map(Case::id).chain(texts).collect()
     }
 
-    /// Every check of a Java submission, in the order of the report.
+    /// Every check of each group that is run on a Java submission, in the order of the report.
     pub fn check_ids(&self) -> Vec<CheckId> {
-        self.assignment.checks(&self.case_ids())
+        let mut ids = self.assignment.checks(&self.case_ids());
+        ids.retain(|id| !self.rubric.drops_group(id.group));
+        ids
+    }
+
+    /// Those, and the rubric's own manual items: all that a mark may be given for.
+    pub fn markable_ids(&self) -> Vec<CheckId> {
+        let manual = self
+            .rubric
+            .manual
+            .keys()
+            .map(|name| Group::Manual.check(name));
+        self.check_ids().into_iter().chain(manual).collect()
     }
 
     /// The cases that have files.
@@ -318,28 +403,5 @@ impl Suite {
     /// A file of this suite, as the user would name it.
     pub fn path(&self, file: &str) -> PathBuf {
         self.folder.join(file)
-    }
-
-    pub fn is_blessed(&self, case: &Case) -> bool {
-        let right = self.assignment.expected(&case.maze, case.agenda);
-        case.expected
-            .as_deref()
-            .is_some_and(|expected| lines(expected) == lines(&right))
-    }
-
-    /// Refuses to grade by a case whose expected text is missing or is not the reference's.
-    pub fn require_blessed(&self) -> Result<()> {
-        let mut stale = Vec::new();
-        for case in self.stored() {
-            if !self.is_blessed(case) {
-                stale.push(self.path(&case.expected_file()).display().to_string());
-            }
-        }
-        ensure!(
-            stale.is_empty(),
-            "expected text is missing or out of date: {}. Run with --bless first",
-            some_of(&stale)
-        );
-        Ok(())
     }
 }

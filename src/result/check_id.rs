@@ -33,8 +33,11 @@ pub enum Group {
     Arguments,
     Ant,
     Mazes,
+    Junit,
     Style,
     Questions,
+    /// The rubric's own items.
+    Manual,
 }
 
 impl Group {

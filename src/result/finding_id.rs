@@ -37,6 +37,7 @@ pub enum FindingId {
     // The search, and what is said of it.
     SearchOrder,
     MarkOnRemoval,
+    MarkOnAdding,
     AgendasSwapped,
     OneAgenda,
     ExploredAsPath,
@@ -100,6 +101,7 @@ pub enum FindingId {
     UncheckedArgument,
     AntTarget,
     TeststackMisses,
+    TestFailed,
     WrongAnswer,
     Crash,
     OverLimit,
@@ -127,6 +129,7 @@ impl FindingId {
                 | Self::CompileError
                 | Self::UncheckedArgument
                 | Self::AntTarget
+                | Self::TestFailed
                 | Self::AgendaBroken
         )
     }
@@ -156,6 +159,8 @@ pub enum ReviewId {
     OtherJdk,
     /// Several versions were handed in, and nothing shows which one counts.
     SeveralVersions,
+    /// JUnit skipped one of the course's tests.
+    TestNotRun,
     /// What the program prints could not be read as an answer.
     OutputNotRead,
 }

@@ -11,8 +11,8 @@ use itertools::Itertools;
 use crate::course::Suite;
 use crate::course::rubric::Rubric;
 use crate::result::{
-    Assessment, Charge, Check, Diagnosis, Finding, Grade, Marked, Selection, Standing, Status,
-    Student,
+    Assessment, Charge, Check, Diagnosis, Finding, Grade, Group, Marked, Selection, Standing,
+    Status, Student, Verdict,
 };
 use bill::Bill;
 pub use marks::mark;
@@ -64,6 +64,7 @@ pub fn price(
     rubric: &Rubric,
     only: &Selection,
 ) -> Grade {
+    fit_to_rubric(&mut assessment, rubric);
     let bill = Bill::of(&assessment, rubric);
     let mut checks = Vec::new();
     let mut costs = vec![0.0; assessment.findings.len()];
@@ -124,6 +125,27 @@ pub fn price(
     }
     marks::total_up(&mut grade);
     grade
+}
+
+/// Leaves out the checks that the rubric drops, and adds its own manual items.
+fn fit_to_rubric(assessment: &mut Assessment, rubric: &Rubric) {
+    assessment.verdicts.retain(|(id, _)| !rubric.drops(id));
+    for finding in &mut assessment.findings {
+        finding.checks.retain(|id| !rubric.drops(id));
+    }
+    assessment
+        .findings
+        .retain(|finding| !finding.checks.is_empty());
+    for (name, item) in &rubric.manual {
+        let about = if item.about.is_empty() {
+            name
+        } else {
+            &item.about
+        };
+        assessment
+            .verdicts
+            .push((Group::Manual.check(name), Verdict::manual(about)));
+    }
 }
 
 fn charge(finding: Finding, cost: f64, rubric: &Rubric) -> Charge {
