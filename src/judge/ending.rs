@@ -161,7 +161,7 @@ fn uncaught(stderr: &str) -> Option<Verdict> {
 }
 
 /// The file and the line in a frame such as `Maze.solve(Maze.java:50)`.
-fn place(frame: &str) -> Option<Place> {
+pub fn place(frame: &str) -> Option<Place> {
     let found = pattern!(r"\(([^():]+\.java):(\d+)\)").captures(frame)?;
     Some(Place {
         file: found[1].to_owned(),

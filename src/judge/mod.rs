@@ -8,6 +8,7 @@ mod constant_pool;
 pub mod diff;
 pub mod ending;
 pub mod mazes;
+pub mod renaming;
 pub mod stack_faults;
 pub mod structure;
 pub mod teststack;

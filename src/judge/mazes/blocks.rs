@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use mazegrade::{Maze, Position};
+use itertools::Itertools;
+use mazegrade::{Dialect, Maze, Position};
 
 use crate::text::lines;
-
-const WALL: char = '#';
-const PATH: char = '+';
 
 /// One picture of the maze.
 #[derive(Debug, Clone)]
@@ -15,8 +13,8 @@ pub struct Block {
     /// The part of the maze that it shows.
     pub rows: Range<usize>,
     pub cols: Range<usize>,
-    /// Whether there are spaces between its cells.
-    pub spaced: bool,
+    /// Whether what stands between its cells is not the assignment's separator.
+    pub respaced: bool,
     cells: Vec<char>,
     /// Its lines as they were printed.
     pub text: String,
@@ -39,19 +37,36 @@ pub enum Piece {
 }
 
 /// How a picture may be laid out.
-struct Shape {
+struct Shape<'a> {
+    dialect: &'a Dialect,
     rows: Range<usize>,
     cols: Range<usize>,
-    spaced: bool,
+    /// What stands between two cells.
+    gap: Vec<char>,
     /// Whether any row of the right width will do, below a right first one.
     lenient: bool,
 }
 
 /// The shapes to look for, from the most exact, so that no part of a picture is taken for a whole.
-fn shapes(maze: &Maze) -> Vec<Shape> {
+fn shapes<'a>(dialect: &'a Dialect, maze: &Maze) -> Vec<Shape<'a>> {
     let (rows, cols) = (maze.rows(), maze.cols());
-    let extents = [
-        (0..rows, 0..cols),
+    let shape = |rows: Range<usize>, cols: Range<usize>, gap: &str, lenient: bool| Shape {
+        dialect,
+        rows,
+        cols,
+        gap: gap.chars().collect(),
+        lenient,
+    };
+    let gaps = [
+        dialect.separator.as_str(),
+        if dialect.separator.is_empty() {
+            " "
+        } else {
+            ""
+        },
+    ];
+    let mut shapes = Vec::from(gaps.map(|gap| shape(0..rows, 0..cols, gap, false)));
+    let cropped = [
         (0..rows, 0..cols - 1),
         (0..rows, 1..cols),
         (0..rows - 1, 0..cols),
@@ -59,41 +74,41 @@ fn shapes(maze: &Maze) -> Vec<Shape> {
         (0..rows - 1, 0..cols - 1),
         (1..rows, 1..cols),
     ];
-    let mut shapes = Vec::new();
-    for (rows, cols) in extents {
-        for spaced in [false, true] {
-            if rows.len() > 1 && cols.len() > 1 {
-                let (rows, cols) = (rows.clone(), cols.clone());
-                shapes.push(Shape {
-                    rows,
-                    cols,
-                    spaced,
-                    lenient: false,
-                });
-            }
+    for (rows, cols) in cropped {
+        if rows.len() > 1 && cols.len() > 1 {
+            shapes.extend(gaps.map(|gap| shape(rows.clone(), cols.clone(), gap, false)));
         }
     }
-    shapes.push(Shape {
-        rows: 0..rows,
-        cols: 0..cols,
-        spaced: false,
-        lenient: true,
-    });
+    shapes.push(shape(0..rows, 0..cols, gaps[0], true));
     shapes
 }
 
 /// Divides `text` into pictures of `maze` and other lines, in order.
-pub fn split(maze: &Maze, text: &str) -> Vec<Piece> {
-    let as_piece = |line: &str| Piece::Line(line.chars().collect());
-    let mut pieces: Vec<Piece> = lines(text).into_iter().map(as_piece).collect();
-    for shape in shapes(maze) {
+pub fn split(dialect: &Dialect, maze: &Maze, text: &str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    if dialect.open == ' ' {
+        // A row may end in open cells, or hold nothing else, and so look short or blank.
+        let width = maze.cols() * (1 + dialect.separator.chars().count());
+        pieces.extend(
+            text.lines()
+                .map(|line| Piece::Line(format!("{line:width$}").chars().collect())),
+        );
+    } else {
+        pieces.extend(
+            lines(text)
+                .into_iter()
+                .map(|line| Piece::Line(line.chars().collect())),
+        );
+    }
+    for shape in shapes(dialect, maze) {
         pieces = extract(maze, &shape, pieces);
     }
+    pieces.retain(|piece| !matches!(piece, Piece::Line(line) if is_blank(line)));
     pieces
 }
 
 /// Replaces each run of lines that holds a picture of `shape`.
-fn extract(maze: &Maze, shape: &Shape, mut pieces: Vec<Piece>) -> Vec<Piece> {
+fn extract(maze: &Maze, shape: &Shape<'_>, mut pieces: Vec<Piece>) -> Vec<Piece> {
     let mut done = Vec::new();
     let mut next = 0;
     while next < pieces.len() {
@@ -124,9 +139,9 @@ fn is_blank(line: &[char]) -> bool {
     line.iter().all(|c| c.is_whitespace())
 }
 
-impl Shape {
+impl Shape<'_> {
     fn stride(&self) -> usize {
-        if self.spaced { 2 } else { 1 }
+        1 + self.gap.len()
     }
 
     fn width(&self) -> usize {
@@ -145,7 +160,7 @@ impl Shape {
         let mut block = Block {
             rows: self.rows.clone(),
             cols: self.cols.clone(),
-            spaced: self.spaced,
+            respaced: !self.gap.iter().copied().eq(self.dialect.separator.chars()),
             cells: Vec::new(),
             text: String::new(),
         };
@@ -153,6 +168,9 @@ impl Shape {
             let row = &line[offset..offset + self.width()];
             block.cells.extend(row.iter().step_by(self.stride()));
             block.text.extend(line.iter().chain(&['\n']));
+        }
+        if !self.is_a_maze(maze, &block) {
+            return None;
         }
         let ((first, start), (last, end)) = (found[0], found[found.len() - 1]);
         Some((
@@ -162,41 +180,83 @@ impl Shape {
         ))
     }
 
+    /// Walls tell a picture from prose. Where the edges are open there may be few or none, and the
+    /// other symbols must tell.
+    fn is_a_maze(&self, maze: &Maze, block: &Block) -> bool {
+        let is_walled = (0..maze.cols()).all(|col| !maze.is_open(Position::new(0, col)));
+        let is_known = |at: Position| {
+            block
+                .at(at)
+                .is_none_or(|c| c == self.dialect.symbol(maze, at) || c == self.dialect.path)
+        };
+        let own_marks = maze
+            .positions()
+            .filter(|&at| !is_known(at))
+            .filter_map(|at| block.at(at));
+        is_walled
+            || (own_marks.unique().count() <= 1 && is_known(maze.start()) && is_known(maze.goal()))
+    }
+
     /// Where in `line` the maze's `row` is.
     fn locate(&self, maze: &Maze, row: usize, line: &[char]) -> Option<usize> {
-        let (width, stride) = (self.width(), self.stride());
+        let (width, stride, wall) = (self.width(), self.stride(), self.dialect.wall);
         let last_offset = line.len().checked_sub(width)?;
         if self.lenient && row > 0 {
             let offset = line.iter().take_while(|c| c.is_whitespace()).count();
-            let symbols = line.iter().filter(|c| "#.o*+".contains(**c)).count();
+            let symbols = line.iter().filter(|&&c| is_symbol(self.dialect, c)).count();
             return (offset == last_offset && symbols >= 2).then_some(offset);
         }
+        let is_gap = |shown: &[char]| {
+            let same = |(a, b): (&char, &char)| a == b || (a.is_whitespace() && b.is_whitespace());
+            shown.iter().zip(&self.gap).all(same)
+        };
         let fits = |offset: usize| {
-            let shown = &line[offset..offset + width];
-            let cells = self.cols.clone().zip(shown.iter().step_by(stride));
-            let mut gaps = shown.iter().skip(1).step_by(2).filter(|_| self.spaced);
-            cells
-                .into_iter()
-                .all(|(col, &c)| can_show(maze, Position::new(row, col), c))
-                && gaps.all(|c| c.is_whitespace())
+            let mut cells = self
+                .cols
+                .clone()
+                .zip(line[offset..offset + width].chunks(stride));
+            cells.all(|(col, cell)| {
+                self.can_show(maze, Position::new(row, col), cell[0]) && is_gap(&cell[1..])
+            })
         };
         // More wall on either side means a wider picture, unless the next one begins there.
         let stands_alone = |offset: usize| {
-            let wall_before = offset >= stride && line[offset - stride] == WALL;
-            let wall_after = line.get(offset + width - 1 + stride) == Some(&WALL);
+            let wall_before = offset >= stride && line[offset - stride] == wall;
+            let wall_after = line.get(offset + width - 1 + stride) == Some(&wall);
             let next_follows = row + 1 == self.rows.end && last_offset - offset >= width;
             !wall_before && (!wall_after || next_follows)
         };
-        (0..=last_offset).find(|&offset| stands_alone(offset) && fits(offset))
+        // A line that is nothing but the row is the likeliest, and a number before it is not a cell.
+        let indent = line.iter().take_while(|c| c.is_whitespace()).count();
+        let offsets = [last_offset]
+            .into_iter()
+            .filter(|&it| it == indent)
+            .chain(0..=last_offset);
+        offsets
+            .into_iter()
+            .find(|&offset| stands_alone(offset) && fits(offset))
+    }
+
+    /// Whether `c` could be the cell `at` in some picture: a path may cross an inner wall.
+    fn can_show(&self, maze: &Maze, at: Position, c: char) -> bool {
+        let Dialect { wall, path, .. } = *self.dialect;
+        let inner =
+            (1..maze.rows() - 1).contains(&at.row) && (1..maze.cols() - 1).contains(&at.col);
+        if maze.is_open(at) {
+            c != wall
+        } else {
+            c == wall || (c == path && inner)
+        }
     }
 }
 
-/// Whether `c` could be the cell `at` in some picture of `maze`: a path may cross an inner wall.
-fn can_show(maze: &Maze, at: Position, c: char) -> bool {
-    let inner = (1..maze.rows() - 1).contains(&at.row) && (1..maze.cols() - 1).contains(&at.col);
-    if maze.is_open(at) {
-        c != WALL
-    } else {
-        c == WALL || (c == PATH && inner)
-    }
+pub fn is_symbol(dialect: &Dialect, c: char) -> bool {
+    [
+        dialect.wall,
+        dialect.open,
+        dialect.start,
+        dialect.goal,
+        dialect.path,
+    ]
+    .contains(&c)
 }

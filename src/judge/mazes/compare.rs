@@ -3,23 +3,84 @@
 use std::collections::HashSet;
 
 use mazegrade::search::Mark;
-use mazegrade::{Maze, Position};
+use mazegrade::{AgendaKind, Dialect, Maze, Position};
 
 use super::answer::{Answer, Claim, Flaw};
 use super::route;
-use crate::course::assignment::Search;
-use crate::result::{Credit, Evidence, Symptom};
+use crate::course::assignment::{Accept, PathForm, Search};
+use crate::course::{Assignment, Mode};
+use crate::result::{Cause, Credit, Evidence, Symptom};
 
 /// The largest maze that a report draws.
 const MAX_DRAWN: usize = 48;
 
-/// What is wrong with `answer`, given the answers that the handout allows.
-pub fn flaw(search: &Search, maze: &Maze, allowed: &[Answer], answer: &Answer) -> Option<Flaw> {
+/// What is wrong with `answer`, given those that the assignment's own search gives.
+pub fn flaw(
+    assignment: &Assignment,
+    maze: &Maze,
+    agenda: Mode,
+    allowed: &[Answer],
+    answer: &Answer,
+) -> Option<Flaw> {
     let right = nearest(allowed, answer);
-    match search {
-        Search::Backtracking(_) => listed_flaw(maze, right, answer),
-        Search::Agenda(_) => pictured_flaw(maze, right, answer),
+    let flaw = match assignment.path_form {
+        PathForm::List => listed_flaw(assignment, maze, right, answer)?,
+        PathForm::Picture => pictured_flaw(&assignment.dialect, maze, right, answer)?,
+    };
+    let has_a_real_path = matches!(
+        flaw.cause,
+        Cause::Symptom(Symptom::OtherPath | Symptom::WrongMark)
+    );
+    if assignment.accept == Accept::Specified || !has_a_real_path {
+        return Some(flaw);
     }
+    // Any path will do, and so will any dead ends, but a picture beside a list must agree with it.
+    let backtracks = matches!(assignment.search, Search::Backtracking(_));
+    if let (true, Some(marks)) = (backtracks, &answer.marks) {
+        let listed: HashSet<&Position> = answer.path.iter().flatten().collect();
+        let mut cells = maze.positions().zip(marks);
+        if let Some((at, _)) = cells
+            .find(|(at, mark)| mark.is_some_and(|it| (it == Mark::OnPath) != listed.contains(at)))
+        {
+            let message =
+                format!("printMaze and printPath disagree on whether {at} is on the path");
+            return Some(Flaw::new(Symptom::WrongMark, Credit::Presentation, message));
+        }
+    }
+    let cells = answer
+        .path
+        .as_ref()
+        .map_or(answer.path_length() + 2, Vec::len);
+    let fewest = 1 + maze.distances()[maze.index(maze.goal())]? as usize;
+    let must_be_shortest =
+        assignment.accept == Accept::Shortest && agenda != Some(AgendaKind::Stack);
+    (must_be_shortest && cells > fewest).then(|| Flaw {
+        message: format!(
+            "the path is valid, but has {} moves, and {} are enough",
+            cells - 1,
+            fewest - 1
+        ),
+        ..flaw
+    })
+}
+
+/// Whether the whole answer that a model of a program gives would pass.
+pub fn is_right(
+    assignment: &Assignment,
+    maze: &Maze,
+    agenda: Mode,
+    allowed: &[Answer],
+    answer: &Answer,
+) -> bool {
+    let mut shown = answer.clone();
+    if assignment.path_form == PathForm::Picture {
+        shown.path = None;
+    } else if let Search::Agenda(_) = assignment.search {
+        shown.marks = None;
+    }
+    allowed.iter().any(|right| shown.agrees_with(right))
+        || (assignment.accept != Accept::Specified
+            && flaw(assignment, maze, agenda, allowed, &shown).is_none())
 }
 
 /// The allowed answer that `answer` has most in common with.
@@ -69,7 +130,14 @@ fn first_wrong_mark(
 }
 
 /// For a program that lists its path.
-fn listed_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
+fn listed_flaw(
+    assignment: &Assignment,
+    maze: &Maze,
+    right: &Answer,
+    answer: &Answer,
+) -> Option<Flaw> {
+    let dialect = &assignment.dialect;
+    let by_agenda = matches!(assignment.search, Search::Agenda(_));
     // The right marks show that the search is right, and leave only the stack or the printing.
     let searched_right =
         answer.marks.is_some() && answer.has_marks_of(right) && right.path.is_some();
@@ -79,6 +147,17 @@ fn listed_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
         Credit::Nothing
     };
     let unanswered = match answer.claim {
+        Claim::Nothing if by_agenda => {
+            Some("the program prints neither a path nor that there is none")
+        }
+        Claim::Path
+            if by_agenda
+                && right.path.is_some()
+                && answer.path.is_none()
+                && answer.marks.is_none() =>
+        {
+            Some("the cells of the path are not listed")
+        }
         Claim::NotSolved => {
             Some("after solve, printPath still says that the maze has not been solved")
         }
@@ -109,10 +188,10 @@ fn listed_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
     }
     let (at, found, wanted) = first_wrong_mark(maze, right, answer)?;
     let symbol = |mark: Mark| match mark {
-        Mark::OnPath => 'o',
-        Mark::DeadEnd => '.',
-        Mark::Clear if maze.is_open(at) => ' ',
-        Mark::Clear => '+',
+        Mark::OnPath => dialect.path,
+        Mark::DeadEnd => dialect.dead_end,
+        Mark::Clear if maze.is_open(at) => dialect.open,
+        Mark::Clear => dialect.wall,
     };
     let message = format!(
         "printPath has the right answer, but printMaze shows '{}' at {at}, where '{}' belongs",
@@ -123,7 +202,7 @@ fn listed_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
 }
 
 /// For a program that marks its path in a picture.
-fn pictured_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
+fn pictured_flaw(dialect: &Dialect, maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
     let wrong =
         |symptom: Symptom, message: &str| Some(Flaw::new(symptom, Credit::Nothing, message));
     if matches!(answer.claim, Claim::Path | Claim::NoPath) && answer.claim != right.claim {
@@ -134,10 +213,10 @@ fn pictured_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
             Symptom::NoPicture,
             "the solved maze is not printed, row for row",
         ),
-        (Some(path), Some(_)) => wrong_picture(maze, path, right, answer),
+        (Some(path), Some(_)) => wrong_picture(dialect, maze, path, right, answer),
         (None, _) if answer.marks_a_path() => wrong(
             Symptom::MarksWithoutPath,
-            "this maze has no path, but cells are marked with +",
+            "this maze has no path, but cells are marked as on one",
         ),
         (None, _) if answer.claim != Claim::NoPath => wrong(
             Symptom::NoAnswer,
@@ -147,13 +226,19 @@ fn pictured_flaw(maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
     }
 }
 
-fn wrong_picture(maze: &Maze, path: &[Position], right: &Answer, answer: &Answer) -> Option<Flaw> {
+fn wrong_picture(
+    dialect: &Dialect,
+    maze: &Maze,
+    path: &[Position],
+    right: &Answer,
+    answer: &Answer,
+) -> Option<Flaw> {
     let (at, found, _) = first_wrong_mark(maze, right, answer)?;
-    let unmarked = if maze.is_open(at) { '.' } else { '#' };
+    let unmarked = dialect.symbol(maze, at);
     let (found, wanted) = if found == Mark::OnPath {
-        ('+', unmarked)
+        (dialect.path, unmarked)
     } else {
-        (unmarked, '+')
+        (unmarked, dialect.path)
     };
     let first_wrong =
         format!("the first wrong cell is {at}, which shows '{found}' and should show '{wanted}'");
@@ -182,7 +267,7 @@ fn wrong_picture(maze: &Maze, path: &[Position], right: &Answer, answer: &Answer
     } else if cells.is_empty() {
         (
             Symptom::Unmarked,
-            "no cell of the path is marked with +".to_owned(),
+            format!("no cell of the path is marked with {}", dialect.path),
         )
     } else if over_marks.is_some_and(|marks| marks.is_solvable()) {
         (

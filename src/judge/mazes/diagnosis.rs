@@ -8,13 +8,14 @@ use super::fitting::{self, Answered};
 use super::habits::{self, Habit};
 use super::models::{self, Mistake, MistakeModel};
 use super::{MAX_SMALL_CELLS, Run, compare, exposure};
-use crate::course::assignment::Search;
+use crate::course::Assignment;
+use crate::course::assignment::PathForm;
 use crate::result::{Cause, Credit, FindingId, Symptom, Verdict};
 
 /// What a program does wrong on all mazes alike.
 #[derive(Debug)]
-pub struct Diagnosis {
-    search: Search,
+pub struct Diagnosis<'a> {
+    assignment: &'a Assignment,
     /// Whether it marks too many cells on maze after maze, though no model says just which.
     marks_too_many: bool,
     /// The most rows and columns that it copes with, if it goes wrong on all larger mazes alone.
@@ -83,11 +84,11 @@ impl Account {
     }
 }
 
-impl Diagnosis {
-    pub fn of(search: &Search, runs: &[&Run<'_>]) -> Self {
-        let habits = habits::of(runs, matches!(search, Search::Backtracking(_)));
+impl<'a> Diagnosis<'a> {
+    pub fn of(assignment: &'a Assignment, runs: &[&Run<'_>]) -> Self {
+        let habits = habits::of(runs, assignment.path_form == PathForm::List);
         let mut diagnosis = Self {
-            search: *search,
+            assignment,
             marks_too_many: false,
             capacity: None,
             habits,
@@ -111,7 +112,7 @@ impl Diagnosis {
                 }
             }
         }
-        diagnosis.model = fitting::best_model(search, answered);
+        diagnosis.model = fitting::best_model(assignment, answered);
         let unexplained = runs
             .iter()
             .filter_map(|&run| Some((run, diagnosis.account(run).unexplained?)));
@@ -141,7 +142,7 @@ impl Diagnosis {
                 (FindingId::FixedSize, message)
             }
             _ if self.marks_too_many && shows_explored_cells(flaw) => {
-                let message = "Most likely the cells that the search visits are marked with +, and not only \
+                let message = "Most likely the cells that the search visits are marked, and not only \
                 those of the path. Record where each cell was reached from, and mark only those on the way back from the goal.";
                 (FindingId::ExploredAsPath, message.to_owned())
             }
@@ -188,8 +189,15 @@ impl Diagnosis {
         let (mended, shown) = self.without_habits(run, reading);
         account.named.extend(shown.into_iter().map(named));
         let maze = &run.case.maze;
-        if let Some(flaw) = compare::flaw(&self.search, maze, &run.allowed, &mended.answer) {
-            let mistakes = self.mistakes_in(run, &mended);
+        if let Some(flaw) = compare::flaw(
+            self.assignment,
+            maze,
+            run.case.agenda,
+            &run.allowed,
+            &mended.answer,
+        ) {
+            let mut mistakes = self.mistakes_in(run, &mended);
+            mistakes.retain(|it| !models::is_free(self.assignment, it.id));
             if maze.start() == maze.goal() {
                 let message = "solve never checks whether the start is already the finish, which \
                                is the first step of the handout's algorithm.";
@@ -281,7 +289,7 @@ fn capacity(runs: &[&Run<'_>], unexplained: &[(&Run<'_>, Flaw)]) -> Option<(usiz
 
 /// The named mistakes that would fail some of `runs`, and only ones whose `accounts` leave
 /// something unexplained.
-pub fn outdone(search: &Search, runs: &[Run<'_>], accounts: &[Account]) -> Vec<FindingId> {
+pub fn outdone(assignment: &Assignment, runs: &[Run<'_>], accounts: &[Account]) -> Vec<FindingId> {
     let mut outdone = Vec::new();
     if accounts.iter().all(|account| account.unexplained.is_none()) {
         return outdone;
@@ -302,7 +310,7 @@ pub fn outdone(search: &Search, runs: &[Run<'_>], accounts: &[Account]) -> Vec<F
         }
         fails_any
     };
-    for mistake in exposure::modelled(search) {
+    for mistake in exposure::modelled(assignment) {
         let would_fail = |run: &Run<'_>| {
             run.case.maze.cells() <= MAX_SMALL_CELLS
                 && mistake.fails(&run.case.maze, run.case.agenda)

@@ -2,14 +2,15 @@
 
 use mazegrade::{Maze, Position};
 
+use super::compare;
 use super::habits::Habit;
 use super::models::{self, Mistake};
-use crate::course::Mode;
-use crate::course::assignment::Search;
+use crate::course::assignment::{PathForm, Search};
+use crate::course::{Assignment, Mode};
 use crate::result::FindingId;
 
-pub struct Modelled {
-    search: Search,
+pub struct Modelled<'a> {
+    assignment: &'a Assignment,
     kind: Kind,
 }
 
@@ -20,27 +21,25 @@ enum Kind {
 }
 
 /// The mistakes that only some mazes with a path would show.
-pub fn modelled(search: &Search) -> Vec<Modelled> {
-    let mut kinds: Vec<Kind> = models::mistakes(search)
-        .into_iter()
-        .flatten()
-        .map(Kind::InTheSearch)
-        .collect();
-    if let Search::Backtracking(_) = search {
+pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
+    let search = &assignment.search;
+    let mut mistakes = models::mistakes(assignment).concat();
+    mistakes.retain(|mistake| !models::is_free(assignment, mistake.id));
+    let mut kinds: Vec<Kind> = mistakes.into_iter().map(Kind::InTheSearch).collect();
+    if assignment.path_form == PathForm::List {
         kinds.push(Kind::InTheListing(Habit::PathReversed));
         kinds.push(Kind::InTheListing(Habit::RowColumnSwapped));
+    }
+    if let Search::Backtracking(_) = search {
         kinds.push(Kind::PathConsumed);
     }
     kinds
         .into_iter()
-        .map(|kind| Modelled {
-            search: *search,
-            kind,
-        })
+        .map(|kind| Modelled { assignment, kind })
         .collect()
 }
 
-impl Modelled {
+impl Modelled<'_> {
     pub fn id(&self) -> FindingId {
         match &self.kind {
             Kind::InTheSearch(mistake) => mistake.id,
@@ -58,15 +57,17 @@ impl Modelled {
     }
 
     pub fn fails(&self, maze: &Maze, agenda: Mode) -> bool {
-        let allowed = models::allowed_answers(&self.search, maze, agenda);
+        let allowed = models::allowed_answers(&self.assignment.search, maze, agenda);
         let path = allowed[0].path.as_deref().unwrap_or_default();
         match &self.kind {
-            Kind::InTheSearch(mistake) => {
-                models::readings(&self.search).into_iter().all(|reading| {
+            Kind::InTheSearch(mistake) => models::readings(&self.assignment.search)
+                .into_iter()
+                .all(|reading| {
                     let answer = models::answer(reading, &[mistake], maze, agenda);
-                    answer.is_none_or(|answer| !allowed.contains(&answer))
-                })
-            }
+                    answer.is_none_or(|answer| {
+                        !compare::is_right(self.assignment, maze, agenda, &allowed, &answer)
+                    })
+                }),
             Kind::InTheListing(Habit::RowColumnSwapped) => {
                 path.iter().any(|&at| at != Position::new(at.col, at.row))
             }

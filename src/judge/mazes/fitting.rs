@@ -6,9 +6,10 @@ use itertools::Itertools;
 use mazegrade::Maze;
 
 use super::answer::Answer;
+use super::compare;
 use super::models::{self, Mistake, MistakeModel};
-use crate::course::Mode;
-use crate::course::assignment::Search;
+use crate::course::assignment::{Accept, Search};
+use crate::course::{Assignment, Mode};
 
 /// With more mistakes in one model, a match would say little.
 const MAX_MISTAKES: usize = 3;
@@ -24,10 +25,8 @@ pub struct Answered<'a> {
 }
 
 impl Answered<'_> {
-    fn is_right(&self) -> bool {
-        self.allowed
-            .iter()
-            .any(|right| self.answer.agrees_with(right))
+    fn would_pass(&self, assignment: &Assignment, answer: &Answer) -> bool {
+        compare::is_right(assignment, self.maze, self.agenda, self.allowed, answer)
     }
 }
 
@@ -39,7 +38,12 @@ struct Fit {
 }
 
 /// `None` if the runs speak against the model.
-fn fit(reading: Search, mistakes: &[&Mistake], runs: &[(Answered<'_>, bool)]) -> Option<Fit> {
+fn fit(
+    assignment: &Assignment,
+    reading: Search,
+    mistakes: &[&Mistake],
+    runs: &[(Answered<'_>, bool)],
+) -> Option<Fit> {
     let mut reproduced: HashSet<&Maze> = HashSet::new();
     let (mut misses, mut odd) = (0, 0);
     for (run, is_right) in runs {
@@ -48,9 +52,9 @@ fn fit(reading: Search, mistakes: &[&Mistake], runs: &[(Answered<'_>, bool)]) ->
             if !is_right {
                 reproduced.insert(run.maze);
             }
-        } else if run.allowed.contains(&foretold) {
+        } else if run.would_pass(assignment, &foretold) {
             // Something else is wrong there, or the program reads the handout the other way.
-            odd += 1;
+            odd += usize::from(!is_right);
         } else if *is_right || misses == MAX_MISSES {
             return None;
         } else {
@@ -68,11 +72,11 @@ fn fit(reading: Search, mistakes: &[&Mistake], runs: &[(Answered<'_>, bool)]) ->
 ///
 /// If equally good models disagree on the kinds of mistake, there is none. If they differ in
 /// detail, the message gives each.
-pub fn best_model(search: &Search, runs: Vec<Answered<'_>>) -> Option<MistakeModel> {
+pub fn best_model(assignment: &Assignment, runs: Vec<Answered<'_>>) -> Option<MistakeModel> {
     let mut runs: Vec<(Answered<'_>, bool)> = runs
         .into_iter()
         .map(|run| {
-            let is_right = run.is_right();
+            let is_right = run.would_pass(assignment, &run.answer);
             (run, is_right)
         })
         .collect();
@@ -82,14 +86,14 @@ pub fn best_model(search: &Search, runs: Vec<Answered<'_>>) -> Option<MistakeMod
     // Most models fall at one of the first runs tried, so those are small.
     runs.sort_by_key(|(run, _)| run.maze.cells());
 
-    let aspects = models::mistakes(search);
+    let aspects = models::mistakes(assignment);
     let mut best: Option<(Fit, Vec<MistakeModel>)> = None;
     for count in 1..=MAX_MISTAKES {
         let mut fitting: Vec<(Fit, MistakeModel)> = Vec::new();
         for chosen in aspects.iter().combinations(count) {
             for mistakes in chosen.into_iter().multi_cartesian_product() {
-                for reading in models::readings(search) {
-                    if let Some(fit) = fit(reading, &mistakes, &runs) {
+                for reading in models::readings(&assignment.search) {
+                    if let Some(fit) = fit(assignment, reading, &mistakes, &runs) {
                         let mistakes = mistakes.iter().copied().cloned().collect();
                         fitting.push((fit, MistakeModel { reading, mistakes }));
                     }
@@ -113,7 +117,20 @@ pub fn best_model(search: &Search, runs: Vec<Answered<'_>>) -> Option<MistakeMod
             break;
         }
     }
-    agreed(&best?.1)
+    // Where any order will do, the order is part of the model, but no part of the mistake.
+    let charged = |model: &MistakeModel| {
+        model
+            .mistakes
+            .iter()
+            .map(|it| it.id)
+            .filter(|&id| !models::is_free(assignment, id))
+            .collect_vec()
+    };
+    let mut rivals = best?.1;
+    if assignment.accept != Accept::Specified && rivals.iter().map(charged).all_equal() {
+        rivals.truncate(1);
+    }
+    agreed(&rivals)
 }
 
 fn agreed(rivals: &[MistakeModel]) -> Option<MistakeModel> {

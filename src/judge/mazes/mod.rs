@@ -4,6 +4,7 @@
 //! are undone, a model of the search is fitted to what is left, and the rest is unexplained.
 
 pub mod answer;
+pub mod blessed;
 mod blocks;
 mod compare;
 pub mod diagnosis;
@@ -11,6 +12,8 @@ mod english;
 pub mod exposure;
 mod fitting;
 mod habits;
+pub mod keys;
+mod listing;
 pub mod models;
 pub mod pictures;
 pub mod route;
@@ -24,7 +27,7 @@ use mazegrade::{AgendaKind, Maze, cmsc341};
 
 use super::diff::diff;
 use super::ending::{abnormal_exit, before_uncaught, opens_a_window};
-use crate::course::assignment::Search;
+use crate::course::assignment::{Accept, PathForm, Search};
 use crate::course::{Assignment, Case, Mode};
 use crate::result::observation::{Ending, Observation};
 use crate::result::{Evidence, FindingId, Symptom, Verdict};
@@ -109,16 +112,22 @@ impl<'a> MazeJudge<'a> {
             ));
         }
         if let Search::Backtracking(_) = self.assignment.search {
-            self.usual_lines = UsualLines::learn(&probes[0], &seen[0].stdout);
+            self.usual_lines = UsualLines::learn(self.assignment, &probes[0], &seen[0].stdout);
             return;
         }
-        let [solvable, unsolvable] =
-            [0, 1].map(|it| Output::read(&probes[it], &before_uncaught(seen[it].clone())));
+        let [solvable, unsolvable] = [0, 1].map(|it| {
+            Output::read(
+                self.assignment,
+                &probes[it],
+                &before_uncaught(seen[it].clone()),
+            )
+        });
         if solvable.has_unread_drawing(&probes[0]) {
             self.unreadable = Some(("the program draws the maze in symbols of its own", printed));
         }
         if abnormal_exit(&seen[0]).is_none() {
-            self.wordings[slot(agenda)] = Wording::learn(&solvable.prose, &unsolvable.prose);
+            self.wordings[slot(agenda)] =
+                Wording::learn(&self.assignment.words, &solvable.prose, &unsolvable.prose);
         }
     }
 
@@ -129,9 +138,11 @@ impl<'a> MazeJudge<'a> {
 
     pub fn read(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Reading {
         match self.assignment.search {
-            Search::Backtracking(_) => transcript::read(maze, &self.usual_lines, &seen.stdout),
+            Search::Backtracking(_) => {
+                transcript::read(self.assignment, maze, &self.usual_lines, &seen.stdout)
+            }
             Search::Agenda(_) => {
-                pictures::read(maze, maze.is_solvable(), &self.wordings[slot(agenda)], seen)
+                pictures::read(self.assignment, maze, &self.wordings[slot(agenda)], seen)
             }
         }
     }
@@ -178,8 +189,16 @@ impl<'a> MazeJudge<'a> {
                 "the program ends by opening a window, which fails where there is no screen";
             reading.add(Flaw::cosmetic(FindingId::ClosingDialog, message));
         }
-        let wrong_answer = compare::flaw(search, &case.maze, &allowed, &reading.answer);
-        if self.exact && wrong_answer.is_none() && reading.flaws.is_empty() {
+        let wrong_answer = compare::flaw(
+            self.assignment,
+            &case.maze,
+            case.agenda,
+            &allowed,
+            &reading.answer,
+        );
+        // A course's own text comes from its model, which is not run on the mazes that we make.
+        let has_text = !case.generated || !self.assignment.is_own;
+        if self.exact && has_text && wrong_answer.is_none() && reading.flaws.is_empty() {
             let message = "the answer is right, but the rubric asks for the exact text";
             reading.add(Flaw::cosmetic(FindingId::Inexact, message));
         }
@@ -212,6 +231,9 @@ impl<'a> MazeJudge<'a> {
         };
         match self.assignment.search {
             Search::Backtracking(_) => reading.claim_before = Claim::NotSolved,
+            Search::Agenda(_) if self.assignment.path_form == PathForm::List => {
+                reading.answer.marks = None
+            }
             Search::Agenda(_) => reading.answer.path = None,
         }
         reading
@@ -228,37 +250,57 @@ impl<'a> MazeJudge<'a> {
     ) -> Evidence {
         let nearest = compare::nearest(allowed, &reading.answer);
         let index = allowed.iter().position(|it| it == nearest).unwrap_or(0);
-        let maze = &case.maze;
+        let (maze, dialect) = (&case.maze, &self.assignment.dialect);
         match (
             models::readings(&self.assignment.search)[index],
             &reading.picture,
         ) {
-            (Search::Backtracking(rules), _) if !self.exact => {
-                let expected = mazegrade::cs367::transcript_by(maze, &rules);
+            (search @ Search::Backtracking(_), _) if !self.exact => {
+                let expected = self.assignment.expected_of(&search, maze, None);
                 diff(
-                    &transcript::conceding(maze, &expected, &seen.stdout),
+                    &transcript::conceding(dialect, maze, &expected, &seen.stdout),
                     &seen.stdout,
                 )
             }
             (Search::Agenda(_), Some(picture)) if only_picture => {
-                let solved = cmsc341::render(maze, nearest.path.as_deref().unwrap_or_default());
+                let solved =
+                    cmsc341::render_in(dialect, maze, nearest.path.as_deref().unwrap_or_default());
                 diff(solved.split_once('\n').unwrap_or_default().1, picture)
             }
             _ => diff(case.expected.as_deref().unwrap_or_default(), &seen.stdout),
         }
     }
 
+    /// Whether `seen` shows a right path, or none where there is none, whatever its words.
+    pub fn shows_right_path(&self, case: &Case, seen: &Observation) -> bool {
+        let allowed = models::allowed_answers(&self.assignment.search, &case.maze, case.agenda);
+        let mut answer = self.read(&case.maze, case.agenda, seen).answer;
+        if answer.claim == Claim::Nothing && allowed[0].path.is_none() {
+            answer.claim = Claim::NoPath;
+        }
+        compare::flaw(self.assignment, &case.maze, case.agenda, &allowed, &answer).is_none()
+    }
+
     /// Confirms the answer in `text` without using the reference's search.
     pub fn verify(&self, maze: &Maze, agenda: Mode, text: &str) -> Result<(), String> {
         let answer = self.read(maze, agenda, &Observation::printed(text)).answer;
+        let shows_a_path = answer.marks_a_path();
         let mut path = answer.path;
-        if let (None, Claim::Path, Some(marks)) = (&path, answer.claim, &answer.marks) {
+        if let (None, Some(marks)) = (&path, &answer.marks)
+            && (answer.claim == Claim::Path || shows_a_path)
+        {
             let marked = maze
                 .positions()
                 .filter(|&at| marks[maze.index(at)] == Some(Mark::OnPath));
             path =
                 Some(route::thread(maze, &marked.collect()).ok_or("the marks do not form a path")?);
         }
-        route::verify(maze, path.as_deref(), agenda == Some(AgendaKind::Queue))
+        let by_queue = matches!(self.assignment.search, Search::Agenda(_))
+            && agenda != Some(AgendaKind::Stack);
+        route::verify(
+            maze,
+            path.as_deref(),
+            by_queue && self.assignment.accept != Accept::Any,
+        )
     }
 }

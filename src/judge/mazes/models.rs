@@ -7,8 +7,8 @@ use mazegrade::search::{AgendaRules, BacktrackingRules, Mark, Marking, Parent};
 use mazegrade::{AgendaKind, Direction, Maze};
 
 use super::answer::{Answer, Claim};
-use crate::course::Mode;
-use crate::course::assignment::Search;
+use crate::course::assignment::{Accept, PathForm, Search};
+use crate::course::{Assignment, Mode};
 use crate::result::FindingId;
 
 /// The goDir methods, in the order of [`BacktrackingRules::onward`].
@@ -75,7 +75,24 @@ pub fn readings(search: &Search) -> Vec<Search> {
             };
             vec![reading(true), reading(false)]
         }
-        Search::Agenda(_) => vec![*search],
+        Search::Agenda(AgendaRules {
+            marking: Marking::OnAdding,
+            ..
+        }) => vec![*search],
+        // A handout that marks on removal seldom says which way in a cell then remembers.
+        Search::Agenda(rules) => {
+            let marking = |(parent, skips_repeats)| Marking::OnRemoval {
+                parent,
+                skips_repeats,
+            };
+            let markings = [rules.marking]
+                .into_iter()
+                .chain(ON_REMOVAL.map(marking))
+                .unique();
+            markings
+                .map(|marking| Search::Agenda(AgendaRules { marking, ..rules }))
+                .collect()
+        }
     }
 }
 
@@ -94,7 +111,7 @@ pub fn answer(
     maze: &Maze,
     asked: Mode,
 ) -> Option<Answer> {
-    let mut agenda = asked.unwrap_or(Stack);
+    let mut agenda = asked.unwrap_or(Queue);
     let mut drawn = Drawn::Path;
     for mistake in mistakes {
         match (mistake.change, &mut search) {
@@ -178,18 +195,33 @@ impl MistakeModel {
     }
 }
 
-/// The mistakes that can be made in `search`, by aspect. A program makes at most one of each.
-pub fn mistakes(search: &Search) -> Vec<Vec<Mistake>> {
-    match search {
-        Search::Agenda(rules) => {
-            vec![
-                neighbour_orders(rules),
-                markings(),
-                agenda_choices(),
-                explored_cells(),
-            ]
-        }
-        Search::Backtracking(rules) => vec![turn_orders(rules), dead_ends()],
+/// The mistakes that can be made in the search, by aspect. A program makes at most one of each.
+pub fn mistakes(assignment: &Assignment) -> Vec<Vec<Mistake>> {
+    let asker = assignment.asker();
+    let rules = match &assignment.search {
+        Search::Backtracking(rules) => return vec![turn_orders(rules, asker), dead_ends()],
+        Search::Agenda(rules) => rules,
+    };
+    let mut aspects = vec![
+        neighbour_orders(rules, asker),
+        markings(rules, assignment.is_own),
+    ];
+    if assignment.agenda_words.is_some() {
+        aspects.push(agenda_choices());
+    }
+    if assignment.path_form == PathForm::Picture {
+        aspects.push(explored_cells(assignment.dialect.path));
+    }
+    aspects
+}
+
+/// Whether `id` is no mistake in `assignment`, since it only leads to another path that will do.
+pub fn is_free(assignment: &Assignment, id: FindingId) -> bool {
+    use FindingId::{AgendasSwapped, MarkOnAdding, MarkOnRemoval, OneAgenda, SearchOrder};
+    match id {
+        SearchOrder | MarkOnRemoval | MarkOnAdding => assignment.accept != Accept::Specified,
+        AgendasSwapped | OneAgenda => assignment.accept == Accept::Any,
+        _ => false,
     }
 }
 
@@ -202,7 +234,7 @@ fn mistake(id: FindingId, change: Change, message: impl Into<String>) -> Mistake
 }
 
 /// "north, west, east".
-fn spell(order: &[Direction]) -> String {
+pub fn spell(order: &[Direction]) -> String {
     order
         .iter()
         .map(|direction| format!("{direction:?}").to_lowercase())
@@ -215,10 +247,10 @@ fn orders<const N: usize>(directions: [Direction; N]) -> impl Iterator<Item = [D
     all.map(|order| order.try_into().expect("a permutation has them all"))
 }
 
-fn neighbour_orders(rules: &AgendaRules) -> Vec<Mistake> {
+fn neighbour_orders(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
     let wrong = |order: [Direction; 4]| {
         let message = format!(
-            "Neighbours are added in the order {}. The handout asks for {}.",
+            "Neighbours are added in the order {}. {asker} asks for {}.",
             spell(&order),
             spell(&rules.order)
         );
@@ -227,9 +259,25 @@ fn neighbour_orders(rules: &AgendaRules) -> Vec<Mistake> {
     orders(rules.order).skip(1).map(wrong).collect()
 }
 
-fn markings() -> Vec<Mistake> {
-    let message = "Cells are marked as visited when they come off the agenda, as in the handout's \
-                   earlier algorithm, so one can be added twice. Mark each cell when you add it.";
+fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
+    if rules.marking != Marking::OnAdding {
+        let message = "Cells are marked as visited when they are added to the agenda. This assignment \
+                       asks you to mark each when it comes off.";
+        return vec![mistake(
+            FindingId::MarkOnAdding,
+            Change::Marking(Marking::OnAdding),
+            message,
+        )];
+    }
+    let source = if is_own {
+        ""
+    } else {
+        " as in the handout's earlier algorithm,"
+    };
+    let message = &format!(
+        "Cells are marked as visited when they come off the agenda,{source} so one can be added \
+         twice. Mark each cell when you add it."
+    );
     let late = |(parent, skips_repeats): (Parent, bool)| {
         let marking = Marking::OnRemoval {
             parent,
@@ -256,14 +304,16 @@ fn agenda_choices() -> Vec<Mistake> {
     vec![swapped, always(Stack), always(Queue)]
 }
 
-fn explored_cells() -> Vec<Mistake> {
-    let message = "Every cell that the search visits is marked with +. Record where each cell was \
-                   reached from, and mark only those on the way back from the goal.";
+fn explored_cells(mark: char) -> Vec<Mistake> {
+    let message = &format!(
+        "Every cell that the search visits is marked with {mark}. Record where each cell was \
+         reached from, and mark only those on the way back from the goal."
+    );
     let drawing = |drawn| mistake(FindingId::ExploredAsPath, Change::Drawn(drawn), message);
     vec![drawing(Drawn::Removed), drawing(Drawn::Added)]
 }
 
-fn turn_orders(right: &BacktrackingRules) -> Vec<Mistake> {
+fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     let mut add = |from_start, onward, message: String| {
         mistakes.push(mistake(
@@ -274,7 +324,7 @@ fn turn_orders(right: &BacktrackingRules) -> Vec<Mistake> {
     };
     let tries = |method: &str, wrong: &[Direction], right: &[Direction]| {
         format!(
-            "{method} tries {}. The handout asks for {}.",
+            "{method} tries {}. {asker} asks for {}.",
             spell(wrong),
             spell(right)
         )
@@ -298,9 +348,13 @@ fn turn_orders(right: &BacktrackingRules) -> Vec<Mistake> {
         }
     }
 
+    let [turn, other_turn] = match right.onward[North as usize][1] {
+        West => ["counter-clockwise", "clockwise"],
+        _ => ["clockwise", "counter-clockwise"],
+    };
     let rule = format!(
-        "The handout asks for {} from the start; after that straight on first, then the other \
-         directions counter-clockwise.",
+        "{asker} asks for {} from the start; after that straight on first, then the other \
+         directions {turn}.",
         spell(&right.from_start)
     );
     for fixed in orders(right.from_start) {
@@ -320,7 +374,7 @@ fn turn_orders(right: &BacktrackingRules) -> Vec<Mistake> {
     let [first, second, third, fourth] = right.from_start;
     for from_start in [right.from_start, [first, fourth, third, second]] {
         let message = format!(
-            "The search tries {} from the start, and after that turns clockwise. {rule}",
+            "The search tries {} from the start, and after that turns {other_turn}. {rule}",
             spell(&from_start)
         );
         add(from_start, mirrored, message);

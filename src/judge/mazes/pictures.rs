@@ -1,17 +1,18 @@
 //! Reads the output of a search by agenda for its three facts: the echo, the verdict and the path.
 
 use mazegrade::search::Mark;
-use mazegrade::{Maze, Position};
+use mazegrade::{Dialect, Maze};
 
 use super::answer::{Claim, Flaw, Reading};
-use super::blocks::{self, Block, Piece};
+use super::blocks::{self, Block, Piece, is_symbol};
+use super::listing;
 use super::squares::Squares;
 use super::wording::Wording;
+use crate::course::Assignment;
+use crate::course::assignment::PathForm;
 use crate::result::observation::Observation;
 use crate::result::{Credit, FindingId};
 use crate::text::{lines, pattern, without_colour};
-
-const PATH: char = '+';
 
 /// Output divided into pictures of the maze, and everything else.
 pub struct Output {
@@ -20,18 +21,22 @@ pub struct Output {
     pub prose: Vec<String>,
     /// The line before the first picture.
     header: Option<String>,
+    /// The cells that it lists, in an assignment that asks for a list.
+    path: Option<Vec<mazegrade::Position>>,
 }
 
 impl Output {
-    pub fn read(maze: &Maze, seen: &Observation) -> Self {
+    pub fn read(assignment: &Assignment, maze: &Maze, seen: &Observation) -> Self {
+        let dialect = &assignment.dialect;
         let mut output = Self {
             pictures: Vec::new(),
             prose: Vec::new(),
             header: None,
+            path: None,
         };
-        for piece in blocks::split(maze, &without_colour(&seen.stdout)) {
+        for piece in blocks::split(dialect, maze, &without_colour(&seen.stdout)) {
             match piece {
-                Piece::Picture(block) if is_banner(maze, &block) => {}
+                Piece::Picture(block) if is_banner(dialect, maze, &block) => {}
                 Piece::Picture(block) => {
                     if output.pictures.is_empty() {
                         output.header = output.prose.last().cloned();
@@ -40,13 +45,17 @@ impl Output {
                 }
                 Piece::Line(line) => {
                     let line = String::from_iter(line).trim().to_owned();
-                    let is_stray_row =
-                        line.starts_with('#') && line.chars().all(|c| "#.o*+ ".contains(c));
+                    let is_stray_row = line.starts_with(dialect.wall)
+                        && line.chars().count() > 3
+                        && line.chars().all(|c| is_symbol(dialect, c) || c == ' ');
                     if !is_stray_row {
                         output.prose.push(line);
                     }
                 }
             }
+        }
+        if assignment.path_form == PathForm::List {
+            output.path = listing::take_path(&mut output.prose);
         }
         let stderr = without_colour(&seen.stderr);
         output
@@ -66,40 +75,30 @@ impl Output {
             .iter()
             .filter(is_drawn)
             .filter(|line| Squares::read(line).squares.is_empty());
-        self.pictures.len() < 2 && drawn.count() >= maze.rows()
-    }
-}
-
-/// The symbol that the maze file has at `at`.
-fn symbol(maze: &Maze, at: Position) -> char {
-    if at == maze.start() {
-        'o'
-    } else if at == maze.goal() {
-        '*'
-    } else if maze.is_open(at) {
-        '.'
-    } else {
-        '#'
+        self.path.is_none() && self.pictures.len() < 2 && drawn.count() >= maze.rows()
     }
 }
 
 /// Whether `picture` is a title in a box of `#`, which happens to have the shape of the maze.
-fn is_banner(maze: &Maze, picture: &Block) -> bool {
+fn is_banner(dialect: &Dialect, maze: &Maze, picture: &Block) -> bool {
     let shows_its_ends = [maze.start(), maze.goal()].iter().all(|&at| {
         picture
             .at(at)
-            .is_none_or(|c| c == symbol(maze, at) || c == PATH)
+            .is_none_or(|c| c == dialect.symbol(maze, at) || c == dialect.path)
     });
-    let letters = on_open_cells(maze, picture)
+    let letters = on_open_cells(dialect, maze, picture)
         .into_iter()
         .filter(|c| c.is_alphanumeric());
     !shows_its_ends && letters.count() > 2
 }
 
 /// The symbols that `picture` has on the open cells between the start and the goal.
-fn on_open_cells(maze: &Maze, picture: &Block) -> Vec<char> {
+fn on_open_cells(dialect: &Dialect, maze: &Maze, picture: &Block) -> Vec<char> {
     let mut symbols: Vec<char> = Vec::new();
-    for at in maze.positions().filter(|&at| symbol(maze, at) == '.') {
+    for at in maze
+        .positions()
+        .filter(|&at| dialect.symbol(maze, at) == dialect.open)
+    {
         if let Some(c) = picture.at(at).filter(|c| !symbols.contains(c)) {
             symbols.push(c);
         }
@@ -107,48 +106,69 @@ fn on_open_cells(maze: &Maze, picture: &Block) -> Vec<char> {
     symbols
 }
 
-pub fn read(maze: &Maze, solvable: bool, wording: &Wording, seen: &Observation) -> Reading {
+pub fn read(
+    assignment: &Assignment,
+    maze: &Maze,
+    wording: &Wording,
+    seen: &Observation,
+) -> Reading {
     let Output {
         pictures,
         prose,
         header,
-    } = Output::read(maze, seen);
+        path,
+    } = Output::read(assignment, maze, seen);
+    let (dialect, solvable) = (&assignment.dialect, maze.is_solvable());
+    let lists = assignment.path_form == PathForm::List;
     let mut reading = Reading::default();
-    reading.answer.claim = wording.claim(&prose);
+    reading.answer.claim = wording.claim(&assignment.words, &prose);
+    if path.is_some() && reading.answer.claim == Claim::Nothing {
+        reading.answer.claim = Claim::Path;
+    }
+    reading.answer.path = path;
 
     let is_unmarked = |picture: &Block| {
-        let symbols = on_open_cells(maze, picture);
-        let has_plus = maze.positions().any(|at| picture.at(at) == Some(PATH));
+        let symbols = on_open_cells(dialect, maze, picture);
+        let has_plus = maze
+            .positions()
+            .any(|at| picture.at(at) == Some(dialect.path));
         // The only picture is the solved one if it has symbols of the student's own on it.
-        let own_marks = symbols.iter().any(|&c| !matches!(c, '.' | ' ' | '#'));
+        let own_marks = symbols
+            .iter()
+            .any(|&c| ![dialect.open, ' ', dialect.wall].contains(&c));
         !has_plus && (pictures.len() > 1 || !own_marks)
     };
     let echo = pictures.first().filter(|first| is_unmarked(first));
     let mut solved = pictures
         .last()
-        .filter(|_| pictures.len() > usize::from(echo.is_some()));
+        .filter(|_| !lists && pictures.len() > usize::from(echo.is_some()));
+    let echo = echo.filter(|_| assignment.echo || pictures.len() > 1);
+    if !assignment.echo && !lists {
+        solved = pictures.last();
+    }
     let nothing_to_mark = maze.neighbours(maze.start()).any(|at| at == maze.goal());
     match echo {
+        _ if !assignment.echo => {}
         // The one picture could be either.
-        Some(_) if solved.is_none() && nothing_to_mark => {
+        Some(_) if solved.is_none() && nothing_to_mark && !lists => {
             solved = echo;
             let message = "the maze is printed once, not both echoed and solved";
             reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
         }
-        Some(echo) => check_echo(maze, echo, header.as_deref(), &mut reading),
+        Some(echo) => check_echo(dialect, maze, echo, header.as_deref(), &mut reading),
         None => {
             let message = "the maze is not echoed before it is solved";
             reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
         }
     }
     for picture in echo.into_iter().chain(solved) {
-        check_shape(maze, solvable, picture, &mut reading);
+        check_shape(dialect, maze, solvable, picture, &mut reading);
     }
     if let Some(solved) = solved {
         let open = echo
-            .map(|echo| on_open_cells(maze, echo))
+            .map(|echo| on_open_cells(dialect, maze, echo))
             .unwrap_or_default();
-        read_marks(maze, solvable, solved, &open, &mut reading);
+        read_marks(dialect, maze, solvable, solved, &open, &mut reading);
         reading.picture = Some(solved.text.clone());
     }
     if reading.answer.claim == Claim::Both {
@@ -170,14 +190,22 @@ pub fn read(maze: &Maze, solvable: bool, wording: &Wording, seen: &Observation) 
     reading
 }
 
-fn check_echo(maze: &Maze, echo: &Block, header: Option<&str>, reading: &mut Reading) {
-    let redraws_open = matches!(on_open_cells(maze, echo)[..], [only] if only != '#');
+fn check_echo(
+    dialect: &Dialect,
+    maze: &Maze,
+    echo: &Block,
+    header: Option<&str>,
+    reading: &mut Reading,
+) {
+    let redraws_open =
+        matches!(on_open_cells(dialect, maze, echo)[..], [only] if only != dialect.wall);
     for at in maze.positions() {
-        let wanted = symbol(maze, at);
+        let wanted = dialect.symbol(maze, at);
         let Some(found) = echo.at(at).filter(|&found| found != wanted) else {
             continue;
         };
-        let is_own_symbol = !"#.o*".contains(found) && (wanted != '.' || redraws_open);
+        let is_own_symbol = (!is_symbol(dialect, found) || found == dialect.path)
+            && (wanted != dialect.open || redraws_open);
         let id = if is_own_symbol {
             FindingId::PictureFormat
         } else {
@@ -197,7 +225,13 @@ fn check_echo(maze: &Maze, echo: &Block, header: Option<&str>, reading: &mut Rea
     }
 }
 
-fn check_shape(maze: &Maze, solvable: bool, picture: &Block, reading: &mut Reading) {
+fn check_shape(
+    dialect: &Dialect,
+    maze: &Maze,
+    solvable: bool,
+    picture: &Block,
+    reading: &mut Reading,
+) {
     let which = |start: usize| if start == 0 { "last" } else { "first" };
     let mut missing = Vec::new();
     if picture.rows.len() < maze.rows() {
@@ -220,39 +254,52 @@ fn check_shape(maze: &Maze, solvable: bool, picture: &Block, reading: &mut Readi
         let message = format!("in the picture of the maze, {}", missing.join(", and "));
         reading.add(Flaw::new(FindingId::PictureCropped, credit, message));
     }
-    if picture.spaced {
-        let message = "the maze is drawn with spaces between its cells, unlike the handout's";
+    if picture.respaced {
+        let message = if dialect.separator.is_empty() {
+            "the maze is drawn with spaces between its cells, unlike the handout's"
+        } else {
+            "the maze is drawn with nothing between its cells, unlike the handout's"
+        };
         reading.add(Flaw::cosmetic(FindingId::PictureFormat, message));
     }
 }
 
 /// Reads the path off `solved`. `open` holds the symbols that the echo has on open cells.
-fn read_marks(maze: &Maze, solvable: bool, solved: &Block, open: &[char], reading: &mut Reading) {
-    let symbols = on_open_cells(maze, solved);
-    let is_own_mark = |c: char| !"#.o*+ ".contains(c) && !open.contains(&c);
-    let own_marks_are_the_path = solvable && !symbols.contains(&PATH);
+fn read_marks(
+    dialect: &Dialect,
+    maze: &Maze,
+    solvable: bool,
+    solved: &Block,
+    open: &[char],
+    reading: &mut Reading,
+) {
+    let symbols = on_open_cells(dialect, maze, solved);
+    let is_own_mark = |c: char| !is_symbol(dialect, c) && c != ' ' && !open.contains(&c);
+    let own_marks_are_the_path = solvable && !symbols.contains(&dialect.path);
     let mut marks = Vec::with_capacity(maze.cells());
     for at in maze.positions() {
-        let wanted = symbol(maze, at);
+        let wanted = dialect.symbol(maze, at);
         let Some(found) = solved.at(at) else {
             marks.push(None);
             continue;
         };
         let is_end = at == maze.start() || at == maze.goal();
-        let on_path = found == PATH || (is_own_mark(found) && own_marks_are_the_path);
+        let on_path = found == dialect.path || (is_own_mark(found) && own_marks_are_the_path);
         let mark = if on_path { Mark::OnPath } else { Mark::Clear };
         marks.push((!is_end).then_some(mark));
-        if found == wanted || (found == PATH && !is_end) || open.contains(&found) && !is_end {
+        if found == wanted || (found == dialect.path && !is_end) || open.contains(&found) && !is_end
+        {
             continue;
         }
-        let flaw = if is_end && (found == PATH || symbols.contains(&found)) {
+        let flaw = if is_end && (found == dialect.path || symbols.contains(&found)) {
             let end = if at == maze.start() { "start" } else { "goal" };
             let message =
                 format!("the {end} at {at} shows '{found}', and should keep its '{wanted}'");
             Flaw::cosmetic(FindingId::MarkedEnds, message)
         } else if on_path && !is_end {
             let message = format!(
-                "'{found}' is drawn in the maze, where the handout marks the path with '+'"
+                "'{found}' is drawn in the maze, where the handout marks the path with '{}'",
+                dialect.path
             );
             Flaw::cosmetic(FindingId::PictureFormat, message)
         } else {

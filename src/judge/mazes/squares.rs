@@ -42,6 +42,20 @@ impl Squares {
     }
 }
 
+/// The numbers of those of `lines` that list a path, given what was `read` from each.
+pub fn path_lines(lines: &[&str], read: &[Squares]) -> Vec<usize> {
+    let lists = |index: &usize| !read[*index].squares.is_empty() && !read[*index].has_words_between;
+    let mut chosen: Vec<usize> = (0..lines.len()).filter(lists).collect();
+    // One square among words is a debug line, unless that is how the whole path is printed.
+    let is_surely_path = |index: &usize| {
+        read[*index].squares.len() > 1 || !lines[*index].contains(char::is_alphabetic)
+    };
+    if chosen.iter().any(is_surely_path) {
+        chosen.retain(is_surely_path);
+    }
+    chosen
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use mazegrade::cs367::{NO_PATH, NOT_SOLVED};
 use mazegrade::search::Mark;
-use mazegrade::{Maze, Position};
+use mazegrade::{Dialect, Maze, Position};
 
 use super::answer::{Claim, Flaw, Reading};
-use super::squares::Squares;
+use super::squares::{Squares, path_lines};
+use crate::course::Assignment;
+use crate::course::assignment::Words;
 use crate::result::{Credit, FindingId, Symptom};
 use crate::text::{clip, lines, pattern, visible, without_colour, without_identity_hashes};
 
@@ -17,8 +18,17 @@ fn is_row(line: &str) -> bool {
 }
 
 /// A row that the student drew themselves, without the bars.
-fn is_bare_row(line: &str) -> bool {
-    line.chars().all(|c| "+o. ".contains(c))
+fn is_bare_row(dialect: &Dialect, line: &str) -> bool {
+    line.chars().all(|c| {
+        [
+            dialect.wall,
+            dialect.open,
+            dialect.path,
+            dialect.dead_end,
+            ' ',
+        ]
+        .contains(&c)
+    })
 }
 
 fn quoted(line: &str) -> String {
@@ -45,7 +55,8 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn of(maze: &Maze, lines: &'a [&'a str]) -> Self {
+    fn of(assignment: &Assignment, maze: &Maze, lines: &'a [&'a str]) -> Self {
+        let Assignment { dialect, words, .. } = assignment;
         let mut parts = Self::default();
         for run in lines.chunk_by(|a, b| is_row(a) == is_row(b)) {
             if is_row(run[0]) {
@@ -55,14 +66,17 @@ impl<'a> Parts<'a> {
                     .extend(run.chunks(maze.rows() - usize::from(lacks_a_row)));
                 parts.early.append(&mut parts.late);
             } else {
-                parts.has_bare_rows |= run.iter().any(|line| is_bare_row(line));
+                parts.has_bare_rows |= run.iter().any(|line| is_bare_row(dialect, line));
                 parts
                     .late
-                    .extend(run.iter().filter(|line| !is_bare_row(line)));
+                    .extend(run.iter().filter(|line| !is_bare_row(dialect, line)));
             }
         }
         if parts.pictures.len() < 2 && parts.early.is_empty() {
-            let first = parts.late.iter().position(|line| claim_of(line).is_some());
+            let first = parts
+                .late
+                .iter()
+                .position(|line| claim_of(words, line).is_some());
             parts.early = parts.late.drain(..first.map_or(0, |it| it + 1)).collect();
         }
         parts
@@ -70,12 +84,16 @@ impl<'a> Parts<'a> {
 }
 
 /// What a line says, if it is one of the two messages in the handout's words or in plain English.
-fn claim_of(line: &str) -> Option<Claim> {
+fn claim_of(words: &Words, line: &str) -> Option<Claim> {
     let no_path = pattern!(
         r"(?i)\bno (\w+ )?(path|solution|way|route)|unsolvable|not solvable|(cannot|can't|not) be solved|(not|n't) have a (path|solution)"
     );
     let not_solved = pattern!(r"(?i)(not|n't)( \w+){0,2} solved|unsolved|solve.* first");
-    if line.len() > 200 {
+    if is_message(line, &words.other) {
+        Some(Claim::NotSolved)
+    } else if is_message(line, &words.no_path) {
+        Some(Claim::NoPath)
+    } else if line.len() > 200 {
         None
     } else if no_path.is_match(line) {
         Some(Claim::NoPath)
@@ -87,7 +105,7 @@ fn claim_of(line: &str) -> Option<Claim> {
 /// Whether `line` is `message`. The handout shows both in running text, where a full stop could
 /// not be seen.
 fn is_message(line: &str, message: &str) -> bool {
-    line.strip_suffix('.').unwrap_or(line) == message
+    line == message || line.strip_suffix('.') == Some(message)
 }
 
 /// The lines that a program prints beside a path, which therefore cannot mean that there is none.
@@ -96,23 +114,24 @@ pub struct UsualLines(BTreeSet<String>);
 
 impl UsualLines {
     /// `stdout` is what it printed for `maze`, which has a path.
-    pub fn learn(maze: &Maze, stdout: &str) -> Self {
+    pub fn learn(assignment: &Assignment, maze: &Maze, stdout: &str) -> Self {
         let stdout = without_colour(stdout);
         let lines = lines(&stdout);
-        let late = Parts::of(maze, &lines).late;
+        let late = Parts::of(assignment, maze, &lines).late;
         Self(late.into_iter().map(without_numbers).collect())
     }
 }
 
-pub fn read(maze: &Maze, usual: &UsualLines, stdout: &str) -> Reading {
+pub fn read(assignment: &Assignment, maze: &Maze, usual: &UsualLines, stdout: &str) -> Reading {
+    let words = &assignment.words;
     let stdout = without_colour(stdout);
     let lines = lines(&stdout);
-    let mut parts = Parts::of(maze, &lines);
+    let mut parts = Parts::of(assignment, maze, &lines);
     let mut reading = Reading::default();
-    read_pictures(maze, &parts, &mut reading);
-    read_first_message(&mut parts.early, &mut reading);
-    if !read_path(&mut parts.late, &mut reading) {
-        read_last_messages(&mut parts.late, usual, &mut reading);
+    read_pictures(&assignment.dialect, maze, &parts, &mut reading);
+    read_first_message(words, &mut parts.early, &mut reading);
+    if !read_path(words, &mut parts.late, &mut reading) {
+        read_last_messages(words, &mut parts.late, usual, &mut reading);
     }
     let advice = "which the handout does not ask for; remove any debugging output";
     if let Some(extra) = parts.early.first().or(parts.late.first()) {
@@ -125,9 +144,16 @@ pub fn read(maze: &Maze, usual: &UsualLines, stdout: &str) -> Reading {
     reading
 }
 
+/// The symbols of a row, without its bars and its separators.
+fn squares_of(dialect: &Dialect, row: &str) -> impl Iterator<Item = char> {
+    row[1..row.len() - 1]
+        .chars()
+        .step_by(1 + dialect.separator.chars().count())
+}
+
 /// The symbol that `picture` has for each square, or `None` where it leaves one out.
-fn symbols(maze: &Maze, picture: &[&str]) -> Vec<Option<char>> {
-    let inside = |row: &&str| row[1..row.len() - 1].chars().collect();
+fn symbols(dialect: &Dialect, maze: &Maze, picture: &[&str]) -> Vec<Option<char>> {
+    let inside = |row: &&str| squares_of(dialect, row).collect();
     let rows: Vec<Vec<char>> = picture.iter().map(inside).collect();
     let shifted = |(down, right): (usize, usize)| -> Vec<Option<char>> {
         let symbol = |at: Position| {
@@ -138,7 +164,8 @@ fn symbols(maze: &Maze, picture: &[&str]) -> Vec<Option<char>> {
     };
     let misplaced_walls = |symbols: &Vec<Option<char>>| {
         let cells = maze.positions().zip(symbols);
-        let misplaced = cells.filter(|(at, c)| c.is_some_and(|c| (c == '+') == maze.is_open(*at)));
+        let misplaced =
+            cells.filter(|(at, c)| c.is_some_and(|c| (c == dialect.wall) == maze.is_open(*at)));
         misplaced.count()
     };
     if rows.len() == maze.rows() && rows[0].len() >= maze.cols() {
@@ -153,7 +180,7 @@ fn symbols(maze: &Maze, picture: &[&str]) -> Vec<Option<char>> {
         .unwrap_or_default()
 }
 
-fn read_pictures(maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
+fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
     let [first, .., last] = parts.pictures[..] else {
         reading.add(if parts.has_bare_rows {
             let message = "printMaze draws the maze in its own way, and not as Maze.print does";
@@ -166,7 +193,7 @@ fn read_pictures(maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
         });
         return;
     };
-    let width = last[0].chars().count() - 2;
+    let width = squares_of(dialect, last[0]).count();
     if last.len() < maze.rows() || width < maze.cols() {
         let message = format!(
             "printMaze shows {} rows of {width} squares, but the maze has {} rows of {}",
@@ -184,13 +211,19 @@ fn read_pictures(maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
     // The handout never says to mark the start or the finish.
     let is_end = |at: Position| at == maze.start() || at == maze.goal();
     let mut marks = Vec::with_capacity(maze.cells());
-    let both = symbols(maze, first).into_iter().zip(symbols(maze, last));
+    let both = symbols(dialect, maze, first)
+        .into_iter()
+        .zip(symbols(dialect, maze, last));
     for (at, (before, after)) in maze.positions().zip(both) {
-        let unmarked = if maze.is_open(at) { ' ' } else { '+' };
+        let unmarked = if maze.is_open(at) {
+            dialect.open
+        } else {
+            dialect.wall
+        };
         let mark = match after {
             _ if is_end(at) => None,
-            Some('o') => Some(Mark::OnPath),
-            Some('.') => Some(Mark::DeadEnd),
+            Some(c) if c == dialect.path => Some(Mark::OnPath),
+            Some(c) if c == dialect.dead_end => Some(Mark::DeadEnd),
             Some(c) if c == unmarked => Some(Mark::Clear),
             Some(c) => {
                 let message = format!("printMaze shows '{c}' at {at}, unlike Maze.print");
@@ -200,7 +233,9 @@ fn read_pictures(maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
             None => None,
         };
         marks.push(mark);
-        if let Some(found @ ('o' | '.')) = before.filter(|_| !is_end(at)) {
+        if let Some(found) =
+            before.filter(|&c| !is_end(at) && (c == dialect.path || c == dialect.dead_end))
+        {
             let message = format!("before solve, printMaze already shows '{found}' at {at}");
             reading.add(Flaw::new(Symptom::WrongMark, Credit::Presentation, message));
         }
@@ -216,9 +251,14 @@ fn reworded(line: &str, message: &str) -> String {
 }
 
 /// Takes what `printPath` said before `solve` out of `lines`.
-fn read_first_message(lines: &mut Vec<&str>, reading: &mut Reading) {
-    let exact = lines.iter().position(|line| is_message(line, NOT_SOLVED));
-    let plain = || lines.iter().position(|line| claim_of(line).is_some());
+fn read_first_message(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) {
+    let not_solved = words.other.as_str();
+    let exact = lines.iter().position(|line| is_message(line, not_solved));
+    let plain = || {
+        lines
+            .iter()
+            .position(|line| claim_of(words, line).is_some())
+    };
     let worded = || {
         lines
             .iter()
@@ -229,7 +269,7 @@ fn read_first_message(lines: &mut Vec<&str>, reading: &mut Reading) {
         .or_else(worded)
         .map(|index| lines.remove(index));
     reading.claim_before = match line {
-        Some(line) if claim_of(line) == Some(Claim::NoPath) && !line.contains("yet") => {
+        Some(line) if claim_of(words, line) == Some(Claim::NoPath) && !line.contains("yet") => {
             Claim::NoPath
         }
         Some(_) => Claim::NotSolved,
@@ -240,13 +280,13 @@ fn read_first_message(lines: &mut Vec<&str>, reading: &mut Reading) {
         Some(line) if reading.claim_before == Claim::NotSolved => {
             reading.add(Flaw::cosmetic(
                 FindingId::RewordedMessage,
-                reworded(line, NOT_SOLVED),
+                reworded(line, not_solved),
             ));
         }
         _ => {
             let found = line.map_or_else(|| "nothing".to_owned(), quoted);
             let message =
-                format!("before solve, printPath prints {found}, and not \"{NOT_SOLVED}\"");
+                format!("before solve, printPath prints {found}, and not \"{not_solved}\"");
             reading.add(Flaw::cosmetic(FindingId::NeverSaysNotSolved, message));
         }
     }
@@ -260,17 +300,9 @@ fn consumed(effect: &str) -> Flaw {
 }
 
 /// Takes the two printings of the path out of `lines`, and tells whether there was one.
-fn read_path(lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
+fn read_path(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
     let read: Vec<Squares> = lines.iter().map(|line| Squares::read(line)).collect();
-    let lists = |index: &usize| !read[*index].squares.is_empty() && !read[*index].has_words_between;
-    let mut chosen: Vec<usize> = (0..lines.len()).filter(lists).collect();
-    // One square among words is a debug line, unless that is how the whole path is printed.
-    let is_surely_path = |index: &usize| {
-        read[*index].squares.len() > 1 || !lines[*index].contains(char::is_alphabetic)
-    };
-    if chosen.iter().any(is_surely_path) {
-        chosen.retain(is_surely_path);
-    }
+    let chosen = path_lines(lines, &read);
     let Some(&first_line) = chosen.first() else {
         return false;
     };
@@ -314,9 +346,11 @@ fn read_path(lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
         lines.remove(index);
     }
     if again.is_empty() {
-        let message = lines.iter().position(|line| claim_of(line).is_some());
+        let message = lines
+            .iter()
+            .position(|line| claim_of(words, line).is_some());
         reading.add(
-            match message.and_then(|index| claim_of(lines.remove(index))) {
+            match message.and_then(|index| claim_of(words, lines.remove(index))) {
                 Some(Claim::NoPath) => consumed("says that there is no path"),
                 Some(_) => consumed("says that the maze is not solved"),
                 None => consumed("prints nothing"),
@@ -336,9 +370,14 @@ fn read_path(lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
 }
 
 /// Takes what the last two calls of `printPath` said in place of a path out of `lines`.
-fn read_last_messages(lines: &mut Vec<&str>, usual: &UsualLines, reading: &mut Reading) {
-    let exact = lines.iter().find(|line| is_message(line, NO_PATH));
-    let plain = || lines.iter().find(|line| claim_of(line).is_some());
+fn read_last_messages(
+    words: &Words,
+    lines: &mut Vec<&str>,
+    usual: &UsualLines,
+    reading: &mut Reading,
+) {
+    let exact = lines.iter().find(|line| is_message(line, &words.no_path));
+    let plain = || lines.iter().find(|line| claim_of(words, line).is_some());
     let unusual = || {
         let mut worded = lines
             .iter()
@@ -348,9 +387,9 @@ fn read_last_messages(lines: &mut Vec<&str>, usual: &UsualLines, reading: &mut R
     let Some(&line) = exact.or_else(plain).or_else(unusual) else {
         return;
     };
-    reading.answer.claim = claim_of(line).unwrap_or(Claim::NoPath);
-    if reading.answer.claim == Claim::NoPath && !is_message(line, NO_PATH) {
-        let credit = if claim_of(line).is_some() {
+    reading.answer.claim = claim_of(words, line).unwrap_or(Claim::NoPath);
+    if reading.answer.claim == Claim::NoPath && !is_message(line, &words.no_path) {
+        let credit = if claim_of(words, line).is_some() {
             Credit::Presentation
         } else {
             Credit::Nothing
@@ -358,13 +397,13 @@ fn read_last_messages(lines: &mut Vec<&str>, usual: &UsualLines, reading: &mut R
         reading.add(Flaw::new(
             FindingId::RewordedMessage,
             credit,
-            reworded(line, NO_PATH),
+            reworded(line, &words.no_path),
         ));
     }
     let times = lines.iter().filter(|&&other| other == line).count();
     if times == 1 && reading.answer.claim == Claim::NoPath {
         reading.add(consumed("does not say again that there is no path"));
-        lines.retain(|other| claim_of(other).is_none());
+        lines.retain(|other| claim_of(words, other).is_none());
     }
     lines.retain(|&other| other != line);
     if times > 2 {
@@ -374,7 +413,7 @@ fn read_last_messages(lines: &mut Vec<&str>, usual: &UsualLines, reading: &mut R
 
 /// `expected` with what the handout leaves free made as it is in `printed`, so that a diff of the
 /// two shows only what is wrong.
-pub fn conceding(maze: &Maze, expected: &str, printed: &str) -> String {
+pub fn conceding(dialect: &Dialect, maze: &Maze, expected: &str, printed: &str) -> String {
     let printed = lines(printed);
     let mut printed_rows = printed.iter().filter(|line| is_row(line));
     let mut text = String::new();
@@ -384,10 +423,11 @@ pub fn conceding(maze: &Maze, expected: &str, printed: &str) -> String {
         if is_row(&line) {
             let theirs = printed_rows
                 .next()
-                .filter(|it| it.is_ascii() && it.len() == line.len());
+                .filter(|it| it.is_ascii() && line.is_ascii() && it.len() == line.len());
             for end in [maze.start(), maze.goal()] {
                 if let Some(theirs) = theirs.filter(|_| end.row == rows % maze.rows()) {
-                    let square = end.col + 1..end.col + 2;
+                    let column = 1 + end.col * (1 + dialect.separator.len());
+                    let square = column..column + 1;
                     line.replace_range(square.clone(), &theirs[square]);
                 }
             }

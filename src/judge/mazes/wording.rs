@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::answer::Claim;
 use super::english::{leaning, plain_verdict};
+use crate::course::assignment::Words;
 use crate::text::{clip, pattern, without_identity_hashes};
 
 /// How much of a line tells one verdict from the other.
@@ -46,6 +47,19 @@ impl Detail {
     }
 }
 
+/// What `line` says, if it is one of the two verdicts that the assignment asks for.
+fn as_asked(asked: &Words, line: &str) -> Option<bool> {
+    let is = |words: &str| {
+        let plain = |text: &str| text.trim().trim_end_matches(['.', '!', ':']).to_lowercase();
+        line.len() <= words.len() + 2 && plain(line) == plain(words)
+    };
+    if is(&asked.no_path) {
+        Some(false)
+    } else {
+        is(&asked.other).then_some(true)
+    }
+}
+
 fn words(lines: &BTreeSet<String>) -> BTreeSet<&str> {
     lines.iter().flat_map(|line| line.split(' ')).collect()
 }
@@ -64,7 +78,7 @@ pub struct Wording {
 
 impl Wording {
     /// Learns from what a program printed for a maze with a path, and for one without.
-    pub fn learn(solvable: &[String], unsolvable: &[String]) -> Self {
+    pub fn learn(asked: &Words, solvable: &[String], unsolvable: &[String]) -> Self {
         let same_words = Detail::Words.of_all(solvable) == Detail::Words.of_all(unsolvable);
         let detail = if same_words {
             Detail::Symbols
@@ -91,10 +105,11 @@ impl Wording {
             own(solvable, &wording.path),
             own(unsolvable, &wording.no_path),
         ];
-        match lines
-            .each_ref()
-            .map(|lines| lines.iter().find_map(|line| leaning(line)))
-        {
+        match lines.each_ref().map(|lines| {
+            lines
+                .iter()
+                .find_map(|line| as_asked(asked, line).or_else(|| leaning(line)))
+        }) {
             [Some(true), Some(false)] => {}
             // One plain phrase in the wrong place shows what its unfamiliar partner means.
             [Some(false), Some(true) | None] | [None, Some(true)]
@@ -125,7 +140,8 @@ impl Wording {
     }
 
     /// What `prose` says of whether there is a path.
-    pub fn claim(&self, prose: &[String]) -> Claim {
+    pub fn claim(&self, asked: &Words, prose: &[String]) -> Claim {
+        let plain_verdict = |line: &str| as_asked(asked, line).or_else(|| plain_verdict(line));
         let plain: BTreeSet<bool> = prose
             .iter()
             .filter_map(|line| plain_verdict(line))
@@ -259,8 +275,9 @@ mod tests {
             ("", "No path", "", Nothing),
         ];
         for (solvable, unsolvable, later, claim) in table {
-            let wording = Wording::learn(&prose(solvable), &prose(unsolvable));
-            assert_eq!(wording.claim(&prose(later)), claim, "{later}");
+            let asked = &crate::course::built_in("cmsc341").unwrap().words;
+            let wording = Wording::learn(asked, &prose(solvable), &prose(unsolvable));
+            assert_eq!(wording.claim(asked, &prose(later)), claim, "{later}");
         }
     }
 }

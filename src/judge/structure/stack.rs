@@ -4,6 +4,7 @@ use crate::judge::classes::{Class, Classes, Member, Method};
 
 pub const STACK: &str = "Stack";
 pub const EXCEPTION: &str = "EmptyStackException";
+pub const INTERFACE: &str = "StackADT";
 pub const TEST: &str = "TestStack";
 pub const SOLVER: &str = "MazeSolver";
 
@@ -15,28 +16,50 @@ const ADT: [(&str, usize); 5] = [
     ("size", 0),
 ];
 const TAKES_FILE: &str = "(Ljava/lang/String;)V";
-const INVALID: &str = "maze.InvalidMazeFileException";
+const INVALID: &str = "InvalidMazeFileException";
 
 fn listed(lead: &str, items: Vec<String>) -> Option<String> {
     (!items.is_empty()).then(|| format!("{lead}: {}", crate::text::some_of(&items)))
 }
 
+/// The types in a method's descriptor, as Java writes them: its parameters, and then its result.
+pub fn types_in(descriptor: &str) -> Vec<String> {
+    const PRIMITIVES: [&str; 9] = [
+        "boolean", "byte", "char", "double", "float", "int", "long", "short", "void",
+    ];
+    let mut types = Vec::new();
+    for found in crate::text::pattern!(r"(\[*)(?:L([^;]*);|([A-Z]))").captures_iter(descriptor) {
+        let base = match found.get(2) {
+            Some(class) => class.as_str().replace(['/', '$'], "."),
+            None => PRIMITIVES["ZBCDFIJSV".find(&found[3]).unwrap_or(0)].to_owned(),
+        };
+        types.push(base + &"[]".repeat(found[1].len()));
+    }
+    types
+}
+
 /// The simple names of a method's parameter types.
 fn parameters(method: &Method) -> Vec<String> {
-    let inside = method.descriptor[1..].split(')').next().unwrap_or_default();
-    let types =
-        crate::text::pattern!(r"(\[*)(?:L(?:[^;]*[/$])?([^;]*);|(.))").captures_iter(inside);
-    let primitives = [
-        "boolean", "byte", "char", "double", "float", "int", "long", "short",
-    ];
-    let primitive = |code: &str| primitives["ZBCDFIJS".find(code).unwrap_or(0)];
-    let name = |found: regex_lite::Captures<'_>| {
-        let base = found
-            .get(2)
-            .map_or_else(|| primitive(&found[3]), |class| class.as_str());
-        format!("{base}{}", "[]".repeat(found[1].len()))
+    let mut types = types_in(&method.descriptor);
+    types.pop();
+    let simple = |name: &String| name.rsplit('.').next().unwrap_or_default().to_owned();
+    types.iter().map(simple).collect()
+}
+
+/// The methods of a course's own StackADT that the handout's does not have.
+pub fn added_methods(classes: &Classes) -> Vec<&Method> {
+    let Some(adt) = classes.get(INTERFACE) else {
+        return Vec::new();
     };
-    types.map(name).collect()
+    let mut methods: Vec<&Method> = adt.written().filter(|it| !it.is_static).collect();
+    if let Some(stack) = classes.get(STACK)
+        && classes.is_a(INTERFACE, "java.lang.Iterable")
+        && methods.iter().all(|method| method.name != "iterator")
+    {
+        methods.extend(stack.written().filter(|it| it.name == "iterator"));
+    }
+    methods.retain(|it| !ADT.contains(&(it.name.as_str(), parameters(it).len())));
+    methods
 }
 
 fn signature(class: &Class, method: &Method) -> String {
@@ -80,11 +103,15 @@ pub(super) fn private_fields(stack: &Class, _: &Classes) -> Option<String> {
 }
 
 pub(super) fn nothing_else_public(stack: &Class, classes: &Classes) -> Option<String> {
+    let added = added_methods(classes);
     let mut extra = Vec::new();
     for class in classes.lineage(stack) {
         let asked = |method: &Method| match method.name.as_str() {
             "<init>" => class.name != stack.name || method.descriptor == "()V",
-            name => ADT.contains(&(name, parameters(method).len())),
+            name => {
+                ADT.contains(&(name, parameters(method).len()))
+                    || added.iter().any(|it| it.name == name)
+            }
         };
         extra.extend(
             class
@@ -161,7 +188,7 @@ pub(super) fn solver_members(solver: &Class, classes: &Classes) -> Option<String
                     let own_checked = classes
                         .get(thrown)
                         .is_some_and(|class| checked(class, classes).is_none());
-                    own_checked
+                    (own_checked && !thrown.ends_with(INVALID))
                         || matches!(
                             thrown.as_str(),
                             "java.lang.Exception"
@@ -171,7 +198,7 @@ pub(super) fn solver_members(solver: &Class, classes: &Classes) -> Option<String
                 };
                 let throws_right = !method.throws.iter().any(unlisted)
                     && (descriptor != TAKES_FILE
-                        || method.throws.iter().any(|thrown| thrown == INVALID));
+                        || method.throws.iter().any(|thrown| thrown.ends_with(INVALID)));
                 method.name == name
                     && method.descriptor == descriptor
                     && method.public
