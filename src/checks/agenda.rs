@@ -9,6 +9,7 @@ use super::results::CheckResults;
 use super::session::{LimitTier, Session};
 use crate::course::Assignment;
 use crate::course::generate::framed;
+use crate::course::names::Names;
 use crate::judge::agenda_order::{Trial, script, verdict};
 use crate::judge::structure::agenda::{agenda, candidates};
 use crate::result::Group;
@@ -21,7 +22,11 @@ const MAX_CLASSES: usize = 8;
 const ROOM: usize = 20;
 
 /// Tries each class that may be an agenda, built by its simplest constructor.
-pub fn construct_each(compiled: &Compiled, session: &mut Session<'_>) -> Result<Vec<Trial>> {
+pub fn construct_each(
+    names: &Names,
+    compiled: &Compiled,
+    session: &mut Session<'_>,
+) -> Result<Vec<Trial>> {
     session.begin_group();
     let classes = &compiled.classes;
     let mut trials = Vec::new();
@@ -30,8 +35,8 @@ pub fn construct_each(compiled: &Compiled, session: &mut Session<'_>) -> Result<
             main: DRIVER.to_owned(),
             arguments: vec![
                 script(),
-                methods_of(compiled, &class.name),
-                class.name.clone(),
+                names.in_own(&methods_of(compiled, &class.name)),
+                names.in_own(&class.name),
             ],
             classpath: compiled.classpath.clone(),
             files: Vec::new(),
@@ -59,6 +64,7 @@ pub fn build_by_main(
     watched: &mut JavaCandidate<'_, '_>,
     trials: &mut [Trial],
 ) -> Result<()> {
+    let names = &assignment.names;
     let room = framed(
         ROOM,
         ROOM,
@@ -76,8 +82,8 @@ pub fn build_by_main(
             let mut request = watched.request(&file, Some(kind));
             let lead = [
                 script(),
-                methods_of(compiled, &class.name),
-                class.name.clone(),
+                names.in_own(&methods_of(compiled, &class.name)),
+                names.in_own(&class.name),
                 request.main,
             ];
             request.arguments.splice(..0, lead);

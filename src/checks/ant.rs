@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::ant_tree::{RUN_MAZE, Tree};
 use super::build::Build;
 use super::compile::needs_sources;
-use super::main_class::{MainClass, trial_maze};
+use super::main_class::MainClass;
 use super::other_jdk;
 use super::results::CheckResults;
 use super::toolchain::GradingContext;
@@ -118,7 +118,10 @@ impl AntRunner<'_> {
 
     fn try_run(&mut self, tree: &Tree) -> Result<Verdict> {
         let maze = self.jvm.work_dir().path().join(RUN_MAZE);
-        let seen = self.run(&[&format!("-Dargs={} queue", maze.display()), "run"])?;
+        let seen = self.run(&[
+            format!("-Dargs={} {}", maze.display(), tree.agenda).trim_end(),
+            "run",
+        ])?;
         let mut printed = seen.stdout.lines();
         if tree
             .rows
@@ -127,7 +130,10 @@ impl AntRunner<'_> {
         {
             return Ok(Verdict::pass());
         }
-        let problem = "`ant -Dargs=\"MAZE queue\" run` does not run the program on those arguments";
+        let problem = &format!(
+            "`ant -Dargs=\"MAZE {}\" run` does not run the program on those arguments",
+            tree.agenda
+        );
         let title = "The mazes that it should have printed";
         let wanted = Evidence::output(title, &tree.rows.join("\n"), LOG_LINES);
         Ok(self.judge(&seen, false, problem)?.showing(wanted))
@@ -234,9 +240,7 @@ pub fn check(
             return Ok(());
         }
     };
-    let assignment = &context.suite.assignment;
-    let maze = assignment.maze_file(&trial_maze(assignment), "");
-    let Some(tree) = Tree::new(&maze, project, build, main, &mut results.notes) else {
+    let Some(tree) = Tree::new(context.suite, project, build, main, &mut results.notes) else {
         results.fill(Group::Ant, &needs_sources("a class with a main method"));
         return Ok(());
     };

@@ -4,9 +4,11 @@ use mazegrade::AgendaKind;
 
 use super::build::Build;
 use super::buildfile::{BuildFile, rank};
-use super::main_class::MainClass;
-use crate::intake::project::{Project, Source};
-use crate::text::lines;
+use super::main_class::{MainClass, trial_maze};
+use crate::course::assignment::PathForm;
+use crate::course::{Assignment, PROVIDED, Suite};
+use crate::intake::project::{Project, Source, file_name};
+use crate::text::{lines, pattern};
 
 pub type Files = Vec<(String, Vec<u8>)>;
 
@@ -19,17 +21,23 @@ pub struct Tree {
     pub main: String,
     /// What `ant run` should print of [`RUN_MAZE`], with a queue.
     pub rows: Vec<String>,
+    /// The argument that asks for a queue, or nothing.
+    pub agenda: String,
 }
 
 impl Tree {
     /// `None` if no source has a main method.
     pub fn new(
-        maze: &str,
+        suite: &Suite,
         project: &Project,
         build: &Build,
         main: Option<MainClass>,
         notes: &mut Vec<String>,
     ) -> Option<Self> {
+        let assignment = &suite.assignment;
+        let maze = assignment.maze_file(&trial_maze(), "");
+        let agenda = assignment.agenda_word(Some(AgendaKind::Queue));
+        let agenda = agenda.unwrap_or_default().to_owned();
         let script = BuildFile::of(project);
         let folders = script.source_folders();
         let home = folders.first().copied().unwrap_or("src/");
@@ -57,7 +65,12 @@ impl Tree {
                 files.push(((*folder).to_owned(), Vec::new()));
             }
         }
-        files.push((RUN_MAZE.to_owned(), maze.into()));
+        files.push((RUN_MAZE.to_owned(), maze.clone().into()));
+        for (name, bytes) in suite.files_in(PROVIDED).filter(|it| it.0.ends_with(".jar")) {
+            for folder in ["", "lib/"] {
+                files.push((format!("{folder}{}", file_name(name)), bytes.to_vec()));
+            }
+        }
         if let Some(MainClass {
             name,
             output: Some(output),
@@ -72,7 +85,8 @@ impl Tree {
             return Some(Self {
                 files,
                 main: name,
-                rows: rows(&output),
+                rows: answer(assignment, &output),
+                agenda,
             });
         }
 
@@ -87,7 +101,11 @@ impl Tree {
         Some(Self {
             files,
             main: source.qualified(),
-            rows: rows(&format!("{maze}\n# {}", AgendaKind::Queue)),
+            rows: lines(&format!("{maze}\n# {agenda}"))
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+            agenda,
         })
     }
 }
@@ -116,10 +134,20 @@ fn stand_in_for(source: &Source) -> String {
     format!("package {};\n{class}", source.package)
 }
 
-/// The lines of `output` that draw a maze.
-fn rows(output: &str) -> Vec<String> {
-    let drawn = lines(output).into_iter().filter(|line| line.contains('#'));
-    drawn.map(|row| row.trim().to_owned()).collect()
+/// The lines of `output` that draw a maze or list a path, and so are the same in every run.
+fn answer(assignment: &Assignment, output: &str) -> Vec<String> {
+    let lists = |line: &str| pattern!(r"\d\s*,\s*\d").is_match(line);
+    let mut rows = Vec::new();
+    for line in lines(output) {
+        let is_answer = match assignment.path_form {
+            PathForm::Picture => line.matches(assignment.dialect.wall).count() > 1,
+            PathForm::List => lists(line),
+        };
+        if is_answer || assignment.opaque {
+            rows.push(line.trim().to_owned());
+        }
+    }
+    rows
 }
 
 /// Java source with other characters as escapes, so that it compiles whichever encoding build.xml

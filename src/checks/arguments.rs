@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use mazegrade::AgendaKind;
 
 use super::mazes::JavaCandidate;
 use super::results::CheckResults;
@@ -23,7 +22,7 @@ pub fn check(
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     candidate.session.begin_group();
-    let agenda = Some(AgendaKind::Stack);
+    let agenda = assignment.modes()[0];
     let probes = assignment.probes();
     let good = probes
         .each_ref()
@@ -53,7 +52,7 @@ pub fn check(
     let right = &good[0].arguments;
     for id in results.checks_of(Group::Arguments) {
         let command_lines = match id.name.as_str() {
-            "too-few" => vec![Vec::new(), right[..1].to_vec()],
+            "too-few" => (0..right.len()).map(|few| right[..few].to_vec()).collect(),
             "too-many" => vec![[&right[..], &["extra".to_owned()]].concat()],
             "unreadable-file" => vec![[&[NO_SUCH_FILE.to_owned()], &right[1..]].concat()],
             _ => bail!("{id} is not a known check"),

@@ -8,7 +8,7 @@ use super::compile::Compiled;
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
 use crate::judge::classes::Class;
-use crate::judge::structure::stack::EXCEPTION;
+use crate::judge::structure::stack::{EXCEPTION, INTERFACE};
 use crate::result::outline::{NodeKind, Outline, with_insertions};
 use crate::run::compiler::Sources;
 use crate::text::pattern;
@@ -23,9 +23,12 @@ pub fn classpath(
     let sound = compiled.sound(sources);
     let mut texts = Sources::new();
     for file in &compiled.build.files {
-        let is_involved = involved.iter().any(|class| class.name == file.name);
+        let name = context.names().in_handouts(&file.name);
+        let is_involved = involved.iter().any(|class| class.name == name);
         let source = sound.iter().find(|source| source.path == file.source);
-        if let Some(source) = source.filter(|_| is_involved && file.name != EXCEPTION) {
+        if let Some(source) =
+            source.filter(|_| is_involved && name != EXCEPTION && name != INTERFACE)
+        {
             texts.insert(source.path.clone(), source.text.clone());
         }
     }

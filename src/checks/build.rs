@@ -6,8 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::other_jdk;
 use super::toolchain::GradingContext;
+use crate::course::names::Names;
 use crate::intake::project::Source;
 use crate::judge::classes::{Class, Classes};
+use crate::judge::renaming::in_handouts_names;
 use crate::result::observation::CompileError;
 use crate::result::{Evidence, FindingId, Place, Verdict};
 use crate::run::compiler::{ClassFile, Sources};
@@ -77,13 +79,13 @@ impl Build {
         self.errors.iter().any(|error| error.file == source.path)
     }
 
-    pub fn classes(&self) -> Result<Classes> {
-        Ok(Classes(
-            self.files
-                .iter()
-                .map(|file| Class::read(&file.bytes))
-                .collect::<Result<_>>()?,
-        ))
+    /// The classes, under the handout's names.
+    pub fn classes(&self, names: &Names) -> Result<Classes> {
+        let mut classes = Vec::new();
+        for file in &self.files {
+            classes.push(in_handouts_names(Class::read(&file.bytes)?, names));
+        }
+        Ok(Classes(classes))
     }
 
     /// Puts the classes where the submission's JVMs can read them.

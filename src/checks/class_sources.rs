@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::support::library;
+use crate::course::Assignment;
+use crate::course::names::Names;
 use crate::intake::project::{Project, Source, file_name};
-use crate::judge::structure::stack::TEST;
+use crate::judge::structure::stack::{INTERFACE, TEST};
 use crate::result::outline::{Node, NodeKind};
 
 /// The package of the course's classes, apart from StackADT.
@@ -12,11 +14,11 @@ const KIT_PACKAGE: &str = "maze";
 const DICE: &str = "mazegrade.MutantStack.dice()";
 
 /// Takes the student's copies of the course's classes out of `project`.
-pub fn take_kit_copies(project: &mut Project) -> Vec<Source> {
-    let provided = library();
+pub fn take_kit_copies(assignment: &Assignment, project: &mut Project) -> Vec<Source> {
+    let provided = library(assignment);
     let is_copy = |source: &mut Source| {
         // A class of the student's own may be called Maze, if it does not imitate the course's.
-        let imitates = source.class() != "Maze"
+        let imitates = source.class() != assignment.names.of("Maze")
             || source.package == KIT_PACKAGE
             || source.has_in_a_name("getMazePosition");
         imitates && provided.keys().any(|path| file_name(path) == source.name())
@@ -32,21 +34,21 @@ pub fn take_kit_copies(project: &mut Project) -> Vec<Source> {
     copies
 }
 
-pub fn repair(project: &mut Project, kit_copies: &[Source]) {
+pub fn repair(names: &Names, project: &mut Project, kit_copies: &[Source]) {
     project.drop_copies(|source| source.name().to_owned());
     let own = project.sources.clone();
     let has_class = |class: &str| own.iter().any(|it| it.class() == class);
     let needs_import = own.iter().any(|it| it.package == KIT_PACKAGE)
         || kit_copies
             .iter()
-            .any(|it| it.class() != "StackADT" && it.package != KIT_PACKAGE);
+            .any(|it| it.class() != names.of(INTERFACE) && it.package != KIT_PACKAGE);
     let is_gone = |import: &str| {
         let (package, class) = import.rsplit_once('.').unwrap_or(("", import));
         own.iter().chain(kit_copies).any(|it| it.package == package)
-            && (package != KIT_PACKAGE || class == "StackADT" || has_class(class))
+            && (package != KIT_PACKAGE || class == names.of(INTERFACE) || has_class(class))
     };
     for source in &mut project.sources {
-        let seeds = source.class() == TEST && !has_class("Random") && !has_class("Math");
+        let seeds = source.class() == names.of(TEST) && !has_class("Random") && !has_class("Math");
         let mut edits = Vec::new();
         for node in &source.outline.0 {
             let replacement = match node.kind {

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::build::{Build, failure};
 use super::results::CheckResults;
-use super::support::DRIVERS;
+use super::support::{DRIVERS, LIBRARY};
 use super::toolchain::GradingContext;
-use super::{class_sources, parts, project_sources, versions};
+use super::{class_sources, parts, project_sources, provided, versions};
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source};
 use crate::judge::classes::Classes;
@@ -29,6 +29,8 @@ pub struct Compiled {
     pub with_our_stack: Vec<PathBuf>,
     /// The folders of the support classes and stand-ins that it was compiled against.
     pub support: Vec<PathBuf>,
+    /// Whether our Stack has the methods that the course has added to StackADT.
+    pub lends_added_methods: bool,
 }
 
 impl Compiled {
@@ -48,7 +50,9 @@ impl Compiled {
         let mut build = Build::of(context, copies, &class_dirs)?;
         // A class that compiles only with our Stack did not compile beside the student's.
         if !build.errors.is_empty() && !self.with_our_stack.is_empty() {
-            let apart = copies.iter().filter(|copy| copy.class() != STACK);
+            let apart = copies
+                .iter()
+                .filter(|copy| copy.class() != context.names().of(STACK));
             let apart = Build::of(context, apart, &class_dirs)?;
             let known: Vec<String> = build.files.iter().map(|it| it.name.clone()).collect();
             let rescued = apart.files.into_iter();
@@ -87,18 +91,22 @@ pub fn needs_sources(what: &str) -> Verdict {
 pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Option<Verdict>> {
     parse(context, &mut project.sources)?;
     let assignment = &context.suite.assignment;
+    let mut provided = provided::sources(context.suite);
+    parse(context, &mut provided)?;
+    provided::remove_copies(context.suite, &provided, project)?;
     let doubt;
     match assignment.layout {
         Layout::Classes => {
-            let kit_copies = class_sources::take_kit_copies(project);
+            let kit_copies = class_sources::take_kit_copies(assignment, project);
             doubt = versions::choose(assignment, project);
-            class_sources::repair(project, &kit_copies);
+            class_sources::repair(&assignment.names, project, &kit_copies);
         }
         Layout::Project => {
             doubt = versions::choose(assignment, project);
             project_sources::repair(project);
         }
     }
+    provided::add(provided, project);
     Ok(doubt)
 }
 
@@ -122,16 +130,18 @@ pub fn check(
     if context.suite.assignment.layout == Layout::Classes {
         return parts::build(context, &project.sources, results);
     }
-    let build = Build::of(context, &project.sources, &[])?;
+    let support = vec![context.class_dir(LIBRARY)];
+    let build = Build::of(context, &project.sources, &support)?;
     results.record(
         Group::Compile.check(SOURCES),
         failure(context, &build.errors, &project.sources),
     );
     Ok(Compiled {
-        classes: build.classes()?,
-        classpath: vec![build.write_classes(context)?],
+        classes: build.classes(context.names())?,
+        classpath: [vec![build.write_classes(context)?], support.clone()].concat(),
         with_our_stack: Vec::new(),
-        support: Vec::new(),
+        support,
+        lends_added_methods: false,
         build,
     })
 }

@@ -2,17 +2,17 @@
 
 use super::results::CheckResults;
 use crate::course::assignment::Layout;
+use crate::course::{Assignment, QUESTIONS_FILE};
 use crate::intake::project::{Project, file_name};
 use crate::result::{Evidence, FindingId, Group, Verdict};
 use crate::text::{decode, pattern, some_of};
 
 const NO_JAVADOC: &str = "no-javadoc";
-const QUESTIONS: &str = "questions.txt";
 const QUESTION_LINES: usize = 300;
 const QUESTION_WIDTH: usize = 100;
 
 /// A check is named for a file, or for the class that a source file is named for.
-pub fn check(layout: Layout, project: &mut Project, results: &mut CheckResults<'_>) {
+pub fn check(assignment: &Assignment, project: &mut Project, results: &mut CheckResults<'_>) {
     for id in results.checks_of(Group::Files) {
         let name = id.name.as_str();
         let verdict = if name == NO_JAVADOC {
@@ -25,11 +25,11 @@ pub fn check(layout: Layout, project: &mut Project, results: &mut CheckResults<'
         };
         results.record(id, verdict);
     }
-    if layout == Layout::Classes {
+    if assignment.layout == Layout::Classes {
         note_other_files(project);
     }
     for id in results.checks_of(Group::Questions) {
-        results.record(id, answers(project));
+        results.record(id, answers(project, assignment.names.of(QUESTIONS_FILE)));
     }
 }
 
@@ -78,13 +78,13 @@ fn note_other_files(project: &mut Project) {
     }
 }
 
-fn answers(project: &mut Project) -> Verdict {
+fn answers(project: &mut Project, file: &str) -> Verdict {
     // Answers are often typed a paragraph to a line.
     let text = project
-        .restore(QUESTIONS)
+        .restore(file)
         .map(|bytes| textwrap::fill(&decode(bytes), QUESTION_WIDTH));
-    match text.and_then(|text| Evidence::output(QUESTIONS, &text, QUESTION_LINES)) {
+    match text.and_then(|text| Evidence::output(file, &text, QUESTION_LINES)) {
         Some(answers) => Verdict::manual("the answers to the questions").showing([answers]),
-        None => Verdict::manual("no answers were handed in as questions.txt"),
+        None => Verdict::manual(format!("no answers were handed in as {file}")),
     }
 }

@@ -11,8 +11,10 @@ use super::mazes::{Candidate, JavaCandidate};
 use super::session::{LimitTier, Session};
 use super::version_names::is_later;
 use crate::course::Assignment;
+use crate::course::assignment::PathForm;
 use crate::intake::project::{Project, Source};
 use crate::judge::ending::abnormal_exit;
+use crate::judge::mazes::MazeJudge;
 use crate::judge::mazes::pictures::Output;
 
 /// How many classes with a `main` are tried.
@@ -21,8 +23,10 @@ const MAX_MAINS: usize = 16;
 const TWO_WAYS: &str = "5 5\n#####\n#o..#\n#.#.#\n#..*#\n#####\n";
 
 /// The maze on which each `main` is tried, and then `ant run`.
-pub fn trial_maze(assignment: &Assignment) -> Maze {
-    assignment.parse(TWO_WAYS).expect("the maze is valid").maze
+pub fn trial_maze() -> Maze {
+    mazegrade::cmsc341::parse(TWO_WAYS)
+        .expect("the maze is valid")
+        .maze
 }
 
 pub struct MainClass {
@@ -53,12 +57,7 @@ impl Merit {
         candidate: &mut JavaCandidate<'_, '_>,
         by_queue: &Printed,
     ) -> Result<()> {
-        let by_stack = run(
-            assignment,
-            candidate,
-            &trial_maze(assignment),
-            AgendaKind::Stack,
-        )?;
+        let by_stack = run(assignment, candidate, &trial_maze(), AgendaKind::Stack)?;
         self.heeds_the_agenda = by_stack.is_some_and(|it| it.picture != by_queue.picture);
         let [_, unsolvable] = assignment.probes();
         let blocked = run(assignment, candidate, &unsolvable, AgendaKind::Queue)?;
@@ -73,6 +72,8 @@ struct Printed {
     prose: Vec<String>,
     /// What the last picture, if there is one, has in each cell.
     picture: Option<Vec<Option<char>>>,
+    /// Whether it lists a path, or prints anything in an assignment whose output we cannot read.
+    answers_in_text: bool,
 }
 
 fn run(
@@ -88,9 +89,16 @@ fn run(
     }
     let Output {
         pictures, prose, ..
-    } = Output::read(maze, &seen);
+    } = Output::read(assignment, maze, &seen);
     let last = pictures.last();
+    let reading = || MazeJudge::new(assignment, false).read(maze, Some(agenda), &seen);
+    let answers_in_text = if assignment.opaque {
+        !seen.stdout.trim().is_empty()
+    } else {
+        assignment.path_form == PathForm::List && reading().answer.shows_a_path()
+    };
     Ok(Some(Printed {
+        answers_in_text,
         picture: last.map(|it| maze.positions().map(|at| it.at(at)).collect()),
         stdout: seen.stdout,
         prose,
@@ -98,14 +106,14 @@ fn run(
 }
 
 /// Whether the picture marks open cells of `maze`, by `+` or in a way of the student's own.
-fn marks_a_path(maze: &Maze, printed: &Printed) -> bool {
+fn marks_a_path(path: char, maze: &Maze, printed: &Printed) -> bool {
     let mut symbols = BTreeSet::new();
     for (at, symbol) in maze.positions().zip(printed.picture.iter().flatten()) {
         if maze.is_open(at) && at != maze.start() && at != maze.goal() {
             symbols.insert(symbol);
         }
     }
-    symbols.len() > 1 || symbols.contains(&Some('+'))
+    printed.answers_in_text || symbols.len() > 1 || symbols.contains(&Some(path))
 }
 
 impl MainClass {
@@ -120,26 +128,38 @@ impl MainClass {
     ) -> Result<Option<Self>> {
         let declared = BuildFile::of(project).mains();
         let with_main = compiled.classes.0.iter().filter(|it| it.main().is_some());
-        let mut mains: Vec<&str> = with_main.map(|class| class.name.as_str()).collect();
+        let names: Vec<String> = with_main
+            .map(|it| assignment.names.in_own(&it.name))
+            .collect();
+        let mut mains: Vec<&str> = names.iter().map(String::as_str).collect();
+        if let Some(main) = &assignment.main {
+            // It may be in a provided jar, or else it must have compiled.
+            let is_source = |it: &Source| it.qualified() == *main;
+            if !compiled.build.has(main) && project.sources.iter().any(is_source) {
+                return Ok(None);
+            }
+            mains = vec![main];
+        }
         mains.sort_by_key(|&it| (rank(&declared, it), it.to_lowercase().contains("test"), it));
 
         session.begin_group();
-        let maze = trial_maze(assignment);
+        let maze = trial_maze();
         let mut best: Option<(Merit, Self)> = None;
         for &name in mains.iter().take(MAX_MAINS) {
             let mut tried = Self {
                 name: name.to_owned(),
                 output: None,
             };
-            let mut candidate = tried.candidate(compiled, session);
+            let mut candidate = tried.candidate(assignment, compiled, session);
             let mut merit = Merit {
                 is_declared: declared.first() == Some(&tried.name),
                 ..Merit::default()
             };
             let by_queue = run(assignment, &mut candidate, &maze, AgendaKind::Queue)?;
-            if let Some(by_queue) = by_queue.filter(|it| it.picture.is_some()) {
+            if let Some(by_queue) = by_queue.filter(|it| it.picture.is_some() || it.answers_in_text)
+            {
                 merit.draws = true;
-                merit.marks_a_path = marks_a_path(&maze, &by_queue);
+                merit.marks_a_path = marks_a_path(assignment.dialect.path, &maze, &by_queue);
                 if mains.len() > 1 && !merit.is_decisive() {
                     merit.try_further(assignment, &mut candidate, &by_queue)?;
                 }
@@ -163,9 +183,10 @@ impl MainClass {
         // A main that only tests a class is no substitute for a real one that does not compile.
         let broke = |source: &Source| {
             let name = source.qualified();
-            (source.has_main() || declared.contains(&name)) && !compiled.has(&name)
+            (source.has_main() || declared.contains(&name)) && !compiled.build.has(&name)
         };
-        let is_real = merit.marks_a_path || (merit.draws && merit.is_declared);
+        let is_real =
+            assignment.main.is_some() || merit.marks_a_path || (merit.draws && merit.is_declared);
         if !is_real && project.sources.iter().any(broke) {
             return Ok(None);
         }
@@ -180,10 +201,12 @@ impl MainClass {
 
     pub fn candidate<'s, 'a>(
         &self,
+        assignment: &'s Assignment,
         compiled: &Compiled,
         session: &'s mut Session<'a>,
     ) -> JavaCandidate<'s, 'a> {
         JavaCandidate {
+            assignment,
             session,
             main: self.name.clone(),
             classpath: compiled.classpath.clone(),

@@ -1,5 +1,6 @@
 //! One module for each kind of check. Each runs what it must, asks `judge`, and records verdicts.
 
+mod added_methods;
 pub mod agenda;
 pub mod ant;
 mod ant_tree;
@@ -10,11 +11,13 @@ mod buildfile;
 mod class_sources;
 pub mod compile;
 pub mod files;
+pub mod junit;
 pub mod main_class;
 pub mod mazes;
 mod other_jdk;
 mod parts;
 mod project_sources;
+pub mod provided;
 pub mod results;
 pub mod session;
 pub mod solver;

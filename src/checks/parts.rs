@@ -6,19 +6,22 @@ use anyhow::Result;
 use super::build::{Build, failure};
 use super::compile::Compiled;
 use super::results::CheckResults;
-use super::support::{ADT, DRIVERS};
+use super::support::{DRIVERS, LIBRARY, OUR_STACK};
 use super::toolchain::GradingContext;
+use super::{added_methods, provided};
+use crate::course::PROVIDED;
+use crate::course::names::Names;
 use crate::intake::project::Source;
 use crate::judge::classes::Class;
-use crate::judge::structure::stack::{EXCEPTION, SOLVER, STACK, TEST};
+use crate::judge::renaming::in_handouts_names;
+use crate::judge::structure::stack::{EXCEPTION, INTERFACE, SOLVER, STACK, TEST};
 use crate::result::observation::CompileError;
 use crate::result::{FindingId, Group, Verdict};
 use crate::run::compiler::ClassFile;
 
 /// The classes that the handout asks for, each in a file of its name.
 const REQUIRED: [&str; 4] = [STACK, EXCEPTION, TEST, SOLVER];
-/// The folders of our Stack, and of the two kinds of exception.
-const OUR_STACK: &str = "stack";
+/// The folders of the two kinds of exception.
 const EXCEPTIONS: [&str; 2] = ["checked", "unchecked"];
 
 /// The best build with one kind of stand-in exception behind the student's own.
@@ -37,7 +40,8 @@ impl StandInBuild {
         sources: &[Source],
         exception: &'static str,
     ) -> Result<Self> {
-        let mut class_dirs = [DRIVERS, ADT, exception]
+        let names = context.names();
+        let mut class_dirs = [DRIVERS, LIBRARY, exception]
             .map(|class_dir| context.class_dir(class_dir))
             .to_vec();
         let mut whole = Build::of(context, sources, &class_dirs)?;
@@ -50,13 +54,14 @@ impl StandInBuild {
             });
         }
         class_dirs.push(context.class_dir(OUR_STACK));
-        let (stack, rest): (Vec<&Source>, Vec<&Source>) =
-            sources.iter().partition(|source| source.class() == STACK);
+        let (stack, rest): (Vec<&Source>, Vec<&Source>) = sources
+            .iter()
+            .partition(|source| source.class() == names.of(STACK));
         let apart = Build::of(context, rest, &class_dirs)?;
-        if whole.has(STACK) {
+        if whole.has(names.of(STACK)) {
             // A Stack that compiles can still break its users, as by throwing java.util's exception.
             // The capacity that ours accepts is not in the handout, so a class that needs it is itself at fault.
-            let classes = apart.classes()?;
+            let classes = apart.classes(names)?;
             let sound = |class: &Class| {
                 class
                     .uses
@@ -65,7 +70,9 @@ impl StandInBuild {
             };
             let rescued: Vec<&str> = REQUIRED
                 .into_iter()
-                .filter(|class| !whole.has(class) && classes.get(class).is_some_and(sound))
+                .filter(|class| {
+                    !whole.has(names.of(class)) && classes.get(class).is_some_and(sound)
+                })
                 .collect();
             if !rescued.is_empty() {
                 whole.files.extend(
@@ -96,10 +103,10 @@ impl StandInBuild {
         })
     }
 
-    fn compiled(&self) -> usize {
+    fn compiled(&self, names: &Names) -> usize {
         REQUIRED
             .iter()
-            .filter(|class| self.build.has(class))
+            .filter(|class| self.build.has(names.of(class)))
             .count()
     }
 
@@ -114,23 +121,39 @@ pub fn build(
     sources: &[Source],
     results: &mut CheckResults<'_>,
 ) -> Result<Compiled> {
+    let names = context.names();
     let mut best = StandInBuild::new(context, sources, EXCEPTIONS[0])?;
-    if !best.build.has(EXCEPTION) && best.errors().next().is_some() {
+    if !best.build.has(names.of(EXCEPTION)) && best.errors().next().is_some() {
         let other = StandInBuild::new(context, sources, EXCEPTIONS[1])?;
-        if other.compiled() > best.compiled() {
+        if other.compiled(names) > best.compiled(names) {
             best = other;
         }
     }
     record(context, &best, sources, results);
 
     let own = vec![best.build.write_classes(context)?];
-    let library = vec![context.class_dir(ADT), context.class_dir(best.exception)];
-    let our_stack = vec![context.class_dir(OUR_STACK)];
+    let library = vec![
+        context.class_dir(LIBRARY),
+        context.class_dir(best.exception),
+    ];
+    let mut classes = best.build.classes(names)?;
+    let interface = format!("{}.class", names.of(INTERFACE));
+    if let Some(bytes) = provided::jar_entries(context.suite, PROVIDED)?.get(&interface) {
+        classes
+            .0
+            .push(in_handouts_names(Class::read(bytes)?, names));
+    }
+    let plain_stack = vec![context.class_dir(OUR_STACK)];
+    let support = [&library[..], &plain_stack].concat();
+    let lender = added_methods::stack_with_them(context, &classes, &own[0], &support)?;
+    let lends_added_methods = lender.is_some();
+    let our_stack = lender.map_or(plain_stack, |folder| vec![folder]);
     Ok(Compiled {
-        classes: best.build.classes()?,
+        classes,
+        lends_added_methods,
         classpath: [&own[..], &library, &our_stack].concat(),
         with_our_stack: [&our_stack[..], &own, &library].concat(),
-        support: [library, our_stack].concat(),
+        support,
         build: best.build,
     })
 }
@@ -141,6 +164,8 @@ fn record(
     sources: &[Source],
     results: &mut CheckResults<'_>,
 ) {
+    let names = context.names();
+    let required = REQUIRED.map(|class| names.of(class));
     let errors_in = |source: &Source| {
         attempt
             .errors()
@@ -149,11 +174,11 @@ fn record(
     };
     let extras = sources
         .iter()
-        .filter(|source| !REQUIRED.contains(&source.class()));
+        .filter(|source| !required.contains(&source.class()));
     let broken_extras: Vec<&Source> = extras
         .filter(|source| attempt.build.broke(source))
         .collect();
-    for class in REQUIRED {
+    for class in required {
         let verdict = match sources.iter().find(|source| source.class() == class) {
             _ if attempt.build.has(class) => Verdict::pass(),
             None => Verdict::skipped(Group::Files.check(class), &format!("{class}.java")),
@@ -187,13 +212,13 @@ fn record(
             "{class} does not compile with this {STACK}, but does with a stand-in, which was used"
         ));
     }
-    if !attempt.build.has(EXCEPTION) {
+    if !attempt.build.has(names.of(EXCEPTION)) {
         results.notes.push(format!(
             "a stand-in {EXCEPTION}, {}, was used to grade the rest",
             attempt.exception
         ));
     }
-    if !attempt.build.has(STACK) {
+    if !attempt.build.has(names.of(STACK)) {
         results
             .notes
             .push(format!("a stand-in {STACK} was used to grade the rest"));

@@ -93,7 +93,27 @@ impl<'a> CheckResults<'a> {
         self.findings.push(finding);
     }
 
+    /// The checks speak in the handout's names, except where they quote javac or a test.
+    fn put_in_own_names(&mut self) {
+        let names = &self.suite.assignment.names;
+        let is_ours =
+            |id: &CheckId| !matches!(id.group, Group::Files | Group::Compile | Group::Junit);
+        for (_, verdict) in self.verdicts.iter_mut().filter(|(id, _)| is_ours(id)) {
+            verdict.message = names.in_own(&verdict.message);
+            if let Some(Cause::Needs { check, .. }) = &mut verdict.cause {
+                check.name = names.of(&check.name).to_owned();
+            }
+        }
+        for finding in self.findings.iter_mut().filter(|it| is_ours(&it.example)) {
+            finding.message = names.in_own(&finding.message);
+        }
+        for note in &mut self.notes {
+            *note = names.in_own(note);
+        }
+    }
+
     pub fn finish(mut self) -> Assessment {
+        self.put_in_own_names();
         for id in &self.wanted {
             let unjudged = || Verdict::error(format!("a bug in mazegrade left {id} unjudged"));
             self.verdicts.entry(id.clone()).or_insert_with(unjudged);

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::compile::{Compiled, needs_class};
-use super::mazes::{JavaCandidate, MazeRun};
+use super::mazes::{self, JavaCandidate, MazeRun};
 use super::results::CheckResults;
 use super::session::{LimitTier, Session};
-use crate::course::Suite;
+use crate::course::{Assignment, Suite};
 use crate::judge::diff::diff;
 use crate::judge::ending::abnormal_exit;
 use crate::judge::mazes::MazeJudge;
@@ -28,14 +28,17 @@ const UNSOLVABLE: &str = "1 4\n0 0\n0 3\n  + \n";
 const MALFORMED: &str = "this is not a maze\n";
 
 pub fn candidate<'s, 'a>(
+    assignment: &'s Assignment,
     session: &'s mut Session<'a>,
     classpath: &[PathBuf],
 ) -> JavaCandidate<'s, 'a> {
+    let own = assignment.main.as_deref();
     JavaCandidate {
+        assignment,
         session,
-        main: DRIVER.to_owned(),
+        main: own.unwrap_or(DRIVER).to_owned(),
         classpath: classpath.to_vec(),
-        launch: "java -cp .:p3.jar MazeSolverDriver".to_owned(),
+        launch: format!("java -cp .:p3.jar {}", own.unwrap_or("MazeSolverDriver")),
     }
 }
 
@@ -69,7 +72,7 @@ impl<'s> SolverRun<'s> {
             };
             others.push((id.clone(), verdict));
         }
-        let cases = MazeRun::of(suite, &mut candidate(session, classpath))?;
+        let cases = MazeRun::of(suite, &mut candidate(&suite.assignment, session, classpath))?;
         // Whatever keeps setMaze from being tried shows on the cases too, and is charged there.
         let mut verdicts = suite.cases.iter().zip(cases.verdicts());
         let failed = verdicts
@@ -115,6 +118,11 @@ pub fn check(
         results.fill(Group::Mazes, &needs_class(SOLVER));
         return Ok(());
     }
+    if suite.assignment.opaque {
+        session.begin_group();
+        let mut candidate = candidate(&suite.assignment, session, &compiled.classpath);
+        return mazes::check(suite, &mut candidate, results);
+    }
     let ids = results.checks_of(Group::Mazes);
     let mut classpath = &compiled.classpath;
     let mut best = SolverRun::new(suite, &ids, session, classpath)?;
@@ -130,8 +138,10 @@ pub fn check(
     for (id, verdict) in best.others {
         results.record(id, verdict);
     }
-    best.cases
-        .record(&mut candidate(session, classpath), results)
+    best.cases.record(
+        &mut candidate(&suite.assignment, session, classpath),
+        results,
+    )
 }
 
 struct Driver<'d, 'a> {
@@ -157,8 +167,14 @@ impl Driver<'_, '_> {
         for (number, maze) in (1..).zip(mazes) {
             let name = format!("maze{number}.txt");
             request.arguments.push(name.clone());
-            if let Some(text) = *maze {
-                request.files.push((name, text.into()));
+            // Our mazes are written in the handout's symbols.
+            match maze.map(mazegrade::cs367::parse) {
+                Some(Ok(parsed)) => {
+                    let file = self.suite.assignment.maze_file(&parsed.maze, "");
+                    request.files.push((name, file.into()));
+                }
+                Some(Err(_)) => request.files.push((name, MALFORMED.into())),
+                None => {}
             }
         }
         let verdict = |seen: &Observation| abnormal_exit(seen).unwrap_or_else(|| judge(seen));

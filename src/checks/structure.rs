@@ -10,6 +10,7 @@ use super::compile::{Compiled, needs_class};
 use super::mazes::JavaCandidate;
 use super::results::CheckResults;
 use super::session::LimitTier;
+use crate::course::assignment::{Layout, PathForm};
 use crate::course::generate::framed;
 use crate::course::{Assignment, Mode};
 use crate::judge::classes::Classes;
@@ -17,6 +18,7 @@ use crate::judge::mazes::MazeJudge;
 use crate::judge::structure::stack::STACK;
 use crate::judge::structure::{Test, agenda, rule};
 use crate::judge::usage::{self, Call};
+use crate::result::observation::Observation;
 use crate::result::{FindingId, Group, Verdict};
 
 /// The length of the corridor that a program is watched on.
@@ -28,7 +30,8 @@ pub struct Watched {
     /// With the other agenda; or, without agendas, in a corridor that ends before the finish.
     second: Vec<Call>,
     stdout: String,
-    rows: usize,
+    /// How many rows the maze has, if the assignment asks for it to be drawn.
+    rows: Option<usize>,
 }
 
 /// A corridor that bends, so that it takes several rows to draw.
@@ -53,16 +56,22 @@ impl Watched {
         assignment: &Assignment,
         candidate: &mut JavaCandidate<'_, '_>,
     ) -> Result<Option<Self>> {
+        if assignment.opaque {
+            return Ok(None);
+        }
         candidate.session.begin_group();
-        let mut run = |maze: &Maze, agenda: Mode| {
+        let mut run = |maze: &Maze, agenda: Mode| -> Result<Observation> {
             let request = candidate.request(&assignment.maze_file(maze, ""), agenda);
-            candidate.session.observe(&request, LimitTier::Light)
+            let mut seen = candidate.session.observe(&request, LimitTier::Light)?;
+            seen.stdout = assignment.names.in_handouts(&seen.stdout);
+            seen.stderr = assignment.names.in_handouts(&seen.stderr);
+            Ok(seen)
         };
         let (maze, agenda) = (corridor(assignment.walled(), false), assignment.modes()[0]);
         let seen = run(&maze, agenda)?;
         let solving = usage::calls(&seen);
         let stdout = seen.stdout;
-        let printed = crate::result::observation::Observation::printed(&stdout);
+        let printed = Observation::printed(&stdout);
         if MazeJudge::new(assignment, false)
             .read(&maze, agenda, &printed)
             .answer
@@ -73,13 +82,15 @@ impl Watched {
         }
         let second = match agenda {
             Some(_) => run(&maze, Some(AgendaKind::Queue))?,
+            None if assignment.layout == Layout::Project => run(&maze, None)?,
             None => run(&corridor(assignment.walled(), true), None)?,
         };
         Ok(Some(Self {
             solving,
             second: usage::calls(&second),
             stdout,
-            rows: maze.rows(),
+            rows: (assignment.echo || assignment.path_form == PathForm::Picture)
+                .then_some(maze.rows()),
         }))
     }
 
@@ -116,7 +127,7 @@ impl Watched {
             FindingId::NoToString => {
                 let maze = &agenda::maze(classes).ok()?.name;
                 let is_printed =
-                    usage::prints_to_string(&self.solving, maze, self.rows, &self.stdout, classes);
+                    usage::prints_to_string(&self.solving, maze, self.rows?, &self.stdout, classes);
                 (!is_printed).then(|| {
                     "the maze that is printed must come from Maze's toString, and does not"
                         .to_owned()

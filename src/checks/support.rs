@@ -1,25 +1,33 @@
 //! Our own Java, which is embedded as source: drivers, stand-ins and the students' kit.
 
 use include_dir::{Dir, include_dir};
+use itertools::Itertools;
+use regex_lite::Captures;
 
+use crate::course::Assignment;
 use crate::course::assignment::Layout;
+use crate::course::junit::Framework;
 use crate::files;
 use crate::run::compiler::Sources;
+use crate::text::pattern;
 
 static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/run/java/mazegrade");
 static CLASSES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/checks/java/cs367");
 static PROJECT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/checks/java/cmsc341");
-pub static UNCHECKED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/checks/java/unchecked");
-pub static KIT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/reference/java/cs367-kit");
+static JUNIT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/checks/java/junit");
+static UNCHECKED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/checks/java/unchecked");
+static KIT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/reference/java/cs367-kit");
 
 /// The folder of the support classes that every JVM has on its class path.
 pub const DRIVERS: &str = "drivers";
-/// The folder of StackADT.
-pub const ADT: &str = "adt";
-pub const DRIVER_FILE: &str = "MazeSolverDriver.java";
+/// The folder of the classes that students are given, and that are loaded anew with their own.
+pub const LIBRARY: &str = "library";
+/// The folder of our Stack.
+pub const OUR_STACK: &str = "stack";
+const DRIVER_FILE: &str = "MazeSolverDriver.java";
 
 /// The `.java` files of an embedded folder, by path.
-pub fn java_sources(folder: &'static Dir<'static>) -> Sources {
+fn java_sources(folder: &'static Dir<'static>) -> Sources {
     let mut sources = Sources::new();
     for (name, bytes) in files::embedded(folder) {
         if name.ends_with(".java") {
@@ -29,10 +37,77 @@ pub fn java_sources(folder: &'static Dir<'static>) -> Sources {
     sources
 }
 
+/// `text` inside the quotes of a Java string or character.
+pub fn escaped(text: &str) -> String {
+    let unit = |unit: u16| match u8::try_from(unit).map(char::from) {
+        Ok(c @ ('"' | '\'' | '\\')) => format!("\\{c}"),
+        Ok(c) if c.is_ascii_control() => format!("\\{unit:03o}"),
+        Ok(c) if c.is_ascii() => c.to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    text.encode_utf16().map(unit).collect()
+}
+
+/// Sources that students' code meets, in the names and the symbols of `assignment`.
+fn for_course(assignment: &Assignment, sources: Sources) -> Sources {
+    let (names, dialect) = (&assignment.names, &assignment.dialect);
+    // What is called on a list or on our stack's workings is no member that a course can rename.
+    let word = pattern!(r"(?:lines|workings)\.\w+|\w+");
+    let rename = |found: &Captures<'_>| names.of(&found[0]).to_owned();
+    let constant = pattern!(r#"\b(WALL|CLEAR|DEAD_END|ON_PATH|SEPARATOR) = (?:'.'|"")"#);
+    let fill = |found: &Captures<'_>| {
+        let symbol = match &found[1] {
+            "WALL" => dialect.wall,
+            "CLEAR" => dialect.open,
+            "DEAD_END" => dialect.dead_end,
+            "ON_PATH" => dialect.path,
+            _ => return format!("SEPARATOR = \"{}\"", escaped(&dialect.separator)),
+        };
+        format!("{} = '{}'", &found[1], escaped(&symbol.to_string()))
+    };
+    let mut changed = Sources::new();
+    for (path, text) in sources {
+        let text = word.replace_all(&text, rename);
+        let text = constant.replace_all(&text, fill).into_owned();
+        changed.insert(names.in_own(&path), text);
+    }
+    changed
+}
+
 /// The sources of p3.jar.
-pub fn library() -> Sources {
+pub fn library(assignment: &Assignment) -> Sources {
     let mut sources = java_sources(&KIT);
     sources.remove(DRIVER_FILE);
+    for_course(assignment, sources)
+}
+
+/// The name and the text of the driver that students try their solver with.
+pub fn students_driver(assignment: &Assignment) -> Sources {
+    let mut sources = java_sources(&KIT);
+    sources.retain(|path, _| path == DRIVER_FILE);
+    for_course(assignment, sources)
+}
+
+/// An exception for StackADT to be compiled against, which asks nothing of its callers.
+pub fn unchecked_exception(assignment: &Assignment) -> Sources {
+    for_course(assignment, java_sources(&UNCHECKED))
+}
+
+/// The path and the text of our Stack.
+pub fn our_stack(assignment: &Assignment) -> Sources {
+    let mut sources = java_sources(&CLASSES);
+    sources.retain(|path, _| path.starts_with(OUR_STACK));
+    for_course(assignment, sources)
+}
+
+/// What runs one test of `framework`.
+pub fn junit_driver(framework: Framework) -> Sources {
+    let other = match framework {
+        Framework::Junit4 => "Junit5",
+        Framework::Junit5 => "Junit4",
+    };
+    let mut sources = java_sources(&JUNIT);
+    sources.retain(|path, _| !path.starts_with(other));
     sources
 }
 
@@ -41,22 +116,28 @@ fn inside(folder: &str, sources: Sources) -> Sources {
     sources.into_iter().map(moved).collect()
 }
 
-/// What grading a submission of `layout` needs, in batches that are compiled apart.
-pub fn batches(layout: Layout) -> Vec<Sources> {
-    let mut first = java_sources(&HOST);
-    first.insert(
-        "Watch.java".to_owned(),
-        include_str!("java/Watch.java").to_owned(),
-    );
-    match layout {
-        Layout::Classes => {
-            first.extend(java_sources(&CLASSES));
-            first.extend(inside(ADT, library()));
-            vec![first, java_sources(&UNCHECKED)]
-        }
-        Layout::Project => {
-            first.extend(inside(DRIVERS, java_sources(&PROJECT)));
-            vec![first]
-        }
+/// What grading `assignment` needs, in batches that are compiled apart. The classes of each source
+/// belong in the folder that its path starts with.
+pub fn batches(assignment: &Assignment) -> Vec<Sources> {
+    let mut host = java_sources(&HOST);
+    let watch = include_str!("java/Watch.java");
+    host.insert("Watch.java".to_owned(), watch.to_owned());
+    let pairs = assignment.names.changed();
+    let pairs = pairs.map(|(old, own)| format!("\"{old}\", \"{}\"", escaped(own)));
+    let names = format!("NAMES = {{{}}}", pairs.collect_vec().join(", "));
+    for text in host.values_mut() {
+        *text = text.replace("NAMES = {}", &names);
     }
+    let mut first = inside(DRIVERS, host);
+    if assignment.layout == Layout::Project {
+        first.extend(inside(DRIVERS, java_sources(&PROJECT)));
+        return vec![first];
+    }
+    let sources = java_sources(&CLASSES).into_iter();
+    let (drivers, stand_ins): (Sources, Sources) =
+        sources.partition(|(path, _)| path.starts_with(DRIVERS));
+    first.extend(drivers);
+    first.extend(for_course(assignment, stand_ins));
+    first.extend(inside(LIBRARY, library(assignment)));
+    vec![first, unchecked_exception(assignment)]
 }

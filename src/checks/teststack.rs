@@ -14,7 +14,7 @@ use super::toolchain::GradingContext;
 use crate::intake::project::Source;
 use crate::judge::classes::Class;
 use crate::judge::ending::abnormal_exit;
-use crate::judge::structure::stack::{EXCEPTION, STACK, TEST};
+use crate::judge::structure::stack::{EXCEPTION, STACK, TEST, added_methods};
 use crate::judge::teststack::faults::FAULTS;
 use crate::judge::teststack::{CorrectRuns, TestRun};
 use crate::result::observation::Observation;
@@ -57,7 +57,7 @@ pub fn check(
         return Ok(());
     }
     let involved = compiled.classes.used_by(test, STACK);
-    let foreign = foreign_members(&involved, has_own_to_string(compiled));
+    let foreign = foreign_members(&involved, compiled);
     if !foreign.is_empty() {
         let reason = format!(
             "TestStack uses members that only its own Stack has ({}), so it cannot run on ours. \
@@ -90,12 +90,15 @@ fn has_own_to_string(compiled: &Compiled) -> bool {
 }
 
 /// The members of the student's Stack that `classes` use and that ours does not have.
-fn foreign_members(classes: &[&Class], own_to_string: bool) -> Vec<String> {
+fn foreign_members(classes: &[&Class], compiled: &Compiled) -> Vec<String> {
+    let own_to_string = has_own_to_string(compiled);
+    let added = added_methods(&compiled.classes);
     let mut foreign = Vec::new();
     for used in classes.iter().flat_map(|class| &class.uses) {
         let member = format!("{}{}", used.name, used.descriptor);
-        let is_ours =
-            OUR_MEMBERS.contains(&member.as_str()) || (used.name == "toString" && !own_to_string);
+        let is_ours = OUR_MEMBERS.contains(&member.as_str())
+            || (used.name == "toString" && !own_to_string)
+            || (compiled.lends_added_methods && added.iter().any(|it| it.name == used.name));
         if used.class == STACK && !is_ours {
             foreign.push(used.name.replace("<init>", "a constructor"));
         }

@@ -7,9 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use super::provided;
 use super::session::Session;
-use super::support::{self, DRIVERS};
-use crate::course::{Assignment, Suite};
+use super::support::{self, DRIVERS, LIBRARY};
+use crate::course::junit::Framework;
+use crate::course::names::Names;
+use crate::course::{PROVIDED, Suite, TESTS};
 use crate::judge::classes::Classes;
 use crate::result::outline::Outline;
 use crate::run::compiler::{ClassFile, Compilation, Compiled, Compilers, Sources};
@@ -17,6 +20,7 @@ use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
 use crate::run::tools::{Ant, Jdk};
+use itertools::Itertools;
 
 const SUPPORT_CPU: Duration = Duration::from_secs(120);
 
@@ -99,35 +103,82 @@ impl Toolchain {
     }
 
     /// Compiles an assignment's support classes, the first time that they are needed.
-    pub fn prepare(&self, assignment: &Assignment) -> Result<()> {
+    pub fn prepare(&self, suite: &Suite) -> Result<()> {
         let mut prepared = self.prepared.lock().unwrap_or_else(|it| it.into_inner());
-        let outcome = prepared.entry(assignment.name.clone()).or_insert_with(|| {
-            self.compile_support(assignment)
-                .map_err(|error| format!("{error:#}"))
+        let outcome = prepared.entry(suite.assignment.name.clone());
+        let outcome = outcome.or_insert_with(|| {
+            let done = self
+                .publish_support(suite)
+                .and_then(|()| self.publish_junit(suite));
+            done.map_err(|error| format!("{error:#}"))
         });
         outcome.clone().map_err(|error| anyhow!(error))
     }
 
-    fn compile_support(&self, assignment: &Assignment) -> Result<()> {
-        for sources in support::batches(assignment.layout) {
-            let mut placed = Vec::new();
-            for class in self.compile_ours(&sources, &[])? {
-                // A class in no package goes in the folder that its source is in.
-                let (source_folder, _) = class.source.split_once('/').unwrap_or_default();
-                let folder = if class.name.contains('.') {
-                    DRIVERS
-                } else {
-                    source_folder
-                };
-                placed.push((
-                    format!("{}/{folder}/{}", assignment.name, class.entry().0),
-                    class.bytes,
-                ));
-            }
-            publish(&self.support, placed, None)?;
-        }
-        Ok(())
+    fn home_of(&self, suite: &Suite) -> PathBuf {
+        self.support.join(&suite.assignment.name)
     }
+
+    /// Puts files, by their paths under the assignment's own folder, where every JVM can read them.
+    fn publish_for(&self, suite: &Suite, files: BTreeMap<String, Vec<u8>>) -> Result<()> {
+        let name = &suite.assignment.name;
+        let placed = files
+            .into_iter()
+            .map(|(path, it)| (format!("{name}/{path}"), it));
+        publish(&self.support, placed, None)
+    }
+
+    fn publish_support(&self, suite: &Suite) -> Result<()> {
+        let provides = suite.files_in(PROVIDED).next().is_some();
+        let mut placed = BTreeMap::new();
+        for sources in support::batches(&suite.assignment) {
+            for class in self.compile_ours(&sources, &[])? {
+                let (mut folder, _) = class.source.split_once('/').unwrap_or_default();
+                // Our own maze classes keep no state, so they need be loaded only once.
+                if class.name.contains('.') && !provides {
+                    folder = DRIVERS;
+                }
+                placed.insert(format!("{folder}/{}", class.entry().0), class.bytes);
+            }
+        }
+        for (path, bytes) in provided::jar_entries(suite, PROVIDED)? {
+            placed.insert(format!("{LIBRARY}/{path}"), bytes);
+        }
+        self.publish_for(suite, placed)
+    }
+
+    fn publish_junit(&self, suite: &Suite) -> Result<()> {
+        let entries = provided::jar_entries(suite, TESTS)?.into_iter();
+        let entries = entries.map(|(path, bytes)| (format!("{TESTS}/{path}"), bytes));
+        self.publish_for(suite, entries.collect())?;
+        let classpath = [TESTS, DRIVERS].map(|folder| self.home_of(suite).join(folder));
+        let classpath = classpath.iter().map(|it| it.display()).join(":");
+        let mut placed = BTreeMap::new();
+        for framework in [Framework::Junit4, Framework::Junit5] {
+            if suite.tests.iter().all(|test| test.framework != framework) {
+                continue;
+            }
+            let options = vec!["-cp".to_owned(), classpath.clone()];
+            let compiled = self.compile(&support::junit_driver(framework), options, SUPPORT_CPU)?;
+            let classes =
+                compiled.map_err(|errors| lacks_junit(suite, framework, &errors[0].message))?;
+            for class in classes {
+                placed.insert(format!("{DRIVERS}/{}", class.entry().0), class.bytes);
+            }
+        }
+        self.publish_for(suite, placed)
+    }
+}
+
+fn lacks_junit(suite: &Suite, framework: Framework, error: &str) -> anyhow::Error {
+    let jars = match framework {
+        Framework::Junit4 => "JUnit 4: put the jars of junit and of hamcrest there",
+        Framework::Junit5 => "JUnit 5: put the jar of junit-platform-console-standalone there",
+    };
+    anyhow!(
+        "{} has tests but not {jars} (javac says: {error})",
+        suite.path(TESTS).display()
+    )
 }
 
 /// What one submission is graded with.
@@ -141,10 +192,11 @@ pub struct GradingContext<'a> {
 impl<'a> GradingContext<'a> {
     /// The folder of one set of the assignment's support classes.
     pub fn class_dir(&self, name: &str) -> PathBuf {
-        self.tools
-            .support
-            .join(&self.suite.assignment.name)
-            .join(name)
+        self.tools.home_of(self.suite).join(name)
+    }
+
+    pub fn names(&self) -> &'a Names {
+        &self.suite.assignment.names
     }
 
     /// The CPU time for one compilation.

@@ -20,7 +20,7 @@ pub fn classpath(
 ) -> Result<Option<Vec<PathBuf>>> {
     let mut sources = compiled.sound(&project.sources);
     if context.suite.assignment.layout == Layout::Classes {
-        sources.retain(|source| source.class() != TEST);
+        sources.retain(|source| source.class() != context.names().of(TEST));
     }
     let texts: Sources = sources
         .iter()

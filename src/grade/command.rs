@@ -2,16 +2,17 @@
 
 use anyhow::Result;
 
-use crate::checks::mazes::{Candidate, MazeRun};
+use crate::checks::mazes::{self, Candidate};
 use crate::checks::results::CheckResults;
 use crate::checks::session::{LimitPolicy, LimitTier};
-use crate::course::{Mode, Suite};
+use crate::course::{Assignment, Mode, Suite};
 use crate::result::observation::{Ending, Observation};
 use crate::result::{Assessment, Selection};
 use crate::run::command::{Command, MAZE_FILE};
 use crate::run::confine::Sandbox;
 
 struct CommandCandidate<'a> {
+    assignment: &'a Assignment,
     line: &'a str,
     command: &'a Command,
     sandbox: &'a Sandbox,
@@ -19,8 +20,10 @@ struct CommandCandidate<'a> {
     denied: bool,
 }
 
-fn word(agenda: Mode) -> String {
-    agenda.map(|agenda| agenda.to_string()).unwrap_or_default()
+impl CommandCandidate<'_> {
+    fn word(&self, agenda: Mode) -> &str {
+        self.assignment.agenda_word(agenda).unwrap_or_default()
+    }
 }
 
 impl Candidate for CommandCandidate<'_> {
@@ -31,8 +34,9 @@ impl Candidate for CommandCandidate<'_> {
         tier: LimitTier,
         _: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
+        let word = self.word(agenda).to_owned();
         let mut seen = self.policy.run(tier, true, |limits| {
-            self.command.run(self.sandbox, maze, &word(agenda), limits)
+            self.command.run(self.sandbox, maze, &word, limits)
         })?;
         self.denied |= seen.stderr.contains("Permission denied");
         // No two languages report an uncaught error alike, but all complain and fail.
@@ -51,7 +55,7 @@ impl Candidate for CommandCandidate<'_> {
     fn command(&self, agenda: Mode) -> String {
         self.line
             .replace("{maze}", MAZE_FILE)
-            .replace("{agenda}", &word(agenda))
+            .replace("{agenda}", self.word(agenda))
     }
 }
 
@@ -64,13 +68,14 @@ pub fn assess(
 ) -> Result<Assessment> {
     let mut results = CheckResults::new(suite, &suite.case_ids(), only);
     let mut candidate = CommandCandidate {
+        assignment: &suite.assignment,
         line,
         command,
         sandbox,
         policy: LimitPolicy::new(suite.rubric.limits),
         denied: false,
     };
-    MazeRun::of(suite, &mut candidate)?.record(&mut candidate, &mut results)?;
+    mazes::check(suite, &mut candidate, &mut results)?;
     if candidate.denied {
         let note = "the command was denied access to a file; --allow-read names what it may read";
         results.notes.push(note.to_owned());

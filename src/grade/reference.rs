@@ -6,6 +6,7 @@ use crate::checks::results::CheckResults;
 use crate::course::{Case, Suite};
 use crate::judge::conformance::{self, Call, Kind, REFUSED, Scenario, Step};
 use crate::judge::diff::diff;
+use crate::judge::mazes::blessed;
 use crate::judge::stack_faults;
 use crate::result::{Assessment, CheckId, Group, Selection, Symptom, Verdict};
 
@@ -25,6 +26,17 @@ pub fn assess(suite: &Suite, only: &Selection) -> Assessment {
             .stored()
             .map(|case| (case.id(), is_blessed(suite, case))),
     );
+    for case in &suite.text_cases {
+        let file = suite.path(&case.expected_file());
+        verdicts.push((
+            case.id(),
+            if case.expected.is_some() {
+                Verdict::pass()
+            } else {
+                missing(&file)
+            },
+        ));
+    }
     let ids: Vec<CheckId> = verdicts.iter().map(|(id, _)| id.clone()).collect();
     let mut results = CheckResults::new(suite, &ids, only);
     for (id, verdict) in verdicts {
@@ -38,15 +50,19 @@ pub fn assess(suite: &Suite, only: &Selection) -> Assessment {
     results.finish()
 }
 
+fn missing(file: &std::path::Path) -> Verdict {
+    Verdict::fail(
+        Symptom::WrongText,
+        format!("{} is missing; --bless writes it", file.display()),
+    )
+}
+
 fn is_blessed(suite: &Suite, case: &Case) -> Verdict {
     let file = suite.path(&case.expected_file());
     let Some(expected) = &case.expected else {
-        return Verdict::fail(
-            Symptom::WrongText,
-            format!("{} is missing; --bless writes it", file.display()),
-        );
+        return missing(&file);
     };
-    if suite.is_blessed(case) {
+    if blessed::is_blessed(suite, case) {
         return Verdict::pass();
     }
     let message = format!(

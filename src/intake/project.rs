@@ -46,7 +46,7 @@ pub fn is_called(path: &str, name: &str) -> bool {
 }
 
 impl Source {
-    fn new(path: &str, bytes: &[u8]) -> Self {
+    pub fn new(path: &str, bytes: &[u8]) -> Self {
         Self {
             path: path.to_owned(),
             handed_in_as: path.to_owned(),

@@ -30,7 +30,7 @@ public final class Watch {
             return;
         }
         String caller = frames.size() > 1 ? frames.get(1).getClassName() : "-";
-        String text = method.equals("toString") && receiver != null ? text(receiver) : "";
+        String text = method.equals(Reflection.name("toString")) && receiver != null ? text(receiver) : "";
         System.err.println("\n@watch " + type + " " + method + " " + frames.size() + " " + caller + " "
                 + outermost(frames) + " " + text);
     }
@@ -58,8 +58,9 @@ public final class Watch {
     private static String text(Object receiver) {
         BUSY.set(true);
         try {
-            return String.valueOf(receiver.toString()).replace('\r', '\n').replace('\n', '\u001e');
-        } catch (RuntimeException thrown) {
+            return String.valueOf(Reflection.call(Reflection.method(receiver.getClass(), Reflection.name("toString"), 0), receiver))
+                    .replace('\r', '\n').replace('\n', '\u001e');
+        } catch (Throwable thrown) {
             return "";
         } finally {
             BUSY.set(false);

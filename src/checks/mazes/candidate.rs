@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::checks::session::{LimitTier, Session};
-use crate::course::Mode;
+use crate::course::{Assignment, Mode};
 use crate::result::observation::Observation;
 use crate::run::command::MAZE_FILE;
 use crate::run::jvm::Request;
@@ -37,6 +37,7 @@ pub trait Candidate {
 
 /// A Java `main` that takes the maze file, and the agenda if there is one.
 pub struct JavaCandidate<'s, 'a> {
+    pub assignment: &'s Assignment,
     pub session: &'s mut Session<'a>,
     pub main: String,
     pub classpath: Vec<PathBuf>,
@@ -44,19 +45,20 @@ pub struct JavaCandidate<'s, 'a> {
     pub launch: String,
 }
 
-fn arguments(agenda: Mode) -> Vec<String> {
-    let mut arguments = vec![MAZE_FILE.to_owned()];
-    if let Some(agenda) = agenda {
-        arguments.push(agenda.to_string());
-    }
-    arguments
-}
-
 impl JavaCandidate<'_, '_> {
+    fn arguments(&self, agenda: Mode) -> Vec<String> {
+        let word = self.assignment.agenda_word(agenda);
+        [MAZE_FILE]
+            .into_iter()
+            .chain(word)
+            .map(str::to_owned)
+            .collect()
+    }
+
     pub fn request(&self, maze: &str, agenda: Mode) -> Request {
         Request {
             main: self.main.clone(),
-            arguments: arguments(agenda),
+            arguments: self.arguments(agenda),
             classpath: self.classpath.clone(),
             files: vec![(MAZE_FILE.to_owned(), maze.into())],
         }
@@ -88,6 +90,6 @@ impl Candidate for JavaCandidate<'_, '_> {
     }
 
     fn command(&self, agenda: Mode) -> String {
-        format!("{} {}", self.launch, arguments(agenda).join(" "))
+        format!("{} {}", self.launch, self.arguments(agenda).join(" "))
     }
 }

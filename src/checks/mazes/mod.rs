@@ -4,6 +4,7 @@ mod candidate;
 mod smallest;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -23,6 +24,18 @@ pub use candidate::{Candidate, JavaCandidate};
 
 /// How many findings get a smallest maze.
 const SHRUNK_FINDINGS: usize = 3;
+
+/// Runs `candidate` on every case, and records the verdicts and the findings.
+pub fn check(
+    suite: &Suite,
+    candidate: &mut dyn Candidate,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
+    if suite.assignment.opaque {
+        return text::check(suite, candidate, results);
+    }
+    MazeRun::of(suite, candidate)?.record(candidate, results)
+}
 
 /// What one candidate did on every case of a suite.
 pub struct MazeRun<'s> {
@@ -107,7 +120,7 @@ impl<'s> MazeRun<'s> {
         witnesses
     }
 
-    fn diagnose(&self, candidate: &mut dyn Candidate) -> Result<Diagnosis> {
+    fn diagnose(&self, candidate: &mut dyn Candidate) -> Result<Diagnosis<'s>> {
         let witnesses = self.witnesses();
         let mut runs: Vec<Run<'_>> = Vec::new();
         for witness in &witnesses {
@@ -116,7 +129,7 @@ impl<'s> MazeRun<'s> {
             }
         }
         let all: Vec<&Run<'_>> = self.runs.iter().chain(&runs).collect();
-        Ok(Diagnosis::of(&self.suite.assignment.search, &all))
+        Ok(Diagnosis::of(&self.suite.assignment, &all))
     }
 
     /// Records every verdict, and a finding for each cause of failure.
@@ -153,7 +166,7 @@ impl<'s> MazeRun<'s> {
     fn findings(&mut self, candidate: &mut dyn Candidate) -> Result<Vec<Finding>> {
         let diagnosis = self.diagnose(candidate)?;
         let accounts: Vec<Account> = self.runs.iter().map(|run| diagnosis.account(run)).collect();
-        let at_least = diagnosis::outdone(&self.suite.assignment.search, &self.runs, &accounts);
+        let at_least = diagnosis::outdone(&self.suite.assignment, &self.runs, &accounts);
 
         let mut findings = Vec::new();
         let mut shrunk = 0;

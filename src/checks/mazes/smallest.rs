@@ -16,7 +16,7 @@ pub const LIMIT_BUDGET: usize = 9;
 /// A small maze on which the candidate fails for `cause`, as it does in `failed`.
 pub fn find(
     all: &MazeRun<'_>,
-    diagnosis: &Diagnosis,
+    diagnosis: &Diagnosis<'_>,
     failed: &Run<'_>,
     cause: &Cause,
     candidate: &mut dyn Candidate,

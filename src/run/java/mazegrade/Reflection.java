@@ -11,10 +11,33 @@ import java.lang.reflect.Method;
  * capital letter costs the check on structure and nothing else.
  */
 final class Reflection {
+    /** Pairs of a name in the handout and this course's for it. They are filled in before this is compiled. */
+    private static final String[] NAMES = {};
+
     private Reflection() {}
+
+    /** What this course calls the class or method that the handout calls by this name. */
+    static String name(String handouts) {
+        for (int i = 0; i < NAMES.length; i += 2) {
+            if (NAMES[i].equals(handouts)) {
+                return NAMES[i + 1];
+            }
+        }
+        return handouts;
+    }
 
     static Class<?> type(String name) throws ClassNotFoundException {
         return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+    }
+
+    /** Whether a class is, or extends, the course's own with this name in the handout, wherever that is declared. */
+    static boolean isA(Class<?> type, String handouts) {
+        for (Class<?> kind = type; !kind.getName().startsWith("java."); kind = kind.getSuperclass()) {
+            if (kind.getSimpleName().equals(name(handouts))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The method with this name and number of parameters, or null. */

@@ -3,14 +3,13 @@ package mazegrade;
 import java.io.PrintStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import maze.InvalidMazeFileException;
 
 /** Makes the calls of a maze case on the student's MazeSolver. */
 public final class MazeDriver {
     /** What comes before this line in the output is not judged. */
     private static final String BEGIN = "-- after setMaze --";
 
-    private final Class<?> type = Reflection.type("MazeSolver");
+    private final Class<?> type = Reflection.type(Reflection.name("MazeSolver"));
     private final PrintStream out = System.out;
     private Object solver;
 
@@ -52,7 +51,10 @@ public final class MazeDriver {
                 construct(args[1]);
             }
             report.println("returned normally");
-        } catch (InvalidMazeFileException e) {
+        } catch (Exception thrown) {
+            if (!Reflection.isA(thrown.getClass(), "InvalidMazeFileException")) {
+                throw thrown;
+            }
             report.println("threw InvalidMazeFileException");
         }
     }
@@ -69,7 +71,7 @@ public final class MazeDriver {
     }
 
     private void setMaze(String file) throws Throwable {
-        Method method = Reflection.method(type, "setMaze", 1);
+        Method method = Reflection.method(type, Reflection.name("setMaze"), 1);
         if (method == null) {
             throw new NoSuchMethodException("MazeSolver.setMaze(String)");
         }
@@ -78,7 +80,7 @@ public final class MazeDriver {
 
     /** Calls the method if there is one, and ends any line that it left open. */
     private void call(String name) throws Throwable {
-        Method method = Reflection.method(type, name, 0);
+        Method method = Reflection.method(type, Reflection.name(name), 0);
         if (method != null) {
             Reflection.call(method, solver);
         }

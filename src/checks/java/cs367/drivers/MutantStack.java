@@ -177,6 +177,17 @@ public final class MutantStack {
         return fault(Kind.SIZE_NEVER_FALLS, pushes > size) ? pushes : size;
     }
 
+    /** Does what a method that the course has added to StackADT does, as the student's own Stack has it. */
+    public Object borrow(String folder, String method, Object... arguments) {
+        countCall();
+        try {
+            return OwnStack.call(folder, items, method, arguments);
+        } catch (Throwable thrown) {
+            MutantStack.<RuntimeException>unchecked(thrown);
+            return null;
+        }
+    }
+
     /** Whether this stack has the given fault, and it shows now. */
     private boolean fault(Kind fault, boolean showsNow) {
         boolean shows = kind == fault && showsNow;
@@ -211,7 +222,7 @@ public final class MutantStack {
         if (fault(Kind.WRONG_EXCEPTION, true)) {
             throw throwsJavaUtil ? new NoSuchElementException() : new java.util.EmptyStackException();
         }
-        raise(throwsJavaUtil ? "java.util.EmptyStackException" : "EmptyStackException", message);
+        raise(throwsJavaUtil ? "java.util.EmptyStackException" : Reflection.name("EmptyStackException"), message);
         return null;
     }
 

@@ -18,7 +18,7 @@ public final class StackDriver {
 
     /** A stack that copies itself on each call has shown as much once it has allocated this many bytes. */
     private long allocationLimit;
-    private final Class<?> type = Reflection.type("Stack");
+    private final Class<?> type = Reflection.type(Reflection.name("Stack"));
     private final Object[] stacks = new Object[2];
     private final Map<String, Method> methods = new HashMap<>();
     private final Map<String, Object> items = new HashMap<>();
@@ -55,7 +55,7 @@ public final class StackDriver {
                 stacks[which] = Reflection.create(type);
             }
             if (!methods.containsKey(call[1])) {
-                methods.put(call[1], Reflection.method(type, call[1], call.length - 2));
+                methods.put(call[1], method(call[1], call.length - 2));
             }
             Method method = methods.get(call[1]);
             if (method == null) {
@@ -73,12 +73,11 @@ public final class StackDriver {
 
     /** The course's exception goes by its simple name, wherever it is declared, and so do its subclasses. */
     private static String name(Class<?> thrown) {
-        for (Class<?> kind = thrown; !kind.getName().startsWith("java."); kind = kind.getSuperclass()) {
-            if (kind.getSimpleName().equals("EmptyStackException")) {
-                return "EmptyStackException";
-            }
-        }
-        return thrown.getName();
+        return Reflection.isA(thrown, "EmptyStackException") ? "EmptyStackException" : thrown.getName();
+    }
+
+    private Method method(String name, int parameters) {
+        return Reflection.method(type, Reflection.name(name), parameters);
     }
 
     private String spell(Object value) {
@@ -98,8 +97,7 @@ public final class StackDriver {
         if (spelling.startsWith("\"")) {
             item = spelling.substring(1, spelling.length() - 1);
         } else if (spelling.startsWith("(")) {
-            Constructor<?> square = maze.MazePosition.class.getDeclaredConstructors()[0];
-            item = Reflection.construct(square, Integer.valueOf(spelling.substring(1, spelling.indexOf(','))), 0, ' ', false, false);
+            item = square(Integer.valueOf(spelling.substring(1, spelling.indexOf(','))));
         } else {
             item = spelling.contains(".") ? (Object) Double.valueOf(spelling) : (Object) Integer.valueOf(spelling);
         }
@@ -108,9 +106,19 @@ public final class StackDriver {
         return item;
     }
 
+    /** A MazePosition; or any object, if the course has a class of its own that is made otherwise. */
+    private static Object square(Integer row) throws Throwable {
+        try {
+            Constructor<?> square = Reflection.type("maze." + Reflection.name("MazePosition")).getDeclaredConstructors()[0];
+            return Reflection.construct(square, row, 0, ' ', false, false);
+        } catch (ClassNotFoundException | IllegalArgumentException other) {
+            return new Object();
+        }
+    }
+
     private String refusal(String method) {
         try {
-            Reflection.call(Reflection.method(type, method, 0), Reflection.create(type));
+            Reflection.call(method(method, 0), Reflection.create(type));
             return "";
         } catch (Throwable thrown) {
             boolean isRefusal = name(thrown.getClass()).endsWith("EmptyStackException");
@@ -133,7 +141,7 @@ public final class StackDriver {
         try {
             repeat(stack, "push", count, report, item);
             repeat(stack, "push", 1, report, last);
-            if (Reflection.call(Reflection.method(type, "pop", 0), stack) != last && allocated() < allocationLimit) {
+            if (Reflection.call(method("pop", 0), stack) != last && allocated() < allocationLimit) {
                 return "does not give back the last of " + (count + 1) + " items";
             }
         } catch (Throwable thrown) {
@@ -152,7 +160,7 @@ public final class StackDriver {
 
     private void repeat(Object stack, String name, int times, PrintStream report, Object... arguments) throws Throwable {
         report.println(name);
-        Method method = Reflection.method(type, name, arguments.length);
+        Method method = method(name, arguments.length);
         for (int call = 0; call < times && (call % 1024 != 0 || allocated() < allocationLimit); call++) {
             Reflection.call(method, stack, arguments);
         }

@@ -19,7 +19,7 @@ public final class TestStackDriver {
         MutantStack.patience = Long.parseLong(args[6]);
         // It holds these arguments, and so would tell the test which stack it has.
         System.clearProperty("sun.java.command");
-        Class<?> test = Reflection.type("TestStack");
+        Class<?> test = Reflection.type(Reflection.name("TestStack"));
         Method main = Reflection.method(test, "main", 1);
         Object[] arguments = {new String[0]};
         if (main == null) {

@@ -1,0 +1,75 @@
+package mazegrade;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Loads the student's own Stack beside ours, to borrow from it the methods that ours does not know. */
+final class OwnStack extends ClassLoader {
+    private static OwnStack loader;
+
+    private final String folder;
+
+    private OwnStack(String folder) {
+        super(Thread.currentThread().getContextClassLoader());
+        this.folder = folder;
+    }
+
+    /** Calls a method on a stack of the student's that holds these items, and makes the items what it then holds. */
+    static Object call(String folder, List<Object> items, String name, Object[] arguments) throws Throwable {
+        if (loader == null || loader.getParent() != Thread.currentThread().getContextClassLoader()) {
+            loader = new OwnStack(folder);
+        }
+        Class<?> type = loader.loadClass(Reflection.name("Stack"));
+        if (type.getClassLoader() != loader) {
+            // The student has no Stack. A list knows the likeliest: clear, contains and the like.
+            return Reflection.call(Reflection.method(List.class, name, arguments.length), items, arguments);
+        }
+        Method method = Reflection.method(type, name, arguments.length);
+        // Finding what a stack holds empties it, so the answer, which may be an iterator, comes from another.
+        Object answer = Reflection.call(method, holding(type, items), arguments);
+        Object changed = holding(type, items);
+        Reflection.call(method, changed, arguments);
+        List<Object> left = new ArrayList<>();
+        for (int count = (Integer) Reflection.call(adt(type, "size", 0), changed); count > 0; count--) {
+            left.add(Reflection.call(adt(type, "pop", 0), changed));
+        }
+        Collections.reverse(left);
+        items.clear();
+        items.addAll(left);
+        return answer;
+    }
+
+    private static Method adt(Class<?> type, String name, int parameters) {
+        return Reflection.method(type, Reflection.name(name), parameters);
+    }
+
+    private static Object holding(Class<?> type, List<Object> items) throws Throwable {
+        Object stack = Reflection.create(type);
+        Method push = adt(type, "push", 1);
+        for (Object item : items) {
+            Reflection.call(push, stack, new Object[] {item});
+        }
+        return stack;
+    }
+
+    /** Both stacks must share the interface and the exception. */
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        File file = new File(folder, name + ".class");
+        if (!file.isFile() || name.equals(Reflection.name("StackADT")) || name.equals(Reflection.name("EmptyStackException"))) {
+            return super.loadClass(name, resolve);
+        }
+        Class<?> loaded = findLoadedClass(name);
+        try {
+            byte[] code = Files.readAllBytes(file.toPath());
+            return loaded != null ? loaded : defineClass(name, code, 0, code.length);
+        } catch (IOException e) {
+            throw new ClassNotFoundException(name, e);
+        }
+    }
+}
