@@ -8,18 +8,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Result, anyhow};
 
 use super::cli::Options;
+use super::kit::KitFiles;
 use crate::checks::toolchain::Toolchain;
 use crate::course::{RUBRIC_FILE, Suite};
 use crate::grade;
 use crate::intake::project::Project;
 use crate::intake::upload::Upload;
-use crate::result::{Assessment, Selection};
+use crate::result::{Assessment, Group, Selection};
 use crate::run::tools::{Ant, Jdk};
 use crate::store::ledger::version_of;
 use crate::store::{Folder, Stored, Tools, digest};
 
 pub struct Assessor<'a> {
     suites: &'a [Suite],
+    kit: KitFiles,
     only: Selection,
     confined: bool,
     jobs: usize,
@@ -39,7 +41,7 @@ impl<'a> Assessor<'a> {
         options: &Options,
         folder: Option<&'a Folder>,
         jobs: usize,
-    ) -> Self {
+    ) -> Result<Self> {
         let mut courses = Vec::new();
         for suite in suites {
             let cases: Vec<_> = suite
@@ -55,8 +57,9 @@ impl<'a> Assessor<'a> {
             ));
         }
         let build = env!("MAZEGRADE_BUILD");
-        Self {
+        Ok(Self {
             suites,
+            kit: KitFiles::of(suites)?,
             only: options.selected(),
             confined: !options.no_sandbox,
             jobs,
@@ -69,7 +72,7 @@ impl<'a> Assessor<'a> {
             },
             toolchain: OnceLock::new(),
             reused: AtomicUsize::new(0),
-        }
+        })
     }
 
     /// How many stored results were used.
@@ -86,7 +89,7 @@ impl<'a> Assessor<'a> {
             protections: None,
             assessment: Assessment::default(),
         };
-        let upload = match upload {
+        let mut upload = match upload {
             Ok(upload) => upload,
             Err(reason) => {
                 stored.assessment = Assessment::refused(format!("{reason:#}"));
@@ -99,11 +102,13 @@ impl<'a> Assessor<'a> {
             .folder
             .and_then(|folder| folder.recall(id, &stored.key))
             && !self.tools.replace(&earlier.tools)
+            && self.covers_the_rubric(&earlier.assessment)
         {
             self.reused.fetch_add(1, Ordering::Relaxed);
             return Ok(earlier);
         }
 
+        self.kit.remove_from(&mut upload);
         let project = Project::new(upload);
         match grade::choose_suite(self.suites, &project) {
             Ok(suite) => {
@@ -121,6 +126,19 @@ impl<'a> Assessor<'a> {
             folder.keep(id, &stored)?;
         }
         Ok(stored)
+    }
+
+    /// Whether it has every group that is wanted now. One that had no points was not run.
+    fn covers_the_rubric(&self, earlier: &Assessment) -> bool {
+        let is_its = |suite: &&Suite| Some(&suite.assignment.name) == earlier.assignment.as_ref();
+        let Some(suite) = self.suites.iter().find(is_its) else {
+            return true;
+        };
+        let was_run = |group: Group| earlier.verdicts.iter().any(|it| it.0.group == group);
+        let mut wanted = suite.check_ids();
+        wanted.retain(|id| self.only.includes(id));
+        wanted.dedup_by_key(|id| id.group);
+        wanted.iter().all(|id| was_run(id.group))
     }
 
     fn toolchain(&self) -> Result<&Toolchain> {

@@ -32,6 +32,17 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
 /// Tells whether the cases expose every modelled mistake.
 fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
     let (name, all_modes) = (&suite.assignment.name, suite.assignment.modes());
+    if suite.assignment.opaque {
+        page.line(
+            0,
+            &format!("{name}: its cases are opaque, so no mistake is modelled"),
+        );
+        return Ok(true);
+    }
+    if suite.assignment.opaque {
+        page.line(0, &format!("{name}: is opaque, so no mistake is modelled"));
+        return Ok(true);
+    }
     let cases = suite
         .cases
         .iter()
@@ -40,7 +51,7 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
     // Variants of one mistake share its message, and are listed once.
     let mut titles: Vec<String> = Vec::new();
     let mut missed: Vec<String> = Vec::new();
-    for mistake in modelled(&suite.assignment.search) {
+    for mistake in modelled(&suite.assignment) {
         // A program can have its order wrong for one agenda alone.
         let together = if mistake.id() == FindingId::SearchOrder {
             1
@@ -91,7 +102,7 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
     Ok(missed.is_empty())
 }
 
-fn offer(suite: &Suite, mistake: &Modelled, modes: &[Mode]) -> Result<Option<Maze>> {
+fn offer(suite: &Suite, mistake: &Modelled<'_>, modes: &[Mode]) -> Result<Option<Maze>> {
     let walled = suite.assignment.walled();
     let shows = |maze: &Maze| modes.iter().any(|&agenda| mistake.fails(maze, agenda));
     match scattered(2, 6, walled).take(SEARCHED).find(shows) {

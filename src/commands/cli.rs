@@ -41,8 +41,8 @@ pub struct CaseChoice {
     /// The folder of cases [default: the embedded cases]
     #[arg(value_hint = ValueHint::DirPath)]
     pub cases: Option<PathBuf>,
-    /// Only this assignment [default: both; a submission's is detected]
-    #[arg(long, value_name = "NAME", value_parser = assignments())]
+    /// Only this assignment [default: all; a submission's is detected]
+    #[arg(long, value_name = "NAME")]
     pub assignment: Option<String>,
 }
 
@@ -51,7 +51,7 @@ pub struct CaseChoice {
 pub struct Options {
     #[command(flatten)]
     pub selection: CaseChoice,
-    /// Rewrite the expected files from the reference
+    /// Rewrite the expected files from the reference, or from your own model
     #[arg(long, requires = "cases", conflicts_with_all = ["format", "out"])]
     pub bless: bool,
     /// List the known mistakes that the cases fail to expose
@@ -122,16 +122,19 @@ pub enum Tool {
         /// The maze file
         maze: PathBuf,
         /// The agenda for a CMSC 341 maze [default: stack]
-        #[arg(long, value_parser = ["stack", "queue"])]
+        #[arg(long)]
         agenda: Option<String>,
-        /// Read it in this assignment's format [default: detected]
-        #[arg(long, value_name = "NAME", value_parser = assignments())]
+        /// Solve it as this assignment does: cs367, cmsc341, or the folder of your own [default: detected]
+        #[arg(long, value_name = "NAME")]
         assignment: Option<String>,
     },
     /// Write editable cases and rubrics, with a private seed; overwrites nothing
     Init {
         /// The folder to write
         dir: PathBuf,
+        /// Write only this assignment, with an assignment.toml to make it your own
+        #[arg(long, value_name = "NAME", value_parser = assignments())]
+        assignment: Option<String>,
     },
     /// Write what students are handed
     Kit {

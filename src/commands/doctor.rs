@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use super::{Exit, say};
 
 use crate::checks::toolchain::Toolchain;
-use crate::course::assignment::BUILT_IN;
 use crate::run::confine::probe;
 use crate::run::scratch::Scratch;
 use crate::run::tools::{Ant, Jdk};
@@ -22,8 +21,8 @@ fn report(name: &str, found: Result<String, &anyhow::Error>) -> Result<()> {
 /// Compiles our own Java, as the first submission of a run would.
 fn try_jdk(confined: bool) -> Result<String> {
     let tools = Toolchain::new(confined, 1, &[])?;
-    for assignment in BUILT_IN.iter() {
-        tools.prepare(assignment)?;
+    for suite in crate::course::load(None, None)? {
+        tools.prepare(&suite)?;
     }
     Ok(format!(
         "{} in {} compiles and runs",

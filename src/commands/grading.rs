@@ -14,9 +14,12 @@ use super::assessor::Assessor;
 use super::cli::Options;
 use super::publish::publish;
 use super::{Exit, say, tell};
-use crate::course::Suite;
+use crate::checks::toolchain::Toolchain;
+use crate::course::{MODEL, Suite};
 use crate::intake::class::{Download, Handin};
+use crate::intake::project::Project;
 use crate::intake::upload::{Upload, id_of};
+use crate::judge::mazes::blessed;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
 use crate::report::{self, Report, ReportFormat};
@@ -62,7 +65,7 @@ impl<'a> GradingRun<'a> {
             if let Some(download) = &options.gradebook {
                 admit_gradebook(&folder, download)?;
             }
-            let ids: Vec<CheckId> = suites.iter().flat_map(Suite::check_ids).collect();
+            let ids: Vec<CheckId> = suites.iter().flat_map(Suite::markable_ids).collect();
             run.marks = folder.marks(&ids)?;
             run.ledger = Mutex::new(Ledger::read(path)?);
             run.folder = Some(folder);
@@ -189,7 +192,7 @@ impl<'a> GradingRun<'a> {
 
     /// Grades `handins` on `jobs` threads.
     fn grade_all(&self, handins: &[Handin], jobs: usize) -> Result<()> {
-        let assessor = Assessor::new(self.suites, self.options, self.folder.as_ref(), jobs);
+        let assessor = Assessor::new(self.suites, self.options, self.folder.as_ref(), jobs)?;
         let style = ProgressStyle::with_template("grading {bar:40} {pos}/{len}, {eta} left")?;
         let progress = ProgressBar::new(handins.len() as u64).with_style(style);
         progress.tick();
@@ -228,24 +231,42 @@ impl<'a> GradingRun<'a> {
     }
 }
 
-/// The reference as one submission to each assignment.
+/// The reference as one submission to each assignment, and then each course's own model.
 pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
-    let id_of = |suite: &Suite| format!("reference-{}", suite.assignment.name);
-    let ids: Vec<String> = suites.iter().map(id_of).collect();
+    let id_of = |role: &str, suite: &Suite| format!("{role}-{}", suite.assignment.name);
+    let modelled = || suites.iter().filter(|suite| suite.has_model());
+    let mut ids: Vec<String> = suites.iter().map(|it| id_of("reference", it)).collect();
+    ids.extend(modelled().map(|suite| id_of(MODEL, suite)));
     let run = GradingRun::open_for(&ids, suites, options)?;
+    let only = options.selected();
     let mut grades = Vec::new();
-    for (suite, id) in suites.iter().zip(&ids) {
-        let student = Student::named(id);
-        let only = options.selected();
+    for suite in suites {
         // No student is being graded, so nothing is hidden.
-        grades.push(score::price(
-            student,
-            grade::reference::assess(suite, &only),
-            &suite.rubric.unhidden(),
-            &only,
-        ));
+        let mut rubric = suite.rubric.unhidden();
+        rubric.manual.clear();
+        let price = |role: &str, assessment: Assessment| {
+            score::price(
+                Student::named(&id_of(role, suite)),
+                assessment,
+                &rubric,
+                &only,
+            )
+        };
+        grades.push(price("reference", grade::reference::assess(suite, &only)));
+        // Until the cases are blessed, that is all there is to say.
+        if suite.has_model() && blessed::require(suite).is_ok() {
+            let tools = Toolchain::new(!options.no_sandbox, 1, &options.secrets())?;
+            let project = Project::new(grade::model::upload(suite));
+            grades.push(price(MODEL, grade::assess(&tools, suite, &only, project)));
+        }
     }
-    run.conclude_with(grades)
+    let is_in_doubt = grades.iter().any(|grade| !grade.review.is_empty());
+    let exit = run.conclude_with(grades)?;
+    Ok(if is_in_doubt {
+        exit.max(Exit::Failed)
+    } else {
+        exit
+    })
 }
 
 pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
@@ -255,7 +276,7 @@ pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Ex
     let run = GradingRun::open_for(slice::from_ref(&student.id), suites, options)?;
     let upload = Upload::at(path, &options.secrets());
     let stored =
-        Assessor::new(suites, options, run.folder.as_ref(), 1).assess(&student.id, upload)?;
+        Assessor::new(suites, options, run.folder.as_ref(), 1)?.assess(&student.id, upload)?;
     let grade = run.price_stored(student, stored);
     run.conclude_with(vec![grade])
 }

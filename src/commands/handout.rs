@@ -1,18 +1,26 @@
-//! The commands that write folders of cases: `init` for the instructor, `kit` for students, and `generate`.
+//! The commands that write folders of cases for the instructor: `init` and `generate`.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::bless::verified;
-use super::kit::{self, Files};
 use super::say;
-use crate::course::{self, Case, RUBRIC_FILE, Suite, generate};
+use crate::course::{self, ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, generate};
 use crate::files;
 use crate::text::{count, pattern, some_of};
 
+/// Files by relative path.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+const SETTINGS: [(&str, &str); 2] = [
+    ("cs367", include_str!("init/cs367.toml")),
+    ("cmsc341", include_str!("init/cmsc341.toml")),
+];
+
 /// Writes each file that is not there yet, and says what it did.
-fn create(folder: &Path, wanted: Files) -> Result<()> {
+pub fn create(folder: &Path, wanted: Files) -> Result<()> {
     let (mut written, mut kept) = (0, Vec::new());
     for (name, bytes) in wanted {
         if files::create(&folder.join(&name), bytes)? {
@@ -33,11 +41,14 @@ fn create(folder: &Path, wanted: Files) -> Result<()> {
     ))
 }
 
-pub fn init(folder: &Path) -> Result<()> {
+pub fn init(folder: &Path, only: Option<&str>) -> Result<()> {
     // 53 bits, so that any reader of JSON keeps the seed whole.
     let seed = getrandom::u64().context("cannot get a random seed")? >> 11;
     let mut wanted = Files::new();
     for (name, bytes) in files::embedded(&course::EMBEDDED) {
+        if only.is_some_and(|only| !name.starts_with(&format!("{only}/"))) {
+            continue;
+        }
         let mut text = mazegrade::decode(bytes).into_owned();
         if name.ends_with(RUBRIC_FILE) {
             text = pattern!(r"(?m)^seed = .*$")
@@ -46,11 +57,19 @@ pub fn init(folder: &Path) -> Result<()> {
         }
         wanted.push((name, text.into_bytes()));
     }
+    if let Some((name, settings)) = SETTINGS.iter().find(|(name, _)| Some(*name) == only) {
+        wanted.push((
+            format!("{name}/{ASSIGNMENT_FILE}"),
+            settings.as_bytes().to_vec(),
+        ));
+        let hidden = folder.join(name).join(HIDDEN);
+        fs::create_dir_all(&hidden).with_context(|| format!("cannot make {}", hidden.display()))?;
+    }
     create(folder, wanted)
 }
 
 /// The maze file and the expected files of `cases`, which are one maze with each agenda.
-fn case_files(suite: &Suite, cases: &[Case]) -> Result<Files> {
+pub fn case_files(suite: &Suite, cases: &[Case]) -> Result<Files> {
     let Case { name, maze, .. } = &cases[0];
     let mut files = vec![(
         format!("{name}.maze"),
@@ -65,39 +84,6 @@ fn case_files(suite: &Suite, cases: &[Case]) -> Result<Files> {
     Ok(files)
 }
 
-pub fn kit(suites: &[Suite], out: &Path) -> Result<()> {
-    let mut kits = Vec::new();
-    for suite in suites {
-        let (name, folder) = (&suite.assignment.name, out.join(&suite.assignment.name));
-        // An older kit could hold a case that has been hidden since.
-        ensure!(
-            !folder.exists(),
-            "{} already exists: remove it, or name another folder with --out",
-            folder.display()
-        );
-        let mut own = vec![(
-            RUBRIC_FILE.to_owned(),
-            toml::to_string(&suite.rubric.public())?.into_bytes(),
-        )];
-        for cases in suite.cases.chunk_by(|a, b| a.name == b.name) {
-            let visible = cases
-                .iter()
-                .all(|case| !case.generated && !suite.rubric.hides(&case.id()));
-            if visible && kit::fits_plain_java(&suite.assignment, &cases[0].maze) {
-                own.extend(case_files(suite, cases)?);
-            }
-        }
-        let mut files = kit::files(&suite.assignment)?;
-        files.extend(
-            own.into_iter()
-                .map(|(file, bytes)| (format!("cases/{name}/{file}"), bytes)),
-        );
-        kits.push((folder, files));
-    }
-    kits.into_iter()
-        .try_for_each(|(folder, files)| create(&folder, files))
-}
-
 pub fn generate(
     suites: &[Suite],
     out: &Path,
@@ -109,6 +95,11 @@ pub fn generate(
         let (seed, number) = (
             seed.unwrap_or(settings.seed),
             number.map_or(settings.count, |number| number as usize),
+        );
+        ensure!(
+            !assignment.opaque,
+            "{} is opaque, so no maze can be generated for it",
+            assignment.name
         );
         ensure!(
             number > 0,

@@ -49,11 +49,11 @@ pub fn run(cli: Cli) -> Result<Exit> {
             agenda,
             assignment,
         }) => solve::solve(&maze, agenda.as_deref(), assignment.as_deref())?,
-        Some(Tool::Init { dir }) => handout::init(&dir)?,
+        Some(Tool::Init { dir, assignment }) => handout::init(&dir, assignment.as_deref())?,
         Some(Tool::Kit { selection, out }) => {
             let suites =
                 load(&selection).context("kit reads a folder of cases, and writes to --out")?;
-            handout::kit(&blessed(suites)?, &out)?;
+            kit::write(&blessed(suites)?, &out)?;
         }
         Some(Tool::Generate {
             selection,
@@ -86,7 +86,9 @@ fn warn(suites: &[Suite]) {
 /// The suites, if they are fit to grade by.
 fn blessed(suites: Vec<Suite>) -> Result<Vec<Suite>> {
     warn(&suites);
-    suites.iter().try_for_each(Suite::require_blessed)?;
+    suites
+        .iter()
+        .try_for_each(crate::judge::mazes::blessed::require)?;
     Ok(suites)
 }
 
@@ -111,7 +113,7 @@ fn check(options: &Options) -> Result<Exit> {
         );
     }
     match options {
-        Options { bless: true, .. } => bless::bless(&suites, &options.selected()),
+        Options { bless: true, .. } => bless::bless(&suites, options),
         Options { audit: true, .. } => audit::audit(&suites),
         Options {
             submission: Some(path),

@@ -3,20 +3,46 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use mazegrade::Format;
 
 use crate::course::assignment::BUILT_IN;
+use crate::course::{Assignment, Mode, assignment_around, built_in};
 use crate::files;
+
+/// `named` is a shipped assignment or the folder of a course's own. Without it, a maze in such a
+/// folder is that assignment's, and any other is told by its format.
+fn choose(path: &Path, text: &str, named: Option<&str>) -> Result<Assignment> {
+    let around = assignment_around(path)?;
+    let Some(name) = named else {
+        let by_format = BUILT_IN
+            .iter()
+            .find(|it| it.format() == Format::detect(text));
+        return around
+            .or(by_format.cloned())
+            .context("no assignment has this maze's format");
+    };
+    if let Some(own) = around.filter(|it| it.name == name) {
+        return Ok(own);
+    }
+    if built_in(name).is_err()
+        && Path::new(name).is_dir()
+        && let Some(own) = assignment_around(Path::new(name))?
+    {
+        return Ok(own);
+    }
+    built_in(name).cloned()
+}
 
 pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<()> {
     let bytes = files::read(path)?;
     let text = mazegrade::decode(&bytes);
-    let format = Format::detect(&text);
-    let assignment = BUILT_IN
-        .iter()
-        .find(|it| named.map_or(it.format() == format, |name| name == it.name));
-    let assignment = assignment.context("no assignment has this maze's format")?;
+    let assignment = choose(path, &text, named)?;
+    let name = &assignment.name;
+    ensure!(
+        !assignment.opaque,
+        "{name} is opaque, so only its model can solve a case: run --bless"
+    );
     let parsed = assignment
         .parse(&text)
         .map_err(|error| anyhow!("{}:{error}", path.display()))?;
@@ -24,15 +50,22 @@ pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<(
         super::tell(&format!("warning: {}: {warning}", path.display()));
     }
 
-    let mut modes = assignment.modes().iter().copied();
-    let mode = modes
-        .find(|mode| agenda.is_none() || mode.map(|kind| kind.to_string()).as_deref() == agenda);
-    let mode = mode.with_context(|| {
-        format!(
-            "{} is a {} maze, which takes no --agenda",
-            path.display(),
-            assignment.name
-        )
-    })?;
+    let is_asked = |mode: &Mode| {
+        agenda.is_none()
+            || assignment.agenda_word(*mode) == agenda
+            || mode.map(|it| it.to_string()).as_deref() == agenda
+    };
+    let mode = assignment
+        .modes()
+        .iter()
+        .copied()
+        .find(is_asked)
+        .with_context(|| match &assignment.agenda_words {
+            Some([stack, queue]) => format!("--agenda must be {stack} or {queue}"),
+            None => format!(
+                "{} is a {name} maze, which takes no --agenda",
+                path.display()
+            ),
+        })?;
     Ok(std::io::stdout().write_all(assignment.expected(&parsed.maze, mode).as_bytes())?)
 }
