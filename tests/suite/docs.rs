@@ -31,6 +31,9 @@ fn follow(name: &str) -> Rig {
     let rig = Rig::new();
     rig.put("cases", files_in(&project("cases")));
     lay_out(&rig, "handin", "cmsc341", "search-order");
+    lay_out(&rig, "solution", "cmsc341", "search-order");
+    rig.put("last-term", model("cmsc341"));
+    rig.put("docs/example", files_in(&project("docs/example")));
     lay_out(&rig, "reversed", "cs367", "path-reversed");
     let uploads = [
         ("alpha_101_5000_p3.zip", zip(model("cs367"))),
@@ -108,6 +111,12 @@ fn the_cases_page_can_be_followed_and_its_rubric_is_read() {
         check(&rig.grade("course", 0)[0], "mazes/handout")["max_points"],
         5.0
     );
+}
+
+#[test]
+fn the_page_on_an_own_version_can_be_followed() {
+    let rig = follow("docs/own-assignment.md");
+    has(rig.read("kit/cmsc341/RULES.md"), "north, east, south, west");
 }
 
 #[test]
