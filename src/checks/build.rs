@@ -13,7 +13,8 @@ use crate::judge::renaming::in_handouts_names;
 use crate::result::observation::CompileError;
 use crate::result::{Evidence, FindingId, Place, Verdict};
 use crate::run::compiler::{ClassFile, Sources};
-use crate::text::count;
+use crate::text::{count, pattern};
+use itertools::Itertools;
 
 const SHOWN_ERRORS: usize = 8;
 
@@ -36,26 +37,19 @@ impl Build {
             .into_iter()
             .map(|source| (source.path.clone(), source.text.clone()))
             .collect();
-        // An empty class path would mean the compiler's own.
-        let folders = class_dirs
-            .iter()
-            .cloned()
-            .chain([context.class_dir("nothing")]);
-        let classpath = folders
-            .map(|folder| folder.display().to_string())
-            .collect::<Vec<String>>()
-            .join(":");
+        let options = class_path(context, class_dirs);
         let cpu = context.build_time();
+        let mut left_out: Vec<String> = Vec::new();
         let mut errors = Vec::new();
         loop {
-            match context
-                .tools
-                .compile(&left, vec!["-cp".to_owned(), classpath.clone()], cpu)?
-            {
+            match context.tools.compile(&left, options.clone(), cpu)? {
                 Ok(files) => return Ok(Self { files, errors }),
-                Err(found) => {
+                Err(mut found) => {
+                    mark_consequences(&mut found, &left_out);
                     let before = left.len();
-                    left.retain(|path, _| found.iter().all(|error| error.file != *path));
+                    let is_broken =
+                        |path: &String, _: &mut String| found.iter().any(|it| it.file == *path);
+                    left_out.extend(left.extract_if(.., is_broken).map(|(_, text)| text));
                     ensure!(
                         left.len() < before,
                         "the compiler failed, in no source file: {}",
@@ -96,6 +90,40 @@ impl Build {
     }
 }
 
+/// javac's options for compiling against `class_dirs`.
+pub fn class_path(context: &GradingContext<'_>, class_dirs: &[PathBuf]) -> Vec<String> {
+    // An empty class path would mean the compiler's own.
+    let folders = [class_dirs, &[context.class_dir("nothing")]].concat();
+    vec![
+        "-cp".to_owned(),
+        folders.iter().map(|it| it.display()).join(":"),
+    ]
+}
+
+/// Marks every error of a file that misses a class, or a package, of the sources `left_out`.
+fn mark_consequences(errors: &mut [CompileError], left_out: &[String]) {
+    let missed = pattern!(r"symbol: +(?:class|variable) (\w+)|^package ([\w.]+) does not exist");
+    let mut files = Vec::new();
+    for error in errors.iter() {
+        let found = missed.captures(&error.message);
+        let name = found.and_then(|it| Some(it.get(1).or(it.get(2))?.as_str()));
+        let declares = |text: &String| {
+            let kinds = ["class", "interface", "enum", "record", "package"];
+            name.is_some_and(|name| {
+                kinds
+                    .iter()
+                    .any(|it| text.contains(&format!("{it} {name}")))
+            })
+        };
+        if left_out.iter().any(declares) {
+            files.push(error.file.clone());
+        }
+    }
+    for error in errors {
+        error.is_consequence = files.contains(&error.file);
+    }
+}
+
 /// The failure that `errors` make, with each file named as the student named it; or a review, if
 /// another JDK may not have them.
 pub fn failure<'e>(
@@ -104,6 +132,9 @@ pub fn failure<'e>(
     sources: &[Source],
 ) -> Verdict {
     let mut errors: Vec<CompileError> = errors.into_iter().cloned().collect();
+    if errors.iter().any(|error| !error.is_consequence) {
+        errors.retain(|error| !error.is_consequence);
+    }
     for error in &mut errors {
         if let Some(source) = sources.iter().find(|source| source.path == error.file) {
             error.file.clone_from(&source.handed_in_as);

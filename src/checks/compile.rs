@@ -17,7 +17,7 @@ use crate::result::{Group, Verdict};
 use crate::run::compiler::Sources;
 
 /// The check that a whole project compiles.
-const SOURCES: &str = "sources";
+pub const SOURCES: &str = "sources";
 
 /// A submission that is ready to run.
 pub struct Compiled {
@@ -89,10 +89,10 @@ pub fn needs_sources(what: &str) -> Verdict {
 /// Puts the sources in the shape that the assignment asks for, with a note for each change. Gives
 /// a review if it is not plain which of several versions counts.
 pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Option<Verdict>> {
-    parse(context, &mut project.sources)?;
+    outline(context, &mut project.sources)?;
     let assignment = &context.suite.assignment;
     let mut provided = provided::sources(context.suite);
-    parse(context, &mut provided)?;
+    outline(context, &mut provided)?;
     provided::remove_copies(context.suite, &provided, project)?;
     let doubt;
     match assignment.layout {
@@ -110,7 +110,8 @@ pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Optio
     Ok(doubt)
 }
 
-fn parse(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<()> {
+/// Has javac's parser look at each of `sources`.
+pub fn outline(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<()> {
     let texts: Sources = sources
         .iter()
         .map(|it| (it.path.clone(), it.text.clone()))

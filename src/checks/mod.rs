@@ -14,6 +14,7 @@ pub mod files;
 pub mod junit;
 pub mod main_class;
 pub mod mazes;
+pub mod mend;
 mod other_jdk;
 mod parts;
 mod project_sources;

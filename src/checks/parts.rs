@@ -20,9 +20,9 @@ use crate::result::{FindingId, Group, Verdict};
 use crate::run::compiler::ClassFile;
 
 /// The classes that the handout asks for, each in a file of its name.
-const REQUIRED: [&str; 4] = [STACK, EXCEPTION, TEST, SOLVER];
+pub const REQUIRED: [&str; 4] = [STACK, EXCEPTION, TEST, SOLVER];
 /// The folders of the two kinds of exception.
-const EXCEPTIONS: [&str; 2] = ["checked", "unchecked"];
+pub const EXCEPTIONS: [&str; 2] = ["checked", "unchecked"];
 
 /// The best build with one kind of stand-in exception behind the student's own.
 struct StandInBuild {
@@ -187,10 +187,10 @@ fn record(
                 format!("{class}.java declares no class {class}"),
             ),
             Some(source) => {
-                // An error in a class that this one uses is the likelier cause, so it comes first.
+                // It may be that all that is wrong is in a class that this one uses.
                 let used = broken_extras
                     .iter()
-                    .filter(|extra| source.names(extra.class()));
+                    .filter(|_| errors_in(source)[0].is_consequence);
                 failure(
                     context,
                     used.flat_map(|extra| errors_in(extra))

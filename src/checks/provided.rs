@@ -46,7 +46,10 @@ pub fn sources(suite: &Suite) -> Vec<Source> {
     let mut sources = Vec::new();
     for (name, bytes) in suite.files_in(PROVIDED) {
         if name.ends_with(".java") {
-            sources.push(Source::new(&format!("{PROVIDED}/{name}"), bytes));
+            sources.push(Source {
+                is_provided: true,
+                ..Source::new(&format!("{PROVIDED}/{name}"), bytes)
+            });
         }
     }
     sources

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use crate::course::Suite;
-use crate::result::{Assessment, Cause, CheckId, Finding, Group, Review, Selection, Verdict};
+use crate::result::{
+    Assessment, Cause, CheckId, Finding, FindingId, Group, Hint, Review, Selection, Status, Verdict,
+};
 
 pub struct CheckResults<'a> {
     suite: &'a Suite,
@@ -14,6 +16,8 @@ pub struct CheckResults<'a> {
     findings: Vec<Finding>,
     pub notes: Vec<String>,
     pub verdict_words: Option<[String; 2]>,
+    pub tried_mending: Option<bool>,
+    pub hints: Option<Vec<Hint>>,
 }
 
 impl<'a> CheckResults<'a> {
@@ -27,6 +31,8 @@ impl<'a> CheckResults<'a> {
             findings: Vec::new(),
             notes: Vec::new(),
             verdict_words: None,
+            tried_mending: None,
+            hints: None,
         }
     }
 
@@ -47,6 +53,17 @@ impl<'a> CheckResults<'a> {
 
     pub fn record(&mut self, id: CheckId, verdict: Verdict) {
         self.verdicts.insert(id, verdict);
+    }
+
+    /// The checks of `group` that were tried, and failed.
+    pub fn failed(&self, group: Group) -> Vec<CheckId> {
+        let fails = |id: &&CheckId| {
+            self.verdicts
+                .get(id)
+                .is_some_and(|it| it.status == Status::Fail)
+        };
+        let checks = self.wanted.iter().filter(|id| id.group == group);
+        checks.filter(fails).cloned().collect()
     }
 
     /// Gives `verdict` to every check of `group`.
@@ -147,18 +164,21 @@ impl<'a> CheckResults<'a> {
             reviews,
             notes: self.notes,
             verdict_words: self.verdict_words,
+            tried_mending: self.tried_mending,
+            hints: self.hints,
             ..Assessment::default()
         }
     }
 
     /// The check whose failure is why `id` was skipped, or else `id` itself.
     fn root<'s>(&'s self, mut id: &'s CheckId) -> &'s CheckId {
+        let is_mended = |it: &Verdict| it.finding() == Some(FindingId::CompileSlip);
         while let Some(Cause::Needs { check, .. }) = &self.verdicts[id].cause
             && check != id
             && self
                 .verdicts
                 .get(check)
-                .is_some_and(|it| it.status.is_failure())
+                .is_some_and(|it| it.status.is_failure() && !is_mended(it))
         {
             id = check;
         }

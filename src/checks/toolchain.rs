@@ -14,6 +14,7 @@ use crate::course::junit::Framework;
 use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, TESTS};
 use crate::judge::classes::Classes;
+use crate::result::observation::CompileError;
 use crate::result::outline::Outline;
 use crate::run::compiler::{ClassFile, Compilation, Compiled, Compilers, Sources};
 use crate::run::confine::Sandbox;
@@ -74,6 +75,17 @@ impl Toolchain {
     /// Where things are in each of `sources`, by javac's parser.
     pub fn outline(&self, sources: &Sources, cpu: Duration) -> Result<BTreeMap<String, Outline>> {
         self.compilers.outline(self.job(sources, Vec::new(), cpu))
+    }
+
+    pub fn parse(&self, sources: &Sources, cpu: Duration) -> Result<Vec<CompileError>> {
+        self.compilers.parse(self.job(sources, Vec::new(), cpu))
+    }
+
+    /// The classes of one of the JDK's packages, or the members of one of its classes.
+    pub fn jdk_names(&self, owner: &str) -> Result<Vec<String>> {
+        let unread = Sources::from([(String::new(), String::new())]);
+        self.compilers
+            .names_in(owner, self.job(&unread, Vec::new(), SUPPORT_CPU))
     }
 
     fn job<'a>(

@@ -128,7 +128,7 @@ impl<'a> Assessor<'a> {
         Ok(stored)
     }
 
-    /// Whether it has every group that is wanted now. One that had no points was not run.
+    /// Whether it has all that is wanted now. A group that had no points was not run.
     fn covers_the_rubric(&self, earlier: &Assessment) -> bool {
         let is_its = |suite: &&Suite| Some(&suite.assignment.name) == earlier.assignment.as_ref();
         let Some(suite) = self.suites.iter().find(is_its) else {
@@ -138,7 +138,10 @@ impl<'a> Assessor<'a> {
         let mut wanted = suite.check_ids();
         wanted.retain(|id| self.only.includes(id));
         wanted.dedup_by_key(|id| id.group);
-        wanted.iter().all(|id| was_run(id.group))
+        let is_mended_alike = earlier
+            .tried_mending
+            .is_none_or(|it| it == suite.rubric.mend);
+        wanted.iter().all(|id| was_run(id.group)) && is_mended_alike
     }
 
     fn toolchain(&self) -> Result<&Toolchain> {

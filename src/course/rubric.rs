@@ -26,6 +26,9 @@ pub struct Rubric {
     pub format: u32,
     /// Whether maze output must match the expected text word for word.
     pub exact: bool,
+    /// Whether slips that stop a submission compiling are mended, and the rest graded.
+    #[serde(default)]
+    pub mend: bool,
     /// Prefixes of the checks whose evidence students do not see.
     pub hidden: Vec<String>,
     /// By group, and by check or case within a group.
@@ -137,6 +140,7 @@ fn defaults(assignment: &Assignment, format: i64) -> Result<Table> {
     }
     if format == 1 {
         table.remove("costs");
+        table.remove("mend");
         for group in &assignment.groups {
             table["points"][group.kind.name()] = Value::Float(group.format_1_points);
         }
@@ -186,6 +190,10 @@ impl Rubric {
         }
         let mut rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
+        ensure!(
+            format > 1 || !rubric.mend,
+            "`mend` needs `format = 2` at the top of the file"
+        );
         rubric.drops_zeros = format > 1 || assignment.is_own;
         rubric.hides_folder = assignment.is_own;
         assignment

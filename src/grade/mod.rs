@@ -17,7 +17,8 @@ use crate::checks::session::Session;
 use crate::checks::structure::Watched;
 use crate::checks::toolchain::{GradingContext, Toolchain};
 use crate::checks::{
-    agenda, ant, arguments, files, junit, provided, solver, stack, structure, teststack, watch,
+    agenda, ant, arguments, files, junit, mend, provided, solver, stack, structure, teststack,
+    watch,
 };
 use crate::course::Suite;
 use crate::course::assignment::Layout;
@@ -94,7 +95,7 @@ fn run_checks(
     let assignment = &context.suite.assignment;
     files::check(assignment, &mut project, results);
     results.notes.append(&mut project.notes);
-    let compiled = compile::check(context, &project, results)?;
+    let (compiled, doubt) = compile_or_mend(context, &mut project, results)?;
     let style = Verdict::manual("style and comments, by the course's standards");
     results.fill(Group::Style, &style);
     match assignment.layout {
@@ -104,7 +105,37 @@ fn run_checks(
     if results.wants(Group::Junit) {
         junit::check(context, &project.sources, &compiled, results)?;
     }
+    if let Some(review) = doubt {
+        results.refer(&review);
+    }
     Ok(())
+}
+
+/// Compiles `project`, as it is or mended. Gives a review too, if the mends are a guess.
+fn compile_or_mend(
+    context: &GradingContext<'_>,
+    project: &mut Project,
+    results: &mut CheckResults<'_>,
+) -> Result<(Compiled, Option<Verdict>)> {
+    let notes = results.notes.len();
+    let compiled = compile::check(context, project, results)?;
+    if compiled.sound(&project.sources).len() == project.sources.len() {
+        return Ok((compiled, None));
+    }
+    let mends = context.suite.rubric.mend;
+    results.tried_mending = Some(mends);
+    let mended = if mends {
+        mend::mend(context, project)?
+    } else {
+        None
+    };
+    let Some(mended) = mended else {
+        return Ok((compiled, None));
+    };
+    results.notes.truncate(notes);
+    let mut compiled = compile::check(context, project, results)?;
+    mended.excuse_added_throws(context, &mut compiled);
+    Ok((compiled, mended.record(context, project, results)))
 }
 
 fn check_loose_classes(

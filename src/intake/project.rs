@@ -19,6 +19,8 @@ pub struct Source {
     pub text: String,
     /// Of the text as it was handed in. Empty, as is the package, until the source is parsed.
     pub outline: Outline,
+    /// Whether it is the course's own, and not the student's.
+    pub is_provided: bool,
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -54,6 +56,7 @@ impl Source {
             // javac would accept a lone CR, but its line numbers would then not be ours.
             text: decode(bytes).replace("\r\n", "\n").replace('\r', "\n"),
             outline: Outline::default(),
+            is_provided: false,
         }
     }
 

@@ -68,6 +68,9 @@ fn summarise(grade: &Grade, page: &mut Page) {
     if let Some(reason) = &grade.reason {
         page.line(0, &format!("This submission is not graded: {reason}"));
     }
+    if let Some(notice) = human::compile_notice(grade) {
+        page.line(0, &notice);
+    }
     for finding in &grade.findings {
         page.line(0, &human::bill_line(finding));
     }

@@ -69,10 +69,11 @@ impl Pages {
                 .map(human::adjustment_line)
                 .collect_vec(),
         );
+        let compile_notice = human::compile_notice(grade);
         let outdated_marks = human::outdated_notice(grade);
         self.render(
             "student.html",
-            context! { grade => Serde(grade), adjustments, outdated_marks, instructor },
+            context! { grade => Serde(grade), adjustments, outdated_marks, instructor, compile_notice },
         )
     }
 

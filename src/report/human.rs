@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::page::{Page, Tone};
 use super::{Report, Row};
-use crate::result::{Adjustment, Charge, Grade, RunFacts, Status};
+use crate::result::{Adjustment, Charge, FindingId, Grade, RunFacts, Status};
 use crate::score::rounded;
 use crate::text::{clip, count, one_line, some_of};
 
@@ -50,6 +50,21 @@ pub(super) fn outdated_notice(grade: &Grade) -> Option<String> {
         grade.outdated_marks.join(", "),
         grade.version.as_ref()?.0
     ))
+}
+
+/// What a student must hear before all else, since a mended copy's grade would hide it.
+pub(super) fn compile_notice(grade: &Grade) -> Option<String> {
+    let slips = grade
+        .findings
+        .iter()
+        .filter(|it| it.id == FindingId::CompileSlip);
+    match slips.count() {
+        0 => None,
+        slips => Some(format!(
+            "This does not compile as it is. The grade is that of a copy with {} mended.",
+            count(slips, "slip")
+        )),
+    }
 }
 
 /// What a student is sent, given their copy of the grade.
@@ -118,6 +133,9 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
         title += ", late";
     }
     page.toned(0, Tone::Strong, &title);
+    if let Some(notice) = compile_notice(grade) {
+        page.toned(2, Tone::Bad, &notice);
+    }
     for note in &grade.notes {
         page.line(2, &format!("note: {note}"));
     }
@@ -126,6 +144,16 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
         page.line(0, "");
         page.toned(2, Tone::Bad, &bill_line(finding));
         explain(page, 4, grade, finding);
+    }
+    for hint in &grade.hints {
+        page.line(0, "");
+        page.line(
+            2,
+            &format!("HINT {}:{}: {}", hint.file, hint.line, hint.message),
+        );
+        for evidence in &hint.evidence {
+            page.evidence(4, evidence);
+        }
     }
     for review in &grade.review {
         page.line(0, "");

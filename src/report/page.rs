@@ -80,6 +80,16 @@ impl Page {
                     self.diff_line(indent + 2, line);
                 }
             }
+            Evidence::Edit { diff } => {
+                for line in diff.lines().filter(|line| !line.starts_with("@@")) {
+                    let tone = if line.starts_with('+') {
+                        Tone::Good
+                    } else {
+                        Tone::Bad
+                    };
+                    self.toned(indent + 2, tone, line);
+                }
+            }
             Evidence::Compiler { errors } => {
                 for error in errors {
                     let mut message = error.message.lines();

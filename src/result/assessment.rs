@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Place, ReviewId, Status, Verdict};
+use super::{CheckId, Evidence, FindingId, Hint, Place, ReviewId, Status, Verdict};
 
 /// One thing that is wrong, however many checks it fails.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,10 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
+    /// If the sources had errors, whether mending was tried. Otherwise that setting made no odds.
+    pub tried_mending: Option<bool>,
+    /// `None` unless faulty lines were looked for, or there was no failure to look into.
+    pub hints: Option<Vec<Hint>>,
     /// The unfamiliar phrases that were taken to mean a path, and none.
     pub verdict_words: Option<[String; 2]>,
     /// The Java files, by the paths that they were handed in under.

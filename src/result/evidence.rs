@@ -15,6 +15,10 @@ pub enum Evidence {
     Diff {
         lines: Vec<DiffLine>,
     },
+    /// A change to a source, as a unified diff without context.
+    Edit {
+        diff: String,
+    },
     Compiler {
         errors: Vec<CompileError>,
     },
@@ -34,6 +38,19 @@ pub enum Evidence {
 }
 
 impl Evidence {
+    /// The change that makes the source `after` of `before`.
+    pub fn edit(before: &str, after: &str) -> Self {
+        let lines = similar::TextDiff::from_lines(before, after);
+        let mut unified = lines.unified_diff();
+        let diff = unified
+            .context_radius(0)
+            .missing_newline_hint(false)
+            .to_string();
+        Self::Edit {
+            diff: crate::text::clip(diff.trim_end_matches('\n'), 4000),
+        }
+    }
+
     /// The first `lines` lines of something that a program printed, unless it printed nothing.
     pub fn output(title: &str, text: &str, lines: usize) -> Option<Self> {
         let text = without_identity_hashes(&excerpt(text, lines));

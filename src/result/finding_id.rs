@@ -94,6 +94,8 @@ pub enum FindingId {
     NoToString,
     AgendaUnused,
 
+    CompileSlip,
+
     // These have no cost of their own, and lose what their checks do.
     MissingFile,
     JavadocHandedIn,
@@ -159,6 +161,8 @@ pub enum ReviewId {
     OtherJdk,
     /// Several versions were handed in, and nothing shows which one counts.
     SeveralVersions,
+    /// A slip can be mended in two ways, which behave differently.
+    AmbiguousMend,
     /// JUnit skipped one of the course's tests.
     TestNotRun,
     /// What the program prints could not be read as an answer.

@@ -54,6 +54,8 @@ pub struct Hint {
     pub file: String,
     pub line: usize,
     pub message: String,
+    #[serde(default)]
+    pub evidence: Vec<Evidence>,
 }
 
 /// Who handed a submission in.

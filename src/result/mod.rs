@@ -15,7 +15,7 @@ pub use check_id::{CheckId, Group, Selection};
 pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{
-    Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Marked, Protections, RunFacts,
+    Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Hint, Marked, Protections, RunFacts,
     Standing, Student, Version,
 };
 pub use platform::Platform;

@@ -84,7 +84,7 @@ impl Limits {
 }
 
 /// An error from the Java compiler.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct CompileError {
     pub file: String,
     /// From 1, or 0 for an error about the whole file.
@@ -92,4 +92,10 @@ pub struct CompileError {
     pub message: String,
     /// The text of that line.
     pub source: String,
+    /// javac's key for it, such as `cant.resolve.location`.
+    #[serde(skip)]
+    pub code: String,
+    /// Whether it arose only because another file was left out, for errors of its own.
+    #[serde(skip)]
+    pub is_consequence: bool,
 }

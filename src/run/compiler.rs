@@ -17,9 +17,10 @@ use super::tools::Jdk;
 use crate::result::observation::{CompileError, Limits};
 use crate::result::outline::Outline;
 
-const SERVER: [&str; 2] = [
+const SERVER: [&str; 3] = [
     include_str!("java/CompileServer.java"),
     include_str!("java/Outliner.java"),
+    include_str!("java/JdkNames.java"),
 ];
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow
 /// to start.
@@ -70,6 +71,7 @@ struct Reply {
     classes: Vec<ClassFile>,
     errors: Vec<CompileError>,
     outlines: BTreeMap<String, Outline>,
+    names: Vec<String>,
 }
 
 struct Server {
@@ -143,6 +145,19 @@ impl Compilers {
         }
     }
 
+    /// The errors of syntax in each source. The sources need have nothing to do with each other.
+    pub fn parse(&self, mut job: Compilation<'_>) -> Result<Vec<CompileError>> {
+        job.options
+            .extend(["--parse", "-Xmaxerrs", "100000"].map(str::to_owned));
+        Ok(self.ask(&job)?.errors)
+    }
+
+    /// The names in the JDK's package or class `owner`. The job's sources are not read.
+    pub fn names_in(&self, owner: &str, mut job: Compilation<'_>) -> Result<Vec<String>> {
+        job.options.extend(["--names", owner].map(str::to_owned));
+        Ok(self.ask(&job)?.names)
+    }
+
     fn ask(&self, job: &Compilation<'_>) -> Result<Reply> {
         if job.sources.is_empty() {
             return Ok(Reply::default());
@@ -195,7 +210,7 @@ impl Compilers {
             file: file.to_owned(),
             line: 0,
             message,
-            source: String::new(),
+            ..CompileError::default()
         }];
         Ok(Reply {
             errors,
@@ -253,6 +268,7 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Reply> {
         mut classes,
         mut errors,
         mut outlines,
+        mut names,
     } = Reply::default();
     for &[kind, file, key, value] in fields.as_chunks::<4>().0 {
         if kind == b"outline" {
@@ -260,6 +276,10 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Reply> {
                 text(file),
                 outline::read(&text(value), sources.get(&text(file))?),
             );
+            continue;
+        }
+        if kind == b"names" {
+            names.extend(text(value).lines().map(str::to_owned));
             continue;
         }
         if kind == b"class" {
@@ -270,7 +290,9 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Reply> {
             });
             continue;
         }
-        let (file, line) = (text(file), text(key).parse::<usize>().ok()?);
+        let key = text(key);
+        let (line, code) = key.split_once(' ')?;
+        let (file, line) = (text(file), line.parse::<usize>().ok()?);
         let source = sources
             .get(&file)
             .and_then(|source| source.lines().nth(line.checked_sub(1)?));
@@ -285,11 +307,14 @@ fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Reply> {
             line,
             message: text(value).chars().take(600).collect(),
             source,
+            code: code.trim_start_matches("compiler.err.").to_owned(),
+            is_consequence: false,
         });
     }
     Some(Reply {
         classes,
         errors,
         outlines,
+        names,
     })
 }

@@ -34,7 +34,7 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         diagnoses: Vec::new(),
         findings: Vec::new(),
         review: Vec::new(),
-        hints: Vec::new(),
+        hints: assessment.hints.unwrap_or_default(),
         groups: Vec::new(),
         adjustments: Vec::new(),
         unmarked: Vec::new(),

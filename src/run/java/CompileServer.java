@@ -36,6 +36,11 @@ public final class CompileServer {
     /** The option that asks for each source to be outlined, and not compiled. */
     private static final String OUTLINE = "--outline";
 
+    /** The option that asks only for the errors of syntax. */
+    private static final String PARSE = "--parse";
+    /** The option that asks for the names in a package or a class of the JDK's, whose own name follows. */
+    private static final String NAMES = "--names";
+
     private CompileServer() {}
 
     /** Answers requests until it is killed. */
@@ -54,21 +59,34 @@ public final class CompileServer {
             for (int left = requests.readInt(); left > 0; left -= 2) {
                 sources.add(new Source(text(requests), text(requests)));
             }
-            boolean outlines = options.remove(OUTLINE);
             Reply reply = new Reply(files);
-            JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply::report, options, null, sources);
-            task.addTaskListener(new Progress());
-            if (outlines) {
-                for (CompilationUnitTree unit : task.parse()) {
-                    String outline = Outliner.of(unit, Trees.instance(task).getSourcePositions());
-                    reply.add("outline", unit.getSourceFile(), "", outline.getBytes(StandardCharsets.UTF_8));
-                }
-            } else if (!task.call() && !reply.hasErrors) {
-                // javac gave up without a diagnostic, and cannot be trusted with another request.
-                System.exit(1);
+            if (options.contains(NAMES)) {
+                String names = JdkNames.in(options.get(options.indexOf(NAMES) + 1));
+                reply.add("names", null, "", names.getBytes(StandardCharsets.UTF_8));
+            } else {
+                compile(javac, options, sources, reply);
             }
             replies.writeInt(reply.bytes.size());
             reply.bytes.writeTo(replies);
+        }
+    }
+
+    private static void compile(JavaCompiler javac, List<String> options, List<Source> sources, Reply reply)
+            throws IOException {
+        boolean outlines = options.remove(OUTLINE);
+        boolean onlyParses = options.remove(PARSE);
+        JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply::report, options, null, sources);
+        task.addTaskListener(new Progress());
+        if (onlyParses) {
+            task.parse();
+        } else if (outlines) {
+            for (CompilationUnitTree unit : task.parse()) {
+                String outline = Outliner.of(unit, Trees.instance(task).getSourcePositions());
+                reply.add("outline", unit.getSourceFile(), "", outline.getBytes(StandardCharsets.UTF_8));
+            }
+        } else if (!task.call() && !reply.hasErrors) {
+            // javac gave up without a diagnostic, and cannot be trusted with another request.
+            System.exit(1);
         }
     }
 
@@ -111,8 +129,8 @@ public final class CompileServer {
     }
 
     /**
-     * Gathers records of four fields: "error", file, line, message; "class", file, name, bytes; or
-     * "outline", file, nothing, lines.
+     * Gathers records of four fields: "error", file, line and code, message; "class", file, name, bytes;
+     * "outline", file, nothing, lines; or "names", nothing, nothing, lines.
      */
     private static final class Reply extends ForwardingJavaFileManager<JavaFileManager> {
         private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -125,7 +143,7 @@ public final class CompileServer {
         void report(Diagnostic<? extends JavaFileObject> diagnostic) {
             if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
                 hasErrors = true;
-                add("error", diagnostic.getSource(), Long.toString(Math.max(0, diagnostic.getLineNumber())),
+                add("error", diagnostic.getSource(), Math.max(0, diagnostic.getLineNumber()) + " " + diagnostic.getCode(),
                         diagnostic.getMessage(Locale.ROOT).getBytes(StandardCharsets.UTF_8));
             }
         }
