@@ -174,7 +174,9 @@ impl StackDriver<'_, '_> {
 
     /// `failed_growth` is the check on a growing stack, if that failed.
     fn efficiency(&mut self, kind: Kind, failed_growth: Option<CheckId>) -> Result<Verdict> {
-        let arguments = vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), kind.spell(2)];
+        // A last item that differs must come back, unless items are already known to go astray.
+        let last = kind.spell(if failed_growth.is_some() { 1 } else { 2 });
+        let arguments = vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), last];
         let request = self.request(arguments, String::new());
         let judge = |seen: &Observation| judge_at_size(seen, failed_growth.as_ref());
         let passes = |seen: &Observation| judge(seen).passed() || failed_growth.is_some();

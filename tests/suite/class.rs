@@ -110,10 +110,13 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
     rig.run(GRADE, 1);
     let before = files_in(&rig.path("results"));
     for number in 0..4 {
-        rig.put(&format!("class/new{number}"), model("cs367"));
+        rig.write(
+            &format!("class/new_20{number}_600{number}_p3.zip"),
+            zip(model("cs367")),
+        );
     }
     let mut running = rig.command(&format!("{GRADE} --jobs 1")).spawn().unwrap();
-    eventually(|| rig.path("results/.mazegrade/new0.json").exists());
+    eventually(|| rig.path("results/.mazegrade/new_200.json").exists());
     running.kill().unwrap();
     running.wait().unwrap();
     let after = files_in(&rig.path("results"));

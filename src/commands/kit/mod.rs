@@ -66,9 +66,6 @@ impl KitFiles {
         let mut by_name: BTreeMap<String, Vec<Vec<u8>>> = BTreeMap::new();
         for suite in suites {
             let mut files = starting_files(suite)?;
-            for (name, text) in support::library(&suite.assignment) {
-                files.push((name, text.into_bytes()));
-            }
             for (name, bytes) in suite.files_in(TESTS) {
                 files.push((name.to_owned(), bytes.to_vec()));
             }
@@ -92,7 +89,8 @@ impl KitFiles {
             let name = file_name(path);
             // A jar's content is never read, and so is not compared.
             let is_unchanged = |all: &Vec<Vec<u8>>| name.ends_with(".jar") || all.contains(bytes);
-            name != JAR && !self.0.get(name).is_some_and(is_unchanged)
+            let is_ours = name == JAR || path.contains(&format!("{JAR_SOURCES}/"));
+            !is_ours && !self.0.get(name).is_some_and(is_unchanged)
         });
     }
 }

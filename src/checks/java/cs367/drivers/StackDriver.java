@@ -141,7 +141,7 @@ public final class StackDriver {
         try {
             repeat(stack, "push", count, report, item);
             repeat(stack, "push", 1, report, last);
-            if (Reflection.call(method("pop", 0), stack) != last && allocated() < allocationLimit) {
+            if (Reflection.call(method("pop", 0), stack) != last && last != item && allocated() < allocationLimit) {
                 return "does not give back the last of " + (count + 1) + " items";
             }
         } catch (Throwable thrown) {
