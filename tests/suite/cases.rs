@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 #[test]
 fn the_shipped_cases_pass_without_a_jdk_and_are_the_embedded_ones() {

@@ -1,7 +1,7 @@
 //! The manual: its commands are run, and what it shows is compared with what they print.
 
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()

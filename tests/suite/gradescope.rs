@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::confinement::{is_root, without_landlock};
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 /// The resident megabytes of every process that has `root` in its command line.
 fn resident(root: &str) -> usize {

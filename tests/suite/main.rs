@@ -22,6 +22,7 @@ mod reports;
 mod results_folder;
 mod rig;
 mod running;
+mod sample_table;
 mod samples;
 mod shared_jvm;
 

@@ -156,7 +156,7 @@ fn what_has_no_points_is_not_asked_for_and_a_rubric_can_add_a_manual_item() {
     let rig = own("cmsc341", "[search]\naccept = \"any\"", rubric);
     rig.write("own/hidden/secret.maze", "3 5\n#####\n#o.*#\n#####\n");
     rig.run("own --bless", 0);
-    crate::samples::lay_out(&rig, "class/ann", "cmsc341", "search-order");
+    crate::sample_table::lay_out(&rig, "class/ann", "cmsc341", "search-order");
     rig.remove("class/ann/build.xml");
     rig.remove("class/ann/questions.txt");
     rig.write("results/marks.csv", "id,manual/design\nann,4\n");

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::reports::hostile;
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 const CLASS: &str = "results/index.html";
 const WRONG_PATH: &str = "results/feedback/swapped1.html";

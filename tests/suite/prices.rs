@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 /// Out of 50 automatic points, and 10 more for style.
 const GRADE: &str = "cases --class class --only structure --only mazes --only style --out results";

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 /// A submission called `hostile`, all of whose output is meant to be misread.
 pub fn hostile(rig: &Rig, folder: &str) {

@@ -1,7 +1,7 @@
 //! No run spoils a results folder or leaves a stale file in it, and marks stay with their files.
 
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 const GRADE: &str = "cases --class class --out results";
 const BOOK: &str = "Student,ID,Mazes (8)\nAnn,ann,\nBob,bob,\n";

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::rig::*;
-use crate::samples::lay_out;
+use crate::sample_table::lay_out;
 
 const STACK_CASE: &str = "mazes/handout.stack";
 

@@ -1,7 +1,7 @@
 //! The shared JVM must show what a fresh `java` for each run would.
 
 use crate::rig::*;
-use crate::samples::{lay_out, table};
+use crate::sample_table::{lay_out, table};
 
 const CMSC341_GROUPS: [&str; 3] = ["mazes", "agenda", "arguments"];
 
