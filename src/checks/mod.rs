@@ -12,6 +12,7 @@ mod class_sources;
 pub mod compile;
 pub mod files;
 pub mod junit;
+pub mod locate;
 pub mod main_class;
 pub mod mazes;
 pub mod mend;

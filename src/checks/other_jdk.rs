@@ -167,6 +167,7 @@ mod tests {
             line: 1,
             message: message.to_owned(),
             source: source.to_owned(),
+            ..CompileError::default()
         };
         needed(&error, jdk)
     }

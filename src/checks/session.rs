@@ -119,6 +119,8 @@ pub struct Session<'a> {
     /// Whether the shared JVM is being given hidden mazes.
     hidden: bool,
     reads_input: bool,
+    /// Whether a failure is taken on the shared JVM's word, since no grade rests on it.
+    pub is_trusting: bool,
 }
 
 impl<'a> Session<'a> {
@@ -129,6 +131,7 @@ impl<'a> Session<'a> {
             always_fresh: classes.0.iter().any(needs_own_jvm),
             confirmed: false,
             hidden: false,
+            is_trusting: false,
             reads_input: classes.0.iter().any(reads_input),
         }
     }
@@ -158,6 +161,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Whether every run needs a JVM of its own.
+    pub fn is_always_fresh(&self) -> bool {
+        self.always_fresh
+    }
+
     /// How many runs an explanation may spend.
     pub fn exploring_budget(&self) -> usize {
         if self.always_fresh { 15 } else { 150 }
@@ -184,7 +192,7 @@ impl<'a> Session<'a> {
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
         let shared = self.observe(request, tier)?;
-        if self.always_fresh || self.confirmed || accepted(&shared) {
+        if self.always_fresh || self.confirmed || self.is_trusting || accepted(&shared) {
             return Ok(shared);
         }
         let fresh = self

@@ -144,6 +144,22 @@ pub fn check(
     )
 }
 
+/// Whether the checks beside the cases pass.
+pub fn members_pass(
+    suite: &Suite,
+    session: &mut Session<'_>,
+    classpath: &[PathBuf],
+) -> Result<bool> {
+    let mut driver = Driver {
+        suite,
+        session,
+        classpath,
+    };
+    Ok(driver.resets()?.is_some_and(|it| it.passed())
+        && driver.bad_file(false)?.passed()
+        && driver.bad_file(true)?.passed())
+}
+
 struct Driver<'d, 'a> {
     suite: &'d Suite,
     session: &'d mut Session<'a>,

@@ -84,7 +84,7 @@ impl StackDriver<'_, '_> {
         )
     }
 
-    fn explore(&mut self, steps: &[Step]) -> Result<Observation> {
+    pub fn explore(&mut self, steps: &[Step]) -> Result<Observation> {
         self.session
             .observe(&self.calls(steps), LimitTier::Exploring)
     }

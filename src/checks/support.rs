@@ -122,6 +122,10 @@ pub fn batches(assignment: &Assignment) -> Vec<Sources> {
     let mut host = java_sources(&HOST);
     let watch = include_str!("java/Watch.java");
     host.insert("Watch.java".to_owned(), watch.to_owned());
+    host.insert(
+        "Steps.java".to_owned(),
+        include_str!("java/Steps.java").to_owned(),
+    );
     let pairs = assignment.names.changed();
     let pairs = pairs.map(|(old, own)| format!("\"{old}\", \"{}\"", escaped(own)));
     let names = format!("NAMES = {{{}}}", pairs.collect_vec().join(", "));

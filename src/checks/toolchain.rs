@@ -199,6 +199,8 @@ pub struct GradingContext<'a> {
     pub tools: &'a Toolchain,
     pub suite: &'a Suite,
     pub workspace: &'a Workspace,
+    /// Whether faulty lines are looked for.
+    pub locates: bool,
 }
 
 impl<'a> GradingContext<'a> {

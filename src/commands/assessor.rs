@@ -9,12 +9,13 @@ use anyhow::{Result, anyhow};
 
 use super::cli::Options;
 use super::kit::KitFiles;
+use crate::checks::locate;
 use crate::checks::toolchain::Toolchain;
 use crate::course::{RUBRIC_FILE, Suite};
 use crate::grade;
 use crate::intake::project::Project;
 use crate::intake::upload::Upload;
-use crate::result::{Assessment, Group, Selection};
+use crate::result::{Assessment, CheckId, Group, Selection, Status, Verdict};
 use crate::run::tools::{Ant, Jdk};
 use crate::store::ledger::version_of;
 use crate::store::{Folder, Stored, Tools, digest};
@@ -23,6 +24,7 @@ pub struct Assessor<'a> {
     suites: &'a [Suite],
     kit: KitFiles,
     only: Selection,
+    locates: bool,
     confined: bool,
     jobs: usize,
     secrets: Vec<PathBuf>,
@@ -61,6 +63,7 @@ impl<'a> Assessor<'a> {
             suites,
             kit: KitFiles::of(suites)?,
             only: options.selected(),
+            locates: options.locate,
             confined: !options.no_sandbox,
             jobs,
             secrets: options.secrets(),
@@ -115,7 +118,8 @@ impl<'a> Assessor<'a> {
                 let toolchain = self.toolchain()?;
                 stored.tools = self.tools.clone();
                 stored.protections = Some(toolchain.sandbox.protections);
-                stored.assessment = grade::assess(toolchain, suite, &self.only, project);
+                stored.assessment =
+                    grade::assess(toolchain, suite, &self.only, self.locates, project);
             }
             Err(reason) => {
                 stored.assessment = Assessment::refused(reason);
@@ -138,10 +142,15 @@ impl<'a> Assessor<'a> {
         let mut wanted = suite.check_ids();
         wanted.retain(|id| self.only.includes(id));
         wanted.dedup_by_key(|id| id.group);
+        let is_a_bug = |(id, verdict): &(CheckId, Verdict)| {
+            locate::GROUPS.contains(&id.group) && verdict.status == Status::Fail
+        };
+        let lacks_hints =
+            self.locates && earlier.hints.is_none() && earlier.verdicts.iter().any(is_a_bug);
         let is_mended_alike = earlier
             .tried_mending
             .is_none_or(|it| it == suite.rubric.mend);
-        wanted.iter().all(|id| was_run(id.group)) && is_mended_alike
+        wanted.iter().all(|id| was_run(id.group)) && is_mended_alike && !lacks_hints
     }
 
     fn toolchain(&self) -> Result<&Toolchain> {

@@ -75,6 +75,9 @@ pub struct Options {
     /// Only the checks whose id starts so; repeatable
     #[arg(long, value_name = "PREFIX")]
     pub only: Vec<String>,
+    /// Look for the faulty line behind each failure, as a hint for the marker; slow
+    #[arg(long, conflicts_with_all = ["bless", "audit", "command"])]
+    pub locate: bool,
     /// The form of the report on stdout
     #[arg(long, value_enum, default_value_t)]
     pub format: ReportFormat,

@@ -116,7 +116,10 @@ impl<'a> GradingRun<'a> {
     }
 
     /// Prices what a run of student code found, and notes what it was run with.
-    fn price_stored(&self, student: Student, stored: Stored) -> Grade {
+    fn price_stored(&self, student: Student, mut stored: Stored) -> Grade {
+        if !self.options.locate {
+            stored.assessment.hints = None;
+        }
         let mut facts = self
             .facts
             .lock()
@@ -257,7 +260,10 @@ pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
         if suite.has_model() && blessed::require(suite).is_ok() {
             let tools = Toolchain::new(!options.no_sandbox, 1, &options.secrets())?;
             let project = Project::new(grade::model::upload(suite));
-            grades.push(price(MODEL, grade::assess(&tools, suite, &only, project)));
+            grades.push(price(
+                MODEL,
+                grade::assess(&tools, suite, &only, false, project),
+            ));
         }
     }
     let is_in_doubt = grades.iter().any(|grade| !grade.review.is_empty());

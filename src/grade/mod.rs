@@ -17,8 +17,8 @@ use crate::checks::session::Session;
 use crate::checks::structure::Watched;
 use crate::checks::toolchain::{GradingContext, Toolchain};
 use crate::checks::{
-    agenda, ant, arguments, files, junit, mend, provided, solver, stack, structure, teststack,
-    watch,
+    agenda, ant, arguments, files, junit, locate, mend, provided, solver, stack, structure,
+    teststack, watch,
 };
 use crate::course::Suite;
 use crate::course::assignment::Layout;
@@ -27,7 +27,13 @@ use crate::result::{Assessment, Group, Selection, Verdict};
 pub use choice::choose_suite;
 
 /// Grades one project. A fault of the grader makes every check an error.
-pub fn assess(tools: &Toolchain, suite: &Suite, only: &Selection, project: Project) -> Assessment {
+pub fn assess(
+    tools: &Toolchain,
+    suite: &Suite,
+    only: &Selection,
+    locates: bool,
+    project: Project,
+) -> Assessment {
     let sources: Vec<String> = project
         .sources
         .iter()
@@ -42,6 +48,7 @@ pub fn assess(tools: &Toolchain, suite: &Suite, only: &Selection, project: Proje
                 tools,
                 suite,
                 workspace,
+                locates,
             },
             project,
             &mut results,
@@ -165,6 +172,10 @@ fn check_loose_classes(
     } else if results.wants(Group::Mazes) {
         solver::check(suite, compiled, &mut session, results)?;
     }
+    drop(session);
+    if context.locates {
+        locate::check(context, &project.sources, compiled, None, results)?;
+    }
     Ok(())
 }
 
@@ -209,6 +220,9 @@ fn check_program(
     }
     // Ant needs the memory that the submission's JVM holds.
     drop(session);
+    if context.locates {
+        locate::check(context, &project.sources, compiled, main.as_ref(), results)?;
+    }
     if results.wants(Group::Ant) {
         ant::check(context, project, &compiled.build, main, results)?;
     }

@@ -33,6 +33,7 @@ pub fn run<T>(
         tools,
         suite,
         workspace,
+        locates: false,
     };
     let mut results = CheckResults::new(suite, &suite.check_ids(), &Selection::default());
     let mut project = Project::new(upload(suite));

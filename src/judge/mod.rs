@@ -7,6 +7,7 @@ pub mod conformance;
 mod constant_pool;
 pub mod diff;
 pub mod ending;
+pub mod fixes;
 pub mod java;
 pub mod mazes;
 pub mod mending;

@@ -56,7 +56,7 @@ pub struct Assessment {
     pub notes: Vec<String>,
     /// If the sources had errors, whether mending was tried. Otherwise that setting made no odds.
     pub tried_mending: Option<bool>,
-    /// `None` unless faulty lines were looked for, or there was no failure to look into.
+    /// `None` unless faulty lines were looked for.
     pub hints: Option<Vec<Hint>>,
     /// The unfamiliar phrases that were taken to mean a path, and none.
     pub verdict_words: Option<[String; 2]>,

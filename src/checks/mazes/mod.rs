@@ -225,7 +225,7 @@ fn draws_paths(verdict: &Verdict) -> bool {
 }
 
 /// A judge that knows the candidate's own words, from a maze with a path and one without.
-fn learn<'s>(suite: &'s Suite, candidate: &mut dyn Candidate) -> Result<MazeJudge<'s>> {
+pub fn learn<'s>(suite: &'s Suite, candidate: &mut dyn Candidate) -> Result<MazeJudge<'s>> {
     let assignment = &suite.assignment;
     let mut judge = MazeJudge::new(assignment, suite.rubric.exact);
     let [solvable, unsolvable] = assignment
