@@ -1,0 +1,232 @@
+//! How well seeded slips are mended, and seeded bugs located: the figures in docs/mending.md.
+//! `cargo bench --bench faults` runs both parts, and `-- slips` or `-- bugs` one.
+
+#[allow(dead_code)]
+#[path = "../../tests/suite/rig.rs"]
+mod rig;
+#[allow(dead_code)]
+#[path = "../../tests/suite/sample_table.rs"]
+mod sample_table;
+mod seeds;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rig::{Rig, by_id, files_in, findings, project};
+use sample_table::{lay_out, table};
+use seeds::{BUGS, Dice, Kind, SLIPS};
+use serde_json::Value;
+
+const SLIPS_EACH: usize = 8;
+const BUGS_EACH: usize = 2;
+
+/// One fault, in a copy of a correct sample.
+struct Seeded {
+    id: String,
+    kind: &'static str,
+    file: String,
+    line: usize,
+    original: String,
+}
+
+/// Puts `each` faulty copies of every sample with full marks in the folder `class`.
+fn enrol(rig: &Rig, kinds: &[Kind], each: usize, skipped: &str) -> Vec<Seeded> {
+    let mut dice = Dice(367);
+    let mut all = Vec::new();
+    for assignment in ["cs367", "cmsc341"] {
+        for (name, _) in table(assignment)
+            .iter()
+            .filter(|(_, it)| it.score == Some(90.0))
+        {
+            for number in 0..each {
+                let id = format!("{assignment}-{name}-{number}");
+                let folder = format!("class/{id}");
+                lay_out(rig, &folder, assignment, name);
+                let mut files = files_in(&rig.path(&folder));
+                files.retain(|(file, _)| file.ends_with(".java") && file != skipped);
+                loop {
+                    let (file, bytes) = &files[dice.below(files.len())];
+                    let original = String::from_utf8_lossy(bytes).into_owned();
+                    let kind = kinds[dice.below(kinds.len())];
+                    if let Some((text, line)) = seeds::seed(&original, kind, &mut dice) {
+                        rig.write(&format!("{folder}/{file}"), text);
+                        let (kind, file) = (kind.0, file.clone());
+                        all.push(Seeded {
+                            id,
+                            kind,
+                            file,
+                            line,
+                            original,
+                        });
+                        break;
+                    }
+                }
+            }
+        }
+    }
+    all
+}
+
+/// `text` with a unified diff applied.
+fn patched(text: &str, diff: &str) -> String {
+    let mut lines: Vec<&str> = text.lines().collect();
+    let mut at = 0;
+    for line in diff.lines() {
+        match line.split_at(1) {
+            ("@", header) => {
+                let new = header.split(' ').nth(2).unwrap();
+                let first: usize = new[1..].split(',').next().unwrap().parse().unwrap();
+                at = if new.ends_with(",0") {
+                    first
+                } else {
+                    first - 1
+                };
+            }
+            ("-", _) => drop(lines.remove(at)),
+            (_, added) => {
+                lines.insert(at, added);
+                at += 1;
+            }
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// Whether the mends that were reported give the bytecode of the sample before its slip.
+fn is_restored(rig: &Rig, seeded: &Seeded, slips: &[&Value]) -> bool {
+    let path = format!("class/{}/{}", seeded.id, seeded.file);
+    let mut mended = rig.read(&path);
+    for slip in slips {
+        if slip["file"] != seeded.file.as_str() || slip["evidence"].as_array().unwrap().len() > 1 {
+            return false;
+        }
+        mended = patched(&mended, slip["evidence"][0]["diff"].as_str().unwrap());
+    }
+    let bare = |text: &str| text.split_whitespace().collect::<String>();
+    if bare(&mended) == bare(&seeded.original) {
+        return true;
+    }
+    let bytecode = |text: &str| {
+        rig.write(&path, text);
+        rig.write("classes/.empty", "");
+        let kit = project("reference/java/cs367-kit");
+        let (folder, _) = path.rsplit_once('/').unwrap();
+        let (kit, above) = (kit.display(), format!("{folder}/.."));
+        let arguments = format!("-g:none -d classes -sourcepath '{folder}:{above}:{kit}' '{path}'");
+        let compiles = rig
+            .program("javac", &arguments)
+            .output()
+            .unwrap()
+            .status
+            .success();
+        let classes = files_in(&rig.path("classes"));
+        rig.remove("classes");
+        compiles.then_some(classes)
+    };
+    bytecode(&mended).is_some_and(|it| Some(it) == bytecode(&seeded.original))
+}
+
+/// Prints how often each outcome came about, and each fault whose outcome was not the `best`.
+fn report(outcomes: &[(&Seeded, &str)], best: &str) {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for (
+        Seeded {
+            id,
+            kind,
+            file,
+            line,
+            ..
+        },
+        outcome,
+    ) in outcomes
+    {
+        *counts.entry(outcome).or_default() += 1;
+        if *outcome != best {
+            println!("  {outcome}: {kind}, in {id}, {file}:{line}");
+        }
+    }
+    for (outcome, count) in counts {
+        let share = 100.0 * count as f64 / outcomes.len() as f64;
+        println!("{outcome}: {count} of {}, {share:.1}%", outcomes.len());
+    }
+}
+
+fn slips(rig: &Rig) {
+    const RESTORED: &str = "mended to the original bytecode";
+    let all = enrol(rig, &SLIPS, SLIPS_EACH, "");
+    let graded = rig.grade("--class class --only compile", 0);
+    let mut outcomes = Vec::new();
+    for seeded in &all {
+        let submission = by_id(&graded, &seeded.id);
+        let (slips, errors): (Vec<&Value>, Vec<&Value>) = findings(submission)
+            .iter()
+            .partition(|it| it["id"] == "compile-slip");
+        let outcome = if !submission["review"].as_array().unwrap().is_empty() {
+            "sent to review"
+        } else if !errors.is_empty() {
+            "not mended"
+        } else if slips.is_empty() {
+            // It still compiles, and so is no slip.
+            continue;
+        } else if is_restored(rig, seeded, &slips) {
+            RESTORED
+        } else {
+            "mended to other bytecode"
+        };
+        outcomes.push((seeded, outcome));
+    }
+    report(&outcomes, RESTORED);
+}
+
+/// The CPU time of this machine so far, which should be doing nothing else.
+fn busy_time() -> Duration {
+    let counters = std::fs::read_to_string("/proc/stat").unwrap();
+    let ticks = counters.split_whitespace().skip(1).take(3);
+    Duration::from_millis(10 * ticks.map(|it| it.parse::<u64>().unwrap()).sum::<u64>())
+}
+
+fn bugs(rig: &Rig) {
+    const PLACED: &str = "placed on the true line";
+    const GRADE: &str =
+        "--class class --out results --only stack --only agenda --only mazes --only compile";
+    let all = enrol(rig, &BUGS, BUGS_EACH, "TestStack.java");
+    let before = busy_time();
+    rig.grade(GRADE, 0);
+    let between = busy_time();
+    let graded = rig.grade(&format!("{GRADE} --locate"), 0);
+    let located = busy_time() - between;
+    let mut outcomes = Vec::new();
+    for seeded in &all {
+        let submission = by_id(&graded, &seeded.id);
+        let is_compile = |it: &Value| it["id"].as_str().unwrap().starts_with("compile");
+        // It may not compile, or may change nothing that is graded.
+        if findings(submission).is_empty() || findings(submission).iter().any(is_compile) {
+            continue;
+        }
+        let hints = submission["hints"].as_array().unwrap();
+        let is_true = |it: &Value| it["file"] == seeded.file.as_str() && it["line"] == seeded.line;
+        outcomes.push(match hints.iter().any(is_true) {
+            true => (seeded, PLACED),
+            false if hints.is_empty() => (seeded, "no hint"),
+            false => (seeded, "placed on an innocent line"),
+        });
+    }
+    report(&outcomes, PLACED);
+    println!(
+        "CPU seconds a submission: {:.1} to grade; {:.1} to grade a failing one with --locate",
+        (between - before).as_secs_f64() / all.len() as f64,
+        located.as_secs_f64() / outcomes.len() as f64
+    );
+}
+
+fn main() {
+    let named: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|it| !it.starts_with('-'))
+        .collect();
+    for (part, run) in [("slips", slips as fn(&Rig)), ("bugs", bugs)] {
+        if named.is_empty() || named.iter().any(|name| name == part) {
+            run(&Rig::new());
+        }
+    }
+}
