@@ -12,6 +12,7 @@ mod seeds;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use itertools::Itertools;
 use rig::{Rig, by_id, files_in, findings, project};
 use sample_table::{lay_out, table};
 use seeds::{BUGS, Dice, Kind, SLIPS};
@@ -44,6 +45,15 @@ fn enrol(rig: &Rig, kinds: &[Kind], each: usize, skipped: &str) -> Vec<Seeded> {
                 lay_out(rig, &folder, assignment, name);
                 let mut files = files_in(&rig.path(&folder));
                 files.retain(|(file, _)| file.ends_with(".java") && file != skipped);
+                // A fault in one of two copies would only make them two versions.
+                if !files
+                    .iter()
+                    .map(|(file, _)| file.rsplit('/').next())
+                    .all_unique()
+                {
+                    rig.remove(&folder);
+                    continue;
+                }
                 loop {
                     let (file, bytes) = &files[dice.below(files.len())];
                     let original = String::from_utf8_lossy(bytes).into_owned();

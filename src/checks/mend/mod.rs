@@ -68,7 +68,8 @@ pub fn mend(context: &GradingContext<'_>, project: &mut Project) -> Result<Optio
     let mut texts: Sources = sources.into_iter().map(|it| (it.path, it.text)).collect();
     loop {
         let start = mender.attempt(texts.clone(), Vec::new())?;
-        if other_jdk::in_sources(start.errors(), context.tools.jdk.major).is_some() {
+        let first = start.errors().get(..1).unwrap_or_default();
+        if other_jdk::in_sources(first, context.tools.jdk.major).is_some() {
             return Ok(None);
         }
         mender.stuck_on = None;

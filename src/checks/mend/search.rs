@@ -129,14 +129,14 @@ impl Mender<'_, '_> {
         }
         let mut advances: Vec<Vec<Attempt>> = Vec::new();
         let candidates = self.candidates(attempt, error)?;
-        for equals in candidates.chunk_by(|a, b| a.rank == b.rank) {
+        for equals in candidates.chunk_by(|a, b| a.1.rank == b.1.rank) {
             let mut tried = Vec::new();
-            for candidate in equals {
+            for (path, candidate) in equals {
                 // A rival that was not tried might have behaved differently.
                 if self.is_spent() {
                     return Ok(Vec::new());
                 }
-                let next = self.apply(attempt, &error.file, candidate)?;
+                let next = self.apply(attempt, path, candidate)?;
                 if candidate.kind == Slip::Brace || !has_the_like(next.errors(), error) {
                     tried.push(next);
                 }
@@ -166,8 +166,12 @@ impl Mender<'_, '_> {
         Ok(Vec::new())
     }
 
-    /// The candidates for `error` that are worth a compilation, the best first.
-    fn candidates(&mut self, attempt: &Attempt, error: &CompileError) -> Result<Vec<Candidate>> {
+    /// The candidates for `error` that are worth a compilation, the best first, each with its file.
+    fn candidates(
+        &mut self,
+        attempt: &Attempt,
+        error: &CompileError,
+    ) -> Result<Vec<(String, Candidate)>> {
         let source = &attempt.sources[&error.file];
         let Some(line) = self.first_syntax_errors(std::slice::from_ref(source))?[0] else {
             self.vocabulary.members.clear();
@@ -177,8 +181,20 @@ impl Mender<'_, '_> {
                     .extend(self.context.tools.jdk_names(class)?);
             }
             let errors = attempt.errors_in(&error.file);
-            let mut found = mending::for_meaning(source, &errors, &self.vocabulary);
-            found.sort_by_key(|candidate| candidate.rank);
+            let own = mending::for_meaning(source, &errors, &self.vocabulary);
+            let mut found = own
+                .into_iter()
+                .map(|it| (error.file.clone(), it))
+                .collect_vec();
+            for (path, text) in attempt
+                .sources
+                .iter()
+                .filter(|it| !self.fixed.contains(it.0))
+            {
+                let causes = mending::for_causes(text, error, &self.vocabulary);
+                found.extend(causes.into_iter().map(|it| (path.clone(), it)));
+            }
+            found.sort_by_key(|(_, candidate)| candidate.rank);
             return Ok(found);
         };
         let mut found = mending::for_syntax(source, line);
@@ -196,7 +212,7 @@ impl Mender<'_, '_> {
         let goes_on =
             |(_, next): &(Candidate, Option<usize>)| reach(next) == farthest && farthest > line;
         let kept = found.into_iter().zip(next_errors).filter(goes_on);
-        Ok(kept.map(|(candidate, _)| candidate).collect())
+        Ok(kept.map(|(it, _)| (error.file.clone(), it)).collect())
     }
 
     fn apply(&mut self, attempt: &Attempt, path: &str, candidate: &Candidate) -> Result<Attempt> {

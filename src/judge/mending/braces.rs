@@ -129,6 +129,27 @@ pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Candidate> {
                 ]) || is_last
             }
         };
+        // A row of a table starts its line with its brace.
+        if missing == "{"
+            && index > 0
+            && marks[index].starts_line
+            && tokens[index - 1].is_any(&[",", "{"])
+        {
+            let mut changed = marks.clone();
+            changed[index].starts_line = false;
+            changed.insert(
+                index,
+                Mark {
+                    text: missing,
+                    ..marks[index]
+                },
+            );
+            offer(
+                changed,
+                "a `{` is missing".to_owned(),
+                Edit::insert(token.start, missing),
+            );
+        }
         if could_follow {
             let mut changed = marks.clone();
             let added = Mark {

@@ -4,6 +4,8 @@ mod braces;
 mod names;
 mod syntax;
 
+use itertools::Itertools;
+
 use super::java::{Edit, Token, parameters_end, partner, tokens};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
@@ -52,8 +54,9 @@ pub fn for_meaning(source: &str, errors: &[&CompileError], known: &Vocabulary) -
     let tokens = tokens(source);
     let mut found = names::candidates(&tokens, errors, known);
     found.extend(syntax::idle_semicolons(&tokens));
-    found.extend(syntax::unclosed_comments(source));
-    if let Some(exception) = unreported(errors[0]) {
+    // A method may lack two exceptions, of which one covers the other.
+    let exceptions = errors.iter().filter_map(|error| unreported(error)).unique();
+    for exception in exceptions.filter(|_| unreported(errors[0]).is_some()) {
         let simple = exception.rsplit('.').next().unwrap_or(exception);
         let edits = declaring(source, errors, exception);
         found.push(Candidate {
@@ -62,6 +65,13 @@ pub fn for_meaning(source: &str, errors: &[&CompileError], known: &Vocabulary) -
         });
     }
     found.retain(|candidate| !candidate.edits.is_empty());
+    found
+}
+
+/// For a `source` that may be the cause of `error`, whichever file javac reports that in.
+pub fn for_causes(source: &str, error: &CompileError, known: &Vocabulary) -> Vec<Candidate> {
+    let mut found = syntax::unclosed_comments(source);
+    found.extend(names::declarations(&tokens(source), error, known));
     found
 }
 

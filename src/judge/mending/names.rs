@@ -7,10 +7,11 @@ use crate::judge::java::{Edit, KEYWORDS, Token};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
 
-const IMPORT: usize = 0;
-const OTHER_CASE: usize = 1;
-const ONE_LETTER: usize = 3;
-const UNUSED_IMPORT: usize = 5;
+const PACKAGE: usize = 0;
+const IMPORT: usize = 1;
+const OTHER_CASE: usize = 2;
+const ONE_LETTER: usize = 4;
+const UNUSED_IMPORT: usize = 6;
 /// In a shorter name, one letter is too much of it: `i` is no misspelling of `j`.
 const SHORTEST_MISSPELT: usize = 4;
 
@@ -75,7 +76,7 @@ pub fn candidates(
     let error = errors[0];
     let on_its_line = || tokens.iter().filter(|token| token.line == error.line);
     let mut found = Vec::new();
-    if let Some(import) = on_its_line().find(|token| token.text == "import") {
+    for import in on_its_line().filter(|token| token.text == "import") {
         let mut rest = tokens.iter().filter(|token| token.start > import.start);
         if let Some(end) = rest.find(|token| token.text == ";") {
             let edits = vec![Edit::delete(import.start..end.end())];
@@ -93,19 +94,40 @@ pub fn candidates(
         found.extend(imports(tokens, errors, name, known));
         found.extend(respellings(tokens, errors, name, known));
     }
-    // The slip may be where the name is declared, and then that spelling is written only once.
-    for token in tokens
-        .iter()
-        .filter(|it| known.written.get(it.text) == Some(&1))
-    {
-        let is_commoner = known.written.get(name) > Some(&1) || known.members.contains(name);
-        if let Some(rank) = distance(token.text, name).filter(|_| is_commoner) {
-            let message = format!("`{}` should be `{name}`", token.text);
-            found.push(Candidate::new(
-                rank,
-                message,
-                vec![Edit::replace(token.range(), name)],
-            ));
+    found
+}
+
+/// The slip may be where a name is declared, in any file, and then that spelling is there once.
+pub fn declarations(
+    tokens: &[Token<'_>],
+    error: &CompileError,
+    known: &Vocabulary,
+) -> Vec<Candidate> {
+    let Some(name) = unknown(error) else {
+        return Vec::new();
+    };
+    let common = known.written.iter().filter(|(_, times)| **times > 1);
+    let common: Vec<&String> = common.map(|(word, _)| word).chain(&known.members).collect();
+    let mut found = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if known.written.get(token.text) != Some(&1) {
+            continue;
+        }
+        let is_package = index > 0 && tokens[index - 1].text == "package";
+        let is_overridden = token.text == name && error.code.starts_with("does.not.override");
+        for word in common
+            .iter()
+            .filter(|word| is_package || is_overridden || **word == name)
+        {
+            if let Some(rank) = distance(token.text, word) {
+                let message = format!("`{}` should be `{word}`", token.text);
+                let edits = vec![Edit::replace(token.range(), *word)];
+                found.push(Candidate::new(
+                    if is_package { PACKAGE } else { rank },
+                    message,
+                    edits,
+                ));
+            }
         }
     }
     found
