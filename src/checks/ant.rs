@@ -14,7 +14,7 @@ use super::results::CheckResults;
 use super::toolchain::GradingContext;
 use crate::intake::project::{BUILD_FILE, Project};
 use crate::judge::ending::abnormal_exit;
-use crate::result::observation::{Limits, Observation};
+use crate::result::observation::{Ending, Limits, Observation};
 use crate::result::{Evidence, FindingId, Group, Status, Verdict};
 use crate::run::jvm::{Jvm, QUICK_START, Request, Setup};
 use crate::run::machine;
@@ -73,11 +73,13 @@ impl AntRunner<'_> {
         Ok(seen)
     }
 
-    fn made(&self, ending: &str) -> bool {
+    /// Whether the working folder has a file with this `ending` that it was not given.
+    fn made(&self, tree: &Tree, ending: &str) -> bool {
+        let is_given = |path: &String| tree.files.iter().any(|(given, _)| path.ends_with(given));
         let files = self.jvm.work_dir().files();
         files
             .iter()
-            .any(|path| path.ends_with(ending) && !path.contains("overview."))
+            .any(|path| path.ends_with(ending) && !is_given(path))
     }
 
     /// Tries each target that has not yet passed, and the default one first if `run` needs it.
@@ -85,7 +87,10 @@ impl AntRunner<'_> {
         self.jvm.lay_out(&tree.files)?;
         if !targets.default.passed() || !targets.run.passed() {
             let seen = self.run(&[])?;
-            let worked = self.made(&format!("{}.class", tree.main.replace('.', "/")));
+            let main_class = format!("{}.class", tree.main.replace('.', "/"));
+            // A build may pack its classes, and then delete them.
+            let is_packed = self.made(tree, ".jar") && seen.ending == Ending::Exited(0);
+            let worked = self.made(tree, &main_class) || is_packed;
             targets.default = self.judge(&seen, worked, "`ant` does not compile the program")?;
         }
         if !targets.run.passed() {
@@ -99,7 +104,11 @@ impl AntRunner<'_> {
         }
         if !targets.doc.passed() {
             let seen = self.run(&["doc"])?;
-            targets.doc = self.judge(&seen, self.made(".html"), "`ant doc` makes no javadoc")?;
+            targets.doc = self.judge(
+                &seen,
+                self.made(tree, "package-summary.html"),
+                "`ant doc` makes no javadoc",
+            )?;
         }
         Ok(())
     }
@@ -204,6 +213,10 @@ fn setup<'a>(context: &GradingContext<'a>, ant: &Ant, limits: &Limits) -> Setup<
     setup
         .options
         .push(format!("-Dant.home={}", ant.home.display()));
+    // Otherwise the launcher takes every jar beside its own, which on Debian is all that there are.
+    setup
+        .options
+        .push(format!("-Dant.library.dir={}/lib", ant.home.display()));
     if SECURITY_MANAGER_ON_REQUEST.contains(&jdk.major) {
         setup
             .options
