@@ -48,6 +48,10 @@ pub fn plain_verdict(line: &str) -> Option<bool> {
         return None;
     }
     let line = line.trim().to_lowercase();
+    let setting = pattern!(r"\b(?:solve?able|solved|reachable|(?:path_?)?found)=(\w+)");
+    if let Some(found) = setting.captures(&line) {
+        return reply(&found[1]);
+    }
     let Some((label, value)) = line
         .split_once([':', '?'])
         .or_else(|| line.split_once(" = "))

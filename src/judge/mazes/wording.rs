@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::answer::Claim;
 use super::english::{leaning, plain_verdict};
 use crate::course::assignment::Words;
@@ -79,7 +81,14 @@ pub struct Wording {
 impl Wording {
     /// Learns from what a program printed for a maze with a path, and for one without.
     pub fn learn(asked: &Words, solvable: &[String], unsolvable: &[String]) -> Self {
-        let same_words = Detail::Words.of_all(solvable) == Detail::Words.of_all(unsolvable);
+        let in_any_order = |prose: &[String]| {
+            let lines = Detail::Words.of_all(prose);
+            lines
+                .iter()
+                .map(|line| line.split(' ').sorted().join(" "))
+                .collect::<BTreeSet<String>>()
+        };
+        let same_words = in_any_order(solvable) == in_any_order(unsolvable);
         let detail = if same_words {
             Detail::Symbols
         } else {
@@ -142,8 +151,15 @@ impl Wording {
     /// What `prose` says of whether there is a path.
     pub fn claim(&self, asked: &Words, prose: &[String]) -> Claim {
         let plain_verdict = |line: &str| as_asked(asked, line).or_else(|| plain_verdict(line));
+        // The same words with other marks, as in two boxes of which one is ticked, are a label.
+        let is_label = |line: &&String| {
+            let marked = self.detail.of(line);
+            let is_learned = self.path.contains(&marked) || self.no_path.contains(&marked);
+            is_learned && matches!(self.detail, Detail::Symbols) && self.unfamiliar.is_some()
+        };
         let plain: BTreeSet<bool> = prose
             .iter()
+            .filter(|line| !is_label(line))
             .filter_map(|line| plain_verdict(line))
             .collect();
         match Vec::from_iter(plain)[..] {
@@ -270,6 +286,19 @@ mod tests {
                 "Not solvable",
                 "Solvable\nNot solvable",
                 Both,
+            ),
+            (
+                "n=4 solvable=true",
+                "n=4 solvable=false",
+                "n=9 solvable=false",
+                NoPath,
+            ),
+            ("solvable=false", "solvable=true", "solvable=false", NoPath),
+            (
+                "(x) a path ( ) no path",
+                "( ) a path (x) no path",
+                "(x) a path ( ) no path",
+                Path,
             ),
             ("Done", "Done", "Done", Nothing),
             ("", "No path", "", Nothing),
