@@ -36,7 +36,7 @@ pub fn check(
     // No stand-in is at hand here, since a test of the student's Stack must not pass on ours.
     let jars = vec![context.class_dir(TESTS)];
     let library = vec![context.class_dir(LIBRARY)];
-    let drivers = vec![context.class_dir(DRIVERS)];
+    let drivers = [context.class_dir(DRIVERS)];
     let build = Build::of(context, &all, &[&drivers[..], &library, &jars].concat())?;
     let classpath = [vec![build.write_classes(context)?], library].concat();
 
