@@ -11,6 +11,7 @@ mod report;
 mod result;
 mod run;
 mod score;
+mod settlement;
 mod store;
 mod table;
 mod text;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::course::Suite;
 use crate::result::{
-    Assessment, Cause, CheckId, Finding, FindingId, Group, Hint, Review, Selection, Status, Verdict,
+    Assessment, Cause, CheckId, Finding, FindingId, Group, Hint, Listing, Review, Selection,
+    Status, Verdict,
 };
 
 pub struct CheckResults<'a> {
@@ -18,6 +19,7 @@ pub struct CheckResults<'a> {
     pub verdict_words: Option<[String; 2]>,
     pub tried_mending: Option<bool>,
     pub hints: Option<Vec<Hint>>,
+    pub code: Vec<Listing>,
 }
 
 impl<'a> CheckResults<'a> {
@@ -33,6 +35,7 @@ impl<'a> CheckResults<'a> {
             verdict_words: None,
             tried_mending: None,
             hints: None,
+            code: Vec::new(),
         }
     }
 
@@ -166,6 +169,7 @@ impl<'a> CheckResults<'a> {
             verdict_words: self.verdict_words,
             tried_mending: self.tried_mending,
             hints: self.hints,
+            code: self.code,
             ..Assessment::default()
         }
     }

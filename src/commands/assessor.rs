@@ -13,12 +13,15 @@ use crate::checks::locate;
 use crate::checks::toolchain::Toolchain;
 use crate::course::{RUBRIC_FILE, Suite};
 use crate::grade;
-use crate::intake::project::Project;
+use crate::intake::project::{Project, file_name};
 use crate::intake::upload::Upload;
 use crate::result::{Assessment, CheckId, Group, Selection, Status, Verdict};
 use crate::run::tools::{Ant, Jdk};
 use crate::store::ledger::version_of;
 use crate::store::{Folder, Stored, Tools, digest};
+use crate::text::{clip, decode};
+
+const README_CHARACTERS: usize = 4000;
 
 pub struct Assessor<'a> {
     suites: &'a [Suite],
@@ -88,6 +91,7 @@ impl<'a> Assessor<'a> {
             key: String::new(),
             // An upload that cannot be opened counts as no files.
             version: Some(version_of(&BTreeMap::new())),
+            readme: String::new(),
             tools: Tools::default(),
             protections: None,
             assessment: Assessment::default(),
@@ -101,9 +105,8 @@ impl<'a> Assessor<'a> {
         };
         stored.version = Some(version_of(&upload.files));
         stored.key = digest(&(&self.conditions, &upload));
-        if let Some(earlier) = self
-            .folder
-            .and_then(|folder| folder.recall(id, &stored.key))
+        if let Some(earlier) = self.folder.and_then(|folder| folder.stored(id))
+            && earlier.key == stored.key
             && !self.tools.replace(&earlier.tools)
             && self.covers_the_rubric(&earlier.assessment)
         {
@@ -112,6 +115,11 @@ impl<'a> Assessor<'a> {
         }
 
         self.kit.remove_from(&mut upload);
+        for (path, bytes) in &upload.files {
+            if file_name(path).to_lowercase().starts_with("readme") {
+                stored.readme += &clip(&decode(bytes), README_CHARACTERS);
+            }
+        }
         let project = Project::new(upload);
         match grade::choose_suite(self.suites, &project) {
             Ok(suite) => {
@@ -126,7 +134,7 @@ impl<'a> Assessor<'a> {
                 stored.assessment.notes = project.notes;
             }
         }
-        if let Some(folder) = self.folder.filter(|_| !stored.assessment.grader_failed()) {
+        if let Some(folder) = self.folder.filter(|_| stored.is_lasting()) {
             folder.keep(id, &stored)?;
         }
         Ok(stored)

@@ -60,9 +60,9 @@ pub struct Options {
     /// Grade one submission: a folder or an archive
     #[arg(long, value_name = "PATH")]
     pub submission: Option<PathBuf>,
-    /// Grade a folder of submissions, or a download from one of the platforms under --lms
+    /// Grade a folder of submissions, or a platform's download; a later one replaces a student
     #[arg(long, value_name = "PATH")]
-    pub class: Option<PathBuf>,
+    pub class: Vec<PathBuf>,
     /// The platform that the class was downloaded from [default: detected]
     #[arg(long, value_enum, value_name = "NAME", requires = "class")]
     pub lms: Option<Platform>,
@@ -111,9 +111,12 @@ impl Options {
 
     /// What student code must not be able to read, and what is no part of a submission around it.
     pub fn secrets(&self) -> Vec<PathBuf> {
-        let named = [&self.selection.cases, &self.class, &self.out]
-            .into_iter()
-            .flatten();
+        let named = self
+            .selection
+            .cases
+            .iter()
+            .chain(&self.class)
+            .chain(&self.out);
         named.filter_map(|path| path.canonicalize().ok()).collect()
     }
 }

@@ -10,7 +10,6 @@ mod gradescope;
 mod grading;
 mod handout;
 mod kit;
-mod publish;
 mod solve;
 
 use std::io::Write;
@@ -119,9 +118,7 @@ fn check(options: &Options) -> Result<Exit> {
             submission: Some(path),
             ..
         } => grading::submission(&blessed(suites)?, path, options),
-        Options {
-            class: Some(path), ..
-        } => grading::class(&blessed(suites)?, path, options),
+        _ if !options.class.is_empty() => grading::class(&blessed(suites)?, options),
         Options {
             command: Some(line),
             ..

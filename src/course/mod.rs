@@ -4,6 +4,7 @@ pub mod assignment;
 mod folder;
 pub mod generate;
 pub mod junit;
+pub mod late;
 pub mod names;
 pub mod rubric;
 mod suite;

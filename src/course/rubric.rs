@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use super::late::LatePolicy;
 use super::{Assignment, EMBEDDED, HIDDEN, QUESTIONS_FILE, RUBRIC_FILE, generate};
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
@@ -42,17 +43,22 @@ pub struct Rubric {
     pub partial: Partial,
     pub generated: Generated,
     pub limits: LimitSettings,
-    /// The checks that are newer than this rubric's format, and so are worth nothing unless named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<LatePolicy>,
     #[serde(skip)]
+    pub implied: Implied,
+}
+
+/// What a rubric does not say, since it follows from its format and its assignment.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Implied {
+    /// The checks that are newer than the format, and so are worth nothing unless named.
     newer_checks: Vec<CheckId>,
-    /// Whether what has no points is left out. A format 1 rubric of a shipped assignment reports it.
-    #[serde(skip)]
+    /// Whether what has no points is left out. Format 1 of a shipped assignment reports it.
     drops_zeros: bool,
     /// Whether the mazes in the folder `hidden` are hidden.
-    #[serde(skip)]
     hides_folder: bool,
     /// What this course calls the file of answers.
-    #[serde(skip)]
     questions_file: String,
 }
 
@@ -194,16 +200,17 @@ impl Rubric {
             format > 1 || !rubric.mend,
             "`mend` needs `format = 2` at the top of the file"
         );
-        rubric.drops_zeros = format > 1 || assignment.is_own;
-        rubric.hides_folder = assignment.is_own;
+        rubric.implied.drops_zeros = format > 1 || assignment.is_own;
+        rubric.implied.hides_folder = assignment.is_own;
         assignment
             .names
             .of(QUESTIONS_FILE)
-            .clone_into(&mut rubric.questions_file);
+            .clone_into(&mut rubric.implied.questions_file);
         if format == 1 {
             for group in &assignment.groups {
                 let newer = group.since_format_2.iter();
                 rubric
+                    .implied
                     .newer_checks
                     .extend(newer.map(|name| group.kind.check(name)));
             }
@@ -212,6 +219,7 @@ impl Rubric {
     }
 
     fn check_ranges(&self) -> Result<()> {
+        self.late.iter().try_for_each(LatePolicy::check_ranges)?;
         let limits = self.limits;
         let ranges = [
             ("partial.valid_path", self.partial.valid_path, 0.0..=1.0),
@@ -287,7 +295,7 @@ impl Rubric {
         for prefix in &self.hidden {
             ensure!(
                 generated.is(prefix)
-                    || (self.hides_folder && prefix.starts_with("mazes/hidden"))
+                    || (self.implied.hides_folder && prefix.starts_with("mazes/hidden"))
                     || ids.iter().any(|id| id.starts_with(prefix)),
                 "`{prefix}` in hidden is the start of no check's id"
             );
@@ -321,14 +329,14 @@ impl Rubric {
                 Some(points / sharing as f64)
             }
             None if id.group == Group::Manual => self.manual.get(&id.name).map(|it| it.points),
-            None => self.newer_checks.contains(id).then_some(0.0),
+            None => self.implied.newer_checks.contains(id).then_some(0.0),
         };
         checks.iter().map(named).collect()
     }
 
     /// Whether `group` is not run, since it has no points.
     pub fn drops_group(&self, group: Group) -> bool {
-        self.drops_zeros && group != Group::Manual && self.group_points(group) == 0.0
+        self.implied.drops_zeros && group != Group::Manual && self.group_points(group) == 0.0
     }
 
     /// Whether the check `id` is left out of the grade: it has no points, its group has none, or it
@@ -337,10 +345,10 @@ impl Rubric {
         let named = self.points.iter().rfind(|(key, _)| names(key, id));
         let serves = match (id.group, id.name.as_str(), named) {
             (Group::Files, "build.xml", None) => Group::Ant,
-            (Group::Files, name, None) if name == self.questions_file => Group::Questions,
+            (Group::Files, name, None) if name == self.implied.questions_file => Group::Questions,
             _ => id.group,
         };
-        let is_zero = self.drops_zeros && named.is_some_and(|(_, &points)| points == 0.0);
+        let is_zero = self.implied.drops_zeros && named.is_some_and(|(_, &points)| points == 0.0);
         is_zero || self.drops_group(id.group) || self.drops_group(serves)
     }
 
@@ -355,7 +363,8 @@ impl Rubric {
                 .name
                 .split_once('/')
                 .is_some_and(|(top, _)| top == HIDDEN);
-        (self.hides_folder && in_folder) || self.hidden.iter().any(|prefix| id.starts_with(prefix))
+        (self.implied.hides_folder && in_folder)
+            || self.hidden.iter().any(|prefix| id.starts_with(prefix))
     }
 
     /// The settings that findings depend on, as text. A change to any other needs no new run.
@@ -369,7 +378,10 @@ impl Rubric {
     pub fn unhidden(&self) -> Self {
         Self {
             hidden: Vec::new(),
-            hides_folder: false,
+            implied: Implied {
+                hides_folder: false,
+                ..self.implied.clone()
+            },
             ..self.clone()
         }
     }

@@ -23,7 +23,7 @@ use crate::checks::{
 use crate::course::Suite;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name, without_copy_suffix};
-use crate::result::{Assessment, Group, Selection, Verdict};
+use crate::result::{Assessment, Group, Listing, Selection, Verdict};
 pub use choice::choose_suite;
 
 /// Grades one project. A fault of the grader makes every check an error.
@@ -86,7 +86,18 @@ fn grade_one_version(
     mut project: Project,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
+    let handed_in = project.sources.clone();
     let doubt = compile::tidy(context, &mut project)?;
+    for source in project.sources.iter().filter(|source| !source.is_provided) {
+        let original = handed_in
+            .iter()
+            .find(|it| it.handed_in_as == source.handed_in_as);
+        results.code.push(Listing {
+            file: source.handed_in_as.clone(),
+            path: format!("{}.java", source.qualified().replace('.', "/")),
+            text: original.unwrap_or(source).text.clone(),
+        });
+    }
     run_checks(context, project, results)?;
     if let Some(review) = doubt {
         results.refer(&review);

@@ -3,6 +3,7 @@
 
 pub mod class;
 mod container;
+pub mod copies;
 mod lms;
 pub mod project;
 pub mod upload;

@@ -10,13 +10,16 @@ use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
+use super::listing::{listings, plain_pieces};
 use super::{Report, Row, group_names, human};
 use crate::result::{FindingId, Grade, RunFacts};
 use crate::score::rounded;
 
 use crate::text::{file_stem, printable};
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 6] = [
+    ("drawing.css", include_str!("templates/drawing.css")),
+    ("code.html", include_str!("templates/code.html")),
     ("base.html", include_str!("templates/base.html")),
     ("class.html", include_str!("templates/class.html")),
     ("student.html", include_str!("templates/student.html")),
@@ -56,7 +59,12 @@ impl Pages {
         Ok(Self(templates))
     }
 
-    fn render(&self, name: &str, context: minijinja::Value) -> Result<String> {
+    /// Adds a page that may extend and import these.
+    pub fn add(&mut self, name: &'static str, source: &'static str) -> Result<()> {
+        Ok(self.0.add_template(name, source)?)
+    }
+
+    pub fn render(&self, name: &str, context: minijinja::Value) -> Result<String> {
         Ok(printable(&self.0.get_template(name)?.render(context)?))
     }
 
@@ -73,7 +81,8 @@ impl Pages {
         let outdated_marks = human::outdated_notice(grade);
         self.render(
             "student.html",
-            context! { grade => Serde(grade), adjustments, outdated_marks, instructor, compile_notice },
+            context! { grade => Serde(grade), adjustments, outdated_marks, instructor, compile_notice,
+ sharing => Serde(human::sharing_notices(grade)), code => Serde(listings(grade, plain_pieces)) },
         )
     }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::page::{Page, Tone};
 use super::{Report, Row};
-use crate::result::{Adjustment, Charge, FindingId, Grade, RunFacts, Status};
+use crate::result::{Adjustment, Charge, FindingId, Grade, Place, Replacement, RunFacts, Status};
 use crate::score::rounded;
 use crate::text::{clip, count, one_line, some_of};
 
@@ -40,7 +40,7 @@ pub fn part_notice(facts: &RunFacts) -> Option<String> {
 }
 
 /// What the instructor is told of marks that were given for files which have since been replaced.
-pub(super) fn outdated_notice(grade: &Grade) -> Option<String> {
+pub fn outdated_notice(grade: &Grade) -> Option<String> {
     if grade.outdated_marks.is_empty() {
         return None;
     }
@@ -136,6 +136,13 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
     if let Some(notice) = compile_notice(grade) {
         page.toned(2, Tone::Bad, &notice);
     }
+    for notice in sharing_notices(grade) {
+        page.line(2, &notice);
+    }
+    for (file, difference) in grade.replacement.iter().flat_map(|it| &it.differences) {
+        page.line(4, file);
+        page.evidence(4, difference);
+    }
     for note in &grade.notes {
         page.line(2, &format!("note: {note}"));
     }
@@ -164,11 +171,8 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
         );
         let ids = review.checks.iter().map(ToString::to_string).collect_vec();
         page.toned(4, Tone::Faint, &format!("A person marks {}", some_of(&ids)));
-        for evidence in grade
-            .check(&review.checks[0])
-            .iter()
-            .flat_map(|it| &it.evidence)
-        {
+        let first = review.checks.first().and_then(|id| grade.check(id));
+        for evidence in first.iter().flat_map(|it| &it.evidence) {
             page.evidence(4, evidence);
         }
     }
@@ -191,21 +195,78 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
             page.evidence(4, evidence);
         }
     }
+    remarks(page, grade);
     if page.text.len() > before {
         page.line(0, "");
     }
     totals(page, grade);
 }
 
+/// Whose submission, and which copy of it, this is the grade of.
+pub(super) fn sharing_notices(grade: &Grade) -> Vec<String> {
+    let mut notices = Vec::new();
+    if !grade.partners.is_empty() {
+        let whose = grade.submission_of.as_ref().unwrap_or(&grade.student.id);
+        notices.push(format!(
+            "Shared with {}; the submission of {whose} counts.",
+            grade.partners.join(", ")
+        ));
+    }
+    if let Some(Replacement {
+        counted,
+        replaced,
+        differences,
+    }) = &grade.replacement
+    {
+        let how = if differences.is_empty() {
+            "They are alike."
+        } else {
+            "They differ so:"
+        };
+        notices.push(format!(
+            "The copy in {counted} counts, in place of the one in {replaced}. {how}"
+        ));
+    }
+    notices
+}
+
+/// The markers' comments, each under its line of the student's code.
+fn remarks(page: &mut Page, grade: &Grade) {
+    for remark in &grade.marks.remarks {
+        page.line(0, "");
+        let mut head = "COMMENT".to_owned();
+        if remark.points != 0.0 {
+            head += &format!(" ({:+}, {})", remark.points, remark.item);
+        }
+        if let Some(Place { file, line }) = &remark.place {
+            head += &format!(" on {file}, line {line}");
+        }
+        page.toned(2, Tone::Strong, &head);
+        if let Some(place) = &remark.place
+            && let Some(code) = grade.code.iter().find(|it| it.file == place.file)
+            && let Some(text) = code.text.lines().nth(place.line.saturating_sub(1))
+        {
+            page.line(4, &format!("> {}", clip(text.trim(), 200)));
+        }
+        for line in remark.text.lines() {
+            page.line(4, line);
+        }
+    }
+}
+
 /// What a mark did, with its numbers.
-pub(super) fn adjustment_line(adjustment: &Adjustment) -> String {
+pub fn adjustment_line(adjustment: &Adjustment) -> String {
     let Adjustment {
         item,
         points,
         max_points,
         replaces,
         change,
+        reason,
     } = adjustment;
+    if let Some(reason) = reason {
+        return format!("{change:+} {reason}");
+    }
     let instead = replaces.map_or_else(String::new, |old| format!(", in place of {old}"));
     if item == "override" {
         format!("{change:+} override: the instructor set the total to {points}{instead}")

@@ -32,7 +32,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         r#"{{"schema":{SCHEMA},"version":"{version}","run":{run},"submissions":["#
     )?;
     let mut separator = "";
-    report.grades.each(|grade| {
+    report.grades.each(|mut grade| {
+        grade.code.clear();
         write!(out, "{separator}\n{}", encode(&grade)?)?;
         separator = ",";
         Ok(())

@@ -8,7 +8,9 @@ pub mod html;
 pub mod human;
 pub mod json;
 mod junit;
+pub mod listing;
 pub mod page;
+pub mod returns;
 pub mod spool;
 mod tally;
 

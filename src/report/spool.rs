@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom, Write};
+use std::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::SpooledTempFile;
 
 use crate::result::Grade;
@@ -14,17 +17,17 @@ const IN_MEMORY: usize = 1 << 20;
 /// The offset and the length of the grade in each place of the report.
 type Places = BTreeMap<usize, (u64, usize)>;
 
-pub struct Spool(Mutex<(SpooledTempFile, Places)>);
+pub struct Spool<T = Grade>(Mutex<(SpooledTempFile, Places)>, PhantomData<T>);
 
-impl Spool {
+impl<T: Serialize + DeserializeOwned> Spool<T> {
     pub fn new() -> Self {
-        Self(Mutex::new((
-            SpooledTempFile::new(IN_MEMORY),
-            BTreeMap::new(),
-        )))
+        Self(
+            Mutex::new((SpooledTempFile::new(IN_MEMORY), BTreeMap::new())),
+            PhantomData,
+        )
     }
 
-    pub fn put(&self, place: usize, grade: &Grade) -> Result<()> {
+    pub fn put(&self, place: usize, grade: &T) -> Result<()> {
         let bytes = serde_json::to_vec(grade)?;
         let (file, places) = &mut *self.lock();
         places.insert(place, (file.seek(SeekFrom::End(0))?, bytes.len()));
@@ -33,12 +36,18 @@ impl Spool {
     }
 
     /// Visits the grades in order of place.
-    pub fn each(&self, mut visit: impl FnMut(Grade) -> Result<()>) -> Result<()> {
+    pub fn each(&self, mut visit: impl FnMut(T) -> Result<()>) -> Result<()> {
         let places = self.lock().1.clone();
         for (offset, length) in places.into_values() {
             visit(serde_json::from_slice(&self.read(offset, length)?)?)?;
         }
         Ok(())
+    }
+
+    pub fn get(&self, place: usize) -> Result<T> {
+        let found = self.lock().1.get(&place).copied();
+        let (offset, length) = found.context("a bug in mazegrade lost a result")?;
+        Ok(serde_json::from_slice(&self.read(offset, length)?)?)
     }
 
     fn lock(&self) -> MutexGuard<'_, (SpooledTempFile, Places)> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Hint, Place, ReviewId, Status, Verdict};
+use super::{CheckId, Evidence, FindingId, Hint, Listing, Place, ReviewId, Status, Verdict};
 
 /// One thing that is wrong, however many checks it fails.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,6 +62,7 @@ pub struct Assessment {
     pub verdict_words: Option<[String; 2]>,
     /// The Java files, by the paths that they were handed in under.
     pub sources: Vec<String>,
+    pub code: Vec<Listing>,
 }
 
 impl Assessment {

@@ -40,7 +40,15 @@ pub enum Evidence {
 impl Evidence {
     /// The change that makes the source `after` of `before`.
     pub fn edit(before: &str, after: &str) -> Self {
-        let lines = similar::TextDiff::from_lines(before, after);
+        // The time that a diff takes grows with the square of this.
+        const MOST_LINES: usize = 3000;
+        let head = |text: &str| {
+            text.split_inclusive('\n')
+                .take(MOST_LINES)
+                .collect::<String>()
+        };
+        let (before, after) = (head(before), head(after));
+        let lines = similar::TextDiff::from_lines(&before, &after);
         let mut unified = lines.unified_diff();
         let diff = unified
             .context_radius(0)

@@ -163,6 +163,8 @@ pub enum ReviewId {
     SeveralVersions,
     /// A slip can be mended in two ways, which behave differently.
     AmbiguousMend,
+    /// One item has two marks.
+    ConflictingMarks,
     /// JUnit skipped one of the course's tests.
     TestNotRun,
     /// What the program prints could not be read as an answer.

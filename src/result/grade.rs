@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Group, Platform, Review, Status};
+use super::{CheckId, Evidence, FindingId, Group, Marked, Platform, Review, ReviewId, Status};
 
 const HIDDEN: &str = "the details of this check are hidden";
 
@@ -88,25 +88,6 @@ pub enum Standing {
     Ungraded,
 }
 
-/// The instructor's marks for one student.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Marked {
-    /// Points by check or by group.
-    pub points: BTreeMap<String, f64>,
-    /// Replaces the total.
-    #[serde(rename = "override")]
-    pub total: Option<f64>,
-    pub comment: String,
-}
-
-impl Marked {
-    /// Whether a mark sets the points of the check `id`, or of its group.
-    pub fn covers(&self, id: &CheckId) -> bool {
-        let mut items = self.points.keys();
-        items.any(|item| id.is(item) || item == id.group.name())
-    }
-}
-
 /// A short code for what a student handed in. A resubmission has another.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Version(pub String);
@@ -114,7 +95,7 @@ pub struct Version(pub String);
 /// What one of the instructor's marks does to the total.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
-    /// A check, a group, or `override`.
+    /// A check, a group, `override`, `adjust`, `late`, `comments` or `waived`.
     pub item: String,
     pub points: f64,
     pub max_points: f64,
@@ -122,6 +103,9 @@ pub struct Adjustment {
     pub replaces: Option<f64>,
     /// The score and every change add up to the total.
     pub change: f64,
+    /// What it is for, unless it sets the points of its item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// One group's share of a [`Grade`], with the instructor's marks.
@@ -173,6 +157,37 @@ pub struct Grade {
     pub verdict_words: Option<[String; 2]>,
     /// The Java files, by the paths that they were handed in under.
     pub sources: Vec<String>,
+    /// The ids of those who share this grade.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partners: Vec<String>,
+    /// The partner whose submission was graded, if it was not this student's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission_of: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replacement: Option<Replacement>,
+    /// It is for the pages, and is left out of the JSON report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub code: Vec<Listing>,
+}
+
+/// A source that was graded, with the text that it was handed in with.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The path that it was handed in under, by which findings and comments name it.
+    pub file: String,
+    /// Its package's folders, and the name that Java needs.
+    pub path: String,
+    pub text: String,
+}
+
+/// Says that a later copy of a submission counts, in place of an earlier.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replacement {
+    /// The names of the two folders or downloads.
+    pub counted: String,
+    pub replaced: String,
+    /// By file, for those that differ.
+    pub differences: Vec<(String, Evidence)>,
 }
 
 impl Grade {
@@ -199,6 +214,20 @@ impl Grade {
         }
         for finding in &mut shown.findings {
             if finding.hidden {
+                for adjustment in shown
+                    .adjustments
+                    .iter_mut()
+                    .filter(|it| it.item == "waived")
+                {
+                    let named = format!("{} ", finding.id);
+                    if let Some(rest) = adjustment
+                        .reason
+                        .as_ref()
+                        .and_then(|it| it.strip_prefix(&named))
+                    {
+                        adjustment.reason = Some(format!("a hidden finding {rest}"));
+                    }
+                }
                 finding.id = FindingId::Hidden;
                 finding.message = HIDDEN.to_owned();
                 finding.file = None;
@@ -207,7 +236,9 @@ impl Grade {
             }
         }
         for review in &mut shown.review {
-            if review.checks.iter().all(is_hidden) {
+            if review.id == ReviewId::ConflictingMarks {
+                review.message = "the staff have yet to agree on this mark".to_owned();
+            } else if review.checks.iter().all(is_hidden) {
                 review.message = HIDDEN.to_owned();
             }
         }
@@ -216,6 +247,13 @@ impl Grade {
         }
         shown.diagnoses.retain(|it| !it.checks.is_empty());
         shown.hints.clear();
+        shown.marks.conflicts.clear();
+        shown.marks.waivers.clear();
+        let is_remarked = |code: &Listing| {
+            let mut places = self.marks.remarks.iter().filter_map(|it| it.place.as_ref());
+            places.any(|place| place.file == code.file)
+        };
+        shown.code.retain(is_remarked);
         shown.outdated_marks.clear();
         shown
     }
@@ -249,7 +287,7 @@ impl fmt::Display for Protections {
 }
 
 /// What holds for a whole run. With `submissions`, it is the JSON report.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct RunFacts {
     /// Whether a class was graded.
     pub class: bool,

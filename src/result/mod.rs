@@ -5,6 +5,8 @@ mod check_id;
 mod evidence;
 mod finding_id;
 mod grade;
+pub mod marks;
+pub mod moment;
 pub mod observation;
 pub mod outline;
 mod platform;
@@ -15,8 +17,9 @@ pub use check_id::{CheckId, Group, Selection};
 pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{
-    Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Hint, Marked, Protections, RunFacts,
-    Standing, Student, Version,
+    Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Hint, Listing, Protections,
+    Replacement, RunFacts, Standing, Student, Version,
 };
+pub use marks::Marked;
 pub use platform::Platform;
 pub use verdict::{Cause, Credit, Place, Status, Symptom, Verdict};

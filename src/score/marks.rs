@@ -1,6 +1,6 @@
 //! Adds the instructor's marks to a score, and itemises what each does to the total.
 
-use super::{apportion, rounded};
+use super::{apportion, hand, rounded, terms};
 use crate::result::{Adjustment, Check, Grade, GroupTotal, Marked, Status};
 
 /// A mark of more points than its item has.
@@ -70,7 +70,11 @@ pub(super) fn total_up(grade: &mut Grade) {
         {
             adjustment.change = change;
         }
-        grade.total = Some(total);
+        let terms = terms::of(&grade.findings, marks, total);
+        grade.total = Some(rounded(
+            total + terms.iter().map(|it| it.change).sum::<f64>(),
+        ));
+        adjustments.extend(terms);
     } else {
         adjustments.clear();
         unmarked.clear();
@@ -82,6 +86,7 @@ pub(super) fn total_up(grade: &mut Grade) {
             max_points: grade.max_total,
             replaces: grade.total,
             change: rounded(points - grade.total.unwrap_or(0.0)),
+            reason: None,
         });
         grade.total = Some(points);
         grade.review.clear();
@@ -101,6 +106,9 @@ pub(super) fn total_up(grade: &mut Grade) {
         review.checks.retain(|id| waits(id.clone()));
     }
     grade.review.retain(|review| !review.checks.is_empty());
+    for conflict in marks.conflicts.iter().filter(|_| marks.total.is_none()) {
+        grade.review.push(hand::review_of(conflict, &grade.checks));
+    }
     grade.groups = groups;
     grade.adjustments = adjustments;
     grade.unmarked = unmarked;
@@ -122,6 +130,7 @@ fn adjustments_of(checks: &[Check], marks: &Marked) -> Vec<Adjustment> {
             max_points: rounded(checks.iter().map(|check| check.max_points).sum()),
             replaces: is_automatic.then_some(rounded(earned)),
             change: points - earned,
+            reason: None,
         })
     };
     if let Some(whole) = adjustment(checks[0].id.group.to_string(), checks) {

@@ -1,8 +1,10 @@
 //! All arithmetic on points: findings, a rubric and marks in, a grade out. Nothing here does I/O.
 
 mod bill;
+mod hand;
 mod marks;
 mod rounding;
+mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +17,10 @@ use crate::result::{
     Status, Student, Verdict,
 };
 use bill::Bill;
+pub use hand::{combine, share_of_review};
 pub use marks::mark;
 pub use rounding::{Scale, apportion, rounded};
+pub use terms::late_penalty;
 
 /// The grade of a submission in which there was nothing to grade.
 pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
@@ -43,6 +47,10 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         notes: assessment.notes,
         verdict_words: assessment.verdict_words,
         sources: assessment.sources,
+        partners: Vec::new(),
+        submission_of: None,
+        replacement: None,
+        code: assessment.code,
     }
 }
 

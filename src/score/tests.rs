@@ -155,7 +155,7 @@ fn marks(points: &[(&str, f64)], total: Option<f64>) -> Marked {
     Marked {
         points: points.collect(),
         total,
-        comment: String::new(),
+        ..Marked::default()
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod earlier;
 pub mod ledger;
+pub mod logbook;
 pub mod marks;
 
 use std::collections::BTreeSet;
@@ -13,9 +14,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 use crate::files;
-use crate::result::{Assessment, CheckId, Protections, Version};
+use crate::result::{Assessment, CheckId, Listing, Protections, Version};
 use crate::text::file_stem;
 use earlier::EarlierResults;
 use marks::Marks;
@@ -23,6 +25,7 @@ use marks::Marks;
 pub const MARKS: &str = "marks.csv";
 pub const RESULTS: &str = "results.json";
 pub const GRADEBOOK: &str = "gradebook.csv";
+pub const RETURN: &str = "return.zip";
 const FINDINGS: &str = ".mazegrade";
 
 /// The SHA-256 of whatever can be hashed, in hexadecimal. It is stable within one build.
@@ -73,10 +76,19 @@ pub struct Stored {
     pub key: String,
     /// `None` if nothing was handed in, as for a command.
     pub version: Option<Version>,
+    /// The start of any README, which may name a partner.
+    pub readme: String,
     pub tools: Tools,
     /// `None` if no code ran.
     pub protections: Option<Protections>,
     pub assessment: Assessment,
+}
+
+impl Stored {
+    /// Whether it may be kept. A fault of the machine never is, nor an upload that was not read.
+    pub fn is_lasting(&self) -> bool {
+        !self.key.is_empty() && !self.assessment.grader_failed()
+    }
 }
 
 /// Every file that is written for one student.
@@ -84,6 +96,8 @@ pub struct StudentFiles {
     pub feedback_text: PathBuf,
     pub feedback_page: PathBuf,
     pub report: PathBuf,
+    /// A folder.
+    pub sources: PathBuf,
     findings: PathBuf,
 }
 
@@ -93,11 +107,40 @@ impl StudentFiles {
             feedback_text: folder.join(format!("feedback/{stem}.txt")),
             feedback_page: folder.join(format!("feedback/{stem}.html")),
             report: folder.join(format!("report/{stem}.html")),
+            sources: folder.join(format!("sources/{stem}")),
             findings: folder.join(format!("{FINDINGS}/{stem}.json")),
         }
     }
 
+    /// Makes the Java files under [`Self::sources`] those of `code`.
+    pub fn write_sources(&self, code: &[Listing]) -> Result<()> {
+        let mut written = Vec::new();
+        for listing in code {
+            let parts = listing.path.split('/').filter(|part| !part.is_empty());
+            let path = self.sources.join(parts.map(file_stem).collect::<PathBuf>());
+            files::update(&path, &listing.text)?;
+            written.push(path);
+        }
+        for entry in WalkDir::new(&self.sources)
+            .contents_first(true)
+            .into_iter()
+            .flatten()
+        {
+            let path = entry.path();
+            if entry.file_type().is_dir() {
+                // Only an empty one goes.
+                let _ = fs::remove_dir(path);
+            } else if path.extension().is_some_and(|it| it == "java")
+                && !written.iter().any(|it| it == path)
+            {
+                files::remove(path)?;
+            }
+        }
+        Ok(())
+    }
+
     fn remove(self) -> Result<()> {
+        self.write_sources(&[])?;
         for path in [
             self.feedback_text,
             self.feedback_page,
@@ -163,10 +206,22 @@ impl Folder {
         Ok(())
     }
 
-    pub fn recall(&self, id: &str, key: &str) -> Option<Stored> {
-        let stored: Stored =
-            serde_json::from_slice(&fs::read(self.files_of(id).findings).ok()?).ok()?;
-        (stored.key == key).then_some(stored)
+    /// What was last found for the student `id`, under whatever conditions.
+    pub fn stored(&self, id: &str) -> Option<Stored> {
+        serde_json::from_slice(&fs::read(self.files_of(id).findings).ok()?).ok()
+    }
+
+    /// The path of a file of mazegrade's own, which is about no one student.
+    pub fn private(&self, name: &str) -> PathBuf {
+        self.path.join(FINDINGS).join("run").join(name)
+    }
+
+    /// Keeps any other mazegrade from writing reports here, until the file is dropped.
+    pub fn lock(&self) -> Result<fs::File> {
+        let folder = fs::File::open(&self.path)?;
+        // Some network file systems have no locks, and grading must still work on them.
+        let _ = folder.lock();
+        Ok(folder)
     }
 
     pub fn keep(&self, id: &str, stored: &Stored) -> Result<()> {

@@ -14,6 +14,7 @@ use super::container::{
 use super::lms::{self, Claim, Names};
 use super::project::without_copy_suffix;
 use super::upload::{Upload, is_jar_of_sources};
+use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
 
 const BOUNDS: Bounds = Bounds {
@@ -26,6 +27,9 @@ const PROJECT_FOLDERS: [&str; 3] = ["src", "bin", "doc"];
 /// One student's part of a download, not yet read.
 pub struct Handin {
     pub student: Student,
+    pub handed_in: Option<Moment>,
+    /// Its names at the top of the download. A platform's group has the same for every member.
+    pub names: Vec<String>,
     entries: Vec<Entry>,
     notes: Vec<String>,
 }
@@ -185,11 +189,12 @@ fn plain_claim(entry: &Entry) -> Option<Claim> {
 
 fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     let mut notes = Vec::new();
-    if let Some(last) = claimed.iter().filter_map(|it| it.0.handed_in).max()
+    let times = claimed.iter().filter_map(|it| it.0.handed_in);
+    let handed_in = times.max_by(|a, b| a.since(*b).signum().cmp(&0));
+    if let Some(last) = handed_in
         && claimed.iter().any(|it| it.0.handed_in != Some(last))
     {
-        let time = last.strftime("%F %T");
-        notes.push(format!("graded the last attempt, of {time}"));
+        notes.push(format!("graded the last attempt, of {last}"));
         claimed.retain(|it| it.0.handed_in == Some(last));
     }
     let student = Student {
@@ -202,6 +207,8 @@ fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
         let upload = newest.entry(without_copy_suffix(&claim.file)).or_default();
         *upload = claim.upload.max(*upload);
     }
+    let mut names: Vec<String> = claimed.iter().map(|it| split(&it.1).0.to_owned()).collect();
+    names.dedup();
     let mut entries = Vec::new();
     for (claim, entry) in claimed {
         let path = [&claim.file, split(&entry).1]
@@ -219,6 +226,8 @@ fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     }
     Handin {
         student,
+        handed_in,
+        names,
         entries,
         notes,
     }

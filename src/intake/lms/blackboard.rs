@@ -4,6 +4,7 @@
 use jiff::civil::DateTime;
 
 use super::{Claim, Claims, Names, claims_by};
+use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
 use crate::text::pattern;
 
@@ -17,7 +18,9 @@ pub fn parse(name: &str) -> Option<Claim> {
     Some(Claim {
         student: Student::named(&parts[1]),
         file: parts.get(3).map_or("", |file| file.as_str()).to_owned(),
-        handed_in: Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?),
+        handed_in: Some(Moment::local(
+            DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?,
+        )),
         upload: 0,
     })
 }

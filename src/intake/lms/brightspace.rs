@@ -5,6 +5,7 @@ use jiff::civil::DateTime;
 
 use super::{Claim, Claims, Names, claims_by};
 use crate::result::Platform;
+use crate::result::moment::Moment;
 use crate::text::pattern;
 
 pub fn parse(name: &str) -> Option<Claim> {
@@ -17,7 +18,9 @@ pub fn parse(name: &str) -> Option<Claim> {
     let time = format!("{month} {day} {hour}:{minute} {half}");
     let file = parts.get(8).map_or("", |file| file.as_str());
     Some(Claim {
-        handed_in: Some(DateTime::strptime("%b %d, %Y %I:%M %p", time).ok()?),
+        handed_in: Some(Moment::local(
+            DateTime::strptime("%b %d, %Y %I:%M %p", time).ok()?,
+        )),
         ..Claim::numbered(Platform::Brightspace, &parts[2], &parts[1], file)
     })
 }

@@ -3,9 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
 use serde::Deserialize;
 
 use super::{Claim, Claims, Names};
@@ -50,12 +47,6 @@ impl Submitter {
     }
 }
 
-/// In UTC, from `2026-10-05 21:14:00.000000000 -07:00`.
-fn time(text: &str) -> Option<DateTime> {
-    let joined = text.replacen(' ', "T", 1).replace(' ', "");
-    Some(Offset::UTC.to_datetime(joined.parse::<Timestamp>().ok()?))
-}
-
 fn read(metadata: &Entry) -> Result<BTreeMap<String, Submission>> {
     let bytes = metadata.read(MAX_MEGABYTES << 20)?;
     ensure!(
@@ -76,7 +67,10 @@ pub fn claims(names: &Names<'_>) -> Result<Claims> {
         for submitter in submission.submitters {
             claims.entry(folder.clone()).or_default().push(Claim {
                 student: submitter.student(&folder),
-                handed_in: submission.created_at.as_deref().and_then(time),
+                handed_in: submission
+                    .created_at
+                    .as_deref()
+                    .and_then(|it| it.parse().ok()),
                 ..Claim::default()
             });
         }

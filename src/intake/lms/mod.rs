@@ -8,9 +8,8 @@ mod moodle;
 
 use std::collections::BTreeMap;
 
-use jiff::civil::DateTime;
-
 use super::container::Entry;
+use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
 
 /// What a top-level name of a download says.
@@ -20,7 +19,7 @@ pub struct Claim {
     /// The student's own name for the file; empty for a folder of theirs, or a receipt.
     pub file: String,
     /// When it was handed in, by the platform's clock. Only the last attempt counts.
-    pub handed_in: Option<DateTime>,
+    pub handed_in: Option<Moment>,
     /// Canvas's number for the upload. A later one replaces an earlier of the same name.
     pub upload: u64,
 }

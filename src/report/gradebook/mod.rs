@@ -10,6 +10,7 @@ mod tests;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -63,6 +64,36 @@ impl Gradebook {
             layout,
             full_marks,
         })
+    }
+
+    /// Whether `student`, who handed nothing in, has a row.
+    pub fn has_row_for(&self, student: &Student) -> bool {
+        let roster = Roster::new(&self.table, &self.layout.seats, &[]);
+        roster.rows_of(student).is_ok()
+    }
+
+    /// By id, how late Moodle's worksheet says that each of `class` was. `None` if it cannot say.
+    pub fn lateness(&self, class: &[&Student]) -> Option<HashMap<String, Duration>> {
+        let column = self.table.column("Status")?;
+        let statuses = self
+            .layout
+            .seats
+            .iter()
+            .map(|seat| self.table.cell(seat.row, column));
+        statuses
+            .into_iter()
+            .find(|status| status.to_lowercase().contains("submi"))?;
+        let roster = Roster::new(&self.table, &self.layout.seats, class);
+        let mut found = HashMap::new();
+        for student in class {
+            let rows = roster.rows_of(student).unwrap_or_default();
+            // One member's extension is the group's.
+            let times = rows
+                .iter()
+                .map(|&row| moodle::lateness(self.table.cell(row, column)));
+            found.extend(times.min().map(|time| (student.id.clone(), time)));
+        }
+        Some(found)
     }
 
     /// The one scale of the class, and what a total is out of where its own grade does not say.

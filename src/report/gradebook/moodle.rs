@@ -1,5 +1,7 @@
 //! Moodle's grading worksheet. Its titles are in the site's language.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 
 use super::layout::{Layout, cells, choose};
@@ -23,6 +25,25 @@ pub fn header(rows: &[Vec<String>]) -> Option<usize> {
         .iter()
         .position(|row| filled(row) && participant(&row[0]).is_some())?;
     rows[..first].iter().rposition(filled)
+}
+
+/// Reads a status such as "Submitted for grading - 2 days 3 hours late".
+pub fn lateness(status: &str) -> Duration {
+    let Some(late) = pattern!(r"((?:\d+ [a-z]+ )+)late\b").captures(status) else {
+        return Duration::ZERO;
+    };
+    let mut seconds = 0;
+    for part in pattern!(r"(\d{1,6}) ([a-z])").captures_iter(&late[1]) {
+        let unit = match &part[2] {
+            "y" => 365 * 24 * 3600,
+            "d" => 24 * 3600,
+            "h" => 3600,
+            "m" => 60,
+            _ => 1,
+        };
+        seconds += unit * part[1].parse::<u64>().unwrap_or(0);
+    }
+    Duration::from_secs(seconds)
 }
 
 /// Moodle's column of maxima. In any language, it is the last with the same number for everyone.

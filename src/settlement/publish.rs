@@ -1,26 +1,35 @@
 //! Writes a run's reports into the results folder, and says what the instructor should know.
 
 use std::collections::HashMap;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
 
+use zip::ZipWriter;
+
+use super::roll::Entry;
+use super::{Settlement, StaffFiles};
 use crate::files;
 use crate::report::gradebook::Gradebook;
 use crate::report::html::Pages;
+use crate::report::returns::{self, Feedback};
 use crate::report::{Report, grades, human, json};
 use crate::store::ledger::{FilledGradebook, Ledger, checksum};
 use crate::store::marks::{self, Marks, Marksheet};
-use crate::store::{Folder, GRADEBOOK, MARKS, RESULTS};
+use crate::store::{Folder, GRADEBOOK, MARKS, RESULTS, RETURN};
 use crate::text::{count, some_of};
 
-pub fn publish(
-    folder: &Folder,
-    report: &Report<'_>,
-    marks: &Marks,
-    mut ledger: Ledger,
-    gradebook: Option<Gradebook>,
-) -> Result<Vec<String>> {
+pub fn publish(settlement: &mut Settlement, report: &Report<'_>) -> Result<Vec<String>> {
+    let Some(folder) = &settlement.folder else {
+        return Ok(settlement.remarks.clone());
+    };
+    let StaffFiles {
+        marks,
+        logbook,
+        ledger,
+        gradebook,
+    } = &mut settlement.staff;
     let (out, rows) = (folder.path(), &report.rows);
     let results = out.join(RESULTS);
     let machine_failed =
@@ -31,15 +40,26 @@ pub fn publish(
     }
     let mut remarks = moved(folder, report);
     // First, so that a gradebook which cannot be filled in leaves the earlier reports as they were.
-    let gradebook_remarks = match gradebook {
-        Some(gradebook) => fill_gradebook(gradebook, out, report, &mut ledger)?,
-        None => retire_gradebook(out, report, &mut ledger)?,
+    let gradebook_remarks = match gradebook.take() {
+        Some(gradebook) => fill_gradebook(gradebook, out, report, ledger)?,
+        None => retire_gradebook(out, report, ledger)?,
     };
     // Submissions that are graded one by one into a folder do not take each other's place.
     if report.facts.class {
         folder.remove_all_but(rows.iter().map(|row| row.student.id.as_str()))?;
     }
     write_pages(folder, report)?;
+    remarks.extend(write_return(folder, report, &settlement.entries)?);
+    settlement.roll.write(folder)?;
+    remarks.extend(settlement.remarks.iter().cloned());
+    let mut strangers = logbook.students();
+    strangers.retain(|id| rows.iter().all(|row| row.student.id != *id));
+    if !strangers.is_empty() {
+        let ids = some_of(&Vec::from_iter(strangers));
+        remarks.push(format!(
+            "Not in this class, so the markers' marks are unused: {ids}"
+        ));
+    }
 
     let sheet: Vec<Marksheet<'_>> = rows
         .iter()
@@ -55,9 +75,9 @@ pub fn publish(
     let waiting: Vec<&str> = waiting.map(|row| row.student.id.as_str()).collect();
     if !waiting.is_empty() {
         remarks.push(format!(
-            "Manual marks are missing from {} ({}): enter them in {MARKS}, and run again",
+            "Manual marks are missing from {} ({}): run `mazegrade mark {}`, or enter them in {MARKS} and run again",
             count(waiting.len(), "total"),
-            some_of(&waiting)
+            some_of(&waiting), out.display()
         ));
     }
     remarks.extend(gradebook_remarks);
@@ -84,10 +104,52 @@ fn write_pages(folder: &Folder, report: &Report<'_>) -> Result<()> {
         let shown = grade.for_student();
         files::update(&paths.feedback_text, human::feedback(&shown, &report.facts))?;
         files::update(&paths.feedback_page, pages.student(&shown, false)?)?;
+        // A pair's code is there once, so that a similarity checker does not match it with itself.
+        paths.write_sources(if grade.submission_of.is_none() {
+            &grade.code
+        } else {
+            &[]
+        })?;
         files::update(&paths.report, pages.student(&grade, true)?)
     })?;
     files::update(&folder.path().join("index.html"), pages.class(report)?)?;
     files::update(&folder.path().join("grades.csv"), grades::table(report)?)
+}
+
+/// Packs the feedback that has just been written. A part of a grade is not for handing back.
+fn write_return(folder: &Folder, report: &Report<'_>, entries: &[Entry]) -> Result<Option<String>> {
+    let path = folder.path().join(RETURN);
+    if !report.facts.class || !report.facts.only.is_empty() {
+        return files::remove(&path).map(|()| None);
+    }
+    let mut left_out = Vec::new();
+    files::write_atomically(&path, |out| {
+        let mut zip = ZipWriter::new_stream(out);
+        for Entry { student, names, .. } in entries {
+            let paths = folder.files_of(&student.id);
+            let feedback = Feedback {
+                page: files::read(&paths.feedback_page)?,
+                text: files::read(&paths.feedback_text)?,
+            };
+            let own = returns::entries(student, names, feedback)?;
+            if own.is_empty() {
+                left_out.push(student.id.as_str());
+            }
+            for (name, bytes) in own {
+                zip.start_file(name, returns::options())?;
+                zip.write_all(&bytes)?;
+            }
+        }
+        zip.finish()?;
+        Ok(())
+    })?;
+    Ok((!left_out.is_empty()).then(|| {
+        format!(
+            "{RETURN} has nothing for {}, who handed in no file that feedback can be returned as: \
+             send theirs from feedback/",
+            some_of(&left_out)
+        )
+    }))
 }
 
 /// A checksum of all that a gradebook is filled in from.

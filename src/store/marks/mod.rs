@@ -1,10 +1,15 @@
 //! marks.csv: the instructor's manual points, overrides and comments, kept in a spreadsheet.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::result::marks::Adjust;
+use crate::result::moment::Moment;
 use crate::result::{CheckId, Marked, Student, Version};
 use crate::table::{self, Table, is_titled, number};
 use crate::text::some_of;
@@ -13,6 +18,9 @@ const ID: &str = "id";
 const NAME: &str = "name";
 pub(super) const OVERRIDE: &str = "override";
 const COMMENT: &str = "comment";
+const ADJUST: &str = "adjust";
+const PARTNER: &str = "partner";
+const EXTENSION: &str = "extension";
 /// Holds the version of a student's files, to say that the row's marks are meant for it.
 const MARKED_VERSION: &str = "marked_version";
 
@@ -24,15 +32,27 @@ pub struct Marks {
     /// By id as the file has it: where the row is, and what it says.
     rows: BTreeMap<String, (String, Marked)>,
     labels: Vec<Label>,
+    /// Warnings about single cells.
+    passed_over: Vec<String>,
 }
 
-/// What a row says of whose it is.
+/// What a row says beside its marks.
 #[derive(Default)]
-struct Label {
-    place: String,
-    id: String,
-    name: String,
+pub struct Label {
+    pub place: String,
+    pub id: String,
+    pub name: String,
+    /// The id of the student whose submission counts.
+    pub partner: Option<String>,
+    pub extension: Option<Extension>,
     version: Option<Version>,
+}
+
+/// One student's own deadline.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Extension {
+    Days(f64),
+    Until(Moment),
 }
 
 /// The words of a name, whatever their order, case and punctuation.
@@ -81,12 +101,47 @@ fn points(place: &str, title: &str, cell: &str) -> Result<f64> {
     }
 }
 
+/// Reads `-5`, `+2` or `-10%`.
+fn adjust(place: &str, cell: &str) -> Result<Adjust> {
+    let text = unguarded(cell).replace('\u{2212}', "-");
+    let adjust = match text.strip_suffix('%') {
+        Some(percent) => number(percent.trim()).map(Adjust::Percent),
+        None => number(&text).map(Adjust::Points),
+    };
+    adjust.with_context(|| format!("{place}: `{ADJUST}` is \"{cell}\"; write it as -5, +2 or -10%"))
+}
+
+fn extension(place: &str, cell: &str) -> Result<Extension> {
+    let text = unguarded(cell);
+    let days = number(text.trim_end_matches('s').trim_end_matches("day").trim());
+    match (days, text.parse()) {
+        (Some(days @ 0.0..=1000.0), _) => Ok(Extension::Days(days)),
+        (_, Ok(moment)) => Ok(Extension::Until(moment)),
+        _ => bail!(
+            "{place}: `{EXTENSION}` is \"{cell}\"; write a number of days, or a time such as \
+             2026-10-07 23:59"
+        ),
+    }
+}
+
 impl Marks {
     /// Reads the file, in which a column may name any of the checks `ids`, or a group of them.
     pub fn read(path: &Path, ids: &[CheckId]) -> Result<Self> {
         let has_id = |row: &Vec<String>| row.iter().any(|cell| is_titled(cell, ID));
         let table = Table::read(path, "an `id` column", |rows| rows.iter().position(has_id))?;
-        let mut known = Vec::from([ID, NAME, OVERRIDE, COMMENT, MARKED_VERSION].map(str::to_owned));
+        let mut known = Vec::from(
+            [
+                ID,
+                NAME,
+                OVERRIDE,
+                COMMENT,
+                MARKED_VERSION,
+                ADJUST,
+                PARTNER,
+                EXTENSION,
+            ]
+            .map(str::to_owned),
+        );
         for id in ids {
             known.extend([id.to_string(), id.group.to_string()]);
         }
@@ -132,6 +187,14 @@ impl Marks {
                 NAME => label.name = unguarded(cell),
                 MARKED_VERSION => label.version = Some(Version(cell.to_lowercase())),
                 COMMENT => marked.comment = cell.replace("\r\n", "\n"),
+                PARTNER => label.partner = Some(unguarded(cell)),
+                // Words alone are the instructor's own notes, under a title that happens to be ours.
+                ADJUST | EXTENSION if !cell.contains(|it: char| it.is_ascii_digit()) => {
+                    self.passed_over
+                        .push(format!("{place}: `{title}` is \"{cell}\", and is not read"));
+                }
+                ADJUST => marked.adjust = Some(adjust(place, cell)?),
+                EXTENSION => label.extension = Some(extension(place, cell)?),
                 OVERRIDE => marked.total = Some(points(place, title, cell)?),
                 "" => bail!(
                     "{place}: \"{cell}\" is in a column without a title. \
@@ -189,11 +252,23 @@ impl Marks {
         self.rows.get(self.key_of(&student.id)?)
     }
 
+    /// Every row, apart from its marks.
+    pub fn labels(&self) -> &[Label] {
+        &self.labels
+    }
+
+    /// Those of one student's rows.
+    pub fn labels_of(&self, student: &Student) -> impl Iterator<Item = &Label> {
+        let key = self.key_of(&student.id);
+        self.labels
+            .iter()
+            .filter(move |label| Some(&label.id) == key)
+    }
+
     /// Whether the student's row says that its marks are meant for `version` of their files.
     pub fn confirms(&self, student: &Student, version: &Version) -> bool {
-        let key = self.key_of(&student.id);
-        let mut labels = self.labels.iter();
-        labels.any(|it| Some(&it.id) == key && it.version.as_ref() == Some(version))
+        self.labels_of(student)
+            .any(|it| it.version.as_ref() == Some(version))
     }
 
     /// Refuses a row with one student's id and another's name, as when a column is sorted alone.
@@ -243,7 +318,7 @@ impl Marks {
             }
         }
 
-        let mut gaps = Vec::new();
+        let mut gaps = self.passed_over.clone();
         for (id, (place, marked)) in &self.rows {
             if !used.contains(id) && *marked != Marked::default() {
                 gaps.push(format!(
@@ -268,123 +343,5 @@ impl Marks {
             ));
         }
         gaps
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::result::Group;
-
-    fn read(text: impl AsRef<[u8]>) -> Result<Marks> {
-        let file = tempfile::NamedTempFile::new()?;
-        std::fs::write(&file, text)?;
-        let ids = [Group::Style.check("code"), Group::Mazes.check("handout")];
-        Marks::read(file.path(), &ids)
-    }
-
-    fn marks_of(marks: &Marks, id: &str) -> Option<Marked> {
-        Some(marks.of(&Student::named(id))?.1.clone())
-    }
-
-    #[test]
-    fn marks_are_read_however_a_spreadsheet_saved_them() {
-        let expected = Marked {
-            points: [("style/code".to_owned(), 4.5), ("mazes".to_owned(), 0.0)].into(),
-            total: Some(80.0),
-            comment: "Tidy,\nclear".to_owned(),
-        };
-        for text in [
-            "id,name,style/code,mazes,override,comment\nann,Ann,4.5,0,80,\"Tidy,\nclear\"\n",
-            "\u{feff}sep=;\r\n;;\r\nID;Style/Code;MAZES;override;comment\r\n;;\r\n\
-             ann ;4,5;0;80,0;\"Tidy,\r\nclear\"\r\n",
-            "comment\toverride\tmazes\tstyle/code\tid\n\"Tidy,\nclear\"\t8E+01\t0\t4.50\tann",
-        ] {
-            let marks = read(text).unwrap();
-            assert_eq!(marks_of(&marks, "ann").as_ref(), Some(&expected), "{text}");
-            assert_eq!(marks_of(&marks, "bob"), None);
-        }
-    }
-
-    #[test]
-    fn an_id_is_found_without_its_guard_or_its_leading_zeros() {
-        let marks = read("id,override\n'=a,1\n=b,2\n42,3\n007,4\n7,5\nx,6\n").unwrap();
-        let total = |id| marks_of(&marks, id)?.total;
-        let ids = ["=a", "=b", "0042", "007", "7"];
-        assert_eq!(ids.map(total), [1.0, 2.0, 3.0, 4.0, 5.0].map(Some));
-        assert_eq!(total("0x"), None);
-    }
-
-    #[test]
-    fn a_blank_or_repeated_row_takes_nothing_away() {
-        let marks = read("id,override\nann,\nann,5\nann,\nann,5\n").unwrap();
-        let (place, marked) = marks.of(&Student::named("ann")).unwrap();
-        assert!(place.ends_with(", line 3"), "{place}");
-        assert_eq!(marked.total, Some(5.0));
-    }
-
-    #[test]
-    fn a_mark_that_could_be_lost_or_misread_is_refused() {
-        for (text, message) in [
-            ("id,style\n\nann,ten\n", "line 3: `style` is \"ten\""),
-            ("id,override\nann,-1\n", "not a number of points"),
-            ("id,overide\nann,50\n", "the column `overide`"),
-            ("id,style\nann,7,5\n", "in a column without a title"),
-            ("id,style\nann,1\nann,2\n", "line 3: ann already has other"),
-            ("id,style\n,1\n", "line 2: these marks have no id"),
-            ("id,style,Style\n", "two columns called `style`"),
-            ("student,style\n", "no header row"),
-        ] {
-            let error = read(text).err().expect(text).to_string();
-            assert!(error.contains(message), "{error}");
-        }
-    }
-
-    #[test]
-    fn only_the_name_of_another_student_is_refused() {
-        let class =
-            [("1", "Ann Lee"), ("2", "Bob Roy"), ("3", "Bob Roy")].map(|(id, name)| Student {
-                name: name.to_owned(),
-                ..Student::named(id)
-            });
-        let check = |rows| read(format!("id,name,style\n{rows}"))?.check_names(&class.each_ref());
-        check("1,Annie,5\n2,Bob Roy,5\n3,,5\n4,Ann Lee,5\n").unwrap();
-        let error = check("2,\"LEE, Ann\",5\n").unwrap_err().to_string();
-        let expected = "line 2: the id is 2, but \"LEE, Ann\" is the name of 1";
-        assert!(error.contains(expected), "{error}");
-    }
-
-    #[test]
-    fn the_blank_file_is_safe_to_open_and_reads_back_without_gaps() {
-        let students = ["=ann", "bö"].map(Student::named);
-        let unmarked = &["style/code".to_owned()];
-        let rows = students
-            .each_ref()
-            .map(|student| Marksheet { student, unmarked });
-        let text = String::from_utf8(blank(&rows).unwrap()).unwrap();
-        let expected = "\u{feff}id,name,style/code,override,comment\n'=ann,'=ann,,,\nbö,bö,,,\n";
-        assert_eq!(text, expected);
-        let marks = read(text).unwrap();
-        assert_eq!(marks_of(&marks, "=ann"), Some(Marked::default()));
-        assert_eq!(marks.gaps(&rows), [""; 0]);
-    }
-
-    #[test]
-    fn each_gap_between_the_file_and_the_class_is_named() {
-        let marks = read("id,style,mine\nann,5,ask\nanne,5,\ngone,,\n").unwrap();
-        let [ann, bob, done] = ["ann", "bob", "done"].map(Student::named);
-        let waiting = ["style/code", "mazes/handout"].map(str::to_owned);
-        let rows = [(&ann, &waiting[..]), (&bob, &waiting), (&done, &[])];
-        let gaps = marks.gaps(&rows.map(|(student, unmarked)| Marksheet { student, unmarked }));
-        let unused = "line 3: anne is not in this class, so these marks are unused";
-        assert!(gaps[0].ends_with(unused), "{gaps:?}");
-        assert_eq!(
-            gaps[1..],
-            [
-                "The column `mine` of marks.csv is not one of ours, and is not read",
-                "Add a row to marks.csv for bob",
-                "Add a column to marks.csv for mazes/handout",
-            ]
-        );
     }
 }

@@ -1,0 +1,139 @@
+//! return.zip: everyone's feedback, named so that the platform takes it in one upload.
+
+use std::io::{Cursor, Write};
+
+use anyhow::Result;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::result::{Platform, Student};
+use crate::text::{file_stem, pattern};
+
+/// What one student is sent.
+pub struct Feedback {
+    pub page: Vec<u8>,
+    pub text: Vec<u8>,
+}
+
+type Entries = Vec<(String, Vec<u8>)>;
+
+impl Feedback {
+    fn files_in(self, folder: &str) -> Entries {
+        vec![
+            (format!("{folder}feedback.html"), self.page),
+            (format!("{folder}feedback.txt"), self.text),
+        ]
+    }
+}
+
+pub fn options() -> SimpleFileOptions {
+    SimpleFileOptions::default().compression_level(Some(1))
+}
+
+/// The entries for `student`, whose upload had these `names` in the download. There are none if
+/// the platform could not show them.
+pub fn entries(student: &Student, names: &[String], feedback: Feedback) -> Result<Entries> {
+    let own_folder = format!("{}/", file_stem(&student.id));
+    let folder = match (student.platform, &student.lms_id) {
+        (Platform::Canvas, _) => return for_canvas(names, feedback),
+        (Platform::Moodle, id) => {
+            let name = student.name.replace(['_', '/'], " ");
+            let name = name.trim_start_matches(['.', '~']);
+            let id = id.as_ref().map(|id| format!("_{id}")).unwrap_or_default();
+            format!("{name}{id}_assignsubmission_file/")
+        }
+        (Platform::Brightspace, _) => {
+            let ids = names
+                .first()
+                .and_then(|name| pattern!(r"^\d+-\d+").find(name));
+            let Some(ids) = ids else {
+                return Ok(Vec::new());
+            };
+            format!("{} - {}/", ids.as_str(), student.name.replace('/', " "))
+        }
+        (Platform::Blackboard | Platform::Gradescope | Platform::Plain, _) => own_folder,
+    };
+    Ok(feedback.files_in(&folder))
+}
+
+/// Canvas shows the file under the name of one that the student handed in, so it must be of that
+/// kind.
+fn for_canvas(names: &[String], feedback: Feedback) -> Result<Entries> {
+    let ending = |endings: &[&str]| {
+        let fits = |name: &&String| endings.iter().any(|it| name.to_lowercase().ends_with(it));
+        names.iter().find(fits).cloned()
+    };
+    if let Some(name) = ending(&[".zip", ".jar"]) {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in feedback.files_in("") {
+            zip.start_file(name, options())?;
+            zip.write_all(&bytes)?;
+        }
+        return Ok(vec![(name, zip.finish()?.into_inner())]);
+    }
+    if let Some(name) = ending(&[".txt", ".md"]).or(ending(&[".java", ".xml"])) {
+        return Ok(vec![(name, feedback.text)]);
+    }
+    let Some(name) = ending(&[".tar", ".tar.gz", ".tgz"]) else {
+        return Ok(Vec::new());
+    };
+    let mut tar = tar::Builder::new(Vec::new());
+    for (name, bytes) in feedback.files_in("") {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        header.set_mode(0o644);
+        tar.append_data(&mut header, name, &bytes[..])?;
+    }
+    let mut bytes = tar.into_inner()?;
+    if !name.to_lowercase().ends_with(".tar") {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(&bytes)?;
+        bytes = gzip.finish()?;
+    }
+    Ok(vec![(name, bytes)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_platform_gets_the_names_that_it_reads() {
+        let table = [
+            (
+                Platform::Canvas,
+                "lee_41_7_Stack.java",
+                "lee_41_7_Stack.java",
+                "text",
+            ),
+            (Platform::Canvas, "lee_41_7_p3.zip", "lee_41_7_p3.zip", "PK"),
+            (
+                Platform::Moodle,
+                "",
+                "Ann Lee_41_assignsubmission_file/feedback.html",
+                "page",
+            ),
+            (
+                Platform::Brightspace,
+                "41-5 - Ann_Lee - Oct 5",
+                "41-5 - Ann_Lee/feedback.html",
+                "page",
+            ),
+            (Platform::Plain, "ann", "ann/feedback.html", "page"),
+        ];
+        for (platform, handed_in_as, name, start) in table {
+            let student = Student {
+                name: "Ann_Lee".to_owned(),
+                lms_id: Some("41".to_owned()),
+                platform,
+                ..Student::named("ann")
+            };
+            let feedback = Feedback {
+                page: "page".into(),
+                text: "text".into(),
+            };
+            let found = entries(&student, &[handed_in_as.to_owned()], feedback).unwrap();
+            assert_eq!(found[0].0, name);
+            assert!(found[0].1.starts_with(start.as_bytes()), "{name}");
+        }
+    }
+}

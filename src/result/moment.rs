@@ -1,0 +1,91 @@
+//! A time on a platform's clock, whose zone is often not known.
+
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::SignedDuration;
+use jiff::civil::{DateTime, Time};
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Moment {
+    pub local: DateTime,
+    pub offset: Option<Offset>,
+}
+
+impl Moment {
+    pub fn local(local: DateTime) -> Self {
+        Self {
+            local,
+            offset: None,
+        }
+    }
+
+    /// Two times are taken to be in one zone, unless both name theirs.
+    pub fn since(self, earlier: Self) -> SignedDuration {
+        let by_the_clock = self.local.duration_since(earlier.local);
+        match (self.offset, earlier.offset) {
+            (Some(own), Some(other)) => by_the_clock - own.duration_since(other),
+            _ => by_the_clock,
+        }
+    }
+}
+
+/// Reads `2026-10-05 21:14`, with or without a zone. A date alone means the end of that day.
+impl FromStr for Moment {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let joined = text.trim().replacen(' ', "T", 1).replace(' ', "");
+        let unread = |_| format!("\"{text}\" is not a time such as 2026-10-05 23:59");
+        let pieces = Pieces::parse(&joined).map_err(unread)?;
+        Ok(Self {
+            local: pieces
+                .date()
+                .to_datetime(pieces.time().unwrap_or(Time::constant(23, 59, 59, 0))),
+            offset: pieces.to_numeric_offset(),
+        })
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.local.strftime("%F %T"))?;
+        self.offset.map_or(Ok(()), |offset| write!(f, " {offset}"))
+    }
+}
+
+impl From<Moment> for String {
+    fn from(moment: Moment) -> Self {
+        moment.to_string()
+    }
+}
+
+impl TryFrom<String> for Moment {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zones_count_only_when_both_times_have_one() {
+        let hours = |later: &str, earlier: &str| {
+            let [later, earlier] = [later, earlier].map(|it| Moment::from_str(it).unwrap());
+            assert_eq!(later.to_string().parse(), Ok(later));
+            later.since(earlier).as_hours()
+        };
+        let handed_in = "2026-10-05 21:00:00.000000000 -07:00";
+        assert_eq!(hours(handed_in, "2026-10-05T20:00"), 1);
+        assert_eq!(hours(handed_in, "2026-10-05T20:00:00-04:00"), 4);
+        assert_eq!(hours("2026-10-06 02:00", "2026-10-05"), 2);
+    }
+}

@@ -1,0 +1,133 @@
+//! Puts everyone's marks for one submission together. Two for one item are a conflict.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::rounded;
+use crate::result::marks::{Conflict, HandMarks, Opinion, TOTAL};
+use crate::result::{Check, Grade, Marked, Review, ReviewId};
+
+fn is_in(check: &Check, item: &str) -> bool {
+    check.id.is(item) || check.id.group.name() == item
+}
+
+/// What `item` is out of, unless `grade` does not have it.
+fn worth(grade: &Grade, item: &str) -> Option<f64> {
+    let checks = grade.checks.iter().filter(|check| is_in(check, item));
+    checks.map(|check| check.max_points).sum1().map(rounded)
+}
+
+/// One marker's points for each item: what they typed, or else all but what their comments take.
+fn points_of(grade: &Grade, hand: &HandMarks) -> BTreeMap<String, f64> {
+    let commented = hand.remarks.iter().map(|remark| &remark.item);
+    let mut points = BTreeMap::new();
+    for item in hand.points.keys().chain(&hand.finished).chain(commented) {
+        let Some(most) = worth(grade, item) else {
+            continue;
+        };
+        let remarks = hand.remarks.iter().filter(|remark| remark.item == *item);
+        let left = most + remarks.map(|remark| remark.points).sum::<f64>();
+        let given = hand.points.get(item).copied().unwrap_or(left);
+        points.insert(item.clone(), rounded(given.clamp(0.0, most)));
+    }
+    points
+}
+
+/// `rows` are from marks.csv, each with where it is: the student's own, and then their partners'.
+pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) -> Marked {
+    let own_first = || rows.iter().map(|(_, row)| row);
+    let mut marked = Marked {
+        total: own_first().find_map(|row| row.total),
+        adjust: own_first().find_map(|row| row.adjust),
+        comment: own_first()
+            .map(|row| &row.comment)
+            .filter(|it| !it.is_empty())
+            .unique()
+            .join("\n"),
+        ..Marked::default()
+    };
+    let mut opinions: BTreeMap<String, Vec<Opinion>> = BTreeMap::new();
+    for (place, row) in rows {
+        for (item, &points) in &row.points {
+            let by = place.clone();
+            opinions
+                .entry(item.clone())
+                .or_default()
+                .push(Opinion { by, points });
+        }
+    }
+    for hand in hands {
+        let mut lost = Vec::new();
+        for (item, points) in points_of(grade, hand) {
+            // A mark on a whole group and one on a check of it are two marks for that check.
+            let group = item.split('/').next().unwrap_or_default();
+            let is_marked_whole = own_first().any(|row| row.points.contains_key(group));
+            let about = if is_marked_whole { group } else { &item };
+            let by = hand.marker.clone();
+            let own = (about.to_owned(), Opinion { by, points });
+            if hands.iter().any(|other| other.overruled.contains(&own)) {
+                lost.push(item);
+            } else {
+                opinions.entry(own.0).or_default().push(own.1);
+            }
+        }
+        for remark in hand.remarks.iter().filter(|it| !lost.contains(&it.item)) {
+            if !marked.remarks.contains(remark) {
+                marked.remarks.push(remark.clone());
+            }
+        }
+        marked.waivers.extend(hand.waivers.iter().cloned());
+        marked.conflicts.extend(hand.disputed.iter().cloned());
+    }
+    for (item, opinions) in opinions {
+        if !opinions.iter().map(|it| it.points).all_equal() {
+            marked.conflicts.push(Conflict { item, opinions });
+        } else if marked.conflicts.iter().all(|it| it.item != item) {
+            marked.points.insert(item, opinions[0].points);
+        }
+    }
+    marked
+}
+
+/// A conflict keeps a grade out of the gradebook, as any review does.
+pub(super) fn review_of(conflict: &Conflict, checks: &[Check]) -> Review {
+    let mut opinions = conflict
+        .opinions
+        .iter()
+        .map(|it| format!("{} from {}", it.points, it.by));
+    let concerned = checks
+        .iter()
+        .filter(|it| conflict.item != TOTAL && is_in(it, &conflict.item));
+    Review {
+        id: ReviewId::ConflictingMarks,
+        message: format!(
+            "{} has {}. Choose one on the marking page, or remove one",
+            conflict.item,
+            opinions.join(", and ")
+        ),
+        checks: concerned.map(|check| check.id.clone()).collect(),
+    }
+}
+
+/// The marks that settle `review` at `percent` of its points: one for a group that it has all of,
+/// and otherwise one for each check.
+pub fn share_of_review(grade: &Grade, review: &Review, percent: f64) -> Vec<(String, f64)> {
+    let mut items = Vec::new();
+    for checks in grade.checks.chunk_by(|a, b| a.id.group == b.id.group) {
+        let waiting = checks
+            .iter()
+            .filter(|it| review.checks.contains(&it.id))
+            .collect_vec();
+        if waiting.len() == checks.len() {
+            items.push(checks[0].id.group.to_string());
+        } else {
+            items.extend(waiting.iter().map(|check| check.id.to_string()));
+        }
+    }
+    let share = |item: String| {
+        let points = rounded(worth(grade, &item).unwrap_or(0.0) * percent / 100.0);
+        (item, points)
+    };
+    items.into_iter().map(share).collect()
+}

@@ -1,0 +1,332 @@
+//! From a class's findings to its grades: prices, partners, everyone's marks, and lateness.
+
+pub mod partners;
+pub mod publish;
+pub mod roll;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use jiff::SignedDuration;
+
+use crate::course::late::LatePolicy;
+use crate::report::gradebook::Gradebook;
+use crate::report::spool::Spool;
+use crate::result::{Assessment, Grade, Marked, Platform, Selection, Student};
+use crate::score;
+use crate::store::ledger::Ledger;
+use crate::store::logbook::Logbook;
+use crate::store::marks::{Extension, Label, Marks};
+use crate::store::{Folder, MARKS};
+use crate::text::some_of;
+use roll::{Entry, Roll};
+
+/// What the staff have written, which is read before any grading so that a fault shows early.
+#[derive(Default)]
+pub struct StaffFiles {
+    pub marks: Marks,
+    pub logbook: Logbook,
+    pub ledger: Ledger,
+    pub gradebook: Option<Gradebook>,
+}
+
+impl StaffFiles {
+    pub fn read(folder: &Folder, roll: &Roll, gradebook: Option<Gradebook>) -> Result<Self> {
+        Ok(Self {
+            marks: folder.marks(&roll.markable)?,
+            logbook: Logbook::read(folder.path())?,
+            ledger: Ledger::read(folder.path())?,
+            gradebook,
+        })
+    }
+}
+
+/// Where the findings of a class are.
+pub enum Findings {
+    InFolder,
+    /// By the place of their entry in the roll.
+    Spooled(Spool<Assessment>),
+}
+
+pub struct Settlement {
+    pub roll: Roll,
+    pub staff: StaffFiles,
+    pub folder: Option<Folder>,
+    findings: Findings,
+    /// The roll's entries, and then those who have a grade though they handed nothing in.
+    pub entries: Vec<Entry>,
+    /// For each entry, the place of the one whose submission counts.
+    pub leads: Vec<usize>,
+    /// By id, what Moodle's worksheet says.
+    moodle_lateness: Option<HashMap<String, Duration>>,
+    /// What the instructor should know about partners and lateness.
+    pub remarks: Vec<String>,
+}
+
+impl Settlement {
+    pub fn new(
+        roll: Roll,
+        staff: StaffFiles,
+        folder: Option<Folder>,
+        findings: Findings,
+    ) -> Result<Self> {
+        let class: Vec<&Student> = roll.entries.iter().map(|it| &it.student).collect();
+        staff.marks.check_names(&class)?;
+        let mut entries = roll.entries.clone();
+        if roll.facts.class {
+            entries.extend(absentees(&roll, &staff));
+        }
+        let mut remarks = Vec::new();
+        let leads = partners::leads(&entries, &staff.marks, &mut remarks);
+        remarks.extend(partners::suggestions(&entries, &leads));
+        let mut settlement = Self {
+            moodle_lateness: staff.gradebook.as_ref().and_then(|it| it.lateness(&class)),
+            roll,
+            staff,
+            folder,
+            findings,
+            entries,
+            leads,
+            remarks,
+        };
+        settlement.warn_of_unknown_times();
+        Ok(settlement)
+    }
+
+    /// The class that was last graded into `folder`, with the marks that are there now.
+    pub fn reopen(folder: Folder) -> Result<Self> {
+        let roll = Roll::read(&folder)?;
+        let mut gradebook = None;
+        if roll.has_gradebook {
+            let (path, column) = (
+                folder.private(roll::DOWNLOAD),
+                roll.gradebook_column.as_deref(),
+            );
+            gradebook = Some(Gradebook::read(&path, column, roll.full_marks)?);
+        }
+        let staff = StaffFiles::read(&folder, &roll, gradebook)?;
+        Self::new(roll, staff, Some(folder), Findings::InFolder)
+    }
+
+    fn assessment(&self, place: usize) -> Result<Assessment> {
+        let entry = &self.entries[place];
+        if let Some(assessment) = &entry.unstored {
+            return Ok(*assessment.clone());
+        }
+        if let Findings::Spooled(spool) = &self.findings {
+            return spool.get(place);
+        }
+        let id = &entry.student.id;
+        let stored = self.folder.as_ref().and_then(|folder| folder.stored(id));
+        let stored = stored
+            .with_context(|| format!("the findings of {id} are gone: grade the class again"))?;
+        Ok(stored.assessment)
+    }
+
+    /// The student at `place`, and then their partners, starting with the one whose work counts.
+    fn team(&self, place: usize) -> Vec<&Student> {
+        let lead = self.leads[place];
+        let mut places: Vec<usize> = (0..self.leads.len())
+            .filter(|&it| self.leads[it] == lead)
+            .collect();
+        places.sort_by_key(|&it| (it != place, it != lead));
+        places.iter().map(|&it| &self.entries[it].student).collect()
+    }
+
+    /// The ids of [`Self::team`].
+    pub fn team_ids(&self, place: usize) -> Vec<&str> {
+        self.team(place).iter().map(|it| it.id.as_str()).collect()
+    }
+
+    pub fn grade(&self, place: usize) -> Result<Grade> {
+        let lead = &self.entries[self.leads[place]];
+        let mut assessment = self.assessment(self.leads[place])?;
+        if !self.roll.shows_hints {
+            assessment.hints = None;
+        }
+        let student = Student {
+            late: lead.student.late,
+            ..self.entries[place].student.clone()
+        };
+        let rubric = self.roll.rubric(assessment.assignment.as_deref());
+        let mut grade = match rubric {
+            Some(rubric) => score::price(
+                student,
+                assessment,
+                rubric,
+                &Selection(self.roll.facts.only.clone()),
+            ),
+            None => score::ungraded(student, assessment),
+        };
+        let (team, ids) = (self.team(place), self.team_ids(place));
+        grade.version.clone_from(&lead.version);
+        grade.replacement.clone_from(&lead.replacement);
+        grade.partners = ids[1..].iter().map(|&id| id.to_owned()).collect();
+        grade.submission_of = Some(lead.student.id.clone()).filter(|id| *id != grade.student.id);
+
+        let rows: Vec<&(String, Marked)> = team
+            .iter()
+            .filter_map(|it| self.staff.marks.of(it))
+            .collect();
+        let named = rows.iter().map(|(_, row)| (MARKS.to_owned(), row.clone()));
+        let hands = self.staff.logbook.marks_for(&ids);
+        let mut marks = score::combine(&grade, &named.collect::<Vec<_>>(), &hands);
+        if let Some(policy) = rubric.and_then(|rubric| rubric.late.as_ref()) {
+            marks.late = score::late_penalty(policy, self.lateness(policy, lead, &team));
+            grade.student.late |= marks.late.is_some();
+        }
+        let lines: Vec<&str> = rows.iter().map(|(line, _)| line.as_str()).collect();
+        score::mark(&mut grade, marks)
+            .map_err(|error| anyhow!("{}: {error}", lines.join(" or ")))?;
+        Ok(grade)
+    }
+
+    /// Notes in the ledger which files the marks in `grade` are for, and flags those that are old.
+    pub fn date_marks(&mut self, place: usize, grade: &mut Grade) {
+        if let Some(version) = &grade.version {
+            let confirmed = self
+                .team(place)
+                .iter()
+                .any(|it| self.staff.marks.confirms(it, version));
+            grade.outdated_marks =
+                self.staff
+                    .ledger
+                    .enter(&grade.student.id, version, &grade.marks, confirmed);
+        }
+    }
+
+    /// Every grade, in the order of the entries.
+    pub fn grade_all(&mut self) -> Result<Spool> {
+        let spool = Spool::new();
+        for place in 0..self.entries.len() {
+            let mut grade = self.grade(place)?;
+            self.date_marks(place, &mut grade);
+            spool.put(place, &grade)?;
+        }
+        Ok(spool)
+    }
+
+    /// How long after the team's own deadline the submission of `lead` came.
+    fn lateness(&self, policy: &LatePolicy, lead: &Entry, team: &[&Student]) -> Duration {
+        let by_moodle = self
+            .moodle_lateness
+            .as_ref()
+            .and_then(|it| it.get(&lead.student.id));
+        let after_due = match (lead.handed_in, by_moodle) {
+            (Some(moment), _) => policy.after_due(moment),
+            (None, Some(&lateness)) => lateness.try_into().unwrap_or_default(),
+            (None, None) => return Duration::ZERO,
+        };
+        let mut labels = team.iter().flat_map(|it| self.staff.marks.labels_of(it));
+        let extension = match labels.find_map(|label| label.extension) {
+            Some(Extension::Days(days)) => SignedDuration::from_secs_f64(days * 86_400.0),
+            Some(Extension::Until(moment)) => policy.after_due(moment),
+            None => SignedDuration::ZERO,
+        };
+        (after_due - extension).try_into().unwrap_or_default()
+    }
+
+    fn warn_of_unknown_times(&mut self) {
+        if !self.roll.has_late_policy() || !self.roll.facts.class {
+            return;
+        }
+        let is_untimed = |entry: &&Entry| {
+            let by_moodle = self
+                .moodle_lateness
+                .as_ref()
+                .and_then(|it| it.get(&entry.student.id));
+            entry.has_code && entry.handed_in.is_none() && by_moodle.is_none()
+        };
+        let untimed: Vec<&Student> = self
+            .entries
+            .iter()
+            .filter(is_untimed)
+            .map(|it| &it.student)
+            .collect();
+        let Some(first) = untimed.first() else {
+            return;
+        };
+        let ids: Vec<&str> = untimed.iter().map(|it| it.id.as_str()).collect();
+        self.remarks.push(match first.platform {
+            Platform::Canvas => "Late: Canvas says who was late but not when, so [late] costs nobody anything. \
+                Canvas applies its own late policy to the grades that you upload: use that, or `adjust`, and not both"
+                .to_owned(),
+            Platform::Moodle => format!(
+                "Late: no time is known for {}, so they lose nothing. Give Moodle's worksheet, in English, with --gradebook",
+                some_of(&ids)
+            ),
+            _ => format!("Late: no time is known for {}, so they lose nothing. Use `adjust`", some_of(&ids)),
+        });
+    }
+}
+
+/// Those in marks.csv who handed nothing in, and have a partner who did, or an override and a row
+/// in the gradebook.
+fn absentees(roll: &Roll, staff: &StaffFiles) -> Vec<Entry> {
+    let is_in_class = |id: &str| roll.entries.iter().any(|entry| entry.student.id == id);
+    let present = roll
+        .entries
+        .iter()
+        .flat_map(|it| staff.marks.labels_of(&it.student));
+    let mut seen: Vec<&str> = present.map(|label| label.id.as_str()).collect();
+    let platform = roll
+        .entries
+        .iter()
+        .map(|it| it.student.platform)
+        .find(|it| !it.is_plain());
+    let mut found = Vec::new();
+    for label in staff
+        .marks
+        .labels()
+        .iter()
+        .filter(|label| !label.id.is_empty())
+    {
+        if seen.contains(&label.id.as_str()) {
+            continue;
+        }
+        let student = absentee(label, platform.unwrap_or_default());
+        let has_override = staff
+            .marks
+            .of(&student)
+            .is_some_and(|it| it.1.total.is_some());
+        let has_row = || {
+            staff
+                .gradebook
+                .as_ref()
+                .is_some_and(|it| it.has_row_for(&student))
+        };
+        if label.partner.as_deref().is_some_and(is_in_class) || (has_override && has_row()) {
+            seen.push(&label.id);
+            found.push(Entry {
+                student,
+                unstored: Some(Box::new(Assessment::refused(
+                    "nothing was handed in".to_owned(),
+                ))),
+                ..Entry::default()
+            });
+        }
+    }
+    found
+}
+
+/// An id may be written as the download would have had it, or as the gradebook has it.
+fn absentee(label: &Label, platform: Platform) -> Student {
+    let mut student = Student::named(&label.id);
+    let (name, number) = label.id.rsplit_once('_').unwrap_or(("", &label.id));
+    let is_numbered = number.bytes().all(|it| it.is_ascii_digit()) && !number.is_empty();
+    if is_numbered && matches!(platform, Platform::Canvas | Platform::Moodle) {
+        student.lms_id = Some(number.to_owned());
+    }
+    if !name.is_empty() && is_numbered && !platform.is_plain() {
+        name.clone_into(&mut student.name);
+        student.platform = platform;
+    }
+    if !label.name.is_empty() {
+        student.name.clone_from(&label.name);
+    }
+    if platform == Platform::Brightspace && !label.name.is_empty() {
+        student.platform = platform;
+    }
+    student
+}
