@@ -7,6 +7,7 @@ mod files;
 mod grade;
 mod intake;
 mod judge;
+mod marking;
 mod report;
 mod result;
 mod run;

@@ -8,6 +8,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
 
 use crate::course::assignment::BUILT_IN;
 use crate::course::rubric::{MAX_GENERATED, SECONDS};
+use crate::marking::Part;
 use crate::report::ReportFormat;
 use crate::result::{Platform, Selection};
 
@@ -17,6 +18,7 @@ Examples:
   mazegrade cases/ --bless                           rewrite the expected files
   mazegrade cases/ --submission handin/              grade one student
   mazegrade --class submissions.zip --out results/   grade a class
+  mazegrade mark results/                            mark it by hand
   mazegrade --command './solver {maze} {agenda}'     grade a program in any language
   mazegrade solve maze.txt --agenda queue            print what a case would expect
 
@@ -171,6 +173,18 @@ pub enum Tool {
         /// The zip file to write
         #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
         out: PathBuf,
+    },
+    /// Mark a graded class by hand, in the browser; needs no JDK
+    Mark {
+        /// The folder that --out named
+        #[arg(value_hint = ValueHint::DirPath)]
+        results: PathBuf,
+        /// Your name, under which your marks are kept [default: your login]
+        #[arg(long = "as", value_name = "NAME")]
+        marker: Option<String>,
+        /// Take only your share of the class, such as 2/3 for the second of three markers
+        #[arg(long, value_name = "K/N", default_value = "1/1")]
+        part: Part,
     },
     /// Try the JDK, ant and each protection
     Doctor,

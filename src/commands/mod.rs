@@ -42,6 +42,16 @@ fn say(line: &str) -> Result<()> {
 pub fn run(cli: Cli) -> Result<Exit> {
     match cli.tool {
         None => return check(&cli.options),
+        Some(Tool::Mark {
+            results,
+            marker,
+            part,
+        }) => {
+            crate::marking::serve(&results, marker, part, |address| {
+                say(&format!("Open {address}"))?;
+                say("Press q there when you are done")
+            })?;
+        }
         Some(Tool::Doctor) => return doctor::examine(),
         Some(Tool::Solve {
             maze,

@@ -1,0 +1,90 @@
+//! `mazegrade mark`: a private page on which a graded class is marked by hand.
+
+mod actions;
+mod colour;
+mod http;
+mod pages;
+mod session;
+
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::mpsc;
+
+use anyhow::{Result, ensure};
+
+use crate::report::Report;
+use crate::settlement::Settlement;
+use crate::settlement::publish::publish;
+use crate::store::Folder;
+use session::{Publication, Session};
+
+/// One marker's share of a class: every `of`th submission, from number `index`.
+#[derive(Debug, Clone, Copy)]
+pub struct Part {
+    index: usize,
+    of: usize,
+}
+
+impl FromStr for Part {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (index, of) = text.split_once('/').unwrap_or_default();
+        match (index.parse(), of.parse()) {
+            (Ok(index @ 1..), Ok(of)) if index <= of => Ok(Self { index, of }),
+            _ => Err("write it as 2/3, for the second share of three"),
+        }
+    }
+}
+
+/// Writes the reports of the folder `results` again, with the marks that are on the disk.
+fn republish(results: &Path) -> Result<()> {
+    let folder = Folder::open(results)?;
+    let _lock = folder.lock()?;
+    let mut settlement = Settlement::reopen(folder)?;
+    let grades = settlement.grade_all()?;
+    let facts = settlement.roll.facts.clone();
+    let is_class = facts.class;
+    publish(
+        &mut settlement,
+        &Report::new(facts, &grades, is_class, None)?,
+    )?;
+    Ok(())
+}
+
+/// Serves the page until the marker quits. `announce` is given its address.
+pub fn serve(
+    results: &Path,
+    marker: Option<String>,
+    part: Part,
+    announce: impl FnOnce(&str) -> Result<()>,
+) -> Result<()> {
+    ensure!(
+        results.is_dir(),
+        "{} is not a folder of results",
+        results.display()
+    );
+    let marker = marker.or_else(|| std::env::var("USER").ok());
+    let marker = marker.unwrap_or_else(|| "marker".to_owned()).to_lowercase();
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+    ensure!(
+        marker.starts_with(char::is_alphanumeric)
+            && marker.chars().all(is_plain)
+            && marker.len() <= 60,
+        "\"{marker}\" cannot name a file of marks: give --as a short name of letters and digits"
+    );
+    let publication = &Publication::default();
+    let (wake, woken) = mpsc::channel();
+    let session = Session::open(results, marker, part, publication.clone(), wake)?;
+    // A class's reports take a second or so, and a marker should not wait for them.
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while let Ok(first) = woken.recv() {
+                let latest = woken.try_iter().last().unwrap_or(first);
+                publication.finish(latest, republish(results));
+            }
+        });
+        http::serve(session, announce)
+    })?;
+    publication.outcome()
+}
