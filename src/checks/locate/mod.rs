@@ -264,8 +264,8 @@ impl<'s, 'a> Search<'s, 'a> {
         if !subject.passes(trials[0], &mut judge)? {
             return Ok(None);
         }
-        for place in failing..trials.len() {
-            if !subject.passes(trials[place], &mut judge)? {
+        for (place, &trial) in trials.iter().enumerate().skip(failing) {
+            if !subject.passes(trial, &mut judge)? {
                 // What caught this candidate is likely to catch the next.
                 self.trials[failing..=place].rotate_right(1);
                 return Ok(None);
