@@ -16,10 +16,12 @@ use crate::course::{PROVIDED, Suite, TESTS};
 use crate::judge::classes::Classes;
 use crate::result::observation::CompileError;
 use crate::result::outline::Outline;
-use crate::run::compiler::{ClassFile, Compilation, Compiled, Compilers, Sources};
+use crate::run::cache::Cache;
+use crate::run::compiler::{ClassFile, Compilation, Compiled, Sources};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
+use crate::run::server::{self, ServerKit, Servers};
 use crate::run::tools::{Ant, Jdk};
 use itertools::Itertools;
 
@@ -33,7 +35,11 @@ pub struct Toolchain {
     /// What every JVM reads: the JDK and the support classes.
     readable: Vec<PathBuf>,
     support: PathBuf,
-    compilers: Compilers,
+    cache: Cache,
+    servers: Servers,
+    /// What a server reads and loads.
+    server_readable: Vec<PathBuf>,
+    server_classpath: Vec<PathBuf>,
     /// How compiling each assignment's support classes went.
     prepared: Mutex<BTreeMap<String, Result<(), String>>>,
 }
@@ -48,17 +54,20 @@ impl Toolchain {
         let mut readable = jdk.readable();
         readable.push(support.clone());
         let for_ant = ant.as_ref().map(Ant::readable).unwrap_or_default();
-        sandbox.keep_secret(secrets, &[readable.clone(), for_ant].concat())?;
-        // A compilation takes about a quarter of the time that grading its classes does.
+        let server_readable = [readable.clone(), for_ant].concat();
+        sandbox.keep_secret(secrets, &server_readable)?;
+        let server_classpath = Vec::new();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let compilers = Compilers::new(jobs.min(cores).div_ceil(4));
         Ok(Self {
+            cache: Cache::open(sandbox.protections, &jdk),
+            servers: Servers::new(jobs.min(cores)),
+            server_readable,
+            server_classpath,
             sandbox,
             jdk,
             ant,
             readable,
             support,
-            compilers,
             prepared: Mutex::default(),
         })
     }
@@ -69,23 +78,33 @@ impl Toolchain {
         options: Vec<String>,
         cpu: Duration,
     ) -> Result<Compiled> {
-        self.compilers.compile(&self.job(sources, options, cpu))
+        self.servers.compile(&self.job(sources, options, cpu))
     }
 
     /// Where things are in each of `sources`, by javac's parser.
     pub fn outline(&self, sources: &Sources, cpu: Duration) -> Result<BTreeMap<String, Outline>> {
-        self.compilers.outline(self.job(sources, Vec::new(), cpu))
+        self.servers.outline(self.job(sources, Vec::new(), cpu))
     }
 
     pub fn parse(&self, sources: &Sources, cpu: Duration) -> Result<Vec<CompileError>> {
-        self.compilers.parse(self.job(sources, Vec::new(), cpu))
+        self.servers.parse(self.job(sources, Vec::new(), cpu))
     }
 
     /// The classes of one of the JDK's packages, or the members of one of its classes.
     pub fn jdk_names(&self, owner: &str) -> Result<Vec<String>> {
         let unread = Sources::from([(String::new(), String::new())]);
-        self.compilers
+        self.servers
             .names_in(owner, self.job(&unread, Vec::new(), SUPPORT_CPU))
+    }
+
+    fn server_kit(&self) -> ServerKit<'_> {
+        ServerKit {
+            sandbox: &self.sandbox,
+            jdk: &self.jdk,
+            cache: &self.cache,
+            readable: &self.server_readable,
+            classpath: &self.server_classpath,
+        }
     }
 
     fn job<'a>(
@@ -95,9 +114,7 @@ impl Toolchain {
         cpu: Duration,
     ) -> Compilation<'a> {
         Compilation {
-            sandbox: &self.sandbox,
-            jdk: &self.jdk,
-            readable: &self.readable,
+            kit: self.server_kit(),
             options,
             sources,
             cpu,
@@ -106,12 +123,17 @@ impl Toolchain {
 
     /// Compiles our own Java, in which an error is never a student's.
     pub fn compile_ours(&self, sources: &Sources, options: &[&str]) -> Result<Vec<ClassFile>> {
+        if let Some(classes) = self.cache.classes(sources, options) {
+            return Ok(classes);
+        }
         let mut all = vec!["-cp".to_owned(), self.support.display().to_string()];
         all.extend(options.iter().map(|&option| option.to_owned()));
-        self.compile(sources, all, SUPPORT_CPU)?.map_err(|errors| {
+        let classes = self.compile(sources, all, SUPPORT_CPU)?.map_err(|errors| {
             let version = &self.jdk.version;
             anyhow!("mazegrade's own Java does not compile with JDK {version}: {errors:?}")
-        })
+        })?;
+        self.cache.keep(sources, options, &classes);
+        Ok(classes)
     }
 
     /// Compiles an assignment's support classes, the first time that they are needed.
@@ -141,6 +163,10 @@ impl Toolchain {
     }
 
     fn publish_support(&self, suite: &Suite) -> Result<()> {
+        // The next run's servers then start from classes, and not from their source.
+        if self.cache.is_open() {
+            self.compile_ours(&server::source(), &[])?;
+        }
         let provides = suite.files_in(PROVIDED).next().is_some();
         let mut placed = BTreeMap::new();
         for sources in support::batches(&suite.assignment) {

@@ -1,27 +1,16 @@
-//! The long-lived Java compilers that all submissions share.
+//! Compiles and parses Java in the long-lived servers that all submissions share.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
 
-use super::confine::Sandbox;
-use super::jvm::Setup;
 use super::outline;
-use super::process::Process;
-use super::scratch::{WorkDir, Workspace};
-use super::tools::Jdk;
+use super::server::{LIMITS, Need, ServerKit, Servers};
 use crate::result::observation::{CompileError, Limits};
 use crate::result::outline::Outline;
 
-const SERVER: [&str; 3] = [
-    include_str!("java/CompileServer.java"),
-    include_str!("java/Outliner.java"),
-    include_str!("java/JdkNames.java"),
-];
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow
 /// to start.
 const OPTIONS: &[&str] = &[
@@ -31,20 +20,11 @@ const OPTIONS: &[&str] = &[
     "-Xlint:none",
     "-implicit:none",
 ];
-const LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(60),
-    wall: Duration::from_secs(60),
-    heap_mb: 256,
-    off_heap_mb: 512,
-    output: 16 << 20,
-    threads: 256,
-    written: 1 << 20,
-};
 
 /// Source text by file name.
 pub type Sources = BTreeMap<String, String>;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ClassFile {
     /// The binary name, such as `proj2.Maze$Cell`.
     pub name: String,
@@ -74,49 +54,15 @@ struct Reply {
     names: Vec<String>,
 }
 
-struct Server {
-    process: Process,
-    _folders: (WorkDir, Workspace),
-}
-
-pub struct Compilers {
-    servers: Vec<Mutex<Option<Server>>>,
-    turn: AtomicUsize,
-}
-
 /// One compilation.
 pub struct Compilation<'a> {
-    pub sandbox: &'a Sandbox,
-    pub jdk: &'a Jdk,
-    /// The same for every job: the JDK, and the folder that all class paths lie in.
-    pub readable: &'a [PathBuf],
+    pub kit: ServerKit<'a>,
     pub options: Vec<String>,
     pub sources: &'a Sources,
     pub cpu: Duration,
 }
 
-impl Compilers {
-    /// Room for `count` compilers. None starts until it is needed.
-    pub fn new(count: usize) -> Self {
-        Self {
-            servers: (0..count.max(1)).map(|_| Mutex::new(None)).collect(),
-            turn: AtomicUsize::new(0),
-        }
-    }
-
-    /// A compiler that is idle, or else the next in turn once it is.
-    fn claim(&self) -> MutexGuard<'_, Option<Server>> {
-        for server in &self.servers {
-            if let Ok(slot) = server.try_lock() {
-                return slot;
-            }
-        }
-        let turn = self.turn.fetch_add(1, Ordering::Relaxed) % self.servers.len();
-        self.servers[turn]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
+impl Servers {
     pub fn compile(&self, job: &Compilation<'_>) -> Result<Compiled> {
         let Reply {
             classes, errors, ..
@@ -162,7 +108,7 @@ impl Compilers {
         if job.sources.is_empty() {
             return Ok(Reply::default());
         }
-        let mut slot = self.claim();
+        let mut slot = self.claim(Need::Compiler);
         let options: Vec<String> = OPTIONS
             .iter()
             .map(|&option| option.to_owned())
@@ -179,7 +125,7 @@ impl Compilers {
         for _ in 0..2 {
             let mut server = match slot.take() {
                 Some(server) => server,
-                None => start(job)?,
+                None => job.kit.start()?,
             };
             if server.process.send(&[&options, &files]).is_err() {
                 continue;
@@ -201,7 +147,7 @@ impl Compilers {
         else {
             bail!(
                 "the compiler in {} fails before it reads any source",
-                job.jdk.home.display()
+                job.kit.jdk.home.display()
             );
         };
         let message =
@@ -219,50 +165,19 @@ impl Compilers {
     }
 }
 
-/// The server as the one file that `java` can launch: every import, and then every class.
-fn server_source() -> String {
-    let lines = SERVER.iter().flat_map(|source| source.lines());
-    let (imports, classes): (Vec<&str>, Vec<&str>) =
-        lines.partition(|it| it.starts_with("import "));
-    [imports, classes].concat().join("\n")
-}
-
-fn start(job: &Compilation<'_>) -> Result<Server> {
-    let workspace = job.sandbox.workspace()?;
-    let work_dir = workspace.work_dir()?;
-    let class_dir = workspace.class_dir([("CompileServer.java", server_source())])?;
-    let setup = Setup {
-        sandbox: job.sandbox,
-        jdk: job.jdk,
-        workspace: &workspace,
-        classpath: vec![work_dir.path().to_owned()],
-        readable: job.readable.to_vec(),
-        options: Vec::new(),
-        environment: Vec::new(),
-        children: false,
-    };
-    let process = setup.serve(
-        &work_dir,
-        &LIMITS,
-        &[
-            "-Xms128m",
-            "-Xmn64m",
-            &class_dir.join("CompileServer.java").to_string_lossy(),
-        ],
-    )?;
-    Ok(Server {
-        process,
-        _folders: (work_dir, workspace),
-    })
-}
-
-fn read_reply(mut reply: &[u8], sources: &Sources) -> Option<Reply> {
+/// The fields of a server's reply, each of which comes after its length.
+pub(super) fn fields(mut reply: &[u8]) -> Option<Vec<&[u8]>> {
     let mut fields: Vec<&[u8]> = Vec::new();
     while let Some((length, rest)) = reply.split_first_chunk::<4>() {
         let field;
         (field, reply) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)?;
         fields.push(field);
     }
+    Some(fields)
+}
+
+fn read_reply(reply: &[u8], sources: &Sources) -> Option<Reply> {
+    let fields = fields(reply)?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let Reply {
         mut classes,

@@ -1,5 +1,6 @@
 //! Turns a program and a request into an observation. Nothing here knows what the right output is.
 
+pub mod cache;
 pub mod command;
 pub mod compiler;
 pub mod confine;
@@ -8,4 +9,5 @@ pub mod machine;
 mod outline;
 mod process;
 pub mod scratch;
+pub mod server;
 pub mod tools;

@@ -150,6 +150,7 @@ impl Rig {
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path());
         command
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env_remove("CLICOLOR_FORCE")
             .env_remove("NO_COLOR")
             .env_remove("GITHUB_STEP_SUMMARY");

@@ -1,0 +1,77 @@
+//! Keeps our own Java, compiled, from one run to the next. Nothing of a student's is ever kept, and
+//! whatever is missing or damaged is compiled again.
+
+use std::fs::{self, DirBuilder};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+
+use super::compiler::{ClassFile, Sources};
+use super::confine::Protections;
+use super::tools::Jdk;
+use crate::files;
+
+const DIGEST_BYTES: usize = 32;
+
+pub struct Cache {
+    /// `None` if there is no folder that student code is sure to be kept out of.
+    folder: Option<PathBuf>,
+    jdk: String,
+}
+
+impl Cache {
+    pub fn open(protections: Protections, jdk: &Jdk) -> Self {
+        let guards_files = protections.landlock || protections.separate_user;
+        Self {
+            folder: guards_files.then(private_folder).flatten(),
+            jdk: format!("{} {}", jdk.home.display(), jdk.version),
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    fn path(&self, sources: &Sources, options: &[&str]) -> Option<PathBuf> {
+        let key = serde_json::to_vec(&(&self.jdk, options, sources)).ok()?;
+        let name: String = Sha256::digest(key)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        Some(self.folder.as_ref()?.join(name))
+    }
+
+    /// What `sources` compiled to with `options`, if that is kept.
+    pub fn classes(&self, sources: &Sources, options: &[&str]) -> Option<Vec<ClassFile>> {
+        let bytes = fs::read(self.path(sources, options)?).ok()?;
+        let (digest, classes) = bytes.split_at_checked(DIGEST_BYTES)?;
+        if Sha256::digest(classes).as_slice() != digest {
+            return None;
+        }
+        serde_json::from_slice(classes).ok()
+    }
+
+    /// A cache that cannot be written only costs time.
+    pub fn keep(&self, sources: &Sources, options: &[&str], classes: &[ClassFile]) {
+        if let (Some(path), Ok(bytes)) = (self.path(sources, options), serde_json::to_vec(classes))
+        {
+            let _ = files::update(&path, [Sha256::digest(&bytes).as_slice(), &bytes].concat());
+        }
+    }
+}
+
+/// Our folder in the user's cache, if it is this user's and closed to all others.
+fn private_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let caches = match named.filter(|it| it.is_absolute()) {
+        Some(caches) => caches,
+        None => std::env::home_dir()?.join(".cache"),
+    };
+    let folder = caches.join("mazegrade");
+    let mut builder = DirBuilder::new();
+    builder.recursive(true).mode(0o700).create(&folder).ok()?;
+    let about = fs::metadata(&folder).ok()?;
+    let is_own = about.uid() == rustix::process::geteuid().as_raw();
+    (is_own && about.mode() & 0o077 == 0).then_some(folder)
+}
