@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 
-use super::ant_tree::{RUN_MAZE, Tree};
+use super::ant_tree::Tree;
+use super::ant_warm;
 use super::build::Build;
-use super::compile::needs_sources;
+use super::compile::{Compiled, needs_sources};
 use super::main_class::MainClass;
 use super::other_jdk;
 use super::results::CheckResults;
+use super::session::Session;
 use super::toolchain::GradingContext;
 use crate::intake::project::{BUILD_FILE, Project};
 use crate::judge::ending::abnormal_exit;
@@ -73,24 +75,15 @@ impl AntRunner<'_> {
         Ok(seen)
     }
 
-    /// Whether the working folder has a file with this `ending` that it was not given.
-    fn made(&self, tree: &Tree, ending: &str) -> bool {
-        let is_given = |path: &String| tree.files.iter().any(|(given, _)| path.ends_with(given));
-        let files = self.jvm.work_dir().files();
-        files
-            .iter()
-            .any(|path| path.ends_with(ending) && !is_given(path))
-    }
-
     /// Tries each target that has not yet passed, and the default one first if `run` needs it.
     fn try_targets(&mut self, tree: &Tree, build: &Build, targets: &mut Targets) -> Result<()> {
         self.jvm.lay_out(&tree.files)?;
         if !targets.default.passed() || !targets.run.passed() {
             let seen = self.run(&[])?;
-            let main_class = format!("{}.class", tree.main.replace('.', "/"));
+            let folder = self.jvm.work_dir();
             // A build may pack its classes, and then delete them.
-            let is_packed = self.made(tree, ".jar") && seen.ending == Ending::Exited(0);
-            let worked = self.made(tree, &main_class) || is_packed;
+            let is_packed = tree.made(folder, ".jar") && seen.ending == Ending::Exited(0);
+            let worked = tree.made_main_class(folder) || is_packed;
             targets.default = self.judge(&seen, worked, "`ant` does not compile the program")?;
         }
         if !targets.run.passed() {
@@ -106,7 +99,7 @@ impl AntRunner<'_> {
             let seen = self.run(&["doc"])?;
             targets.doc = self.judge(
                 &seen,
-                self.made(tree, "package-summary.html"),
+                tree.made_javadoc(self.jvm.work_dir()),
                 "`ant doc` makes no javadoc",
             )?;
         }
@@ -126,17 +119,9 @@ impl AntRunner<'_> {
     }
 
     fn try_run(&mut self, tree: &Tree) -> Result<Verdict> {
-        let maze = self.jvm.work_dir().path().join(RUN_MAZE);
-        let seen = self.run(&[
-            format!("-Dargs={} {}", maze.display(), tree.agenda).trim_end(),
-            "run",
-        ])?;
-        let mut printed = seen.stdout.lines();
-        if tree
-            .rows
-            .iter()
-            .all(|row| printed.any(|line| line.contains(row)))
-        {
+        let args = format!("-Dargs={}", tree.args(self.jvm.work_dir()));
+        let seen = self.run(&[&args, "run"])?;
+        if tree.is_answered_by(&seen.stdout) {
             return Ok(Verdict::pass());
         }
         let problem = &format!(
@@ -235,10 +220,12 @@ fn setup<'a>(context: &GradingContext<'a>, ant: &Ant, limits: &Limits) -> Setup<
 pub fn check(
     context: &GradingContext<'_>,
     project: &Project,
-    build: &Build,
-    main: Option<MainClass>,
+    compiled: &Compiled,
+    main: Option<&MainClass>,
+    mut session: Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
+    let build = &compiled.build;
     if !project.files.contains_key(BUILD_FILE) {
         results.fill(
             Group::Ant,
@@ -257,6 +244,13 @@ pub fn check(
         results.fill(Group::Ant, &needs_sources("a class with a main method"));
         return Ok(());
     };
+
+    if ant_warm::passes(context, project, &tree, &compiled.classes, &mut session)? {
+        results.fill(Group::Ant, &Verdict::pass());
+        return Ok(());
+    }
+    // Ant needs the memory that the submission's JVM holds.
+    drop(session);
 
     let limits = limits(context, &tree);
     let setup = setup(context, installed, &limits);

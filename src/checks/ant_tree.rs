@@ -8,12 +8,13 @@ use super::main_class::{MainClass, trial_maze};
 use crate::course::assignment::PathForm;
 use crate::course::{Assignment, PROVIDED, Suite};
 use crate::intake::project::{Project, Source, file_name};
+use crate::run::scratch::WorkDir;
 use crate::text::{lines, pattern};
 
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// A name that no build.xml has written into it.
-pub const RUN_MAZE: &str = "Trial_7-b.txt";
+const RUN_MAZE: &str = "Trial_7-b.txt";
 const STAND_IN: &str = include_str!("java/StandIn.java");
 
 pub struct Tree {
@@ -31,7 +32,7 @@ impl Tree {
         suite: &Suite,
         project: &Project,
         build: &Build,
-        main: Option<MainClass>,
+        main: Option<&MainClass>,
         notes: &mut Vec<String>,
     ) -> Option<Self> {
         let assignment = &suite.assignment;
@@ -84,8 +85,8 @@ impl Tree {
             }
             return Some(Self {
                 files,
-                main: name,
-                rows: answer(assignment, &output),
+                main: name.clone(),
+                rows: answer(assignment, output),
                 agenda,
             });
         }
@@ -107,6 +108,35 @@ impl Tree {
                 .collect(),
             agenda,
         })
+    }
+
+    /// Whether `folder` has a file with this `ending` that it was not given.
+    pub fn made(&self, folder: &WorkDir, ending: &str) -> bool {
+        let is_given = |path: &String| self.files.iter().any(|(given, _)| path.ends_with(given));
+        let files = folder.files();
+        files
+            .iter()
+            .any(|path| path.ends_with(ending) && !is_given(path))
+    }
+
+    pub fn made_main_class(&self, folder: &WorkDir) -> bool {
+        self.made(folder, &format!("{}.class", self.main.replace('.', "/")))
+    }
+
+    pub fn made_javadoc(&self, folder: &WorkDir) -> bool {
+        self.made(folder, "package-summary.html")
+    }
+
+    /// The value of the property `args` for `ant run` in `folder`.
+    pub fn args(&self, folder: &WorkDir) -> String {
+        let args = format!("{} {}", folder.path().join(RUN_MAZE).display(), self.agenda);
+        args.trim_end().to_owned()
+    }
+
+    pub fn is_answered_by(&self, output: &str) -> bool {
+        let mut printed = output.lines();
+        let mut rows = self.rows.iter();
+        rows.all(|row| printed.any(|line| line.contains(row)))
     }
 }
 

@@ -4,6 +4,7 @@ mod added_methods;
 pub mod agenda;
 pub mod ant;
 mod ant_tree;
+mod ant_warm;
 pub mod arguments;
 mod branches;
 mod build;

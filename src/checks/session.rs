@@ -184,6 +184,11 @@ impl<'a> Session<'a> {
         Ok(self.settle(seen))
     }
 
+    /// Runs `request` once, in a JVM of its own and under the full limits.
+    pub fn observe_alone(&mut self, request: &Request) -> Result<Observation> {
+        self.jvm.fresh(request, &self.policy.settings.of_a_case())
+    }
+
     /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat agrees.
     pub fn confirm(
         &mut self,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -23,8 +23,11 @@ use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
 use crate::run::server::{self, ServerKit, Servers};
 use crate::run::tools::{Ant, Jdk};
+use crate::run::warm_ant::{self, WarmAnt};
 use itertools::Itertools;
 
+/// The folder of the classes that run ant in a server. No assignment has this name.
+const WARM_ANT: &str = ".ant";
 const SUPPORT_CPU: Duration = Duration::from_secs(120);
 
 pub struct Toolchain {
@@ -40,6 +43,8 @@ pub struct Toolchain {
     /// What a server reads and loads.
     server_readable: Vec<PathBuf>,
     server_classpath: Vec<PathBuf>,
+    /// Whether those classes compile against this machine's ant.
+    has_warm_ant: OnceLock<bool>,
     /// How compiling each assignment's support classes went.
     prepared: Mutex<BTreeMap<String, Result<(), String>>>,
 }
@@ -56,13 +61,16 @@ impl Toolchain {
         let for_ant = ant.as_ref().map(Ant::readable).unwrap_or_default();
         let server_readable = [readable.clone(), for_ant].concat();
         sandbox.keep_secret(secrets, &server_readable)?;
-        let server_classpath = Vec::new();
+        let mut server_classpath = vec![support.join(WARM_ANT)];
+        publish(&server_classpath[0], Sources::new(), None)?;
+        server_classpath.extend(ant.iter().flat_map(Ant::jars));
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             cache: Cache::open(sandbox.protections, &jdk),
             servers: Servers::new(jobs.min(cores)),
             server_readable,
             server_classpath,
+            has_warm_ant: OnceLock::new(),
             sandbox,
             jdk,
             ant,
@@ -95,6 +103,32 @@ impl Toolchain {
         let unread = Sources::from([(String::new(), String::new())]);
         self.servers
             .names_in(owner, self.job(&unread, Vec::new(), SUPPORT_CPU))
+    }
+
+    /// A turn at a shared ant with `files` as its project, unless this machine's ant is too old.
+    pub fn warm_ant(
+        &self,
+        files: &[(String, Vec<u8>)],
+        cpu: Duration,
+    ) -> Result<Option<WarmAnt<'_>>> {
+        if !self
+            .has_warm_ant
+            .get_or_init(|| self.publish_warm_ant().is_ok())
+        {
+            return Ok(None);
+        }
+        self.servers.ant(self.server_kit(), files, cpu).map(Some)
+    }
+
+    fn publish_warm_ant(&self) -> Result<()> {
+        let jars = self.ant.iter().flat_map(Ant::jars);
+        let jars = jars.map(|jar| jar.display().to_string()).join(":");
+        let classes = self.compile_ours(&warm_ant::sources(), &["-cp", &jars])?;
+        publish(
+            &self.support.join(WARM_ANT),
+            classes.iter().map(ClassFile::entry),
+            None,
+        )
     }
 
     fn server_kit(&self) -> ServerKit<'_> {

@@ -229,13 +229,13 @@ fn check_program(
         results.fill(Group::Arguments, &verdict);
         results.fill(Group::Mazes, &verdict);
     }
-    // Ant needs the memory that the submission's JVM holds.
-    drop(session);
+    if results.wants(Group::Ant) {
+        ant::check(context, project, compiled, main.as_ref(), session, results)?;
+    } else {
+        drop(session);
+    }
     if context.locates {
         locate::check(context, &project.sources, compiled, main.as_ref(), results)?;
-    }
-    if results.wants(Group::Ant) {
-        ant::check(context, project, &compiled.build, main, results)?;
     }
     Ok(())
 }

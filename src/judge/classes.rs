@@ -43,6 +43,7 @@ pub struct Class {
     pub name: String,
     pub superclass: String,
     pub interfaces: Vec<String>,
+    pub public: bool,
     pub interface: bool,
     pub concrete: bool,
     /// The generic signature, or nothing.
@@ -172,6 +173,7 @@ impl Class {
                 .as_ref()
                 .map_or_else(String::new, |name| dotted(name)),
             interfaces: file.interfaces.iter().map(|name| dotted(name)).collect(),
+            public: file.access_flags.contains(ClassAccessFlags::PUBLIC),
             interface: file.access_flags.contains(ClassAccessFlags::INTERFACE),
             concrete: !file.access_flags.contains(ClassAccessFlags::ABSTRACT),
             signature: signature(&file.attributes),

@@ -11,3 +11,4 @@ mod process;
 pub mod scratch;
 pub mod server;
 pub mod tools;
+pub mod warm_ant;

@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import javax.tools.Diagnostic;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -30,7 +31,8 @@ import javax.tools.ToolProvider;
 
 /**
  * A long-lived compiler. Sources arrive and classes leave on the socket that is its standard input,
- * so it needs no access to any submission. It runs none of the code that it compiles.
+ * so it needs no access to any submission. Only ant works on files, which are those of one project
+ * at a time. It runs none of the code that it compiles.
  */
 public final class CompileServer {
     /** The option that asks for each source to be outlined, and not compiled. */
@@ -41,10 +43,13 @@ public final class CompileServer {
     /** The option that asks for the names in a package or a class of the JDK's, whose own name follows. */
     private static final String NAMES = "--names";
 
+    /** The option that asks for a target of ant's, which the other options give to WarmAnt. */
+    private static final String ANT = "--ant";
+
     private CompileServer() {}
 
     /** Answers requests until it is killed. */
-    public static void main(String[] args) throws IOException, URISyntaxException {
+    public static void main(String[] args) throws IOException, URISyntaxException, ReflectiveOperationException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         JavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
         DataInputStream requests = new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
@@ -60,7 +65,11 @@ public final class CompileServer {
                 sources.add(new Source(text(requests), text(requests)));
             }
             Reply reply = new Reply(files);
-            if (options.contains(NAMES)) {
+            if (options.get(0).equals(ANT)) {
+                for (String word : ant().apply(options.subList(1, options.size()))) {
+                    reply.field(word.getBytes(StandardCharsets.UTF_8));
+                }
+            } else if (options.contains(NAMES)) {
                 String names = JdkNames.in(options.get(options.indexOf(NAMES) + 1));
                 reply.add("names", null, "", names.getBytes(StandardCharsets.UTF_8));
             } else {
@@ -69,6 +78,11 @@ public final class CompileServer {
             replies.writeInt(reply.bytes.size());
             reply.bytes.writeTo(replies);
         }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Function<List<String>, List<String>> ant() throws ReflectiveOperationException {
+        return (Function<List<String>, List<String>>) Class.forName("WarmAnt").getConstructor().newInstance();
     }
 
     private static void compile(JavaCompiler javac, List<String> options, List<Source> sources, Reply reply)

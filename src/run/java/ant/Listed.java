@@ -1,0 +1,126 @@
+import java.io.File;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.tools.ant.BuildException;
+import org.apache.tools.ant.Project;
+import org.apache.tools.ant.RuntimeConfigurable;
+
+/**
+ * What a build file may do in a process that students share: nothing that loads a class of
+ * theirs, starts a program or names a path outside the project. It is asked about each task just
+ * before ant configures it, and so sees what ant sees.
+ */
+final class Listed {
+    private static final String PATH = "id refid path location";
+    private static final String PATH_PARTS = "pathelement fileset dirset path";
+    private static final String FILES = "id refid dir file includes excludes defaultexcludes";
+    private static final String PATTERNS = "include exclude";
+
+    private static final Map<String, Rule> TASKS = new HashMap<>();
+    private static final Map<String, Rule> PARTS = new HashMap<>();
+    /** Attributes that are no path. A property's value is checked wherever it is used. */
+    private static final Set<String> WORDS = Set.of(
+            "description", "message", "windowtitle", "doctitle", "header", "footer", "bottom");
+
+    static {
+        list(TASKS, "description tstamp", "", "");
+        list(TASKS, "property", "name value location", "");
+        list(TASKS, "echo", "message level", "");
+        list(TASKS, "path", PATH, PATH_PARTS);
+        list(TASKS, "mkdir", "dir", "");
+        list(TASKS, "delete", "dir file quiet verbose failonerror includeemptydirs", "fileset");
+        list(TASKS, "javac",
+                "srcdir destdir sourcepath classpath classpathref includes excludes encoding source target release "
+                + "debug debuglevel deprecation nowarn optimize verbose listfiles failonerror includeantruntime",
+                "src classpath compilerarg " + PATTERNS);
+        list(TASKS, "jar", "destfile jarfile basedir includes excludes", "fileset manifest " + PATTERNS);
+        list(TASKS, "java", "classname jar fork dir classpath classpathref failonerror", "arg classpath");
+        list(TASKS, "javadoc",
+                "destdir sourcepath sourcepathref sourcefiles packagenames classpath classpathref defaultexcludes "
+                + "access public protected package private author version use source encoding charset docencoding "
+                + "windowtitle doctitle header footer bottom failonerror verbose splitindex nodeprecated "
+                + "nodeprecatedlist notree noindex nohelp nonavbar",
+                "fileset packageset package sourcepath classpath");
+        list(PARTS, "path classpath sourcepath src", PATH, PATH_PARTS);
+        list(PARTS, "pathelement", "path location", "");
+        list(PARTS, "fileset dirset packageset", FILES, PATTERNS);
+        list(PARTS, "include exclude package", "name", "");
+        list(PARTS, "arg compilerarg", "line value", "");
+        list(PARTS, "manifest", "", "attribute");
+        list(PARTS, "attribute", "name value", "");
+    }
+
+    private record Rule(List<String> attributes, List<String> children) {}
+
+    private final Project project;
+    private final File root;
+
+    Listed(Project project, File root) {
+        this.project = project;
+        this.root = root;
+    }
+
+    private static void list(Map<String, Rule> rules, String elements, String attributes, String children) {
+        for (String element : elements.split(" ")) {
+            rules.put(element, new Rule(List.of(attributes.split(" ")), List.of(children.split(" "))));
+        }
+    }
+
+    static void demand(boolean holds, String what) {
+        if (!holds) {
+            throw new BuildException("not for a shared process: " + what);
+        }
+    }
+
+    /** Throws unless the task and all that is inside it are listed. */
+    void admit(RuntimeConfigurable task) {
+        demand(isInside("."), "the base folder");
+        admit(task, TASKS.get(task.getElementTag()));
+    }
+
+    private void admit(RuntimeConfigurable element, Rule rule) {
+        String tag = element.getElementTag();
+        demand(rule != null, tag);
+        for (Map.Entry<String, Object> attribute : element.getAttributeMap().entrySet()) {
+            String name = attribute.getKey().toLowerCase(Locale.ROOT);
+            demand(name.equals("description") || rule.attributes().contains(name), name);
+            String value = project.replaceProperties(attribute.getValue().toString());
+            demand(isHarmless(tag, name, value), value);
+        }
+        for (RuntimeConfigurable child : Collections.list(element.getChildren())) {
+            demand(rule.children().contains(child.getElementTag()), child.getElementTag());
+            admit(child, PARTS.get(child.getElementTag()));
+        }
+    }
+
+    private boolean isHarmless(String tag, String name, String value) {
+        if (tag.equals("property")) {
+            // These choose ant's own classes and programs.
+            return !name.equals("name") || !value.matches("(?s)ant\\..*|build\\.(compiler|sysclasspath).*");
+        }
+        if (tag.equals("compilerarg")) {
+            return value.matches("-Xlint[\\w:,-]*");
+        }
+        if (tag.equals("attribute") && name.equals("name")) {
+            return value.equalsIgnoreCase("Main-Class");
+        }
+        // Javac and javadoc would take these for an option, or for a file of options.
+        if (WORDS.contains(name)) {
+            return tag.equals("echo") || !value.matches("(?s)\\s*[-@].*");
+        }
+        for (String piece : value.split("[\\s:;,]+")) {
+            if (piece.startsWith("-") || piece.startsWith("@") || !isInside(piece)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isInside(String path) {
+        return project.resolveFile(path).toPath().normalize().startsWith(root.toPath());
+    }
+}
