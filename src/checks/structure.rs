@@ -14,6 +14,7 @@ use crate::course::assignment::{Layout, PathForm};
 use crate::course::generate::framed;
 use crate::course::{Assignment, Mode};
 use crate::judge::classes::Classes;
+use crate::judge::ending::abnormal_exit;
 use crate::judge::mazes::MazeJudge;
 use crate::judge::structure::stack::STACK;
 use crate::judge::structure::{Test, agenda, rule};
@@ -28,6 +29,8 @@ const CORRIDOR: usize = 40;
 pub struct Watched {
     solving: Vec<Call>,
     /// With the other agenda; or, without agendas, in a corridor that ends before the finish.
+    /// Whether that run got to its end, and so to every use that it makes of the Stack.
+    is_whole: bool,
     second: Vec<Call>,
     stdout: String,
     /// How many rows the maze has, if the assignment asks for it to be drawn.
@@ -70,6 +73,7 @@ impl Watched {
         let (maze, agenda) = (corridor(assignment.walled(), false), assignment.modes()[0]);
         let seen = run(&maze, agenda)?;
         let solving = usage::calls(&seen);
+        let is_whole = abnormal_exit(&seen).is_none();
         let stdout = seen.stdout;
         let printed = Observation::printed(&stdout);
         if MazeJudge::new(assignment, false)
@@ -87,6 +91,7 @@ impl Watched {
         };
         Ok(Some(Self {
             solving,
+            is_whole,
             second: usage::calls(&second),
             stdout,
             rows: (assignment.echo || assignment.path_form == PathForm::Picture)
@@ -112,7 +117,7 @@ impl Watched {
                 let problem = "solve must search by recursion, but its calls get no deeper as the path gets longer";
                 (!recurses).then(|| problem.to_owned())
             }
-            FindingId::PathNotOnStack if compiled.has(STACK) => {
+            FindingId::PathNotOnStack if compiled.has(STACK) && self.is_whole => {
                 let problem = usage::stack_problem(&self.solving, CORRIDOR, classes);
                 problem.map(|it| {
                     format!("MazeSolver must keep its path on your own Stack class, but {it}")
