@@ -136,6 +136,11 @@ pub enum Tool {
         #[arg(long, value_name = "NAME")]
         assignment: Option<String>,
     },
+    /// Write a small class and its cases, to try mazegrade on
+    Demo {
+        /// The folder to write, which must be new or empty
+        dir: PathBuf,
+    },
     /// Write editable cases and rubrics, with a private seed; overwrites nothing
     Init {
         /// The folder to write

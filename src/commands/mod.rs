@@ -5,6 +5,7 @@ mod assessor;
 mod audit;
 mod bless;
 pub mod cli;
+mod demo;
 mod doctor;
 mod gradescope;
 mod grading;
@@ -52,6 +53,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
                 say("Press q there when you are done")
             })?;
         }
+        Some(Tool::Demo { dir }) => demo::write(&dir)?,
         Some(Tool::Doctor) => return doctor::examine(),
         Some(Tool::Solve {
             maze,
