@@ -100,7 +100,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     if report.class {
         human::class(&mut page, report);
     }
-    if let Some(protections) = report.facts.protections {
+    if let Some(protections) = report.facts.protections.filter(|it| it.lacks_one()) {
         page.line(0, &format!("Protections: {protections}"));
     }
     out.write_all(page.text.as_bytes())?;

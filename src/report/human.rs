@@ -79,14 +79,18 @@ pub fn feedback(grade: &Grade, facts: &RunFacts) -> String {
 
 /// What the instructor needs to repeat the run, if any student code ran.
 pub fn conditions(facts: &RunFacts) -> Option<String> {
-    let mut parts = vec![format!("Protections: {}", facts.protections?)];
+    let mut parts = Vec::new();
+    let protections = facts.protections?;
+    if protections.lacks_one() {
+        parts.push(format!("Protections: {protections}"));
+    }
     if let Some(version) = &facts.jdk {
         parts.push(format!("JDK {version}"));
     }
     for (assignment, seed) in &facts.seeds {
         parts.push(format!("{assignment} seed {seed}"));
     }
-    Some(parts.join("; "))
+    (!parts.is_empty()).then(|| parts.join("; "))
 }
 
 /// A finding's line of the bill.

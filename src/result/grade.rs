@@ -267,6 +267,13 @@ pub struct Protections {
     pub separate_user: bool,
 }
 
+impl Protections {
+    /// Whether one is missing that any user could have. Only root can have a separate user.
+    pub fn lacks_one(self) -> bool {
+        !self.landlock || !self.seccomp
+    }
+}
+
 impl fmt::Display for Protections {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut names = Vec::new();
