@@ -39,7 +39,7 @@ pub fn construct_each(
                 names.in_own(&class.name),
             ],
             classpath: compiled.classpath.clone(),
-            files: Vec::new(),
+            ..Request::default()
         };
         let is_sound = |seen: &_| Trial::of(class, seen).kind().is_some();
         trials.push(Trial::of(

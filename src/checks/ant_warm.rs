@@ -150,6 +150,7 @@ impl Launch {
             arguments: arguments.to_vec(),
             classpath: classpath.split(':').map(PathBuf::from).collect(),
             files: in_folder,
+            ..Request::default()
         }))
     }
 }

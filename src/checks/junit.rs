@@ -61,7 +61,7 @@ pub fn check(
             main: driver.to_owned(),
             arguments: vec![test.class.clone(), test.method.clone()],
             classpath: classpath.clone(),
-            files: Vec::new(),
+            ..Request::default()
         };
         // One test's timeout must not shorten the time of the next.
         let passes = |seen: &Observation| verdict(seen, sources).passed();

@@ -11,6 +11,7 @@ mod build;
 mod buildfile;
 mod class_sources;
 pub mod compile;
+pub mod endless;
 pub mod files;
 pub mod junit;
 pub mod locate;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::endless::Endless;
 use crate::course::rubric::LimitSettings;
 use crate::judge::classes::{Class, Classes};
 use crate::judge::ending::without_wait_for_input;
@@ -14,6 +15,7 @@ use crate::run::jvm::{Jvm, Request};
 const TIMEOUTS: usize = 3;
 /// No handout asks for a fast solver, and one that builds a long path's text by concatenation needs this much more.
 const LARGE_TIMES: u32 = 5;
+const DOUBTED_SHARE: u32 = 3;
 /// Added to the short limit of a run that has to start its own process.
 const START_UP: Duration = Duration::from_millis(500);
 
@@ -26,6 +28,8 @@ pub enum LimitTier {
     Heavy,
     /// A large maze: more time, until the group has had its timeouts, and room for this many bytes of output.
     Large(usize),
+    /// Less time than in full, since the program has run out of it before and should need little.
+    Doubted,
     /// The short limit always: the run only refines an explanation.
     Exploring,
 }
@@ -68,7 +72,12 @@ impl LimitPolicy {
                 }
             }
             LimitTier::Light if self.timeouts < TIMEOUTS => full,
-            LimitTier::Light | LimitTier::Exploring => full.with_cpu(short.min(full.cpu)),
+            LimitTier::Doubted if self.timeouts < TIMEOUTS => {
+                full.with_cpu((full.cpu / DOUBTED_SHARE).max(short).min(full.cpu))
+            }
+            LimitTier::Light | LimitTier::Doubted | LimitTier::Exploring => {
+                full.with_cpu(short.min(full.cpu))
+            }
         })?;
         self.timeouts += usize::from(tier != LimitTier::Exploring && seen.timed_out());
         Ok(seen)
@@ -121,6 +130,8 @@ pub struct Session<'a> {
     reads_input: bool,
     /// Whether a failure is taken on the shared JVM's word, since no grade rests on it.
     pub is_trusting: bool,
+    /// Without it, every run has its limits to itself.
+    pub endless: Option<Endless<'a>>,
 }
 
 impl<'a> Session<'a> {
@@ -132,6 +143,7 @@ impl<'a> Session<'a> {
             confirmed: false,
             hidden: false,
             is_trusting: false,
+            endless: None,
             reads_input: classes.0.iter().any(reads_input),
         }
     }
@@ -173,14 +185,32 @@ impl<'a> Session<'a> {
 
     /// Runs `request` once.
     pub fn observe(&mut self, request: &Request, tier: LimitTier) -> Result<Observation> {
-        let seen = if self.always_fresh {
+        self.run(request, tier, self.always_fresh)
+    }
+
+    fn run(&mut self, request: &Request, mut tier: LimitTier, fresh: bool) -> Result<Observation> {
+        let is_telling = tier == LimitTier::Light && self.policy.timeouts < TIMEOUTS;
+        let mut counting = None;
+        if let Some(endless) = self.endless.as_mut().filter(|_| tier != LimitTier::Heavy) {
+            counting = endless.counting(request)?;
+            if tier == LimitTier::Light && endless.doubts(request) {
+                tier = LimitTier::Doubted;
+            }
+        }
+        let sent = counting.as_ref().unwrap_or(request);
+        let mut seen = if fresh {
             self.policy
-                .run(tier, true, |limits| self.jvm.fresh(request, limits))?
+                .run(tier, true, |limits| self.jvm.fresh(sent, limits))?
         } else {
-            self.jvm.lay_out(&request.files)?;
+            self.jvm.lay_out(&sent.files)?;
             self.policy
-                .run(tier, false, |limits| self.jvm.shared(request, limits))?
+                .run(tier, false, |limits| self.jvm.shared(sent, limits))?
         };
+        match &mut self.endless {
+            Some(endless) if counting.is_some() => seen = endless.read(request, seen),
+            Some(endless) if is_telling => endless.learn(request, &seen),
+            _ => {}
+        }
         Ok(self.settle(seen))
     }
 
@@ -200,10 +230,7 @@ impl<'a> Session<'a> {
         if self.always_fresh || self.confirmed || self.is_trusting || accepted(&shared) {
             return Ok(shared);
         }
-        let fresh = self
-            .policy
-            .run(tier, true, |limits| self.jvm.fresh(request, limits))?;
-        let fresh = self.settle(fresh);
+        let fresh = self.run(request, tier, true)?;
         let alike = (fresh.stopped() && shared.stopped())
             || (fresh.ending == shared.ending && fresh.stdout == shared.stdout);
         self.confirmed = alike && !accepted(&fresh);

@@ -178,7 +178,7 @@ impl Driver<'_, '_> {
             main: DRIVER.to_owned(),
             arguments: mode.into_iter().map(str::to_owned).collect(),
             classpath: self.classpath.to_vec(),
-            files: Vec::new(),
+            ..Request::default()
         };
         for (number, maze) in (1..).zip(mazes) {
             let name = format!("maze{number}.txt");
@@ -193,6 +193,7 @@ impl Driver<'_, '_> {
                 None => {}
             }
         }
+        request.size = request.files.iter().map(|(_, bytes)| bytes.len()).max();
         let verdict = |seen: &Observation| abnormal_exit(seen).unwrap_or_else(|| judge(seen));
         let seen = self
             .session

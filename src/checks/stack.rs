@@ -71,7 +71,9 @@ impl StackDriver<'_, '_> {
             main: "mazegrade.StackDriver".to_owned(),
             arguments,
             classpath: self.compiled.classpath.clone(),
+            size: Some(calls.lines().count()),
             files: vec![(CALLS_FILE.to_owned(), calls.into_bytes())],
+            ..Request::default()
         }
     }
 

@@ -176,7 +176,7 @@ impl<'t, 'a> Trial<'t, 'a> {
             main: "mazegrade.TestStackDriver".to_owned(),
             arguments,
             classpath: self.classpath.clone(),
-            files: Vec::new(),
+            ..Request::default()
         }
     }
 

@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::Result;
 
 use crate::checks::compile::{self, Compiled, needs_sources};
+use crate::checks::endless::Endless;
 use crate::checks::main_class::MainClass;
 use crate::checks::mazes::{self, JavaCandidate};
 use crate::checks::results::CheckResults;
@@ -164,6 +165,7 @@ fn check_loose_classes(
 ) -> Result<()> {
     let (suite, assignment) = (context.suite, &context.suite.assignment);
     let mut session = context.session(&compiled.classes)?;
+    session.endless = Some(Endless::new(*context, &project.sources, compiled));
     if results.wants(Group::Stack) {
         stack::check(compiled, &mut session, results)?;
     }
@@ -198,6 +200,7 @@ fn check_program(
 ) -> Result<()> {
     let (suite, assignment) = (context.suite, &context.suite.assignment);
     let mut session = context.session(&compiled.classes)?;
+    session.endless = Some(Endless::new(*context, &project.sources, compiled));
     let main = MainClass::find(
         assignment,
         project,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::result::observation::{Ending, Limit, Observation};
+use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::result::{Cause, Evidence, Place, Symptom, Verdict};
 use crate::text::{clip, pattern, without_identity_hashes};
 
@@ -64,6 +64,18 @@ fn stopped(limit: Limit) -> Verdict {
             Symptom::Output,
             format!("printed more than the output limit of {} KB", bytes >> 10),
         ),
+        Limit::Steps(steps, runaway) => {
+            let (symptom, earlier) = match runaway {
+                Runaway::Time => (Symptom::Timeout, "timed out"),
+                Runaway::Memory => (Symptom::Memory, "ran past the memory limit"),
+                Runaway::Output => (Symptom::Output, "printed more than the output limit"),
+            };
+            let message = format!(
+                "{earlier} on a tiny input, and here was still running after {steps} steps; look \
+                 for a loop that never ends"
+            );
+            (symptom, message)
+        }
         Limit::Threads(threads) => (
             Symptom::Threads,
             format!("ran past the limit of {threads} threads"),

@@ -28,6 +28,16 @@ pub enum Limit {
     Output(usize),
     Threads(usize),
     Written(u64),
+    /// A budget of steps, which is set only once another run has been seen not to end.
+    Steps(usize, Runaway),
+}
+
+/// The limit at which a program that never ends is stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Runaway {
+    Time,
+    Memory,
+    Output,
 }
 
 impl Observation {

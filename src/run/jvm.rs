@@ -48,6 +48,10 @@ pub struct Request {
     pub classpath: Vec<PathBuf>,
     /// The files in the working folder when the run begins.
     pub files: Vec<(String, Vec<u8>)>,
+    /// System properties, each as `name=value`.
+    pub properties: Vec<String>,
+    /// About how many cells or calls it is given, if its work should be in proportion to that.
+    pub size: Option<usize>,
 }
 
 /// What is the same for every JVM of one kind.
@@ -157,7 +161,13 @@ impl Setup<'_> {
         request: &Request,
         limits: &Limits,
     ) -> Result<Observation> {
-        let tail = [std::slice::from_ref(&request.main), &request.arguments].concat();
+        let mut tail: Vec<String> = request
+            .properties
+            .iter()
+            .map(|it| format!("-D{it}"))
+            .collect();
+        tail.push(request.main.clone());
+        tail.extend_from_slice(&request.arguments);
         let run = || -> Result<Observation> {
             let program = self.program(work_dir, limits, &request.classpath, &tail);
             Ok(name_memory_limit(
@@ -239,10 +249,11 @@ impl<'a> Jvm<'a> {
             .iter()
             .map(|path| path.display().to_string())
             .collect();
-        let message: [&[String]; 3] = [
+        let message: [&[String]; 4] = [
             &classpath,
             std::slice::from_ref(&request.main),
             &request.arguments,
+            &request.properties,
         ];
         let mut host = self.deliver(&message, limits)?;
         let (mut seen, reply) = host.watch(limits)?;

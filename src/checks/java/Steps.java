@@ -16,7 +16,10 @@ public final class Steps {
 
     /** Each run has a class loader of its own. */
     private static ClassLoader run;
-    private static int taken;
+    private static long taken;
+    private static long wasteful;
+    private static long budget;
+    private static boolean isExhausted;
     private static final BitSet REPORTED = new BitSet();
 
     private Steps() {}
@@ -26,6 +29,26 @@ public final class Steps {
         notice();
         taken++;
         if (taken > MOST || taken == 2 * DEEPEST && StackWalker.getInstance().walk(all -> all.limit(DEEPEST).count()) == DEEPEST) {
+            Host.exit(EXHAUSTED);
+        }
+        return false;
+    }
+
+    /** Counts a step against this run's budget, as each byte that it prints is too, and returns false. */
+    public static boolean spend() {
+        notice();
+        taken++;
+        long spent = taken + Host.printed();
+        if (spent > wasteful) {
+            wasteful = Long.MAX_VALUE;
+            REPORTS.print("\1wasteful\2");
+        }
+        if (spent > budget) {
+            budget = Long.MAX_VALUE;
+            REPORTS.print("\1exhausted\2");
+            isExhausted = true;
+        }
+        if (isExhausted) {
             Host.exit(EXHAUSTED);
         }
         return false;
@@ -44,6 +67,9 @@ public final class Steps {
         if (run != Thread.currentThread().getContextClassLoader()) {
             run = Thread.currentThread().getContextClassLoader();
             taken = 0;
+            wasteful = Long.getLong("mazegrade.wasteful", Long.MAX_VALUE);
+            budget = Long.getLong("mazegrade.budget", Long.MAX_VALUE);
+            isExhausted = false;
             REPORTED.clear();
         }
     }

@@ -168,7 +168,7 @@ impl<'s, 'a> Search<'s, 'a> {
             texts[index].clone_from(&fix.text);
             let counted = texts
                 .iter()
-                .map(|text| probes::counting_steps(text))
+                .map(|text| probes::counting_steps(text, probes::Counter::Trial))
                 .collect_vec();
             let Some(copy) = self.build(&counted)? else {
                 continue;
@@ -216,7 +216,7 @@ impl<'s, 'a> Search<'s, 'a> {
             for line in lines {
                 suspicion.watch(first + line);
             }
-            texts.push(probes::counting_steps(&text));
+            texts.push(probes::counting_steps(&text, probes::Counter::Trial));
         }
         let Some(copy) = self.build(&texts)? else {
             return Ok((suspicion, 0));

@@ -61,6 +61,8 @@ impl JavaCandidate<'_, '_> {
             arguments: self.arguments(agenda),
             classpath: self.classpath.clone(),
             files: vec![(MAZE_FILE.to_owned(), maze.into())],
+            size: Some(maze.len()),
+            ..Request::default()
         }
     }
 }

@@ -53,12 +53,13 @@ impl<'s> MazeRun<'s> {
         };
         let large_case = suite.large_case.as_ref().filter(|_| candidate.is_java());
         let cases: Vec<&Case> = suite.cases.iter().chain(large_case).collect();
-        // The hidden cases go last, since a visible run after one needs a new JVM.
+        // The hidden cases go last, since a visible run after one needs a new JVM. Large ones wait
+        // for the small, which show whether a program is slow or endless.
         let mut runs = BTreeMap::new();
         for (place, case) in cases
             .iter()
             .enumerate()
-            .sorted_by_key(|(_, case)| this.hides(case))
+            .sorted_by_key(|(_, case)| (this.hides(case), case.maze.cells() > MAX_SMALL_CELLS))
         {
             runs.insert(place, this.run(case, candidate)?);
         }
@@ -92,7 +93,7 @@ impl<'s> MazeRun<'s> {
             .unwrap_or_else(|| self.judge.judge(case, &seen));
         let full_time = self.suite.rubric.limits.of_a_case().cpu;
         if matches!(seen.ending, Ending::Stopped(Limit::CpuTime(time)) if time < full_time) {
-            run.verdict.message += " (the limit is shortened after three timeouts)";
+            run.verdict.message += " (the limit is shortened after earlier timeouts)";
         }
         Ok(run)
     }

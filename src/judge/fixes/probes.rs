@@ -3,15 +3,31 @@
 use crate::judge::java::{Edit, Token, edited, line_of, parameters_end, partner, tokens};
 use crate::result::outline::{NodeKind, Outline};
 
-const STEP: &str = "mazegrade.Steps.take()";
+/// What a step is counted against.
+#[derive(Clone, Copy)]
+pub enum Counter {
+    /// The fixed allowance of a candidate fix.
+    Trial,
+    /// The budget that each run is given.
+    Budget,
+}
 
 fn calls_a_constructor(tokens: &[Token<'_>], index: usize) -> bool {
     let is_call = tokens.get(index + 1).is_some_and(|it| it.text == "(");
     is_call && tokens[index].is_any(&["this", "super"])
 }
 
+/// Whether the loop's keyword at `index` may be the `while` that ends a `do`.
+fn may_end_a_do(tokens: &[Token<'_>], index: usize) -> bool {
+    tokens[index].text == "while" && tokens[..index].iter().any(|it| it.text == "do")
+}
+
 /// `source` with a step counted at each turn of a loop and each call of a method.
-pub fn counting_steps(source: &str) -> String {
+pub fn counting_steps(source: &str, counter: Counter) -> String {
+    let step = match counter {
+        Counter::Trial => "mazegrade.Steps.take()",
+        Counter::Budget => "mazegrade.Steps.spend()",
+    };
     let tokens = tokens(source);
     let mut edits = Vec::new();
     for index in 1..tokens.len().saturating_sub(2) {
@@ -21,7 +37,7 @@ pub fn counting_steps(source: &str) -> String {
             if tokens[index - 1].text == "do"
                 || (is_method && !calls_a_constructor(&tokens, index + 1))
             {
-                edits.push(Edit::insert(token.end(), format!("{STEP};")));
+                edits.push(Edit::insert(token.end(), format!("{step};")));
             }
         } else if token.is_any(&["while", "for"])
             && let Some(close) = partner(&tokens, index + 1)
@@ -29,9 +45,9 @@ pub fn counting_steps(source: &str) -> String {
         {
             // A body without braces becomes the `else` of a test that never holds.
             match body.text {
-                ";" => {}
-                "{" => edits.push(Edit::insert(body.end(), format!("{STEP};"))),
-                _ => edits.push(Edit::insert(body.start, format!("if ({STEP}) {{}} else "))),
+                ";" if may_end_a_do(&tokens, index) => {}
+                "{" => edits.push(Edit::insert(body.end(), format!("{step};"))),
+                _ => edits.push(Edit::insert(body.start, format!("if ({step}) {{}} else "))),
             }
         }
     }
@@ -60,7 +76,7 @@ mod tests {
     fn every_loop_and_method_counts_but_a_constructor_may_still_call_another_first() {
         let source = "class A { A() { this(1); } void f() { while (a) b(); for (;;) { } } }";
         assert_eq!(
-            counting_steps(source).replace(STEP, "s()"),
+            counting_steps(source, Counter::Trial).replace("mazegrade.Steps.take()", "s()"),
             "class A { A() { this(1); } void f() {s(); while (a) if (s()) {} else b(); for (;;) {s(); } } }"
         );
     }

@@ -16,6 +16,8 @@ final class Gate extends OutputStream {
     private final OutputStream real;
     private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
     private boolean closed;
+    /** The bytes written so far. */
+    long passed;
 
     Gate(FileDescriptor stream) {
         real = stream == FileDescriptor.out ? STDOUT : STDERR;
@@ -30,6 +32,7 @@ final class Gate extends OutputStream {
     public synchronized void write(byte[] bytes, int offset, int length) {
         if (!closed) {
             pending.write(bytes, offset, length);
+            passed += length;
             if (pending.size() >= BATCH) {
                 drain();
             }

@@ -50,6 +50,10 @@ public final class Host extends Thread {
         while (true) {
             current = new Host(texts(requests), texts(requests)[0], texts(requests));
             System.setProperties((Properties) properties.clone());
+            for (String setting : texts(requests)) {
+                int sign = setting.indexOf('=');
+                System.setProperty(setting.substring(0, sign), setting.substring(sign + 1));
+            }
             Locale.setDefault(locale);
             Thread.setDefaultUncaughtExceptionHandler(null);
             current.supervise();
@@ -72,6 +76,12 @@ public final class Host extends Thread {
             }
         }
         throw new Error("System.exit");
+    }
+
+    /** How many bytes this run has printed, or 0 in a JVM of its own. */
+    public static long printed() {
+        Host run = current;
+        return run == null ? 0 : run.out.passed + run.err.passed;
     }
 
     private static String[] texts(DataInputStream in) throws IOException {
