@@ -1,11 +1,10 @@
 //! The HTML pages, in Chromium and on paper. One small class is graded, and every test reads that.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
 use std::sync::LazyLock;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::browser::Browser;
 use crate::reports::hostile;
 use crate::rig::*;
 use crate::sample_table::lay_out;
@@ -49,148 +48,6 @@ fn grade() -> Vec<(String, Vec<u8>)> {
     // The status is 1 because one student, who handed in no Java, is ungraded.
     rig.run(&format!("cases --class class {only} --out results"), 1);
     files_in(&rig.path("results"))
-}
-
-/// A tab of headless Chromium, driven by the DevTools protocol. Unlike `--window-size`, that can
-/// make the page narrower than 500 px.
-struct Browser<'a> {
-    rig: &'a Rig,
-    process: Child,
-    messages: BufReader<ChildStdout>,
-    session: Option<Value>,
-    loads: usize,
-}
-
-impl<'a> Browser<'a> {
-    fn start(rig: &'a Rig) -> Self {
-        let names = [
-            "chromium",
-            "chromium-browser",
-            "google-chrome",
-            "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-        ];
-        let found = names.into_iter().find_map(|name| which::which(name).ok());
-        // The protocol is spoken on descriptors 3 and 4.
-        let mut command = rig.program("sh", r#"-c 'exec "$@" 3<&0 4>&1 >chromium.log 2>&1' sh"#);
-        command.arg(found.expect("Chromium is needed: tests/run installs it"));
-        command.args([
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            // With this cache, Back would bring the old page back and prove nothing.
-            "--disable-back-forward-cache",
-            "--user-data-dir=profile",
-            "--remote-debugging-pipe",
-        ]);
-        if rustix::process::geteuid().is_root() {
-            command.arg("--no-sandbox");
-        }
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut process = command.spawn().unwrap();
-        let mut browser = Self {
-            rig,
-            messages: BufReader::new(process.stdout.take().unwrap()),
-            process,
-            session: None,
-            loads: 0,
-        };
-        let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        let target = json!({"targetId": tab["targetId"], "flatten": true});
-        browser.session = Some(browser.call("Target.attachToTarget", target)["sessionId"].take());
-        browser.call("Page.enable", json!({}));
-        browser
-    }
-
-    fn receive(&mut self) -> Value {
-        let mut bytes = Vec::new();
-        self.messages.read_until(0, &mut bytes).unwrap();
-        let ended = bytes.pop().is_none();
-        assert!(!ended, "Chromium ended: {}", self.rig.read("chromium.log"));
-        let message: Value = serde_json::from_slice(&bytes).unwrap();
-        if message["method"] == "Page.frameNavigated" {
-            self.loads += 1;
-        }
-        message
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        let mut request = json!({"id": 1, "method": method, "params": params});
-        if let Some(session) = &self.session {
-            request["sessionId"] = session.clone();
-        }
-        write!(self.process.stdin.as_ref().unwrap(), "{request}\0").unwrap();
-        loop {
-            let mut message = self.receive();
-            if message["id"] == 1 {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
-            }
-        }
-    }
-
-    /// The value of `script`'s last statement.
-    fn evaluate(&mut self, script: &str) -> Value {
-        let params = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
-        let mut reply = self.call("Runtime.evaluate", params);
-        assert!(reply["exceptionDetails"].is_null(), "{script}: {reply}");
-        reply["result"]["value"].take()
-    }
-
-    /// Makes a call that leaves the page, and waits for the next. That has tests/samples/pages.js.
-    fn navigate(&mut self, method: &str, params: Value) {
-        let before = self.loads;
-        self.call(method, params);
-        while self.loads == before {
-            self.receive();
-        }
-        self.evaluate(include_str!("../samples/pages.js"));
-        self.evaluate("loaded()");
-    }
-
-    fn open(&mut self, page: &str) {
-        let url = format!("file://{}", self.rig.path(page).display());
-        self.navigate("Page.navigate", json!({"url": url}));
-    }
-
-    fn leave_by(&mut self, script: &str) {
-        self.navigate("Runtime.evaluate", json!({"expression": script}));
-    }
-
-    fn html(&mut self) -> String {
-        let html = self.evaluate("document.documentElement.outerHTML");
-        html.as_str().unwrap().to_owned()
-    }
-
-    fn be_a_phone(&mut self) {
-        let screen = json!({"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": true});
-        self.call("Emulation.setDeviceMetricsOverride", screen);
-    }
-
-    fn prefer(&mut self, scheme: &str, media: &str) {
-        let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
-        let params = json!({"media": media, "features": features});
-        self.call("Emulation.setEmulatedMedia", params);
-    }
-
-    /// Prints to `page.pdf`, and gives the text that poppler finds on the paper.
-    fn print(&mut self) -> String {
-        let pdf = self.call("Page.printToPDF", json!({}));
-        let bytes = self.evaluate(&format!("fromBase64({})", pdf["data"]));
-        let bytes: Vec<u8> = serde_json::from_value(bytes).unwrap();
-        self.rig.write("page.pdf", bytes);
-        expect(&mut self.rig.program("pdftotext", "page.pdf -"), 0).out
-    }
-}
-
-impl Drop for Browser<'_> {
-    fn drop(&mut self) {
-        // Waiting closes the pipe, at which Chromium quits.
-        let _ = self.process.wait();
-    }
 }
 
 /// How many squares of 8 by 8 pixels are wholly dark on the first sheet of `page.pdf`, at 72 dpi.
