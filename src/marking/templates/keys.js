@@ -8,6 +8,11 @@ let chosen = -1;
 // Keys that come while a page is on its way wait their turn, so that a fast marker loses none.
 let turn = Promise.resolve();
 let loading = Promise.resolve();
+// How many keys and pages are under way.
+let pending = 0;
+// The last of the page's keys, and the field that it went to.
+let lastKey = "";
+let lastField = null;
 
 function place() {
   const line = lines()[chosen];
@@ -17,10 +22,14 @@ function place() {
 }
 
 function choose(index) {
-  document.querySelector(".chosen")?.classList.remove("chosen");
   chosen = Math.min(index, lines().length - 1);
-  lines()[chosen]?.classList.add("chosen");
   lines()[chosen]?.scrollIntoView({ block: "nearest" });
+  showChosen();
+}
+
+function showChosen() {
+  document.querySelector(".chosen")?.classList.remove("chosen");
+  lines()[chosen]?.classList.add("chosen");
   const target = document.getElementById("target");
   if (target) target.textContent = chosen < 0 ? "the item" : "line " + place().line;
 }
@@ -32,7 +41,27 @@ function nextFile() {
   all[chosen]?.parentNode.previousElementSibling.scrollIntoView();
 }
 
-async function load(address, options) {
+// Goes round the lines that have a finding, a hint or a comment.
+function nextNote() {
+  const noted = [];
+  for (const [index, line] of lines().entries()) {
+    if (line.nextElementSibling?.matches("p")) noted.push(index);
+  }
+  choose(noted.find(index => index > chosen) ?? noted[0] ?? chosen);
+  lines()[chosen]?.scrollIntoView({ block: "center" });
+}
+
+// With the focus there, Space and the arrows scroll the student's work.
+function focusWork() {
+  document.getElementById("work")?.focus({ preventScroll: true });
+}
+
+function load(address, options) {
+  pending++;
+  loading = loading.then(() => swapIn(address, options)).finally(() => pending--);
+}
+
+async function swapIn(address, options) {
   let fresh;
   try {
     const reply = await fetch(address, options);
@@ -50,7 +79,9 @@ async function load(address, options) {
   screen().replaceWith(fresh);
   history.replaceState(null, "", fresh.dataset.page);
   if (isSame) fresh.querySelectorAll("section").forEach((section, index) => { section.scrollTop = tops[index]; });
-  choose(isSame ? chosen : -1);
+  chosen = isSame ? chosen : -1;
+  showChosen();
+  focusWork();
 }
 
 document.addEventListener("submit", event => {
@@ -58,7 +89,7 @@ document.addEventListener("submit", event => {
   const body = new URLSearchParams(new FormData(event.target, event.submitter));
   for (const [name, value] of Object.entries(place())) body.set(name, value);
   document.activeElement.blur();
-  loading = load("act", { method: "POST", body });
+  load("act", { method: "POST", body });
 });
 
 document.addEventListener("click", event => {
@@ -66,38 +97,76 @@ document.addEventListener("click", event => {
   const line = lines().indexOf(event.target.closest(".code > div"));
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    loading = load(link.href);
+    load(link.href);
   } else if (line >= 0) {
     choose(line === chosen ? -1 : line);
   }
 });
 
+function enter(field) {
+  field?.closest("details")?.setAttribute("open", "");
+  field?.focus();
+  field?.select?.();
+  lastField = field;
+}
+
+// A key that several fields have goes to each in turn.
+function use(key) {
+  const controls = [...document.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)];
+  if (controls[0]?.matches("input, .choice")) enter(controls[controls.indexOf(lastField) + 1] ?? controls[0]);
+  else controls[0]?.click();
+}
+
 function press(key) {
-  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (key === "j") choose(chosen + 1);
+  if (lastKey === "e" && /^\d$/.test(key)) enter(document.querySelector(`[data-edit="${key}"]`));
+  else if (key === "j") choose(chosen + 1);
   else if (key === "k") choose(Math.max(chosen - 1, 0));
   else if (key === "J") choose(chosen + 10);
   else if (key === "K") choose(Math.max(chosen - 10, 0));
   else if (key === "f") nextFile();
+  else if (key === "g") nextNote();
   else if (key === "Escape") choose(-1);
-  else if (control?.matches("input")) control.focus();
-  else control?.click();
+  else use(key);
+  lastKey = key;
+}
+
+// Does what the browser would have done with a key that came before its field had the focus.
+function type(field, key) {
+  const fields = [...field.form.elements].filter(it => it.type !== "hidden");
+  if (key === "Escape") focusWork();
+  else if (key === "Enter") field.form.requestSubmit(field.matches("button") ? field : field.form.querySelector("button"));
+  else if (key === "Tab") enter(fields[fields.indexOf(field) + 1]);
+  else if (key === "Backspace") document.execCommand("delete");
+  else if (key.length === 1) document.execCommand("insertText", false, key);
+}
+
+// The words of a comment must never be taken for commands, however early they are typed.
+function take(key) {
+  const focused = document.activeElement;
+  const isField = focused.matches("input, select") || (focused.form && ["Enter", "Escape"].includes(key));
+  if (isField) type(focused, key);
+  else press(key);
 }
 
 document.addEventListener("keydown", event => {
+  const { key } = event;
   const focused = document.activeElement;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (focused.matches("input, select")) {
-    if (event.key === "Escape") focused.blur();
-    return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (!/^(.|Enter|Escape|Tab|Backspace|ArrowLeft|ArrowRight)$/.test(key)) return;
+  if (pending === 0) {
+    if (focused.matches("input, select") && key !== "Escape") return;
+    if ([" ", "Tab", "Backspace"].includes(key)) return;
+    // Enter presses whatever was reached by Tab.
+    if (key === "Enter" && focused.matches("a, button, summary")) return;
   }
-  // Enter presses whatever was reached by Tab, and a held key must not mark student after student.
-  if (event.key === "Enter" && focused.matches("a, button, summary")) return;
-  if (event.repeat && !"jkJK".includes(event.key)) return;
-  if (!/^(\w|Enter|Escape|ArrowLeft|ArrowRight)$/.test(event.key)) return;
   event.preventDefault();
-  turn = turn.then(() => loading).then(() => press(event.key)).then(() => loading);
+  // A held key must not mark student after student.
+  if (event.repeat && !"jkJK".includes(key)) return;
+  pending++;
+  turn = turn.then(() => loading).then(() => take(key)).catch(reportError).finally(() => pending--);
 });
 
 // Resolves once every key so far has had its effect.
 window.settled = () => turn.then(() => loading);
+
+focusWork();
