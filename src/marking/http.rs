@@ -175,6 +175,7 @@ impl Site {
                 "text/javascript",
                 include_str!("templates/keys.js"),
             ),
+            ("reports", _) => reply(StatusCode::OK, TEXT, session.reports().unwrap_or_default()),
             ("reviews", _) => reply(StatusCode::OK, HTML, pages::reviews(session)?),
             (_, Ok(index)) => reply(StatusCode::OK, HTML, pages::student(session, index)?),
             _ => refusal(StatusCode::NOT_FOUND),

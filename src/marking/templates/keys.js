@@ -84,6 +84,13 @@ async function swapIn(address, options) {
   focusWork();
 }
 
+// The reports are written after the page is drawn, so it asks until they have been.
+async function followReports() {
+  const status = document.getElementById("reports");
+  if (status?.textContent) status.textContent = await fetch("reports").then(reply => reply.text(), () => "");
+  setTimeout(followReports, 500);
+}
+
 document.addEventListener("submit", event => {
   event.preventDefault();
   const body = new URLSearchParams(new FormData(event.target, event.submitter));
@@ -170,3 +177,4 @@ document.addEventListener("keydown", event => {
 window.settled = () => turn.then(() => loading);
 
 focusWork();
+followReports();
