@@ -32,8 +32,8 @@ fn render(session: &mut Session, template: &str, own: serde_json::Value) -> Resu
     let tasks = &session.tasks;
     let frame = json!({
         "marker": session.marker,
-        "marked": tasks.iter().filter(|task| task.is_marked).count(),
-        "all": tasks.len(),
+        "marked": tasks.iter().filter(|task| task.is_graded && task.is_marked).count(),
+        "all": tasks.iter().filter(|task| task.is_graded).count(),
         "reviews": tasks.iter().map(|task| task.reviews.len()).sum::<usize>(),
         "hides_names": session.hides_names,
         "has_quit": session.has_quit,

@@ -53,6 +53,8 @@ pub struct Task {
     /// What addresses call it. It gives no name away, and outlasts a change in the class.
     pub key: String,
     pub is_marked: bool,
+    /// An ungraded submission has nothing to mark, and is no part of the progress.
+    pub is_graded: bool,
     pub assignment: Option<String>,
     pub reviews: Vec<Review>,
 }
@@ -139,6 +141,7 @@ impl Session {
             place,
             key: checksum(grade.student.id.as_bytes())[..16].to_owned(),
             is_marked: grade.unmarked.is_empty() && grade.review.is_empty(),
+            is_graded: grade.score.is_some(),
             assignment: grade.assignment,
             reviews: grade.review,
         })
