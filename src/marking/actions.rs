@@ -75,6 +75,15 @@ pub fn manual_items(grade: &Grade) -> impl Iterator<Item = &Check> {
     grade.checks.iter().filter(is_item)
 }
 
+/// Those of them that have no mark, and no conflict over one.
+pub fn unfinished_items(grade: &Grade) -> impl Iterator<Item = &Check> {
+    manual_items(grade).filter(|item| {
+        let mut conflicts = grade.marks.conflicts.iter();
+        grade.unmarked.contains(&item.id.to_string())
+            && !conflicts.any(|it| item.id.is(&it.item) || item.id.group.name() == it.item)
+    })
+}
+
 /// What identical reviews have in common.
 pub fn review_key(assignment: Option<&str>, review: &Review) -> String {
     fingerprint(&format!("{assignment:?}{}{}", review.id, review.message))
@@ -197,16 +206,11 @@ fn for_student(session: &Session, grade: &Grade, action: &str, form: &Form) -> R
             }]
         }
         "finish" => {
-            let items = manual_items(grade).map(|check| check.id.to_string());
-            let waiting = items.filter(|item| grade.unmarked.contains(item));
-            let undisputed =
-                waiting.filter(|item| grade.marks.conflicts.iter().all(|it| it.item != *item));
-            undisputed
-                .map(|item| Change::Finish {
-                    student: student.clone(),
-                    item,
-                })
-                .collect()
+            let finish = |item: &Check| Change::Finish {
+                student: student.clone(),
+                item: item.id.to_string(),
+            };
+            unfinished_items(grade).map(finish).collect()
         }
         "waive" | "restore" => {
             let mut keys = grade.findings.iter().map(FindingKey::of);

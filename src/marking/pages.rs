@@ -8,7 +8,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde_json::json;
 
-use super::actions::{manual_items, review_key};
+use super::actions::{manual_items, review_key, unfinished_items};
 use super::colour;
 use super::session::Session;
 use crate::report::html::Pages;
@@ -16,6 +16,7 @@ use crate::report::human;
 use crate::report::listing::listings;
 use crate::result::marks::{FindingKey, TOTAL};
 use crate::result::{Grade, Review, ReviewId};
+use crate::score;
 
 const TEMPLATES: [(&str, &str); 4] = [
     ("frame.html", include_str!("templates/frame.html")),
@@ -86,6 +87,18 @@ fn review(grade: &Grade, review: &Review) -> serde_json::Value {
     })
 }
 
+/// The total that Enter would leave, so that a deduction is seen to lower it.
+fn total_once_finished(grade: &Grade) -> Result<Option<f64>> {
+    let mut marks = grade.marks.clone();
+    for item in unfinished_items(grade) {
+        let most = score::rounded(item.max_points);
+        marks.points.insert(item.id.to_string(), most);
+    }
+    let mut finished = grade.clone();
+    score::mark(&mut finished, marks)?;
+    Ok(finished.total)
+}
+
 pub fn student(session: &mut Session, index: usize) -> Result<String> {
     let mut grade = session.grade(index)?;
     session
@@ -103,9 +116,9 @@ pub fn student(session: &mut Session, index: usize) -> Result<String> {
         "previous": key_at(index.checked_sub(1)),
         "following": key_at(Some(index + 1)),
         "unmarked": key_at(session.next_unmarked(Some(index))),
-        "total": grade.total,
+        "total": total_once_finished(&grade)?,
         "max_total": grade.max_total,
-        "is_finished": grade.unmarked.is_empty(),
+        "is_finished": unfinished_items(&grade).next().is_none(),
         "reason": grade.reason,
         "outdated": human::outdated_notice(&grade),
         // A note may name a folder, and so its owner.
