@@ -117,13 +117,18 @@ fn perform(session: &mut Session, form: &Form) -> Result<(&'static str, Option<N
         action => {
             let index = session.index_of(form.get("student"))?;
             let changes = for_student(session, &session.grade(index)?, action, form)?;
+            let said = match changes[..] {
+                [] => "",
+                [Change::Withdraw { .. }] => "Your mark and comments on that item are taken back",
+                _ => "Saved",
+            };
             if !changes.is_empty() {
                 session.save(changes)?;
             }
             let next = session
                 .next_unmarked(Some(index))
                 .map_or(Next::Start, Next::Student);
-            return Ok(("Saved", (action == "finish").then_some(next)));
+            return Ok((said, (action == "finish").then_some(next)));
         }
     }
     Ok(("", None))
@@ -328,6 +333,10 @@ fn choose(grade: &Grade, form: &Form) -> Result<Vec<Change>> {
     let conflict = conflicts
         .find(|it| it.item == form.get("item"))
         .context("that is no longer a conflict")?;
+    ensure!(
+        conflict.comment.is_none(),
+        "two markers changed that comment: edit it, and save the right wording"
+    );
     let chosen = form.one_of("mark", &conflict.opinions)?;
     let mut changes = Vec::new();
     for opinion in conflict
@@ -338,10 +347,6 @@ fn choose(grade: &Grade, form: &Form) -> Result<Vec<Change>> {
         ensure!(
             opinion.by != MARKS,
             "{MARKS} is the instructor's, and only they can remove that mark"
-        );
-        ensure!(
-            !opinion.by.contains(' '),
-            "two markers changed that comment: edit it, and save the right wording"
         );
         let (student, item) = (grade.student.id.clone(), conflict.item.clone());
         changes.push(Change::Overrule {

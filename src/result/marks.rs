@@ -103,6 +103,9 @@ pub struct Opinion {
 pub struct Conflict {
     pub item: String,
     pub opinions: Vec<Opinion>,
+    /// The reusable comment, if it is its wording that two markers disagree on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
 }
 
 /// What one marker has done for one student.

@@ -78,11 +78,19 @@ pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) ->
             }
         }
         marked.waivers.extend(hand.waivers.iter().cloned());
-        marked.conflicts.extend(hand.disputed.iter().cloned());
+        for conflict in &hand.disputed {
+            if !marked.conflicts.contains(conflict) {
+                marked.conflicts.push(conflict.clone());
+            }
+        }
     }
     for (item, opinions) in opinions {
         if !opinions.iter().map(|it| it.points).all_equal() {
-            marked.conflicts.push(Conflict { item, opinions });
+            marked.conflicts.push(Conflict {
+                item,
+                opinions,
+                comment: None,
+            });
         } else if marked.conflicts.iter().all(|it| it.item != item) {
             marked.points.insert(item, opinions[0].points);
         }

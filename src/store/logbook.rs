@@ -254,6 +254,7 @@ impl Logbook {
                     hand.disputed.push(Conflict {
                         item: first.item.clone(),
                         opinions: wordings.iter().map(opinion).collect(),
+                        comment: Some(id.to_owned()),
                     });
                 }
             }
