@@ -127,8 +127,9 @@ impl Session {
     fn take_stock(&mut self) -> Result<()> {
         let stamps = self.stamps();
         let leads = &self.class.leads;
-        let places = (0..leads.len()).filter(|&place| leads[place] == place);
-        let own = places.skip(self.part.index - 1).step_by(self.part.of);
+        // Pairs are left out last, so that a new one moves nobody else to another marker.
+        let places = (self.part.index - 1..leads.len()).step_by(self.part.of);
+        let own = places.filter(|&place| leads[place] == place);
         self.tasks = own.map(|place| self.task(place)).collect::<Result<_>>()?;
         self.stamps = stamps;
         self.publish();
