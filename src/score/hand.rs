@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::rounded;
 use crate::result::marks::{Conflict, HandMarks, Opinion, TOTAL};
-use crate::result::{Check, Grade, Marked, Review, ReviewId};
+use crate::result::{Check, Grade, Marked, Review, ReviewId, Status};
 
 fn is_in(check: &Check, item: &str) -> bool {
     check.id.is(item) || check.id.group.name() == item
@@ -34,6 +34,35 @@ fn points_of(grade: &Grade, hand: &HandMarks) -> BTreeMap<String, f64> {
     points
 }
 
+fn group_of(item: &str) -> &str {
+    item.split('/').next().unwrap_or_default()
+}
+
+/// One person's marks. Where another has marked a group whole, theirs on its checks become the
+/// mark for the group that they would add up to, with full marks for any manual check left out.
+fn comparable(
+    grade: &Grade,
+    given: &BTreeMap<String, f64>,
+    marked_items: &[&String],
+) -> BTreeMap<String, f64> {
+    let points_for = |check: &Check| match given.get(&check.id.to_string()) {
+        Some(&points) => points,
+        None if check.status == Status::Manual => check.max_points,
+        None => check.points,
+    };
+    let mut marks = BTreeMap::new();
+    for (item, &points) in given {
+        let group = group_of(item);
+        if marked_items.iter().any(|it| *it == group) && !given.contains_key(group) {
+            let checks = grade.checks.iter().filter(|check| is_in(check, group));
+            marks.insert(group.to_owned(), rounded(checks.map(points_for).sum()));
+        } else {
+            marks.insert(item.clone(), points);
+        }
+    }
+    marks
+}
+
 /// `rows` are from marks.csv, each with where it is: the student's own, and then their partners'.
 pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) -> Marked {
     let own_first = || rows.iter().map(|(_, row)| row);
@@ -47,32 +76,35 @@ pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) ->
             .join("\n"),
         ..Marked::default()
     };
+    let of_hands = hands
+        .iter()
+        .map(|hand| points_of(grade, hand))
+        .collect_vec();
+    let everyones = own_first().map(|row| &row.points).chain(&of_hands);
+    let marked_items = everyones.flat_map(BTreeMap::keys).collect_vec();
     let mut opinions: BTreeMap<String, Vec<Opinion>> = BTreeMap::new();
     for (place, row) in rows {
-        for (item, &points) in &row.points {
+        for (item, points) in comparable(grade, &row.points, &marked_items) {
             let by = place.clone();
             opinions
-                .entry(item.clone())
+                .entry(item)
                 .or_default()
                 .push(Opinion { by, points });
         }
     }
-    for hand in hands {
+    for (hand, given) in hands.iter().zip(&of_hands) {
         let mut lost = Vec::new();
-        for (item, points) in points_of(grade, hand) {
-            // A mark on a whole group and one on a check of it are two marks for that check.
-            let group = item.split('/').next().unwrap_or_default();
-            let is_marked_whole = own_first().any(|row| row.points.contains_key(group));
-            let about = if is_marked_whole { group } else { &item };
+        for (item, points) in comparable(grade, given, &marked_items) {
             let by = hand.marker.clone();
-            let own = (about.to_owned(), Opinion { by, points });
+            let own = (item, Opinion { by, points });
             if hands.iter().any(|other| other.overruled.contains(&own)) {
-                lost.push(item);
+                lost.push(own.0);
             } else {
                 opinions.entry(own.0).or_default().push(own.1);
             }
         }
-        for remark in hand.remarks.iter().filter(|it| !lost.contains(&it.item)) {
+        let is_lost = |item: &str| lost.iter().any(|it| it == item || it == group_of(item));
+        for remark in hand.remarks.iter().filter(|it| !is_lost(&it.item)) {
             if !marked.remarks.contains(remark) {
                 marked.remarks.push(remark.clone());
             }
