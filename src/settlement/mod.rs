@@ -264,7 +264,7 @@ impl Settlement {
 /// Those in marks.csv who handed nothing in, and have a partner who did, or an override and a row
 /// in the gradebook.
 fn absentees(roll: &Roll, staff: &StaffFiles) -> Vec<Entry> {
-    let is_in_class = |id: &str| roll.entries.iter().any(|entry| entry.student.id == id);
+    let is_in_class = |id: &str| partners::place_of(id, &roll.entries).is_some();
     let present = roll
         .entries
         .iter()

@@ -9,13 +9,19 @@ use crate::result::{Platform, Student};
 use crate::store::marks::Marks;
 use crate::text::some_of;
 
+/// The place of the student whose id is typed in a `partner` cell.
+pub fn place_of(id: &str, entries: &[Entry]) -> Option<usize> {
+    let exact = entries.iter().position(|it| it.student.id == id);
+    if exact.is_some() || !id.bytes().all(|byte| byte.is_ascii_digit()) {
+        return exact;
+    }
+    // A spreadsheet drops the leading zeros of an id that is all digits.
+    let mut ids = entries.iter().map(|it| &it.student.id);
+    ids.position(|it| it.trim_start_matches('0') == id)
+}
+
 /// For each of `entries`, the place of the one whose submission counts.
 pub fn leads(entries: &[Entry], marks: &Marks, warnings: &mut Vec<String>) -> Vec<usize> {
-    let places: HashMap<&str, usize> = entries
-        .iter()
-        .map(|it| it.student.id.as_str())
-        .zip(0..)
-        .collect();
     let mut first_with_names: HashMap<&[String], usize> = HashMap::new();
     let mut named = Vec::new();
     for (place, entry) in entries.iter().enumerate() {
@@ -27,8 +33,12 @@ pub fn leads(entries: &[Entry], marks: &Marks, warnings: &mut Vec<String>) -> Ve
             lead = entries.iter().position(is_corrected).unwrap_or(lead);
         }
         for label in marks.labels_of(&entry.student) {
-            match label.partner.as_deref().map(|id| (id, places.get(id))) {
-                Some((_, Some(&partner))) => lead = partner,
+            match label
+                .partner
+                .as_deref()
+                .map(|id| (id, place_of(id, entries)))
+            {
+                Some((_, Some(partner))) => lead = partner,
                 Some((id, None)) => warnings.push(format!(
                     "{}: the partner \"{id}\" is nobody's id, and is passed over",
                     label.place
