@@ -1,7 +1,7 @@
 //! Several sources of one class, of which a later replaces a student in an earlier.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -20,11 +20,11 @@ pub fn merge(
     let mut class: BTreeMap<String, (String, Handin)> = BTreeMap::new();
     let mut replacements = BTreeMap::new();
     let (mut unclaimed, mut remarks) = (Vec::new(), Vec::new());
-    for source in sources {
+    for (index, source) in sources.iter().enumerate() {
         let download = Download::at(source, skipped, platform)?;
         unclaimed.extend(download.unclaimed);
         remarks.extend(download.remarks);
-        let counted = id_of(source);
+        let counted = name_of(source, sources);
         for mut handin in download.handins {
             let id = handin.student.id.clone();
             if let Some((replaced, earlier)) = class.remove(&id) {
@@ -40,7 +40,7 @@ pub fn merge(
                     handin.handed_in = earlier.handed_in;
                     handin.names = earlier.names;
                 }
-            } else if counted != id_of(&sources[0]) {
+            } else if index > 0 {
                 remarks.push(format!("{id} is only in {counted}, and replaces nobody"));
             }
             class.insert(id, (counted.clone(), handin));
@@ -52,6 +52,17 @@ pub fn merge(
         remarks,
     };
     Ok((download, replacements))
+}
+
+/// What reports call `source`. Students read it, so it has no more folders than tell it apart.
+fn name_of(source: &Path, sources: &[PathBuf]) -> String {
+    let name = id_of(source);
+    if sources.iter().filter(|it| id_of(it) == name).count() == 1 {
+        return name;
+    }
+    let whole: Vec<_> = source.iter().collect();
+    let end: PathBuf = whole[whole.len().saturating_sub(2)..].iter().collect();
+    end.display().to_string()
 }
 
 /// The files that are graded, by name, since two copies seldom have the same folders.
