@@ -15,6 +15,7 @@ use crate::report::gradebook::Gradebook;
 use crate::report::html::Pages;
 use crate::report::returns::{self, Feedback};
 use crate::report::{Report, grades, human, json};
+use crate::result::marks::FindingKey;
 use crate::store::ledger::{FilledGradebook, Ledger, checksum};
 use crate::store::marks::{self, Marks, Marksheet};
 use crate::store::{Folder, GRADEBOOK, MARKS, RESULTS, RETURN};
@@ -87,6 +88,7 @@ pub fn publish(settlement: &mut Settlement, report: &Report<'_>) -> Result<Vec<S
         ));
     }
     remarks.extend(outdated_marks(folder, report, marks));
+    remarks.extend(lapsed_waivers(report)?);
     ledger.write(out)?;
     // Last, so that a run which is killed before it ends still finds whose grade moved next time.
     files::write_atomically(&results, |out| json::write(report, out))?;
@@ -228,6 +230,28 @@ fn outdated_marks(folder: &Folder, report: &Report<'_>, marks: &Marks) -> Vec<St
         ));
     }
     remarks
+}
+
+/// The waivers whose finding now reads otherwise, and so is charged again.
+fn lapsed_waivers(report: &Report<'_>) -> Result<Vec<String>> {
+    let mut remarks = Vec::new();
+    report.grades.each(|grade| {
+        let keys: Vec<FindingKey> = grade.findings.iter().map(FindingKey::of).collect();
+        let is_waived = |key: &FindingKey| grade.marks.waivers.iter().any(|it| it.finding == *key);
+        for waiver in &grade.marks.waivers {
+            let id = waiver.finding.id;
+            if !keys.contains(&waiver.finding)
+                && keys.iter().any(|it| it.id == id && !is_waived(it))
+            {
+                remarks.push(format!(
+                    "Check {}: {id} was waived, but the finding has changed and is charged again",
+                    grade.student.id
+                ));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(remarks)
 }
 
 /// Whose total is not what the last run's results.json gave them.
