@@ -94,9 +94,10 @@ fn a_regrade_reuses_what_is_unchanged_and_says_whose_grade_moved() {
     let later = rig.run(GRADE, 1);
     has(later.err, "reused 2 unchanged results");
     has(
-        later.out,
-        "Moved: beta_102 from 85.63 to 90\nNew: delta_104 with 90\nAdd a row to marks.csv for delta_104",
+        &later.out,
+        "Moved: beta_102 from 85.63 to 90\nNew: delta_104 with 90\n",
     );
+    has(&later.out, "Add a row to marks.csv for delta_104");
 
     rig.write("cases/cs367/rubric.toml", "[points]\nmazes = 40\n");
     let repriced = rig.run(GRADE, 1);
@@ -124,6 +125,7 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
     let kept = after
         .iter()
         .filter(|(name, _)| name.starts_with(".mazegrade/") && name.ends_with(".json"))
+        .filter(|(name, _)| !name.starts_with(".mazegrade/run/"))
         .count();
     has(
         rig.run(GRADE, 1).err,

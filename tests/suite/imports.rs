@@ -75,7 +75,7 @@ fn circle(graph: &Graph) -> Option<String> {
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
     let graph = graph_of(&files_in(&project("src")));
-    assert!(graph["commands"].contains("score"), "{graph:?}");
+    assert!(graph["settlement"].contains("score"), "{graph:?}");
     assert_eq!(circle(&graph), None);
 }
 

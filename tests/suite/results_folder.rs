@@ -120,7 +120,7 @@ fn every_file_of_a_part_says_so_and_its_folder_keeps_to_its_assignment() {
         let text = String::from_utf8(bytes).unwrap();
         if name == "results.json" {
             has(text, r#""only":["files"]"#);
-        } else if name != "marks.csv" && !name.starts_with('.') {
+        } else if name != "marks.csv" && !name.starts_with('.') && !name.starts_with("sources/") {
             has(text, notice);
         }
     }
@@ -147,7 +147,7 @@ fn a_withdrawn_students_files_go_and_the_instructors_stay() {
     has(rig.run(GRADE, 1).out, "not in this one: bob");
     let mut names = Vec::new();
     for (name, _) in files_in(&rig.path("results")) {
-        if name.contains('/') && !name.contains("/ann.") {
+        if name.contains('/') && !name.contains("/ann.") && !name.contains("/run/") {
             names.push(name);
         }
     }
