@@ -55,6 +55,32 @@ fn title(session: &Session, index: usize) -> String {
         .join(" and ")
 }
 
+/// Takes out of every text the folders that files were handed in under, which may name their owner.
+fn hide_folders(value: &mut serde_json::Value, grade: &Grade) {
+    match value {
+        serde_json::Value::String(text) => {
+            for code in grade.code.iter().filter(|it| it.file.contains('/')) {
+                *text = text.replace(&code.file, &code.path);
+            }
+        }
+        serde_json::Value::Array(items) => {
+            for item in items {
+                hide_folders(item, grade);
+            }
+        }
+        serde_json::Value::Object(fields) => {
+            // A listing's own is not shown, and forms send it back.
+            let is_listing = fields.contains_key("lines");
+            for (name, field) in fields {
+                if !(is_listing && name == "file") {
+                    hide_folders(field, grade);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
 /// The reusable comments that apply to `grade`, in the order of their keys.
 fn comments(session: &Session, grade: &Grade) -> Vec<serde_json::Value> {
     let mut listed = Vec::new();
@@ -110,7 +136,7 @@ pub fn student(session: &mut Session, index: usize) -> Result<String> {
         json!({"finding": finding, "key": key.digest, "waiver": waiver})
     });
     let key_at = |index: Option<usize>| Some(&session.tasks.get(index?)?.key);
-    let page = json!({
+    let mut page = json!({
         "title": title(session, index),
         "key": session.tasks[index].key,
         "previous": key_at(index.checked_sub(1)),
@@ -132,6 +158,9 @@ pub fn student(session: &mut Session, index: usize) -> Result<String> {
         "hints": grade.hints,
         "code": listings(&grade, colour::pieces),
     });
+    if session.hides_names {
+        hide_folders(&mut page, &grade);
+    }
     render(session, "mark.html", page)
 }
 
@@ -149,7 +178,11 @@ pub fn reviews(session: &mut Session) -> Result<String> {
         .sorted_by_key(|members| (std::cmp::Reverse(members.len()), members[0].0))
     {
         let (first, shared) = members[0];
-        let mut group = review(&session.grade(first)?, shared);
+        let grade = session.grade(first)?;
+        let mut group = review(&grade, shared);
+        if session.hides_names {
+            hide_folders(&mut group, &grade);
+        }
         let link = |&(index, _): &(usize, &Review)| {
             json!([session.tasks[index].key, title(session, index)])
         };
