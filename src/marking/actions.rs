@@ -120,6 +120,9 @@ fn perform(session: &mut Session, form: &Form) -> Result<(&'static str, Option<N
             let said = match changes[..] {
                 [] => "",
                 [Change::Withdraw { .. }] => "Your mark and comments on that item are taken back",
+                _ if is_outranked(session, &changes) => {
+                    "Saved, but the points that you typed for that item stand"
+                }
                 _ => "Saved",
             };
             if !changes.is_empty() {
@@ -132,6 +135,27 @@ fn perform(session: &mut Session, form: &Form) -> Result<(&'static str, Option<N
         }
     }
     Ok(("", None))
+}
+
+/// Whether `changes` apply a comment whose points cannot count, since this marker typed the mark.
+fn is_outranked(session: &Session, changes: &[Change]) -> bool {
+    let (student, applied) = match changes {
+        [Change::Word(new), Change::Apply { student, .. }] => (student, Some(new)),
+        [
+            Change::Apply {
+                student,
+                comment: id,
+                ..
+            },
+        ] => (student, comment(session, id).ok()),
+        _ => return false,
+    };
+    let Some(applied) = applied.filter(|it| it.points != 0.0) else {
+        return false;
+    };
+    let hands = session.class.staff.logbook.marks_for(&[student]);
+    let own = hands.iter().find(|it| it.marker == session.marker);
+    own.is_some_and(|it| it.points.contains_key(&applied.item))
 }
 
 /// Takes back the last change, and goes to where it was made.
