@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::result::marks::FindingKey;
 use crate::result::{Grade, Place};
 
 /// A longer file is shown only this far.
@@ -35,11 +36,12 @@ pub fn listings(grade: &Grade, colour: impl Fn(&str) -> Vec<Pieces>) -> Vec<Page
     let mut notes: Vec<(Place, &'static str, String)> = Vec::new();
     for finding in &grade.findings {
         if let (Some(file), Some(line)) = (finding.file.clone(), finding.line) {
-            notes.push((
-                Place { file, line },
-                "finding",
-                super::human::bill_line(finding),
-            ));
+            let mut text = super::human::bill_line(finding);
+            let key = FindingKey::of(finding);
+            if grade.marks.waivers.iter().any(|it| it.finding == key) {
+                text += " (waived)";
+            }
+            notes.push((Place { file, line }, "finding", text));
         }
     }
     for hint in &grade.hints {
