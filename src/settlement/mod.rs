@@ -91,6 +91,7 @@ impl Settlement {
             remarks,
         };
         settlement.warn_of_unknown_times();
+        settlement.warn_of_idle_extensions();
         Ok(settlement)
     }
 
@@ -225,6 +226,18 @@ impl Settlement {
             None => SignedDuration::ZERO,
         };
         (after_due - extension).try_into().unwrap_or_default()
+    }
+
+    fn warn_of_idle_extensions(&mut self) {
+        let mut labels = self.staff.marks.labels().iter();
+        if let Some(label) = labels.find(|it| it.extension.is_some())
+            && !self.roll.has_late_policy()
+        {
+            self.remarks.push(format!(
+                "{}: `extension` changes nothing, since the rubric has no [late] table",
+                label.place
+            ));
+        }
     }
 
     fn warn_of_unknown_times(&mut self) {
