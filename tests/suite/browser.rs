@@ -108,8 +108,38 @@ impl<'a> Browser<'a> {
     }
 
     pub fn open(&mut self, page: &str) {
-        let url = format!("file://{}", self.rig.path(page).display());
+        self.visit(&format!("file://{}", self.rig.path(page).display()));
+    }
+
+    pub fn visit(&mut self, url: &str) {
         self.navigate("Page.navigate", json!({"url": url}));
+    }
+
+    /// Presses each key on the marking page, once the last has had its effect.
+    pub fn press(&mut self, keys: &str) {
+        for key in keys.chars() {
+            self.press_without_waiting(&key.to_string());
+            self.evaluate("settled()");
+        }
+    }
+
+    pub fn press_without_waiting(&mut self, keys: &str) {
+        for key in keys.chars() {
+            let mut event = match key {
+                '\n' => json!({"key": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}),
+                '\t' => json!({"key": "Tab", "windowsVirtualKeyCode": 9}),
+                '\u{1b}' => json!({"key": "Escape", "windowsVirtualKeyCode": 27}),
+                _ => json!({"key": key, "text": key}),
+            };
+            event["type"] = json!("keyDown");
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    /// What the first element that `selector` matches shows.
+    pub fn text(&mut self, selector: &str) -> String {
+        let text = self.evaluate(&format!("document.querySelector({selector:?}).innerText"));
+        text.as_str().unwrap().to_owned()
     }
 
     pub fn leave_by(&mut self, script: &str) {

@@ -8,11 +8,16 @@ mod class;
 mod confinement;
 mod docs;
 mod downloads;
+mod graded_class;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod handouts;
 mod imports;
 mod intake;
+mod markers;
+mod marking;
+mod marking_guards;
+mod marking_server;
 mod own_assignment;
 mod own_code;
 mod own_rules;
@@ -21,10 +26,12 @@ mod prices;
 mod reference;
 mod reports;
 mod results_folder;
+mod returns;
 mod rig;
 mod running;
 mod sample_table;
 mod samples;
+mod settling;
 mod shared_jvm;
 
 #[cfg(not(target_os = "linux"))]

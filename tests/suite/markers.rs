@@ -1,0 +1,137 @@
+//! The markers' files: they outlast the process, merge by copying, and stand beside marks.csv.
+
+use crate::graded_class::{Work::*, *};
+use crate::marking_server::Server;
+use crate::rig::*;
+
+const SAMPLE: &str = include_str!("../samples/marks-format-1/ta1.jsonl");
+
+#[test]
+fn a_saved_mark_survives_a_kill_and_can_still_be_undone() {
+    let rig = class_of(&[Sound]);
+    let server = Server::start(&rig, "results --as ta1");
+    let key = &server.keys()[0];
+    server.act(key, "do=points&item=style/code&points=4");
+    let page = server.act(key, "do=points&item=style/code&points=1");
+    has(page, ">Saved<");
+    drop(server);
+
+    Server::start(&rig, "results --as ta1").quit();
+    assert_eq!(totals(&rig), ["91"]);
+    let server = Server::start(&rig, "results --as ta1");
+    has(server.act(key, "do=undo"), ">Undone<");
+    server.quit();
+    assert_eq!(totals(&rig), ["94"]);
+}
+
+#[test]
+fn every_report_follows_a_mark_without_the_class_the_cases_or_a_jdk() {
+    let rig = course();
+    hand_in(&rig, "class/a_101_1_p3.zip", "a_101", Sound);
+    let book = "Student,ID,Section,P3 (7)\nPoints Possible,,,50\na,101,1,\n";
+    rig.write("book.csv", book);
+    regrade(&rig, "--gradebook book.csv", 0);
+    let returned = std::fs::read(rig.path("results/return.zip")).unwrap();
+    for name in ["class", "cases", "book.csv"] {
+        rig.remove(name);
+    }
+    let server = Server::start(&rig, "results --as ta1");
+    let key = &server.keys()[0];
+    server.act(key, "do=word&item=style/code&text=Untidy&deduction=3");
+    server.act(key, "do=finish");
+    server.quit();
+
+    assert_eq!(totals(&rig), ["97"]);
+    has(rig.read("results/gradebook.csv"), "a,101,1,48.5");
+    assert_eq!(
+        submissions(&rig.read("results/results.json"))[0]["total"],
+        97.0
+    );
+    for file in ["feedback/a_101.txt", "report/a_101.html"] {
+        has(rig.read(&format!("results/{file}")), "97 / 100");
+    }
+    assert_ne!(
+        std::fs::read(rig.path("results/return.zip")).unwrap(),
+        returned
+    );
+}
+
+#[test]
+fn a_split_class_merges_by_copying_and_two_marks_for_one_item_are_a_conflict() {
+    let rig = class_of(&[Sound; 3]);
+    rig.put("copy", files_in(&rig.path("results")));
+    let first = Server::start(&rig, "results --as ta1 --part 1/2");
+    let second = Server::start(&rig, "copy --as ta2 --part 2/2");
+    let (odd, even) = (first.keys(), second.keys());
+    assert_eq!((odd.len(), even.len()), (2, 1));
+    first.act(&odd[0], "do=finish");
+    first.act(&odd[1], "do=word&item=style/code&text=Untidy&deduction=3");
+    second.act(&even[0], "do=points&item=style/code&points=1");
+    second.quit();
+    let second = Server::start(&rig, "copy --as ta2");
+    second.act(&odd[1], "do=points&item=style/code&points=4");
+    second.quit();
+
+    rig.put("results/marks", files_in(&rig.path("copy/marks")));
+    let conflict = "has 2 from ta1, and 4 from ta2";
+    has(first.get("reviews").text, conflict);
+    first.quit();
+    assert_eq!(totals(&rig), ["100", "91", "90"]);
+    has(regrade(&rig, "", 0), conflict);
+    lacks(rig.read("results/feedback/s003.txt"), "ta1");
+
+    let server = Server::start(&rig, "results --as ta1");
+    server.act(&odd[1], "do=choose&item=style/code&mark=1");
+    server.quit();
+    assert_eq!(totals(&rig), ["100", "91", "94"]);
+    lacks(rig.read("results/feedback/s003.txt"), "Untidy");
+}
+
+#[test]
+fn a_mark_for_a_whole_group_is_held_against_the_sum_of_a_markers() {
+    let rig = class_of(&[Sound; 2]);
+    let marks = "id,style\ns001,10\ns002,5\n";
+    rig.write("results/marks.csv", marks);
+    let server = Server::start(&rig, "results --as ta1");
+    let keys = server.keys();
+    for key in &keys {
+        server.act(key, "do=points&item=style/code&points=5");
+        server.act(key, "do=points&item=style/teststack-output&points=5");
+    }
+    let reviews = server.get("reviews").text;
+    has(&reviews, "style has 5 from marks.csv, and 10 from ta1.");
+    lacks(&reviews, "s001");
+    let refused = server.act(&keys[1], "do=choose&item=style&mark=1");
+    has(refused, "only they can remove that mark");
+    server.act(&keys[1], "do=choose&item=style&mark=0");
+    server.quit();
+    assert_eq!(totals(&rig), ["100", "95"]);
+    assert_eq!(rig.read("results/marks.csv"), marks);
+}
+
+#[test]
+fn a_markers_file_of_format_1_opens_whole() {
+    let rig = class_of(&[Sound, Flawed, Sound]);
+    for text in [SAMPLE, &format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"))] {
+        rig.write("results/marks/ta1.jsonl", text);
+        rig.write("results/marks.csv", "id,name\n");
+        regrade(&rig, "", 0);
+        assert_eq!(totals(&rig), ["97", "90", "90"]);
+        let feedback = rig.read("results/feedback/s001.txt");
+        has(&feedback, "Stack.java, line 3");
+        has(&feedback, "Say what this is for");
+        has(rig.read("results/feedback/s002.txt"), "Read the handout");
+    }
+
+    rig.edit("results/marks/ta1.jsonl", "\"digest\":\"", "\"digest\":\"0");
+    has(
+        regrade(&rig, "", 0),
+        "Check s002: compile-slip was waived, but",
+    );
+
+    let later = SAMPLE.replace("\"format\":1", "\"format\":2");
+    rig.write("results/marks/ta1.jsonl", later);
+    has(rig.run(GRADE, 2).err, "line 1 is from a later mazegrade");
+    rig.write("results/marks/ta1.jsonl", format!("<<<<<<< HEAD\n{SAMPLE}"));
+    has(rig.run(GRADE, 2).err, "ta1.jsonl, line 1 cannot be read");
+}

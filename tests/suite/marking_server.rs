@@ -1,0 +1,107 @@
+//! A running `mazegrade mark`, on a machine that has no Java, and plain HTTP to it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use regex_lite::Regex;
+
+use crate::rig::*;
+
+/// It is killed with SIGKILL when it is dropped.
+pub struct Server {
+    process: Child,
+    pub host: String,
+    pub token: String,
+}
+
+pub struct Reply {
+    /// 0 if the connection was cut before the answer could be read.
+    pub status: u16,
+    /// With the headers.
+    pub text: String,
+}
+
+impl Server {
+    pub fn start(rig: &Rig, arguments: &str) -> Self {
+        let mut command = rig.without_jdk(&format!("mark {arguments}"));
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        let mut out = BufReader::new(process.stdout.as_mut().unwrap());
+        out.read_line(&mut line).unwrap();
+        let address = line.strip_prefix("Open http://").expect(&line);
+        let (host, token) = address.split_once('/').unwrap();
+        Self {
+            host: host.to_owned(),
+            token: token.trim_end_matches(['/', '\n']).to_owned(),
+            process,
+        }
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://{}/{}/", self.host, self.token)
+    }
+
+    /// Sends a request whose first line and headers are `head`.
+    pub fn send(&self, head: &[&str], body: &str) -> Reply {
+        let (head, length) = (head.join("\r\n"), body.len());
+        let request =
+            format!("{head}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}");
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let mut text = String::new();
+        // A request that is too large is answered, and cut off, before it has all been sent.
+        let _ = stream.write_all(request.as_bytes());
+        let _ = stream.read_to_string(&mut text);
+        let status = text.split(' ').nth(1).map_or(0, |it| it.parse().unwrap());
+        Reply { status, text }
+    }
+
+    pub fn get(&self, page: &str) -> Reply {
+        let line = format!("GET /{}/{page} HTTP/1.1", self.token);
+        self.send(&[&line, &format!("Host: {}", self.host)], "")
+    }
+
+    pub fn post(&self, form: &str) -> Reply {
+        let line = format!("POST /{}/act HTTP/1.1", self.token);
+        let host = format!("Host: {}", self.host);
+        self.send(
+            &[&line, &host, &format!("Origin: http://{}", self.host)],
+            form,
+        )
+    }
+
+    /// What addresses call each of the marker's students, in order.
+    pub fn keys(&self) -> Vec<String> {
+        let following = Regex::new(r#"href="(\w+)" data-key="ArrowRight""#).unwrap();
+        let mut keys = Vec::new();
+        let mut page = self.get("reviews").text;
+        while let Some(link) = following.captures(&page) {
+            keys.push(link[1].to_owned());
+            page = self.get(&link[1]).text;
+        }
+        keys
+    }
+
+    /// Sends a form for the student `key`, and gives their page after it.
+    pub fn act(&self, key: &str, form: &str) -> String {
+        assert_eq!(self.post(&format!("student={key}&{form}")).status, 303);
+        self.get(key).text
+    }
+
+    /// Waits for it to end by itself, by when the reports are written.
+    pub fn wait(mut self) {
+        assert!(self.process.wait().unwrap().success());
+    }
+
+    pub fn quit(self) {
+        has(self.post("do=quit").text, "Your marks are saved");
+        self.wait();
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
