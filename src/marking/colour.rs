@@ -1,5 +1,7 @@
 //! Colours Java for the marking page.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use syntect::easy::ScopeRangeIterator;
@@ -10,6 +12,7 @@ use crate::report::listing::{Pieces, plain_pieces};
 /// A larger source, or one with a longer line, would hold the page up, and is left plain.
 const MOST_BYTES: usize = 100_000;
 const LONGEST_LINE: usize = 1000;
+const MOST_KEPT: usize = 100;
 /// The class of the page's stylesheet for each of the grammar's scopes.
 const CLASSES: [(&str, &str); 7] = [
     ("comment", "said"),
@@ -23,7 +26,23 @@ const CLASSES: [(&str, &str); 7] = [
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(SyntaxSet::load_defaults_nonewlines);
 
-pub fn pieces(text: &str) -> Vec<Pieces> {
+/// The files that were coloured lately, since every key draws its student's page again.
+#[derive(Default)]
+pub struct Cache(RefCell<HashMap<String, Vec<Pieces>>>);
+
+impl Cache {
+    pub fn pieces(&self, text: &str) -> Vec<Pieces> {
+        let mut kept = self.0.borrow_mut();
+        if kept.len() > MOST_KEPT {
+            kept.clear();
+        }
+        kept.entry(text.to_owned())
+            .or_insert_with(|| pieces(text))
+            .clone()
+    }
+}
+
+fn pieces(text: &str) -> Vec<Pieces> {
     let is_small = text.len() <= MOST_BYTES && text.lines().all(|line| line.len() <= LONGEST_LINE);
     let coloured = if is_small { coloured(text) } else { None };
     coloured.unwrap_or_else(|| plain_pieces(text))

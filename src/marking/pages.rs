@@ -9,7 +9,6 @@ use minijinja::{Value, context};
 use serde_json::json;
 
 use super::actions::{manual_items, review_key, unfinished_items};
-use super::colour;
 use super::session::Session;
 use crate::report::html::Pages;
 use crate::report::human;
@@ -156,7 +155,7 @@ pub fn student(session: &mut Session, index: usize) -> Result<String> {
         "comments": comments(session, &grade),
         "findings": findings.collect_vec(),
         "hints": grade.hints,
-        "code": listings(&grade, colour::pieces),
+        "code": listings(&grade, |text| session.colours.pieces(text)),
     });
     if session.hides_names {
         hide_folders(&mut page, &grade);

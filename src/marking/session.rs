@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
-use super::Part;
+use super::{Part, colour};
 use crate::result::{Grade, Review};
 use crate::settlement::{Settlement, roll};
 use crate::store::ledger::checksum;
@@ -68,6 +68,7 @@ pub struct Session {
     part: Part,
     pub class: Settlement,
     pub tasks: Vec<Task>,
+    pub colours: colour::Cache,
     pub hides_names: bool,
     /// What the next page says of the last action, and whether that failed.
     pub notice: Option<(String, bool)>,
@@ -92,6 +93,7 @@ impl Session {
             marker,
             part,
             tasks: Vec::new(),
+            colours: colour::Cache::default(),
             hides_names: false,
             notice: None,
             has_quit: false,
