@@ -9,6 +9,7 @@ mod session;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::mpsc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -17,6 +18,9 @@ use crate::settlement::Settlement;
 use crate::settlement::publish::publish;
 use crate::store::Folder;
 use session::{Publication, Session};
+
+/// The reports are written once the marker has paused this long, or has quit.
+const LULL: Duration = Duration::from_secs(1);
 
 /// One marker's share of a class: every `of`th submission, from number `index`.
 #[derive(Debug, Clone, Copy)]
@@ -79,8 +83,10 @@ pub fn serve(
     // A class's reports take a second or so, and a marker should not wait for them.
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while let Ok(first) = woken.recv() {
-                let latest = woken.try_iter().last().unwrap_or(first);
+            while let Ok(mut latest) = woken.recv() {
+                while let Ok(later) = woken.recv_timeout(LULL) {
+                    latest = later;
+                }
                 publication.finish(latest, republish(results));
             }
         });
