@@ -132,14 +132,19 @@ fn a_class_of_300_is_marked_by_keyboard() {
     let mut browser = sit_down(&rig, &server);
     has(browser.text("article"), "30 students");
     browser.press("s50\nncNo header\t2\ncUnclear name\t1\n\n");
-    for _ in 1..300 {
-        browser.press("12\n");
+    let has_comments = |index: usize| index.is_multiple_of(10);
+    for index in 1..300 {
+        browser.press(if has_comments(index) { "12\n" } else { "\n" });
     }
     has(browser.text("header"), "300 of 300 marked");
     browser.press("ue1\t3\n\n");
     has(browser.text("header"), "300 of 300 marked");
     server.quit();
-    let totals = totals(&rig);
-    assert_eq!(totals[..270], ["96"; 270]);
-    assert_eq!(totals[270..], ["85"; 30]);
+    let mut expected = Vec::new();
+    for index in 0..300 {
+        let earned = if index < 270 { 100 } else { 89 };
+        let lost = if has_comments(index) { 4 } else { 0 };
+        expected.push((earned - lost).to_string());
+    }
+    assert_eq!(totals(&rig), expected);
 }
