@@ -29,24 +29,28 @@ fn matches(shown: &str, actual: &str) -> bool {
 /// Runs a page's commands in order, beside the files that the manual speaks of.
 fn follow(name: &str) -> Rig {
     let rig = Rig::new();
-    rig.put("cases", files_in(&project("cases")));
+    let text = page(name);
+    if !text.contains("$ mazegrade init course") {
+        rig.put("course", files_in(&project("cases")));
+    }
+    rig.put("emailed", model("cs367"));
     lay_out(&rig, "handin", "cmsc341", "search-order");
     lay_out(&rig, "solution", "cmsc341", "search-order");
     rig.put("last-term", model("cmsc341"));
     rig.put("docs/example", files_in(&project("docs/example")));
     lay_out(&rig, "reversed", "cs367", "path-reversed");
     let uploads = [
-        ("alpha_101_5000_p3.zip", zip(model("cs367"))),
+        ("s001_101_5000_p3.zip", zip(model("cs367"))),
         (
-            "beta_LATE_102_5001_p3.zip",
+            "s002_LATE_102_5001_p3.zip",
             zip(files_in(&rig.path("reversed"))),
         ),
-        ("gamma_103_5002_p3.pdf", Vec::new()),
+        ("s003_103_5002_p3.pdf", Vec::new()),
     ];
     rig.write("submissions.zip", zip(uploads));
     rig.write(
         "canvas.csv",
-        "Student,ID,Section,Mazes (8)\nAlpha,101,1,\nBeta,102,1,\nGamma,103,1,\nDelta,104,1,\n",
+        "Student,ID,Section,Mazes (8)\ns001,101,1,\ns002,102,1,\ns003,103,1,\ns004,104,1,\n",
     );
     rig.write("maze.txt", "4 4\n####\n#o.#\n#.*#\n####\n");
     let path = format!(
@@ -54,17 +58,21 @@ fn follow(name: &str) -> Rig {
         std::path::Path::new(BINARY).parent().unwrap().display(),
         std::env::var("PATH").unwrap()
     );
-    let text = page(name);
     let steps: Vec<&str> = blocks(&text, "console")
         .into_iter()
         .flat_map(|block| block[2..].split("\n$ "))
         .collect();
     assert!(!steps.is_empty());
+    let mut folder = ".";
     for step in steps {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        if let Some(entered) = command.strip_prefix("cd ") {
+            folder = entered;
+            continue;
+        }
         let ran = rig
             .program("sh", "-c")
-            .arg(command)
+            .arg(format!("cd {folder} && {command}"))
             .env("PATH", &path)
             .output()
             .unwrap();
@@ -82,8 +90,26 @@ fn follow(name: &str) -> Rig {
 
 #[test]
 fn the_readme_and_the_ci_page_can_be_followed() {
-    assert!(follow("README.md").path("results/index.html").is_file());
+    let rig = follow("README.md");
+    assert!(rig.path("demo/results/index.html").is_file());
     assert!(follow("docs/ci.md").path("autograder.zip").is_file());
+}
+
+#[test]
+fn the_pages_before_grading_can_be_followed() {
+    follow("docs/setup.md");
+    follow("docs/handout.md");
+}
+
+#[test]
+fn the_pages_after_grading_can_be_followed() {
+    follow("docs/returning.md");
+    follow("docs/disputes.md");
+}
+
+#[test]
+fn the_page_on_mending_can_be_followed() {
+    follow("docs/mending.md");
 }
 
 #[test]
@@ -91,12 +117,12 @@ fn the_class_page_can_be_followed_and_its_marks_are_read() {
     let rig = follow("docs/class.md");
     rig.write(
         "results/marks.csv",
-        blocks(&page("docs/class.md"), "csv")[0],
+        blocks(&page("docs/marking.md"), "csv")[0],
     );
     has(
-        rig.run("cases --class submissions.zip --out results", 1)
+        rig.run("course --class submissions.zip --out results", 1)
             .out,
-        "Moved: alpha_101 from 90 to 99.5\nMoved: gamma_103 from ungraded to 40",
+        "Moved: s001_101 from 90 to 99.5\nMoved: s003_103 from ungraded to 40",
     );
 }
 
