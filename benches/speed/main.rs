@@ -1,7 +1,7 @@
 //! The figures in docs/performance.md. `cargo bench` runs every part, and `cargo bench -- class scale` those named.
 
 #[allow(dead_code)]
-#[path = "../tests/suite/rig.rs"]
+#[path = "../../tests/suite/rig.rs"]
 mod rig;
 
 use std::process::{Command, Stdio};
