@@ -28,9 +28,10 @@ const CORRIDOR: usize = 40;
 /// The calls that a program made while it solved a corridor.
 pub struct Watched {
     solving: Vec<Call>,
-    /// With the other agenda; or, without agendas, in a corridor that ends before the finish.
-    /// Whether that run got to its end, and so to every use that it makes of the Stack.
+    /// Whether that run showed its whole path and ended, and so made every use of the Stack that it
+    /// would. A broken Stack cuts it short, and is charged for itself.
     is_whole: bool,
+    /// With the other agenda; or, without agendas, in a corridor that ends before the finish.
     second: Vec<Call>,
     stdout: String,
     /// How many rows the maze has, if the assignment asks for it to be drawn.
@@ -73,17 +74,17 @@ impl Watched {
         let (maze, agenda) = (corridor(assignment.walled(), false), assignment.modes()[0]);
         let seen = run(&maze, agenda)?;
         let solving = usage::calls(&seen);
-        let is_whole = abnormal_exit(&seen).is_none();
+        let has_ended = abnormal_exit(&seen).is_none();
         let stdout = seen.stdout;
         let printed = Observation::printed(&stdout);
-        if MazeJudge::new(assignment, false)
+        let answer = MazeJudge::new(assignment, false)
             .read(&maze, agenda, &printed)
-            .answer
-            .path_length()
-            < CORRIDOR / 2
-        {
+            .answer;
+        if answer.path_length() < CORRIDOR / 2 {
             return Ok(None);
         }
+        let shows_path = assignment.path_form == PathForm::Picture
+            || answer.path.is_some_and(|it| it.len() >= CORRIDOR / 2);
         let second = match agenda {
             Some(_) => run(&maze, Some(AgendaKind::Queue))?,
             None if assignment.layout == Layout::Project => run(&maze, None)?,
@@ -91,7 +92,7 @@ impl Watched {
         };
         Ok(Some(Self {
             solving,
-            is_whole,
+            is_whole: has_ended && shows_path,
             second: usage::calls(&second),
             stdout,
             rows: (assignment.echo || assignment.path_form == PathForm::Picture)
