@@ -177,10 +177,12 @@ fn grade_on_everything_in_both_formats(assignment: &str) {
     let path = format!("cases/{assignment}/rubric.toml");
     let mut rubric: toml::Table = rig.read(&path).parse().unwrap();
     rubric["format"] = 1.into();
-    rubric.remove("points");
-    rubric.remove("costs");
+    for key in ["points", "costs", "mend"] {
+        rubric.remove(key);
+    }
     rig.write(&path, rubric.to_string());
-    let repriced = submissions(&expect(&mut rig.without_jdk(GRADE), 0).out);
+    // Format 1 does not mend, so whatever was mended is graded again.
+    let repriced = submissions(&rig.run(GRADE, 0).out);
 
     let mut wrong = Vec::new();
     for (name, sample) in &table {
