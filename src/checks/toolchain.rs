@@ -17,6 +17,7 @@ use crate::judge::classes::Classes;
 use crate::result::observation::CompileError;
 use crate::result::outline::Outline;
 use crate::run::cache::Cache;
+use crate::run::class_archive;
 use crate::run::compiler::{ClassFile, Compilation, Compiled, Sources};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
@@ -43,6 +44,7 @@ pub struct Toolchain {
     /// What a server reads and loads.
     server_readable: Vec<PathBuf>,
     server_classpath: Vec<PathBuf>,
+    class_archive: Option<PathBuf>,
     /// Whether those classes compile against this machine's ant.
     has_warm_ant: OnceLock<bool>,
     /// How compiling each assignment's support classes went.
@@ -61,15 +63,16 @@ impl Toolchain {
         let for_ant = ant.as_ref().map(Ant::readable).unwrap_or_default();
         let server_readable = [readable.clone(), for_ant].concat();
         sandbox.keep_secret(secrets, &server_readable)?;
-        let mut server_classpath = vec![support.join(WARM_ANT)];
-        publish(&server_classpath[0], Sources::new(), None)?;
-        server_classpath.extend(ant.iter().flat_map(Ant::jars));
+        let jars: Vec<PathBuf> = ant.iter().flat_map(Ant::jars).collect();
+        publish(&support.join(WARM_ANT), Sources::new(), None)?;
+        let server_classpath = [jars.clone(), vec![support.join(WARM_ANT)]].concat();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self {
+        let mut tools = Self {
             cache: Cache::open(sandbox.protections, &jdk),
             servers: Servers::new(jobs.min(cores)),
             server_readable,
             server_classpath,
+            class_archive: None,
             has_warm_ant: OnceLock::new(),
             sandbox,
             jdk,
@@ -77,7 +80,11 @@ impl Toolchain {
             readable,
             support,
             prepared: Mutex::default(),
-        })
+        };
+        tools.class_archive = class_archive::place(&tools.server_kit(), &jars, &tools.support);
+        // Whatever the umask, the servers' own user must be able to read it.
+        publish(&tools.support, Sources::new(), None)?;
+        Ok(tools)
     }
 
     pub fn compile(
@@ -138,6 +145,7 @@ impl Toolchain {
             cache: &self.cache,
             readable: &self.server_readable,
             classpath: &self.server_classpath,
+            class_archive: self.class_archive.as_deref(),
         }
     }
 

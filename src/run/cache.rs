@@ -1,9 +1,10 @@
-//! Keeps our own Java, compiled, from one run to the next. Nothing of a student's is ever kept, and
-//! whatever is missing or damaged is compiled again.
+//! Keeps our own Java, compiled, and the JDK's class archive from one run to the next. Nothing of a
+//! student's is ever kept, and whatever is missing or damaged is made again.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
@@ -35,11 +36,43 @@ impl Cache {
 
     fn path(&self, sources: &Sources, options: &[&str]) -> Option<PathBuf> {
         let key = serde_json::to_vec(&(&self.jdk, options, sources)).ok()?;
+        self.entry(&key)
+    }
+
+    fn entry(&self, key: &[u8]) -> Option<PathBuf> {
         let name: String = Sha256::digest(key)
             .iter()
             .map(|byte| format!("{byte:02x}"))
             .collect();
         Some(self.folder.as_ref()?.join(name))
+    }
+
+    /// The places of this JDK's one class archive, and of its digest.
+    fn archive_paths(&self) -> Option<[PathBuf; 2]> {
+        let entry = self.entry(self.jdk.as_bytes())?;
+        Some(["jsa", "sha256"].map(|extension| entry.with_extension(extension)))
+    }
+
+    /// Copies the class archive to `copy`, and tells whether it is whole and `made_from` the same.
+    pub fn copy_archive(&self, made_from: &str, copy: &Path) -> bool {
+        let Some([archive, digest]) = self.archive_paths() else {
+            return false;
+        };
+        let is_sound = || -> io::Result<bool> {
+            fs::copy(archive, copy)?;
+            Ok(digest_of(made_from, copy)? == fs::read(digest)?)
+        };
+        is_sound().unwrap_or(false)
+    }
+
+    pub fn keep_archive(&self, made_from: &str, made: &Path) {
+        let Some([archive, digest]) = self.archive_paths() else {
+            return;
+        };
+        let _ = files::write_atomically(&archive, |out| {
+            io::copy(&mut File::open(made)?, out)?;
+            files::update(&digest, digest_of(made_from, made)?)
+        });
     }
 
     /// What `sources` compiled to with `options`, if that is kept.
@@ -59,6 +92,17 @@ impl Cache {
             let _ = files::update(&path, [Sha256::digest(&bytes).as_slice(), &bytes].concat());
         }
     }
+}
+
+fn digest_of(made_from: &str, archive: &Path) -> io::Result<Vec<u8>> {
+    let mut digest = Sha256::new_with_prefix(made_from);
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(archive)?);
+    while let piece @ [_, ..] = reader.fill_buf()? {
+        digest.update(piece);
+        let length = piece.len();
+        reader.consume(length);
+    }
+    Ok(digest.finalize().to_vec())
 }
 
 /// Our folder in the user's cache, if it is this user's and closed to all others.

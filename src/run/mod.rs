@@ -1,6 +1,7 @@
 //! Turns a program and a request into an observation. Nothing here knows what the right output is.
 
 pub mod cache;
+pub mod class_archive;
 pub mod command;
 pub mod compiler;
 pub mod confine;

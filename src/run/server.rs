@@ -1,6 +1,6 @@
 //! The long-lived JVMs that compile and build for every submission. They run no student's code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -50,6 +50,7 @@ pub struct ServerKit<'a> {
     pub readable: &'a [PathBuf],
     /// What it needs to run ant.
     pub classpath: &'a [PathBuf],
+    pub class_archive: Option<&'a Path>,
 }
 
 /// What a server is wanted for.
@@ -104,6 +105,23 @@ pub fn source() -> Sources {
 }
 
 impl ServerKit<'_> {
+    pub(super) fn setup<'s>(&'s self, workspace: &'s Workspace) -> Setup<'s> {
+        let mut options = Vec::new();
+        if let Some(archive) = self.class_archive {
+            options.push(format!("-XX:SharedArchiveFile={}", archive.display()));
+        }
+        Setup {
+            sandbox: self.sandbox,
+            jdk: self.jdk,
+            workspace,
+            classpath: self.classpath.to_vec(),
+            readable: self.readable.to_vec(),
+            options,
+            environment: Vec::new(),
+            children: false,
+        }
+    }
+
     pub(super) fn start(&self) -> Result<Server> {
         let workspace = self.sandbox.workspace()?;
         let work_dir = workspace.work_dir()?;
@@ -115,16 +133,8 @@ impl ServerKit<'_> {
             class_dir = workspace.class_dir(source())?;
             main = format!("{}/{MAIN}.java", class_dir.display());
         }
-        let setup = Setup {
-            sandbox: self.sandbox,
-            jdk: self.jdk,
-            workspace: &workspace,
-            classpath: [&[class_dir], self.classpath].concat(),
-            readable: self.readable.to_vec(),
-            options: Vec::new(),
-            environment: Vec::new(),
-            children: false,
-        };
+        let mut setup = self.setup(&workspace);
+        setup.classpath.push(class_dir);
         let process = setup.serve(&work_dir, &LIMITS, &["-Xms128m", "-Xmn64m", &main])?;
         Ok(Server {
             process,
