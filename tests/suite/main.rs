@@ -2,6 +2,8 @@
 //! poppler, which tests/run installs.
 
 mod browser;
+#[cfg(target_os = "linux")]
+mod cache;
 mod cases;
 mod class;
 #[cfg(target_os = "linux")]
@@ -18,6 +20,7 @@ mod markers;
 mod marking;
 mod marking_guards;
 mod marking_server;
+mod mending;
 mod own_assignment;
 mod own_code;
 mod own_rules;
@@ -33,6 +36,7 @@ mod sample_table;
 mod samples;
 mod settling;
 mod shared_jvm;
+mod warm_ant;
 
 #[cfg(not(target_os = "linux"))]
 #[test]

@@ -1,0 +1,63 @@
+//! The cache of our own compiled Java: private, and never needed.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::rig::*;
+
+const FOLDER: &str = "cache/mazegrade";
+
+/// The JSON report on the submission in `handin`, with the cache in [`FOLDER`].
+fn grade(rig: &Rig) -> String {
+    let mut command = rig.command("cases --submission handin --only mazes --format json");
+    expect(command.env("XDG_CACHE_HOME", rig.path("cache")), 0).out
+}
+
+#[test]
+fn a_cache_that_is_whole_damaged_or_gone_gives_the_same_report() {
+    let rig = Rig::small();
+    rig.put("handin", model("cmsc341"));
+    let first = grade(&rig);
+    // The second run adds the class archive.
+    assert_eq!(grade(&rig), first);
+    let kept = files_in(&rig.path(FOLDER));
+    let is_archive =
+        |(name, bytes): &(String, Vec<u8>)| name.ends_with(".jsa") && !bytes.is_empty();
+    assert!(kept.iter().any(is_archive));
+
+    for (name, bytes) in &kept {
+        rig.write(&format!("{FOLDER}/{name}"), &bytes[..bytes.len() / 2]);
+    }
+    for _ in 0..2 {
+        assert_eq!(grade(&rig), first);
+    }
+    for (name, bytes) in &kept {
+        let remade = fs::read(rig.path(&format!("{FOLDER}/{name}"))).unwrap();
+        assert!(remade.len() > bytes.len() / 2, "{name} is still damaged");
+    }
+}
+
+#[test]
+fn a_student_cannot_list_or_write_the_cache() {
+    let rig = Rig::small();
+    let folder = rig.path(FOLDER).display().to_string();
+    rig.model_then(
+        "handin",
+        &format!(
+            r#"java.io.File cache = new java.io.File("{folder}");
+            if (cache.list() != null || new java.io.File(cache, "own").mkdir()) throw new Error();"#
+        ),
+    );
+    assert_eq!(lost(&submissions(&grade(&rig))[0]), [""; 0]);
+    assert!(!files_in(&rig.path(FOLDER)).is_empty());
+}
+
+#[test]
+fn a_cache_folder_that_is_open_to_others_is_not_used() {
+    let rig = Rig::small();
+    rig.put("handin", model("cmsc341"));
+    fs::create_dir_all(rig.path(FOLDER)).unwrap();
+    fs::set_permissions(rig.path(FOLDER), fs::Permissions::from_mode(0o777)).unwrap();
+    grade(&rig);
+    assert!(files_in(&rig.path(FOLDER)).is_empty());
+}
