@@ -54,7 +54,7 @@ fn each_limit_has_its_own_verdict_even_after_the_right_output() {
 }
 
 #[test]
-fn after_a_few_timeouts_the_rest_run_under_the_short_limit_and_keep_their_marks() {
+fn after_a_few_timeouts_the_rest_are_cut_short_and_keep_their_marks() {
     let rig = Rig::new();
     rig.model_then("student", "while (useQueue) { }");
     let graded = rig.grade("--submission student --only mazes --timeout 0.7", 1);
@@ -67,12 +67,9 @@ fn after_a_few_timeouts_the_rest_run_under_the_short_limit_and_keep_their_marks(
     assert!(
         with(".queue").all(|check| check["message"].as_str().unwrap().starts_with("timed out"))
     );
-    assert!(
-        with(".queue")
-            .filter(|check| !check["message"].as_str().unwrap().contains("0.25 s"))
-            .count()
-            <= 3
-    );
+    let is_cut_short = |message: &str| message.contains("0.25 s") || message.contains(" steps");
+    let in_full = with(".queue").filter(|check| !is_cut_short(check["message"].as_str().unwrap()));
+    assert!(in_full.count() <= 3);
 }
 
 /// Grades these CS367 samples and one of CMSC 341, with one job and then with `jobs`.
