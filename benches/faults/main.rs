@@ -1,6 +1,8 @@
 //! How well seeded slips are mended, and seeded bugs located: the figures in docs/mending.md.
 //! `cargo bench --bench faults` runs both parts, and `-- slips` or `-- bugs` one.
 
+#[path = "../shared/busy.rs"]
+mod busy;
 #[allow(dead_code)]
 #[path = "../../tests/suite/rig.rs"]
 mod rig;
@@ -10,8 +12,8 @@ mod sample_table;
 mod seeds;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
+use busy::busy_time;
 use itertools::Itertools;
 use rig::{Rig, by_id, files_in, findings, project};
 use sample_table::{lay_out, table};
@@ -186,13 +188,6 @@ fn slips(rig: &Rig) {
         outcomes.push((seeded, outcome));
     }
     report(&outcomes, RESTORED);
-}
-
-/// The CPU time of this machine so far, which should be doing nothing else.
-fn busy_time() -> Duration {
-    let counters = std::fs::read_to_string("/proc/stat").unwrap();
-    let ticks = counters.split_whitespace().skip(1).take(3);
-    Duration::from_millis(10 * ticks.map(|it| it.parse::<u64>().unwrap()).sum::<u64>())
 }
 
 fn bugs(rig: &Rig) {

@@ -1,18 +1,27 @@
 //! The figures in docs/performance.md. `cargo bench` runs every part, and `cargo bench -- class scale` those named.
 
+#[path = "../shared/busy.rs"]
+mod busy;
 #[allow(dead_code)]
 #[path = "../../tests/suite/rig.rs"]
 mod rig;
+#[allow(dead_code)]
+#[path = "../../tests/suite/sample_table.rs"]
+mod sample_table;
+mod script;
 
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use rig::{MAIN, Rig, files_in, model, project, submissions};
+use busy::busy_time;
+use rig::{Rig, files_in, model, project, submissions};
+use script::Scope;
 
 const STUDENTS: usize = 300;
 /// Each is run with both agendas, which makes 40 cases.
 const MAZES: usize = 20;
+/// Names the binary of another release, to be timed beside this one on the whole rubric.
+const BASELINE: &str = "MAZEGRADE_BASELINE";
 
 struct Cost {
     seconds: f64,
@@ -69,7 +78,8 @@ fn middle(mut costs: Vec<Cost>) -> Cost {
     costs.swap_remove(costs.len() / 2)
 }
 
-/// Writes distinct submissions in the folder `name`. Every fifth searches in the wrong order.
+/// Writes distinct submissions in the folder `name`. Every fifth searches in the wrong order, and
+/// every second has a build file of its own.
 fn enrol(rig: &Rig, name: &str, assignment: &str, students: usize) {
     for student in 0..students {
         let folder = format!("{name}/student{student:04}");
@@ -98,6 +108,10 @@ fn enrol(rig: &Rig, name: &str, assignment: &str, students: usize) {
         if student % 5 == 4 {
             rig.edit(&file, right, wrong);
         }
+        if assignment == "cmsc341" && student % 2 == 1 {
+            let build_file = format!("{folder}/build.xml");
+            rig.edit(&build_file, "\"bin\"", &format!("\"bin{student}\""));
+        }
     }
 }
 
@@ -124,55 +138,6 @@ fn forty_cases(rig: &Rig) {
             .take(MAZES),
     );
     rig.run("cases --bless", 0);
-}
-
-/// What instructors write: javac once a student, then java once a case, on all cores.
-fn script(rig: &Rig, students: usize) -> f64 {
-    let cases = files_in(&rig.path("cases/cmsc341"));
-    let next = AtomicUsize::new(0);
-    let passed = AtomicUsize::new(0);
-    let grade = |student: usize| {
-        let folder = rig.path(&format!("class/student{student:04}"));
-        let classes = rig.path(&format!("classes/{student}"));
-        let mut javac = Command::new("javac");
-        assert!(
-            javac
-                .arg("-d")
-                .arg(&classes)
-                .args(["-sourcepath", "src", MAIN])
-                .current_dir(folder)
-                .status()
-                .unwrap()
-                .success()
-        );
-        for (name, expected) in cases.iter().filter(|(name, _)| name.ends_with(".expected")) {
-            let [maze, agenda, _] = name.split('.').collect::<Vec<&str>>()[..] else {
-                panic!("{name}")
-            };
-            let mut java = Command::new("java");
-            java.arg("-cp")
-                .arg(&classes)
-                .arg("proj2.Proj2")
-                .arg(rig.path(&format!("cases/cmsc341/{maze}.maze")))
-                .arg(agenda);
-            passed.fetch_add(
-                usize::from(java.output().unwrap().stdout == *expected),
-                Ordering::Relaxed,
-            );
-        }
-    };
-    let began = Instant::now();
-    std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                    .take_while(|&it| it < students)
-                    .for_each(grade)
-            });
-        }
-    });
-    assert!(passed.into_inner() >= 2 * MAZES * (students - students / 5));
-    began.elapsed().as_secs_f64()
 }
 
 fn solve(rig: &Rig) {
@@ -222,13 +187,14 @@ fn mazes_only(rig: &Rig, students: usize) -> Cost {
     cost
 }
 
+fn compare_with_script(rig: &Rig, ours: &Cost, scope: Scope) {
+    let theirs = script::seconds_a_student(rig, scope) * STUDENTS as f64;
+    let times = theirs / ours.seconds;
+    println!("the script: {theirs:.0} s, which is {times:.1} times as long");
+}
+
 fn class(rig: &Rig) {
-    let ours = mazes_only(rig, STUDENTS).seconds;
-    let theirs = script(rig, STUDENTS);
-    println!(
-        "the script: {theirs:.1} s, which is {:.1} times as long",
-        theirs / ours
-    );
+    compare_with_script(rig, &mazes_only(rig, STUDENTS), Scope::Mazes);
 }
 
 fn scale(rig: &Rig) {
@@ -240,23 +206,53 @@ fn scale(rig: &Rig) {
     );
 }
 
-fn rubric(rig: &Rig) {
-    for assignment in ["cs367", "cmsc341"] {
-        enrol(rig, assignment, assignment, STUDENTS);
-        println!(
-            "{assignment}, one submission: {}",
-            median(rig, &format!("--submission {assignment}/student0000"))
-        );
-        let arguments = format!("--class {assignment} --out results-{assignment} --format json");
-        println!(
-            "{assignment}, {STUDENTS} submissions, full rubric: {}",
-            measure(rig, &arguments)
-        );
-        check_report(rig, STUDENTS);
-        println!(
-            "{assignment}, unchanged regrade: {}",
-            median(rig, &arguments)
-        );
+/// Times the shipped cases and rubric, with every group. Gives the cost of the class.
+fn whole_rubric(rig: &Rig, assignment: &str) -> Cost {
+    const GRADE: &str = "--class class --out results --format json";
+    enrol(rig, "class", assignment, STUDENTS);
+    let alone = median(rig, "--submission class/student0000");
+    println!("{assignment}, one submission: {alone}");
+    let cost = measure(rig, GRADE);
+    check_report(rig, STUDENTS);
+    println!("{assignment}, {STUDENTS} submissions, whole rubric: {cost}");
+    println!("{assignment}, unchanged regrade: {}", median(rig, GRADE));
+    if let Some(binary) = std::env::var_os(BASELINE) {
+        let run = |arguments: &str| measure_command(rig, rig.program(&binary, arguments));
+        let alone = (0..5).map(|_| run("--submission class/student0000"));
+        println!("the baseline, one submission: {}", middle(alone.collect()));
+        if assignment == "cs367" {
+            let class = run("--class class --out baseline --format json");
+            check_report(rig, STUDENTS);
+            println!("the baseline, {STUDENTS} submissions: {class}");
+        }
+    }
+    cost
+}
+
+fn cs367(rig: &Rig) {
+    whole_rubric(rig, "cs367");
+}
+
+fn cmsc341(rig: &Rig) {
+    let ours = whole_rubric(rig, "cmsc341");
+    rig.put("cases/cmsc341", files_in(&project("cases/cmsc341")));
+    compare_with_script(rig, &ours, Scope::WholeRubric);
+}
+
+fn runaways(rig: &Rig) {
+    for (assignment, name) in [
+        ("cs367", "solve-loops"),
+        ("cs367", "path-printed-for-ever"),
+        ("cs367", "pop-loops"),
+        ("cmsc341", "loops-always"),
+        ("cmsc341", "prints-always"),
+        ("cmsc341", "allocates-always"),
+    ] {
+        sample_table::lay_out(rig, name, assignment, name);
+        let before = busy_time();
+        rig.run(&format!("--submission {name}"), 1);
+        let seconds = (busy_time() - before).as_secs_f64();
+        println!("{assignment}, {name}: {seconds:.1} CPU seconds");
     }
 }
 
@@ -296,7 +292,9 @@ fn main() {
     for (part, run) in [
         ("solve", solve as fn(&Rig)),
         ("class", class),
-        ("rubric", rubric),
+        ("cs367", cs367),
+        ("cmsc341", cmsc341),
+        ("runaways", runaways),
         ("reprice", reprice),
         ("scale", scale),
     ] {
