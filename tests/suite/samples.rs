@@ -1,7 +1,7 @@
 //! The tables of sample submissions in tests/samples: each must get the findings and the score
 //! that it lists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -137,9 +137,21 @@ fn differences(sample: &Sample, submission: &Value) -> Vec<String> {
     wrong
 }
 
+/// The first sample that has each finding or review. The exhaustive tests grade all the others.
+fn one_sample_of_each_finding(assignment: &str) -> BTreeMap<String, Sample> {
+    let mut table = table(assignment);
+    let mut covered = BTreeSet::new();
+    table.retain(|_, sample| {
+        let before = covered.len();
+        covered.extend(sample.findings.iter().chain(&sample.review).cloned());
+        covered.len() > before
+    });
+    table
+}
+
 /// Samples that concern the same groups are graded as one class, to share a compiler.
 fn grade_on_what_each_concerns(assignment: &str) {
-    let table = table(assignment);
+    let table = one_sample_of_each_finding(assignment);
     let mut classes: BTreeMap<Vec<&str>, Vec<&String>> = BTreeMap::new();
     for (name, sample) in &table {
         let mut groups = sample.groups();
@@ -204,7 +216,7 @@ fn grade_on_everything_in_both_formats(assignment: &str) {
 }
 
 #[test]
-fn each_cs367_sample_loses_its_points_in_the_groups_that_it_concerns() {
+fn each_cs367_finding_is_made_and_priced_in_the_groups_that_it_concerns() {
     grade_on_what_each_concerns("cs367");
 }
 
@@ -215,7 +227,7 @@ fn each_cs367_sample_gets_its_score_in_both_formats() {
 }
 
 #[test]
-fn each_cmsc341_sample_loses_its_points_in_the_groups_that_it_concerns() {
+fn each_cmsc341_finding_is_made_and_priced_in_the_groups_that_it_concerns() {
     grade_on_what_each_concerns("cmsc341");
 }
 
