@@ -153,6 +153,11 @@ impl<'s> MazeRun<'s> {
             results.fill(Group::Mazes, &review);
             return Ok(());
         }
+        let needs_a_person =
+            |run: &mut Run<'_>| matches!(run.verdict.cause, Some(Cause::Review(_)));
+        for run in self.runs.extract_if(.., needs_a_person) {
+            results.record(run.case.id(), run.verdict);
+        }
         if !self.verdicts().all(Verdict::passed) {
             for finding in self.findings(candidate)? {
                 results.add_finding(finding);

@@ -82,6 +82,8 @@ pub struct Flaw {
     pub message: String,
     /// A drawing of the expected and the actual path.
     pub paths: Option<Evidence>,
+    /// Whether a person must say if the answer is wrong.
+    pub is_unsure: bool,
 }
 
 impl Flaw {
@@ -91,6 +93,7 @@ impl Flaw {
             credit,
             message: message.into(),
             paths: None,
+            is_unsure: false,
         }
     }
 

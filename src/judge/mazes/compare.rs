@@ -7,6 +7,7 @@ use mazegrade::{AgendaKind, Dialect, Maze, Position};
 
 use super::answer::{Answer, Claim, Flaw};
 use super::route;
+use super::threading::{NoWalk, thread};
 use crate::course::assignment::{Accept, PathForm, Search};
 use crate::course::{Assignment, Mode};
 use crate::result::{Cause, Credit, Evidence, Symptom};
@@ -246,13 +247,25 @@ fn wrong_picture(
     let marks = answer.marks.as_ref()?;
     let is_marked = |at: &Position| marks[maze.index(*at)] == Some(Mark::OnPath);
     let cells: Vec<Position> = maze.positions().filter(is_marked).collect();
-    if let Some(walk) = route::thread(maze, &cells.iter().copied().collect()) {
-        let parting = fork(path, &walk);
-        let paths = drawing(maze, path, &cells, parting);
-        return Some(Flaw {
-            paths,
-            ..other_path(parting)
-        });
+    match thread(maze, &cells.iter().copied().collect()) {
+        Ok(walk) => {
+            let parting = fork(path, &walk);
+            let paths = drawing(maze, path, &cells, parting);
+            return Some(Flaw {
+                paths,
+                ..other_path(parting)
+            });
+        }
+        Err(NoWalk::TooDense) => {
+            let message = "the marks differ from the expected path, and are too dense to trace. \
+                Decide whether they are one path from the start to the goal";
+            return Some(Flaw {
+                paths: drawing(maze, path, &cells, None),
+                is_unsure: true,
+                ..Flaw::new(Symptom::ExtraMarks, Credit::Nothing, message)
+            });
+        }
+        Err(NoWalk::Impossible) => {}
     }
 
     let passable = |at: Position| is_marked(&at) || at == maze.start() || at == maze.goal();

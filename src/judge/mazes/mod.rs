@@ -19,6 +19,7 @@ pub mod pictures;
 pub mod route;
 pub mod shrink;
 mod squares;
+mod threading;
 mod transcript;
 mod wording;
 
@@ -30,10 +31,11 @@ use super::ending::{abnormal_exit, before_uncaught, opens_a_window};
 use crate::course::assignment::{Accept, PathForm, Search};
 use crate::course::{Assignment, Case, Mode};
 use crate::result::observation::{Ending, Observation};
-use crate::result::{Evidence, FindingId, Symptom, Verdict};
+use crate::result::{Evidence, FindingId, ReviewId, Symptom, Verdict};
 use crate::text::lines;
 use answer::{Answer, Claim, Flaw, Reading};
 use pictures::Output;
+use threading::NoWalk;
 use transcript::UsualLines;
 use wording::Wording;
 
@@ -208,6 +210,9 @@ impl<'a> MazeJudge<'a> {
             let shows_picture = wrong_answer.as_ref().is_some_and(|it| it.paths.is_some());
             let diff = self.diff(case, &allowed, &reading, shows_picture, seen);
             verdict = Verdict::fail(first.cause.clone(), &first.message).earning(credit);
+            if first.is_unsure {
+                verdict = Verdict::review(ReviewId::OutputNotRead, &first.message);
+            }
             verdict = verdict
                 .showing(first.paths.clone())
                 .showing([diff])
@@ -292,8 +297,11 @@ impl<'a> MazeJudge<'a> {
             let marked = maze
                 .positions()
                 .filter(|&at| marks[maze.index(at)] == Some(Mark::OnPath));
-            path =
-                Some(route::thread(maze, &marked.collect()).ok_or("the marks do not form a path")?);
+            path = match threading::thread(maze, &marked.collect()) {
+                Ok(walk) => Some(walk),
+                Err(NoWalk::Impossible) => return Err("the marks do not form a path".to_owned()),
+                Err(NoWalk::TooDense) => return Err("the marks are too dense to trace".to_owned()),
+            };
         }
         let by_queue = matches!(self.assignment.search, Search::Agenda(_))
             && agenda != Some(AgendaKind::Stack);

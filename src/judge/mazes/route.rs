@@ -1,7 +1,5 @@
 //! Facts about a claimed path, found without the reference's search.
 
-use std::collections::HashSet;
-
 use mazegrade::{Maze, Position};
 
 use crate::result::Symptom;
@@ -39,47 +37,6 @@ pub fn fault(maze: &Maze, path: &[Position]) -> Option<(Symptom, String)> {
         Symptom::WrongEnd,
         format!("the path does not {what} {wanted}"),
     ))
-}
-
-/// Puts `marks` in the order of a walk from the start to the goal that uses each once, if there is one.
-pub fn thread(maze: &Maze, marks: &HashSet<Position>) -> Option<Vec<Position>> {
-    // Marks that touch can make this hard in general. Trying the most hemmed-in cell first makes
-    // it easy in practice.
-    let mut steps = 100_000 + 4 * marks.len();
-    let mut left = marks.clone();
-    let choices = |at: Position, left: &HashSet<Position>| {
-        let mut next: Vec<Position> = maze
-            .neighbours(at)
-            .filter(|next| left.contains(next))
-            .collect();
-        let exits = |at: Position| {
-            maze.neighbours(at)
-                .filter(|&on| left.contains(&on) || on == maze.goal())
-                .count()
-        };
-        next.sort_by_key(|&at| std::cmp::Reverse(exits(at)));
-        next
-    };
-    let mut walk = vec![(maze.start(), choices(maze.start(), &left))];
-    while let Some((at, untried)) = walk.last_mut() {
-        steps = steps.checked_sub(1)?;
-        if left.is_empty() && maze.neighbours(*at).any(|next| next == maze.goal()) {
-            return Some(
-                walk.into_iter()
-                    .map(|(at, _)| at)
-                    .chain([maze.goal()])
-                    .collect(),
-            );
-        }
-        if let Some(next) = untried.pop() {
-            left.remove(&next);
-            walk.push((next, choices(next, &left)));
-        } else {
-            left.insert(*at);
-            walk.pop();
-        }
-    }
-    None
 }
 
 /// Confirms an answer: a real path, and a shortest one if it must be; or truly no path.
@@ -128,19 +85,5 @@ mod tests {
                 .contains("wall at (1,1)")
         );
         assert!(refusal(Some(&path(&[(0, 0), (0, 1)]))).contains("does not end"));
-    }
-
-    #[test]
-    fn marks_that_touch_are_threaded_and_a_branch_is_not() {
-        let maze = mazegrade::cmsc341::parse("3 3\no..\n...\n..*")
-            .unwrap()
-            .maze;
-        let snake = path(&[(0, 1), (0, 2), (1, 2), (1, 1), (1, 0), (2, 0), (2, 1)]);
-        assert_eq!(
-            thread(&maze, &snake.into_iter().collect()).map(|walk| walk.len()),
-            Some(9)
-        );
-        let branched = path(&[(0, 1), (0, 2), (1, 2), (1, 0)]);
-        assert_eq!(thread(&maze, &branched.into_iter().collect()), None);
     }
 }
