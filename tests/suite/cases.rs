@@ -217,6 +217,21 @@ fn answers_copied_from_the_cases_fail_on_generated_mazes_that_the_seed_chooses()
 }
 
 #[test]
+fn a_path_too_dense_to_trace_goes_to_a_person() {
+    let rig = Rig::new();
+    let picture = include_str!("../samples/dense-path.txt");
+    let maze = picture.replace('+', ".");
+    rig.write("cases/cmsc341/dense.maze", &maze);
+    rig.run("cases --bless", 0);
+    rig.write("answer", format!("{maze}Maze is solvable\n{picture}"));
+    let command = "--command \"sh -c 'cat $0' answer {maze} {agenda}\"";
+    let graded = &rig.grade(&format!("cases {command} --only mazes/dense"), 0)[0];
+    assert_eq!(check(graded, "mazes/dense.stack")["status"], "manual");
+    assert_eq!(graded["review"][0]["id"], "output-not-read");
+    has(&graded["review"][0]["message"], "too dense to trace");
+}
+
+#[test]
 fn a_command_in_another_language_is_graded_with_whole_arguments() {
     let rig = Rig::new();
     let graded = rig.grade(
