@@ -58,18 +58,32 @@ fn shared_and_fresh_agree(assignment: &str, groups: &[&str], names: &[impl AsRef
 
     assert_eq!(lost(by_id(&shared, "witness")), [""; 0]);
     has(by_id(&fresh, "witness"), "InItsOwnJvm");
+    let mut differences = Vec::new();
     for name in names {
         let (shared, fresh) = (checks(by_id(&shared, name)), checks(by_id(&fresh, name)));
         assert_eq!(ids(shared), ids(fresh), "{name}");
         for (a, b) in shared.iter().zip(fresh) {
-            for field in ["status", "points"] {
-                assert_eq!(a[field], b[field], "{name}: {a} but {b}");
+            let mut fields = vec!["status", "points"];
+            let is_a_maze = a["id"].as_str().unwrap().starts_with("mazes/");
+            if is_a_maze && !(ran_away(a) && ran_away(b)) {
+                fields.push("message");
             }
-            if a["id"].as_str().unwrap().starts_with("mazes/") {
-                assert_eq!(a["message"], b["message"], "{name}");
+            for field in fields.into_iter().filter(|field| a[field] != b[field]) {
+                differences.push(format!(
+                    "{name}, {}: {} but {}",
+                    a["id"], a[field], b[field]
+                ));
             }
         }
     }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+/// Which limit an endless program reaches first depends on how fast its JVM is.
+fn ran_away(check: &serde_json::Value) -> bool {
+    let message = check["message"].as_str().unwrap();
+    let limits = ["timed out", "output limit", "memory", "still running"];
+    limits.iter().any(|limit| message.contains(limit))
 }
 
 fn all_samples(assignment: &str) -> Vec<String> {
