@@ -164,6 +164,10 @@ fn grade_on_what_each_concerns(assignment: &str) {
         for name in &names {
             lay_out(&rig, &format!("class/{name}"), assignment, name);
         }
+        // A lone folder of folders would be read as a wrapper round the class.
+        if names.len() == 1 {
+            rig.put("class/classmate", model(assignment));
+        }
         let graded = rig.grade(
             &format!("--class class --only {}", groups.join(" --only ")),
             0,
