@@ -65,7 +65,9 @@ fn fit(
         mazes: reproduced.len(),
         is_complete: misses + odd == 0,
     };
-    (fit.is_complete || fit.mazes >= 2.max(misses + 1)).then_some(fit)
+    // Beside an unknown fault, some mix of mistakes will match a maze or two by chance.
+    let enough = (2 * mistakes.len()).max(misses + 1);
+    (fit.is_complete || fit.mazes >= enough).then_some(fit)
 }
 
 /// The simplest model that reproduces the most wrong answers.
