@@ -7,8 +7,8 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads a submission's classes anew for one run, with their calls to System.exit pointed at the host. */
 final class CaseLoader extends ClassLoader {
@@ -21,7 +21,11 @@ final class CaseLoader extends ClassLoader {
     /** The size of a constant's body, by tag (JVM specification, 4.4). */
     private static final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
     private static final byte[] HOST = "mazegrade/Host".getBytes(StandardCharsets.UTF_8);
-    private static final Map<File, byte[]> PATCHED = new ConcurrentHashMap<>();
+    private static final byte[] ABSENT = {};
+    /** What has been read from each folder, by class name. A folder does not change once it is in use. */
+    private static final Map<String, Map<String, byte[]>> FOLDERS = new HashMap<>();
+    /** The JDK's classes and ours. Every run asks for the same ones, and asking the parent is slow. */
+    private static final Map<String, Class<?>> SHARED = new HashMap<>();
 
     private final String[] folders;
 
@@ -31,29 +35,56 @@ final class CaseLoader extends ClassLoader {
 
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        Class<?> loaded = findLoadedClass(name);
-        if (loaded != null) {
-            return loaded;
+        byte[] code = name.startsWith("java.") || name.startsWith("mazegrade.") ? ABSENT : find(folders, name);
+        if (code == ABSENT) {
+            return shared(name);
         }
-        byte[] code = name.startsWith("java.") || name.startsWith("mazegrade.") ? null : read(name);
-        return code == null ? super.loadClass(name, resolve) : defineClass(name, code, 0, code.length);
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, code, 0, code.length);
     }
 
-    private byte[] read(String name) throws ClassNotFoundException {
-        for (String folder : folders) {
-            File file = new File(folder, name.replace('.', '/') + ".class");
-            if (!PATCHED.containsKey(file) && file.isFile()) {
-                try (InputStream in = new FileInputStream(file)) {
-                    PATCHED.put(file, redirectExit(in.readAllBytes()));
-                } catch (IOException e) {
-                    throw new ClassNotFoundException(name, e);
+    private static Class<?> shared(String name) throws ClassNotFoundException {
+        synchronized (SHARED) {
+            Class<?> type = SHARED.get(name);
+            if (type == null) {
+                type = getSystemClassLoader().loadClass(name);
+                SHARED.put(name, type);
+            }
+            return type;
+        }
+    }
+
+    private static byte[] find(String[] folders, String name) throws ClassNotFoundException {
+        synchronized (FOLDERS) {
+            for (String folder : folders) {
+                Map<String, byte[]> classes = FOLDERS.get(folder);
+                if (classes == null) {
+                    classes = new HashMap<>();
+                    FOLDERS.put(folder, classes);
+                }
+                byte[] code = classes.get(name);
+                if (code == null) {
+                    code = read(new File(folder, name.replace('.', '/') + ".class"));
+                    classes.put(name, code);
+                }
+                if (code != ABSENT) {
+                    return code;
                 }
             }
-            if (PATCHED.containsKey(file)) {
-                return PATCHED.get(file);
-            }
+            return ABSENT;
         }
-        return null;
+    }
+
+    private static byte[] read(File file) throws ClassNotFoundException {
+        if (!file.isFile()) {
+            return ABSENT;
+        }
+        try (InputStream in = new FileInputStream(file)) {
+            byte[] code = in.readAllBytes();
+            return new String(code, StandardCharsets.ISO_8859_1).contains("exit") ? redirectExit(code) : code;
+        } catch (IOException e) {
+            throw new ClassNotFoundException(file.getName(), e);
+        }
     }
 
     /** Adds Host to the constant pool, and makes it the owner of the reference to System.exit. */

@@ -22,8 +22,8 @@ import java.util.Properties;
  */
 public final class Host extends Thread {
     private static final long POLL_MILLIS = 10;
-    /** How many times a program may ask for Enter to be pressed. */
-    private static final int ENTER_PRESSES = 4096;
+    /** As many as a program may ask for. */
+    private static final byte[] ENTER_PRESSES = "\n".repeat(4096).getBytes(StandardCharsets.UTF_8);
     private static volatile Host current;
 
     private final String mainClass;
@@ -93,7 +93,7 @@ public final class Host extends Thread {
     }
 
     private void supervise() throws InterruptedException {
-        System.setIn(new ByteArrayInputStream("\n".repeat(ENTER_PRESSES).getBytes(StandardCharsets.UTF_8)));
+        System.setIn(new ByteArrayInputStream(ENTER_PRESSES));
         System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
         start();
