@@ -17,10 +17,11 @@ use super::tools::Jdk;
 use crate::result::observation::Limits;
 
 const MAIN: &str = "CompileServer";
-const SOURCES: [&str; 3] = [
+const SOURCES: [&str; 4] = [
     include_str!("java/CompileServer.java"),
     include_str!("java/Outliner.java"),
     include_str!("java/JdkNames.java"),
+    include_str!("java/JdkFiles.java"),
 ];
 pub(super) const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),

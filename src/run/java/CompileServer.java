@@ -51,7 +51,7 @@ public final class CompileServer {
     /** Answers requests until it is killed. */
     public static void main(String[] args) throws IOException, URISyntaxException, ReflectiveOperationException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-        JavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+        JavaFileManager files = new JdkFiles(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
         DataInputStream requests = new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
         DataOutputStream replies = new DataOutputStream(new FileOutputStream(FileDescriptor.in));
         replies.writeInt(0);
