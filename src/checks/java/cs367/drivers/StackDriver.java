@@ -1,11 +1,13 @@
 package mazegrade;
 
-import java.io.BufferedReader;
-import java.io.FileReader;
+import com.sun.management.ThreadMXBean;
+import java.io.FileInputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -18,6 +20,7 @@ public final class StackDriver {
 
     /** A stack that copies itself on each call has shown as much once it has allocated this many bytes. */
     private long allocationLimit;
+    private ThreadMXBean threads;
     private final Class<?> type = Reflection.type(Reflection.name("Stack"));
     private final Object[] stacks = new Object[2];
     private final Map<String, Method> methods = new HashMap<>();
@@ -27,8 +30,9 @@ public final class StackDriver {
     private StackDriver() throws ClassNotFoundException {}
 
     /**
-     * Takes a file with a line "STACK METHOD [ITEM]" for each call; or COUNT ITEM OTHER, to measure a stack of
-     * that many items; or nothing, to print the messages with which pop and peek refuse.
+     * Takes a file with a line "STACK METHOD ITEM" for each call, ITEM being empty unless it is a push; or
+     * COUNT ITEM OTHER, to measure a stack of that many items; or nothing, to print the messages with which pop
+     * and peek refuse.
      */
     public static void main(String[] args) throws Throwable {
         PrintStream report = Reflection.silence();
@@ -41,28 +45,35 @@ public final class StackDriver {
             report.println(driver.measure(Integer.parseInt(args[0]), driver.item(args[1]), driver.item(args[2]), report));
             return;
         }
-        try (BufferedReader calls = new BufferedReader(new FileReader(args[0]))) {
-            for (String call = calls.readLine(); call != null; call = calls.readLine()) {
-                report.println(driver.perform(call.split(" ")));
-            }
+        String calls;
+        try (InputStream file = new FileInputStream(args[0])) {
+            calls = new String(file.readAllBytes(), StandardCharsets.UTF_8);
+        }
+        // There are thousands of calls, and readers, split and println would take most of the time.
+        for (int start = 0; start < calls.length(); start = calls.indexOf('\n', start) + 1) {
+            int gap = calls.indexOf(' ', start + 2);
+            String item = calls.substring(gap + 1, calls.indexOf('\n', gap));
+            String reply = driver.perform(calls.charAt(start) - '0', calls.substring(start + 2, gap), item);
+            byte[] line = reply.concat("\n").getBytes(StandardCharsets.UTF_8);
+            report.write(line, 0, line.length);
         }
     }
 
-    private String perform(String[] call) {
+    private String perform(int which, String name, String item) {
         try {
-            int which = Integer.parseInt(call[0]);
             if (stacks[which] == null) {
                 stacks[which] = Reflection.create(type);
             }
-            if (!methods.containsKey(call[1])) {
-                methods.put(call[1], method(call[1], call.length - 2));
+            Method method = methods.get(name);
+            if (method == null) {
+                method = method(name, item.isEmpty() ? 0 : 1);
+                methods.put(name, method);
             }
-            Method method = methods.get(call[1]);
             if (method == null) {
                 return "is missing";
             }
-            if (call.length == 3) {
-                Reflection.call(method, stacks[which], item(call[2]));
+            if (!item.isEmpty()) {
+                Reflection.call(method, stacks[which], item(item));
                 return "returned";
             }
             return "returned " + spell(Reflection.call(method, stacks[which]));
@@ -166,7 +177,10 @@ public final class StackDriver {
         }
     }
 
-    private static long allocated() {
-        return ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
+    private long allocated() {
+        if (threads == null) {
+            threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        }
+        return threads.getCurrentThreadAllocatedBytes();
     }
 }
