@@ -6,14 +6,30 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::judge::ending::is_frame;
 use crate::result::observation::{Ending, Observation};
-use crate::text::{lines, pattern};
+use crate::text::lines;
 
 type Line<'a> = Vec<&'a str>;
 
 /// A word or a number, with any sign, point or exponent; or one mark of punctuation.
 fn tokens(line: &str) -> Line<'_> {
-    let token = pattern!(r"(?:\w|[-.]\d)+|\S");
-    token.find_iter(line).map(|found| found.as_str()).collect()
+    let bytes = line.as_bytes();
+    let is_in_word = |at: usize| match bytes[at] {
+        b'-' | b'.' => bytes.get(at + 1).is_some_and(u8::is_ascii_digit),
+        other => other == b'_' || other.is_ascii_alphanumeric(),
+    };
+    let mut tokens = Vec::new();
+    let mut end = 0;
+    for (start, first) in line.char_indices() {
+        if start < end || first.is_ascii_whitespace() {
+            continue;
+        }
+        end = start + first.len_utf8();
+        while is_in_word(start) && end < bytes.len() && is_in_word(end) {
+            end += 1;
+        }
+        tokens.push(&line[start..end]);
+    }
+    tokens
 }
 
 /// The lines of a stream that a TestStack answers for. Frames of our own classes and the JDK's say
@@ -94,9 +110,8 @@ impl<'a> Steady<'a> {
         }
     }
 
-    /// The number of the first line of `text` that the correct runs do not have there.
-    fn first_change(&self, text: &str) -> Option<usize> {
-        let run = read(text);
+    /// The number of the first line of `run` that the correct runs do not have there.
+    fn first_change(&self, run: &[Line<'_>]) -> Option<usize> {
         match self {
             Self::ByLine(runs) => (0..run.len()).find(|&index| {
                 let correct: Vec<&Line<'_>> = runs.iter().filter_map(|it| it.get(index)).collect();
@@ -113,11 +128,11 @@ impl<'a> Steady<'a> {
     fn holds_in(&self, text: &str) -> bool {
         let run = read(text);
         match self {
-            Self::ByLine(runs) => run.len() == runs[0].len() && self.first_change(text).is_none(),
+            Self::ByLine(runs) => run.len() == runs[0].len() && self.first_change(&run).is_none(),
             Self::ByWord { counts, .. } => {
                 let found = words(&run);
                 let is_kept = |(word, count): (&&str, &usize)| found.get(word) == Some(count);
-                counts.iter().all(is_kept) && self.first_change(text).is_none()
+                counts.iter().all(is_kept) && self.first_change(&run).is_none()
             }
         }
     }
@@ -145,8 +160,8 @@ impl<'a> Baseline<'a> {
     /// A run that merely stops early has neither.
     pub fn first_changes(&self, run: &Observation) -> [Option<usize>; 2] {
         [
-            self.stdout.first_change(&run.stdout),
-            self.stderr.first_change(&run.stderr),
+            self.stdout.first_change(&read(&run.stdout)),
+            self.stderr.first_change(&read(&run.stderr)),
         ]
     }
 
@@ -168,6 +183,26 @@ mod tests {
             .map(|&text| Observation::printed(text))
             .collect();
         Baseline::of(&Vec::from_iter(&correct)).differs(&Observation::printed(run))
+    }
+
+    #[test]
+    fn a_number_is_one_token_with_its_sign_and_point_and_any_other_mark_is_its_own() {
+        assert_eq!(
+            tokens("\tt_1=-3.5E-4ms, a-b é→ ok."),
+            [
+                "t_1",
+                "=",
+                "-3.5E-4ms",
+                ",",
+                "a",
+                "-",
+                "b",
+                "é",
+                "→",
+                "ok",
+                "."
+            ]
+        );
     }
 
     #[test]
