@@ -16,7 +16,7 @@ use crate::judge::classes::Class;
 use crate::judge::ending::abnormal_exit;
 use crate::judge::structure::stack::{EXCEPTION, STACK, TEST, added_methods};
 use crate::judge::teststack::faults::FAULTS;
-use crate::judge::teststack::{CorrectRuns, TestRun};
+use crate::judge::teststack::{CorrectRuns, TestRun, chance};
 use crate::result::observation::Observation;
 use crate::result::{CheckId, Credit, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
 use crate::run::jvm::Request;
@@ -26,7 +26,7 @@ const RUNS: &str = "runs";
 const LEGIBILITY: &str = "teststack-output";
 /// The correct kinds in MutantStack.java.
 const CORRECT: [&str; 4] = ["array", "linked", "vector", "slow"];
-/// How many times a fault must show before it counts, so that chance earns nothing.
+/// How many times a fault must show to a test that may use chance, so that chance earns nothing.
 const SHOWINGS: usize = 3;
 const CAPACITY_CONSTRUCTOR: &str = "<init>(I)V";
 const OUR_MEMBERS: [&str; 7] = [
@@ -77,7 +77,8 @@ pub fn check(
         return Ok(());
     };
     session.begin_group();
-    Trial::new(test, compiled, classpath, session)?.judge(results)
+    let uses_no_chance = chance::uses_none(&involved, &compiled.classes.0);
+    Trial::new(test, compiled, classpath, session)?.judge(uses_no_chance, results)
 }
 
 fn legibility() -> Verdict {
@@ -197,20 +198,25 @@ impl<'t, 'a> Trial<'t, 'a> {
         Ok(())
     }
 
-    /// Runs the test on one faulty stack, and again for as long as it shows something.
-    fn run_faulty(&mut self, fault: &str, correct: &CorrectRuns<'_>) -> Result<Vec<TestRun>> {
+    /// Runs the test on one faulty stack, and again, up to `showings` times, while it shows something.
+    fn run_faulty(
+        &mut self,
+        fault: &str,
+        showings: usize,
+        correct: &CorrectRuns<'_>,
+    ) -> Result<Vec<TestRun>> {
         let mut runs = Vec::new();
         loop {
             let run = self.run(fault)?;
             let is_settled = run.seen.stopped() || !correct.differs(&run);
             runs.push(run);
-            if is_settled || runs.len() == SHOWINGS {
+            if is_settled || runs.len() == showings {
                 return Ok(runs);
             }
         }
     }
 
-    fn judge(mut self, results: &mut CheckResults<'_>) -> Result<()> {
+    fn judge(mut self, uses_no_chance: bool, results: &mut CheckResults<'_>) -> Result<()> {
         let ends_well = |seen: &Observation| abnormal_exit(seen).is_none();
         let request = self.request(CORRECT[0]);
         let first = self
@@ -234,12 +240,16 @@ impl<'t, 'a> Trial<'t, 'a> {
         // Correct runs come before and after the others, so that a clock's tick shows as noise.
         let mut correct = vec![first];
         self.run_correct(&mut correct)?;
+        let is_predictable = uses_no_chance && chance::shows_none(&correct);
+        let showings = if is_predictable { 1 } else { SHOWINGS };
         let early = CorrectRuns::of(&correct);
         let mut faulty: Vec<Vec<TestRun>> = Vec::new();
         for (fault, _) in FAULTS {
-            faulty.push(self.run_faulty(fault, &early)?);
+            faulty.push(self.run_faulty(fault, showings, &early)?);
         }
-        self.run_correct(&mut correct)?;
+        if !is_predictable {
+            self.run_correct(&mut correct)?;
+        }
         let correct = CorrectRuns::of(&correct);
         let credits = correct.credits(&faulty);
 

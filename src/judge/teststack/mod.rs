@@ -1,5 +1,6 @@
 //! What a TestStack earns for each faulty stack: whether it noticed the fault, or only showed it.
 
+pub mod chance;
 pub mod faults;
 mod noise;
 
