@@ -1,15 +1,18 @@
 package mazegrade;
 
 import java.lang.StackWalker.StackFrame;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reports each call of a student's methods, in a copy of their code that calls it first thing in each. */
 public final class Watch {
     /** If set, it is given each object that is called once it is built, and nothing is reported. */
     static volatile Consumer<Object> listener;
-    private static final ThreadLocal<Boolean> BUSY = ThreadLocal.withInitial(() -> false);
+    private static final ThreadLocal<Boolean> BUSY = new ThreadLocal<>();
 
     private Watch() {}
 
@@ -18,10 +21,10 @@ public final class Watch {
      * outermost method of the student's, and what the method returns if it is toString.
      */
     public static void enter(Object receiver, String method) {
-        if (BUSY.get()) {
+        if (BUSY.get() != null) {
             return;
         }
-        List<StackFrame> frames = StackWalker.getInstance().walk(all -> all.skip(1).collect(Collectors.toList()));
+        List<StackFrame> frames = StackWalker.getInstance().walk(new Callers());
         String type = receiver == null ? frames.get(0).getClassName() : receiver.getClass().getName();
         if (listener != null) {
             if (receiver != null && !isBeingBuilt(type, frames)) {
@@ -45,14 +48,13 @@ public final class Watch {
     }
 
     private static String outermost(List<StackFrame> frames) {
-        String method = "-";
-        for (StackFrame frame : frames) {
-            String owner = frame.getClassName();
+        for (int i = frames.size() - 1; i >= 0; i--) {
+            String owner = frames.get(i).getClassName();
             if (!owner.startsWith("java.") && !owner.startsWith("jdk.") && !owner.startsWith("mazegrade.")) {
-                method = frame.getMethodName();
+                return frames.get(i).getMethodName();
             }
         }
-        return method;
+        return "-";
     }
 
     private static String text(Object receiver) {
@@ -63,7 +65,20 @@ public final class Watch {
         } catch (Throwable thrown) {
             return "";
         } finally {
-            BUSY.set(false);
+            BUSY.remove();
+        }
+    }
+
+    /** Lists the frames below the first. It is no lambda, since a JVM's first takes longer than a watched run. */
+    private static final class Callers implements Function<Stream<StackFrame>, List<StackFrame>> {
+        @Override
+        public List<StackFrame> apply(Stream<StackFrame> all) {
+            List<StackFrame> frames = new ArrayList<>();
+            Iterator<StackFrame> each = all.iterator();
+            for (each.next(); each.hasNext(); ) {
+                frames.add(each.next());
+            }
+            return frames;
         }
     }
 }
