@@ -7,19 +7,22 @@ use anyhow::Result;
 use super::compile::Compiled;
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
-use crate::judge::classes::Class;
-use crate::judge::structure::stack::{EXCEPTION, INTERFACE};
+use crate::judge::structure::stack::{EXCEPTION, INTERFACE, STACK, TEST};
 use crate::result::outline::{NodeKind, Outline, with_insertions};
 use crate::run::compiler::Sources;
 use crate::text::pattern;
 
-/// The class path on which the copy of the `involved` classes runs with our Stack.
+/// The class path on which the copy of TestStack, and of the classes that it uses, runs with our
+/// Stack.
 pub fn classpath(
     context: &GradingContext<'_>,
     sources: &[Source],
     compiled: &Compiled,
-    involved: &[&Class],
 ) -> Result<Option<Vec<PathBuf>>> {
+    let Some(test) = compiled.classes.get(TEST) else {
+        return Ok(None);
+    };
+    let involved = compiled.classes.used_by(test, STACK);
     let sound = compiled.sound(sources);
     let mut texts = Sources::new();
     for file in &compiled.build.files {

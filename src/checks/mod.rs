@@ -6,7 +6,7 @@ pub mod ant;
 mod ant_tree;
 mod ant_warm;
 pub mod arguments;
-mod branches;
+pub mod branches;
 mod build;
 mod buildfile;
 mod class_sources;

@@ -33,6 +33,9 @@ pub fn check(
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
+    if !results.wants(Group::Stack) {
+        return Ok(());
+    }
     if !compiled.has(STACK) {
         results.fill(Group::Stack, &needs_class(STACK));
         return Ok(());

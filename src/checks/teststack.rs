@@ -5,13 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::branches;
 use super::compile::{Compiled, needs_class};
 use super::results::CheckResults;
 use super::session::{LimitTier, Session};
 use super::stack::StackDriver;
-use super::toolchain::GradingContext;
-use crate::intake::project::Source;
 use crate::judge::classes::Class;
 use crate::judge::ending::abnormal_exit;
 use crate::judge::structure::stack::{EXCEPTION, STACK, TEST, added_methods};
@@ -39,10 +36,10 @@ const OUR_MEMBERS: [&str; 7] = [
     "size()I",
 ];
 
+/// `probed_copy` is the class path of the copy that reports its branches, if one compiles.
 pub fn check(
-    context: &GradingContext<'_>,
-    sources: &[Source],
     compiled: &Compiled,
+    probed_copy: Option<Vec<PathBuf>>,
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
@@ -69,7 +66,7 @@ pub fn check(
         return Ok(());
     }
     add_notes(test, &involved, &mut results.notes);
-    let Some(classpath) = branches::classpath(context, sources, compiled, &involved)? else {
+    let Some(classpath) = probed_copy else {
         let reason = "the grader could not follow the branches of TestStack. Read it, and mark \
                       how thoroughly it tests the five methods";
         let verdict = Verdict::review(ReviewId::TeststackNotFollowed, reason);

@@ -5,7 +5,7 @@ pub mod command;
 pub mod model;
 pub mod reference;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use anyhow::Result;
 
@@ -18,13 +18,14 @@ use crate::checks::session::Session;
 use crate::checks::structure::Watched;
 use crate::checks::toolchain::{GradingContext, Toolchain};
 use crate::checks::{
-    agenda, ant, arguments, files, junit, locate, mend, provided, solver, stack, structure,
-    teststack, watch,
+    agenda, ant, arguments, branches, files, junit, locate, mend, provided, solver, stack,
+    structure, teststack, watch,
 };
 use crate::course::Suite;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name, without_copy_suffix};
 use crate::result::{Assessment, Group, Listing, Selection, Verdict};
+use crate::run::jvm::Jvm;
 pub use choice::choose_suite;
 
 /// Grades one project. A fault of the grader makes every check an error.
@@ -114,12 +115,20 @@ fn run_checks(
     let assignment = &context.suite.assignment;
     files::check(assignment, &mut project, results);
     results.notes.append(&mut project.notes);
-    let (compiled, doubt) = compile_or_mend(context, &mut project, results)?;
+    let mut jvm = Jvm::new(context.setup())?;
+    let will_run = results.wants(Group::Mazes);
+    let limits = context.suite.rubric.limits.of_a_case();
+    let ((compiled, doubt), ()) = together(
+        || compile_or_mend(context, &mut project, results),
+        || if will_run { jvm.start(&limits) } else { Ok(()) },
+    )?;
+    let mut session = Session::new(jvm, &compiled.classes, context.suite.rubric.limits);
+    session.endless = Some(Endless::new(*context, &project.sources, &compiled));
     let style = Verdict::manual("style and comments, by the course's standards");
     results.fill(Group::Style, &style);
     match assignment.layout {
-        Layout::Classes => check_loose_classes(context, &project, &compiled, results)?,
-        Layout::Project => check_program(context, &project, &compiled, results)?,
+        Layout::Classes => check_loose_classes(context, &project, &compiled, session, results)?,
+        Layout::Project => check_program(context, &project, &compiled, session, results)?,
     }
     if results.wants(Group::Junit) {
         junit::check(context, &project.sources, &compiled, results)?;
@@ -128,6 +137,19 @@ fn run_checks(
         results.refer(&review);
     }
     Ok(())
+}
+
+/// Does `first` on this thread, and `second` on another.
+fn together<A, B: Send>(
+    first: impl FnOnce() -> Result<A>,
+    second: impl FnOnce() -> Result<B> + Send,
+) -> Result<(A, B)> {
+    std::thread::scope(|threads| {
+        let other = threads.spawn(second);
+        let first = first();
+        let second = other.join().unwrap_or_else(|panic| resume_unwind(panic));
+        Ok((first?, second?))
+    })
 }
 
 /// Compiles `project`, as it is or mended. Gives a review too, if the mends are a guess.
@@ -161,20 +183,39 @@ fn check_loose_classes(
     context: &GradingContext<'_>,
     project: &Project,
     compiled: &Compiled,
+    mut session: Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     let (suite, assignment) = (context.suite, &context.suite.assignment);
-    let mut session = context.session(&compiled.classes)?;
-    session.endless = Some(Endless::new(*context, &project.sources, compiled));
-    if results.wants(Group::Stack) {
-        stack::check(compiled, &mut session, results)?;
-    }
-    if results.wants(Group::TestStack) || results.wants(Group::Style) {
-        teststack::check(context, &project.sources, compiled, &mut session, results)?;
-    }
-    if results.wants(Group::Structure) {
+    let tries_teststack = results.wants(Group::TestStack) || results.wants(Group::Style);
+    let watches = results.wants(Group::Structure);
+    // While one group runs, the copy that the next needs is compiled.
+    let ((), probed_copy) = together(
+        || stack::check(compiled, &mut session, results),
+        || {
+            if !tries_teststack {
+                return Ok(None);
+            }
+            branches::classpath(context, &project.sources, compiled)
+        },
+    )?;
+    let ((), watched_copy) = together(
+        || {
+            if !tries_teststack {
+                return Ok(());
+            }
+            teststack::check(compiled, probed_copy, &mut session, results)
+        },
+        || {
+            if !watches {
+                return Ok(None);
+            }
+            watch::classpath(context, project, compiled)
+        },
+    )?;
+    if watches {
         let mut watched = None;
-        if let Some(classpath) = watch::classpath(context, project, compiled)? {
+        if let Some(classpath) = watched_copy {
             let mut candidate = solver::candidate(assignment, &mut session, &classpath);
             watched = Watched::run(assignment, &mut candidate)?;
         }
@@ -196,11 +237,10 @@ fn check_program(
     context: &GradingContext<'_>,
     project: &Project,
     compiled: &Compiled,
+    mut session: Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     let (suite, assignment) = (context.suite, &context.suite.assignment);
-    let mut session = context.session(&compiled.classes)?;
-    session.endless = Some(Endless::new(*context, &project.sources, compiled));
     let main = MainClass::find(
         assignment,
         project,

@@ -227,6 +227,12 @@ impl<'a> Jvm<'a> {
         &self.work_dir
     }
 
+    /// Starts the shared JVM ahead of its first run.
+    pub fn start(&mut self, limits: &Limits) -> Result<()> {
+        self.host = Some(self.setup.serve(&self.work_dir, limits, HOST)?);
+        Ok(())
+    }
+
     /// Ends the shared JVM, so that the next run starts another.
     pub fn restart(&mut self) {
         self.host = None;
