@@ -44,15 +44,22 @@ pub fn check(
     let mut driver = StackDriver { compiled, session };
     let kind = driver.usable_kind()?;
     let mut verdicts: Vec<(CheckId, Verdict)> = Vec::new();
+    let growth = Group::Stack.check(Scenario::Growth.to_string());
+    let mut growth_timed_out = false;
     for id in results.checks_of(Group::Stack) {
         let verdict = match Scenario::from_str(&id.name) {
-            Ok(scenario) => driver.scenario(scenario, kind)?,
+            Ok(scenario) => {
+                let seen = driver.perform(scenario, kind)?;
+                growth_timed_out |= id == growth && seen.timed_out();
+                driver.verdict_on(scenario, kind, &seen)?
+            }
+            // What has no time for a few thousand items would only wait out the limit with more.
+            Err(_) if growth_timed_out => needs_growth(&growth),
             Err(_) => {
-                let growth = Group::Stack.check(Scenario::Growth.to_string());
                 let failed = verdicts
                     .iter()
                     .any(|(id, it)| *id == growth && !it.passed());
-                driver.efficiency(kind, failed.then_some(growth))?
+                driver.efficiency(kind, failed.then(|| growth.clone()))?
             }
         };
         verdicts.push((id, verdict));
@@ -121,18 +128,25 @@ impl StackDriver<'_, '_> {
         Ok(Kind::Integer)
     }
 
-    fn scenario(&mut self, scenario: Scenario, kind: Kind) -> Result<Verdict> {
+    fn perform(&mut self, scenario: Scenario, kind: Kind) -> Result<Observation> {
         let steps = scenario.steps(kind);
         let breach = |seen: &Observation| judge(scenario, &steps, &replies(seen));
         let conforms = |seen: &Observation| abnormal_exit(seen).is_none() && breach(seen).is_none();
-        let seen = self
-            .session
-            .confirm(&self.calls(&steps), LimitTier::Light, &conforms)?;
-        let ending = abnormal_exit(&seen).map(|it| Verdict {
+        self.session
+            .confirm(&self.calls(&steps), LimitTier::Light, &conforms)
+    }
+
+    fn verdict_on(
+        &mut self,
+        scenario: Scenario,
+        kind: Kind,
+        seen: &Observation,
+    ) -> Result<Verdict> {
+        let ending = abnormal_exit(seen).map(|it| Verdict {
             evidence: Vec::new(),
             ..it
         });
-        let Some(found) = breach(&seen) else {
+        let Some(found) = judge(scenario, &scenario.steps(kind), &replies(seen)) else {
             return Ok(ending.unwrap_or_else(Verdict::pass));
         };
         if let (None, Some(ending)) = (&found.actual, ending) {
@@ -190,6 +204,10 @@ impl StackDriver<'_, '_> {
     }
 }
 
+fn needs_growth(growth: &CheckId) -> Verdict {
+    Verdict::skipped(growth.clone(), "a stack that passes stack/growth")
+}
+
 /// The driver names each method before it calls it, and ends with what it measured.
 fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict {
     let last_line = seen.stdout.lines().next_back().unwrap_or_default();
@@ -203,7 +221,7 @@ fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict
         return abnormal_exit(seen).unwrap_or_else(Verdict::pass);
     }
     if let Some(growth) = failed_growth {
-        return Verdict::skipped(growth.clone(), "a stack that passes stack/growth");
+        return needs_growth(growth);
     }
     if seen.timed_out() {
         let message = format!(
