@@ -31,10 +31,11 @@ pub const QUICK_START: &[&str] = &[
 /// output.
 const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
 /// The shared JVM lives briefly and reloads its classes for each run, so compiling them early is
-/// wasted.
+/// wasted. A long loop is still worth it.
 const HOST: &[&str] = &[
     "-Xms16m",
     "-XX:CompileThresholdScaling=5",
+    "-XX:Tier3BackEdgeThreshold=1500",
     "-Dsun.reflect.inflationThreshold=1000",
     "mazegrade.Host",
 ];

@@ -32,6 +32,8 @@ pub(super) const LIMITS: Limits = Limits {
     threads: 256,
     written: 16 << 20,
 };
+/// Much of javac runs only a few hundred times for one submission, which does not repay compiling it.
+const FLAGS: &[&str] = &["-Xms128m", "-Xmn64m", "-XX:CompileThresholdScaling=3"];
 /// A compilation takes about a quarter of the time that grading its classes does.
 const JOBS_A_COMPILER: usize = 4;
 
@@ -136,7 +138,7 @@ impl ServerKit<'_> {
         }
         let mut setup = self.setup(&workspace);
         setup.classpath.push(class_dir);
-        let process = setup.serve(&work_dir, &LIMITS, &["-Xms128m", "-Xmn64m", &main])?;
+        let process = setup.serve(&work_dir, &LIMITS, &[FLAGS, &[&main]].concat())?;
         Ok(Server {
             process,
             work_dir,
