@@ -50,7 +50,7 @@ pub fn check(
         let verdict = match Scenario::from_str(&id.name) {
             Ok(scenario) => {
                 let seen = driver.perform(scenario, kind)?;
-                growth_timed_out |= id == growth && seen.timed_out();
+                growth_timed_out |= id == growth && (seen.timed_out() || seen.ran_out_of_steps());
                 driver.verdict_on(scenario, kind, &seen)?
             }
             // What has no time for a few thousand items would only wait out the limit with more.

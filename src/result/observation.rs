@@ -57,6 +57,11 @@ impl Observation {
         )
     }
 
+    /// Whether a budget of steps ended a program that had timed out before.
+    pub fn ran_out_of_steps(&self) -> bool {
+        matches!(self.ending, Ending::Stopped(Limit::Steps(_, Runaway::Time)))
+    }
+
     pub fn stopped(&self) -> bool {
         matches!(self.ending, Ending::Stopped(_))
     }
