@@ -30,8 +30,8 @@ pub const QUICK_START: &[&str] = &[
 /// flag, because it prints a warning, and what a server prints while it starts is not a program's
 /// output.
 const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
-/// The shared JVM lives briefly and reloads its classes for each run, so compiling them early is
-/// wasted. A long loop is still worth it.
+/// The shared JVM lives briefly and may reload its classes for each run, so compiling them early
+/// is wasted. A long loop is still worth it.
 const HOST: &[&str] = &[
     "-Xms16m",
     "-XX:CompileThresholdScaling=5",
@@ -45,7 +45,7 @@ const HOST: &[&str] = &[
 pub struct Request {
     pub main: String,
     pub arguments: Vec<String>,
-    /// Folders of classes that are loaded anew for this run.
+    /// Folders of classes that are as new for this run.
     pub classpath: Vec<PathBuf>,
     /// The files in the working folder when the run begins.
     pub files: Vec<(String, Vec<u8>)>,

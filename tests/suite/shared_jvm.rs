@@ -101,6 +101,53 @@ fn a_cs367_solver_behaves_alike() {
     shared_and_fresh_agree("cs367", &["mazes"], &["swallows-bad-file"]);
 }
 
+/// Each program crashes if its class `Memory` is as new. A failure would be tried again in a fresh
+/// JVM, so it is the run that wrongly passes which has to be looked for.
+#[test]
+fn no_run_finds_what_the_last_left_in_a_static_field() {
+    let rig = Rig::small();
+    let memories = [
+        ("class Memory { static int it; }", "Memory.it++ == 0"),
+        (
+            "class Memory { static final int[] IT = {7}; }",
+            "Memory.IT[0]++ == 7",
+        ),
+        (
+            "interface Memory { long[][] IT = {{1}, {2, 3}}; }",
+            "Memory.IT[1][1]++ == 3",
+        ),
+        (
+            "class Memory { static final int[][] IT = new int[2][2]; }",
+            "Memory.IT[1][1]++ == 0",
+        ),
+        (
+            "class Memory { static final Object[] IT = new Object[1]; }",
+            "Memory.IT[0] == null && (Memory.IT[0] = args) != null",
+        ),
+        (
+            "class Memory { static final java.util.Set<String> IT = new java.util.HashSet<>(); }",
+            "Memory.IT.add(\"\")",
+        ),
+        ("enum Memory { IT; int uses; }", "Memory.IT.uses++ == 0"),
+        (
+            "class Memory { static { System.setProperty(\"new\", \"true\"); } }",
+            "new Memory() != null && Boolean.getBoolean(\"new\")",
+        ),
+    ];
+    for (number, (memory, is_new)) in memories.iter().enumerate() {
+        let java = format!("{memory} if ({is_new}) throw new Error(\"as new\");");
+        rig.model_then(&format!("class/{number}"), &java);
+    }
+    let graded = rig.grade("cases --class class --only mazes", 0);
+    for (number, (memory, _)) in memories.iter().enumerate() {
+        let checks = checks(by_id(&graded, &number.to_string()));
+        assert!(checks.len() >= 2);
+        for check in checks {
+            assert!(check.to_string().contains("as new"), "{memory}: {check}");
+        }
+    }
+}
+
 #[test]
 fn cmsc341_programs_that_keep_state_or_exit_behave_alike() {
     shared_and_fresh_agree("cmsc341", &["mazes"], &["static-state", "exits-inside-try"]);

@@ -14,8 +14,7 @@ public final class Steps {
     private static final int EXHAUSTED = 98;
     private static final PrintStream REPORTS = new PrintStream(new FileOutputStream(FileDescriptor.err));
 
-    /** Each run has a class loader of its own. */
-    private static ClassLoader run;
+    private static Object run;
     private static long taken;
     private static long wasteful;
     private static long budget;
@@ -64,8 +63,8 @@ public final class Steps {
     }
 
     private static void notice() {
-        if (run != Thread.currentThread().getContextClassLoader()) {
-            run = Thread.currentThread().getContextClassLoader();
+        if (run != Host.thisRun()) {
+            run = Host.thisRun();
             taken = 0;
             wasteful = Long.getLong("mazegrade.wasteful", Long.MAX_VALUE);
             budget = Long.getLong("mazegrade.budget", Long.MAX_VALUE);

@@ -33,11 +33,11 @@ public final class Host extends Thread {
     private volatile int status;
     private volatile boolean exited;
 
-    private Host(String[] classpath, String mainClass, String[] arguments) {
+    private Host(CaseLoader loader, String mainClass, String[] arguments) {
         super("main");
         this.mainClass = mainClass;
         this.arguments = arguments;
-        setContextClassLoader(new CaseLoader(classpath));
+        setContextClassLoader(loader);
     }
 
     /** Answers each request with the exit status, and whether this JVM is fit for another. */
@@ -47,8 +47,10 @@ public final class Host extends Thread {
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
         replies.write(new byte[Integer.BYTES]);
+        CaseLoader loader = null;
         while (true) {
-            current = new Host(texts(requests), texts(requests)[0], texts(requests));
+            loader = CaseLoader.after(loader, texts(requests));
+            current = new Host(loader, texts(requests)[0], texts(requests));
             System.setProperties((Properties) properties.clone());
             for (String setting : texts(requests)) {
                 int sign = setting.indexOf('=');
@@ -76,6 +78,12 @@ public final class Host extends Thread {
             }
         }
         throw new Error("System.exit");
+    }
+
+    /** An object that stands for this run, and for no other. */
+    static Object thisRun() {
+        Host run = current;
+        return run == null ? Host.class : run;
     }
 
     /** How many bytes this run has printed, or 0 in a JVM of its own. */

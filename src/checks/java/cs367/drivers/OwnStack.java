@@ -13,6 +13,7 @@ final class OwnStack extends ClassLoader {
     private static OwnStack loader;
 
     private final String folder;
+    private final Object run = Host.thisRun();
 
     private OwnStack(String folder) {
         super(Thread.currentThread().getContextClassLoader());
@@ -21,7 +22,7 @@ final class OwnStack extends ClassLoader {
 
     /** Calls a method on a stack of the student's that holds these items, and makes the items what it then holds. */
     static Object call(String folder, List<Object> items, String name, Object[] arguments) throws Throwable {
-        if (loader == null || loader.getParent() != Thread.currentThread().getContextClassLoader()) {
+        if (loader == null || loader.run != Host.thisRun()) {
             loader = new OwnStack(folder);
         }
         Class<?> type = loader.loadClass(Reflection.name("Stack"));
