@@ -32,8 +32,8 @@ pub(super) const LIMITS: Limits = Limits {
     threads: 256,
     written: 16 << 20,
 };
-/// Much of javac runs only a few hundred times for one submission, which does not repay compiling it.
-const FLAGS: &[&str] = &["-Xms128m", "-Xmn64m", "-XX:CompileThresholdScaling=3"];
+/// javac allocates a great deal, and keeps little of it.
+const FLAGS: &[&str] = &["-Xms128m", "-Xmn64m", "-XX:+UseTransparentHugePages"];
 /// A compilation takes about a quarter of the time that grading its classes does.
 const JOBS_A_COMPILER: usize = 4;
 
