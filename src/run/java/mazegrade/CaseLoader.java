@@ -54,6 +54,8 @@ final class CaseLoader extends ClassLoader {
     }
 
     private void examine(Class<?> type) throws ReflectiveOperationException {
+        // This fails if a run broke off its initialisation, as a stack overflow can.
+        Class.forName(type.getName(), true, this);
         for (Field field : type.getDeclaredFields()) {
             if (!Modifier.isStatic(field.getModifiers()) || field.getType().isPrimitive() || field.getType() == String.class) {
                 continue;
