@@ -39,10 +39,6 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
         );
         return Ok(true);
     }
-    if suite.assignment.opaque {
-        page.line(0, &format!("{name}: is opaque, so no mistake is modelled"));
-        return Ok(true);
-    }
     let cases = suite
         .cases
         .iter()
