@@ -152,8 +152,11 @@ pub fn read(
         // The one picture could be either.
         Some(_) if solved.is_none() && nothing_to_mark && !lists => {
             solved = echo;
-            let message = "the maze is printed once, not both echoed and solved";
-            reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
+            // A program that finds no path has no second picture to print.
+            if reading.answer.claim != Claim::NoPath {
+                let message = "the maze is printed once, not both echoed and solved";
+                reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
+            }
         }
         Some(echo) => check_echo(dialect, maze, echo, header.as_deref(), &mut reading),
         None => {
