@@ -36,6 +36,7 @@ pub enum FindingId {
 
     // The search, and what is said of it.
     SearchOrder,
+    MissingDirection,
     MarkOnRemoval,
     MarkOnAdding,
     AgendasSwapped,

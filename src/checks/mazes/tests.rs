@@ -57,6 +57,9 @@ impl Simulated<'_> {
         if self.makes(SearchOrder) {
             rules.onward[South as usize] = [South, West, East];
         }
+        if self.makes(MissingDirection) {
+            rules.onward[East as usize] = [East, North, North];
+        }
         let mut solver = cs367::MazeSolver::new(&maze);
         let mut out = solver.print_maze();
         out += if self.makes(RewordedMessage) {
@@ -106,6 +109,9 @@ impl Simulated<'_> {
         let mut rules = AgendaRules::default();
         if self.makes(SearchOrder) {
             rules.order = [North, East, South, West];
+        }
+        if self.makes(MissingDirection) {
+            rules.order = [North, South, West, West];
         }
         if self.makes(MarkOnRemoval) {
             rules.marking = Marking::OnRemoval {
@@ -209,8 +215,9 @@ fn named(grade: &Grade) -> Vec<FindingId> {
 
 #[test]
 fn each_mistake_alone_is_named_and_costs_its_price_on_a_single_maze_or_on_all() {
-    let cmsc341 = [&CMSC341[..], &[ConstantVerdict, NoSearch]].concat();
-    for (assignment, mistakes) in [("cs367", &CS367[..]), ("cmsc341", &cmsc341)] {
+    let cs367 = [&CS367[..], &[MissingDirection]].concat();
+    let cmsc341 = [&CMSC341[..], &[MissingDirection, ConstantVerdict, NoSearch]].concat();
+    for (assignment, mistakes) in [("cs367", &cs367), ("cmsc341", &cmsc341)] {
         let all = suite(assignment, 1);
         assert_eq!(lost(&graded(&all, &[], 0)), 0.0);
         for &mistake in mistakes {
@@ -247,6 +254,20 @@ fn one_odd_maze_hides_no_diagnosis_and_is_priced_on_top() {
             lost(&grade),
             crate::score::rounded(5.0 + lost(&graded(&suite, &[], odd)))
         );
+    }
+}
+
+#[test]
+fn a_fault_without_a_name_is_not_taken_for_named_ones_that_match_by_chance() {
+    for seed in 1..=4 {
+        // No model has both a missing direction and a second fault on so many mazes.
+        let grade = graded(&suite("cmsc341", seed), &[MissingDirection], 5);
+        let guesses = [SearchOrder, MarkOnRemoval, MissingEcho];
+        assert!(
+            named(&grade).iter().all(|id| !guesses.contains(id)),
+            "{seed}"
+        );
+        assert!(named(&grade).contains(&WrongAnswer), "{seed}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a run said about a maze, once the way in which it said it is set aside.
 
-use mazegrade::Position;
 use mazegrade::search::Mark;
+use mazegrade::{Maze, Position};
 
 use crate::result::{Cause, Credit, Evidence, FindingId};
 
@@ -64,6 +64,16 @@ impl Answer {
         };
         let agree = |(own, other): (&Option<Mark>, &Option<Mark>)| own.is_none() || own == other;
         own.iter().zip(others).all(agree)
+    }
+
+    /// Whether it has a path or marks, and so is more than a verdict.
+    pub fn shows_a_search(&self) -> bool {
+        self.marks.is_some() || self.path.is_some()
+    }
+
+    /// Whether it can be held against a model. To miss a path says something by itself.
+    pub fn can_be_modelled(&self, maze: &Maze) -> bool {
+        self.shows_a_search() || (self.claim == Claim::NoPath && maze.is_solvable())
     }
 
     /// Whether all that it shows is as in `other`.

@@ -102,7 +102,7 @@ impl<'a> Diagnosis<'a> {
                 && maze.start() != maze.goal()
             {
                 let answer = diagnosis.without_habits(run, reading).0.answer;
-                if answer.marks.is_some() || answer.path.is_some() {
+                if answer.can_be_modelled(maze) {
                     answered.push(Answered {
                         maze,
                         agenda: run.case.agenda,
@@ -228,8 +228,7 @@ impl<'a> Diagnosis<'a> {
             return Vec::new();
         };
         let foretold = model.answer(maze, agenda);
-        let shows_something = reading.answer.marks.is_some() || reading.answer.path.is_some();
-        if !shows_something
+        if !reading.answer.can_be_modelled(maze)
             || !foretold
                 .as_ref()
                 .is_some_and(|it| reading.answer.agrees_with(it))

@@ -10,6 +10,7 @@ use super::compare;
 use super::models::{self, Mistake, MistakeModel};
 use crate::course::assignment::{Accept, Search};
 use crate::course::{Assignment, Mode};
+use crate::result::FindingId;
 
 /// With more mistakes in one model, a match would say little.
 const MAX_MISTAKES: usize = 3;
@@ -45,7 +46,7 @@ fn fit(
     runs: &[(Answered<'_>, bool)],
 ) -> Option<Fit> {
     let mut reproduced: HashSet<&Maze> = HashSet::new();
-    let (mut misses, mut odd) = (0, 0);
+    let (mut misses, mut gave_up, mut odd) = (0, 0, 0);
     for (run, is_right) in runs {
         let foretold = models::answer(reading, mistakes, run.maze, run.agenda)?;
         if run.answer.agrees_with(&foretold) {
@@ -55,18 +56,29 @@ fn fit(
         } else if run.would_pass(assignment, &foretold) {
             // Something else is wrong there, or the program reads the handout the other way.
             odd += usize::from(!is_right);
+        } else if !is_right && !run.answer.shows_a_search() {
+            gave_up += 1;
         } else if *is_right || misses == MAX_MISSES {
             return None;
         } else {
             misses += 1;
         }
     }
+    let unexplained = misses + gave_up + odd;
+    // A missing direction foretells many a "no path", as any search that is badly broken prints.
+    if unexplained > MAX_MISSES
+        && mistakes
+            .iter()
+            .any(|it| it.id == FindingId::MissingDirection)
+    {
+        return None;
+    }
     let fit = Fit {
         mazes: reproduced.len(),
-        is_complete: misses + odd == 0,
+        is_complete: unexplained == 0,
     };
     // Beside an unknown fault, some mix of mistakes will match a maze or two by chance.
-    let enough = (2 * mistakes.len()).max(misses + 1);
+    let enough = (2 * mistakes.len()).max(misses + gave_up + 1);
     (fit.is_complete || fit.mazes >= enough).then_some(fit)
 }
 

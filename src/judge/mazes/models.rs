@@ -199,11 +199,18 @@ impl MistakeModel {
 pub fn mistakes(assignment: &Assignment) -> Vec<Vec<Mistake>> {
     let asker = assignment.asker();
     let rules = match &assignment.search {
-        Search::Backtracking(rules) => return vec![turn_orders(rules, asker), dead_ends()],
+        Search::Backtracking(rules) => {
+            let turns = [turn_orders(rules, asker), missing_turns(rules, asker)];
+            return vec![turns.concat(), dead_ends()];
+        }
         Search::Agenda(rules) => rules,
     };
     let mut aspects = vec![
-        neighbour_orders(rules, asker),
+        [
+            neighbour_orders(rules, asker),
+            missing_neighbours(rules, asker),
+        ]
+        .concat(),
         markings(rules, assignment.is_own),
     ];
     if assignment.agenda_words.is_some() {
@@ -257,6 +264,35 @@ fn neighbour_orders(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
         mistake(FindingId::SearchOrder, Change::Order(order), message)
     };
     orders(rules.order).skip(1).map(wrong).collect()
+}
+
+/// `order` with another of its directions again in place of `missing`, which is as good as leaving
+/// that out.
+fn without<const N: usize>(order: [Direction; N], missing: Direction) -> [Direction; N] {
+    let mut kept = order.into_iter().filter(|&it| it != missing).collect_vec();
+    kept.resize(N, kept[0]);
+    kept.try_into().expect("it has been given that length")
+}
+
+fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
+    let mut mistakes = Vec::new();
+    for missing in rules.order {
+        let message = format!(
+            "The search never goes {}. {asker} asks you to add the neighbours {}.",
+            spell(&[missing]),
+            spell(&rules.order)
+        );
+        // A wrong sign or offset puts another direction in its place.
+        let mut orders = vec![without(rules.order, missing)];
+        for other in rules.order.into_iter().filter(|&it| it != missing) {
+            orders.push(rules.order.map(|it| if it == missing { other } else { it }));
+        }
+        for order in orders.into_iter().unique() {
+            let change = Change::Order(order);
+            mistakes.push(mistake(FindingId::MissingDirection, change, &message));
+        }
+    }
+    mistakes
 }
 
 fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
@@ -378,6 +414,40 @@ fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
             spell(&from_start)
         );
         add(from_start, mirrored, message);
+    }
+    mistakes
+}
+
+fn missing_turns(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
+    let mut mistakes = Vec::new();
+    let mut add = |from_start, onward, message: String| {
+        let change = Change::Turns(from_start, onward);
+        mistakes.push(mistake(FindingId::MissingDirection, change, message));
+    };
+    for missing in right.from_start {
+        let way = spell(&[missing]);
+        let never_tries = |method: &str, right: &[Direction]| {
+            format!(
+                "{method} never tries {way}. {asker} asks for {}.",
+                spell(right)
+            )
+        };
+        let from_start = without(right.from_start, missing);
+        let message = never_tries("From the start, solve", &right.from_start);
+        add(from_start, right.onward, message);
+        for (method, heading) in HEADINGS.into_iter().enumerate() {
+            if heading != missing.opposite() {
+                let mut onward = right.onward;
+                onward[method] = without(onward[method], missing);
+                let message = never_tries(&format!("go{heading:?}"), &right.onward[method]);
+                add(right.from_start, onward, message);
+            }
+        }
+        let message = format!(
+            "The search never moves {way}. Check which square go{missing:?} looks at, and when it gives up."
+        );
+        let onward = right.onward.map(|order| without(order, missing));
+        add(from_start, onward, message);
     }
     mistakes
 }
