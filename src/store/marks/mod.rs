@@ -326,6 +326,13 @@ impl Marks {
                 ));
             }
         }
+        for Label { place, id, .. } in self.labels.iter().filter(|it| it.extension.is_some()) {
+            if !used.contains(id) {
+                gaps.push(format!(
+                    "{place}: {id} is not in this class, so this extension is unused"
+                ));
+            }
+        }
         for title in &self.unread {
             gaps.push(format!(
                 "The column `{title}` of marks.csv is not one of ours, and is not read"

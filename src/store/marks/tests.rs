@@ -95,6 +95,18 @@ fn the_blank_file_is_safe_to_open_and_reads_back_without_gaps() {
 }
 
 #[test]
+fn an_extension_for_a_mistyped_id_is_named() {
+    let marks = read("id,extension\nann,2\nanne,2\n").unwrap();
+    let student = &Student::named("ann");
+    let gaps = marks.gaps(&[Marksheet {
+        student,
+        unmarked: &[],
+    }]);
+    assert_eq!(gaps.len(), 1);
+    assert!(gaps[0].ends_with("line 3: anne is not in this class, so this extension is unused"));
+}
+
+#[test]
 fn each_gap_between_the_file_and_the_class_is_named() {
     let marks = read("id,style,mine\nann,5,ask\nanne,5,\ngone,,\n").unwrap();
     let [ann, bob, done] = ["ann", "bob", "done"].map(Student::named);
