@@ -45,8 +45,8 @@ pub fn outdated_notice(grade: &Grade) -> Option<String> {
         return None;
     }
     Some(format!(
-        "the files have been replaced since you marked {}, which still counts. In marks.csv, \
-         change or remove it, or keep it by putting {} in a column called marked_version",
+        "the files have been replaced since you marked {}. The old marks still count. Change them \
+         where you entered them, or keep them by putting {} in a column of marks.csv called marked_version",
         grade.outdated_marks.join(", "),
         grade.version.as_ref()?.0
     ))

@@ -128,7 +128,9 @@ impl Marks {
     /// Reads the file, in which a column may name any of the checks `ids`, or a group of them.
     pub fn read(path: &Path, ids: &[CheckId]) -> Result<Self> {
         let has_id = |row: &Vec<String>| row.iter().any(|cell| is_titled(cell, ID));
-        let table = Table::read(path, "an `id` column", |rows| rows.iter().position(has_id))?;
+        let table = Table::read(path, "an `id` column and at least one other", |rows| {
+            rows.iter().position(has_id)
+        })?;
         let mut known = Vec::from(
             [
                 ID,
