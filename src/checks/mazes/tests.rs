@@ -271,6 +271,32 @@ fn a_fault_without_a_name_is_not_taken_for_named_ones_that_match_by_chance() {
     }
 }
 
+#[test]
+fn a_search_that_nearly_always_fails_is_not_taken_for_a_constant_verdict() {
+    let mut suite = suite("cmsc341", 1);
+    let needs_east = |case: &Case| case.maze.goal().col > case.maze.start().col;
+    suite.cases.retain(needs_east);
+    let program = &mut Simulated {
+        mistakes: &[MissingDirection],
+        odd_height: 0,
+    };
+    let run = MazeRun::of(&suite, program).unwrap();
+    let witnesses = run.witnesses();
+    let solved = witnesses
+        .iter()
+        .map(|case| run.explore(case, program).unwrap());
+    let solved = solved
+        .filter(|it| it.is_solvable() && it.verdict.passed())
+        .take(1)
+        .collect_vec();
+    assert_eq!(solved.len(), 1);
+    let runs = run.runs.iter().chain(&solved).collect_vec();
+    let diagnosis = Diagnosis::of(&suite.assignment, &runs);
+    for run in runs {
+        assert!(!diagnosis.account(run).shows(&ConstantVerdict.into()));
+    }
+}
+
 fn programs() -> impl Strategy<Value = (&'static str, Vec<FindingId>)> {
     prop_oneof![
         (Just("cs367"), subsequence(CS367.to_vec(), 1..=5)),

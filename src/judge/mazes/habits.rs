@@ -111,7 +111,10 @@ fn of_verdicts(solvable: &[&Run<'_>], unsolvable: &[&Run<'_>], lists_path: bool)
     if !shows_path || lists_nothing {
         habits.push(Habit::PathNotShown);
     }
+    // If it denies a path only when it shows none, the fault is in the search and not the verdict.
+    let denies_own_path = answers().any(|it| it.claim == Claim::NoPath && it.shows_a_path());
     match (when_solvable, when_not) {
+        (Some(Claim::NoPath), Some(Claim::NoPath)) if !denies_own_path => {}
         (Some(Claim::NoPath), Some(Claim::Path)) => habits.push(Habit::VerdictsSwapped),
         (_, Some(Claim::NotSolved)) if before == Some(Claim::NoPath) => {
             habits.push(Habit::VerdictsSwapped)
