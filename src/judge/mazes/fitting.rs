@@ -65,12 +65,9 @@ fn fit(
         }
     }
     let unexplained = misses + gave_up + odd;
-    // A missing direction foretells many a "no path", as any search that is badly broken prints.
-    if unexplained > MAX_MISSES
-        && mistakes
-            .iter()
-            .any(|it| it.id == FindingId::MissingDirection)
-    {
+    // A search that is badly broken matches some mix of mistakes, or a missing direction, by chance.
+    let is_easily_matched = mistakes.len() > 1 || mistakes[0].id == FindingId::MissingDirection;
+    if unexplained > MAX_MISSES && is_easily_matched {
         return None;
     }
     let fit = Fit {
