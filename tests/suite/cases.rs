@@ -129,10 +129,10 @@ fn the_shipped_mazes_alone_expose_every_modelled_mistake() {
             .into_iter()
             .filter(|(name, _)| !name.ends_with("rubric.toml")),
     );
-    // For CMSC 341 that is 23 orders with each agenda, four missing directions and five other mistakes.
+    // For CMSC 341 that is 23 orders with each agenda, and ten other mistakes.
     has(
         rig.run("cases --audit", 0).out,
-        "cmsc341: the cases expose 55 of 55",
+        "cmsc341: the cases expose 56 of 56",
     );
 }
 

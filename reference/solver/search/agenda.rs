@@ -39,6 +39,8 @@ pub struct AgendaRules {
     pub order: [Direction; 4],
     /// When a cell is marked as visited.
     pub marking: Marking,
+    /// Whether all of a cell's unvisited neighbours are added, or only the first.
+    pub adds_all: bool,
 }
 
 impl Default for AgendaRules {
@@ -46,6 +48,7 @@ impl Default for AgendaRules {
         Self {
             order: [North, South, East, West],
             marking: Marking::OnAdding,
+            adds_all: true,
         }
     }
 }
@@ -126,6 +129,9 @@ pub(crate) fn explore(
                 found.entered_by[index] = Some(direction);
             }
             agenda.add(next);
+            if !rules.adds_all {
+                break;
+            }
         }
     }
     Some(found)

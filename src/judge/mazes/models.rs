@@ -35,6 +35,7 @@ enum Drawn {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Change {
     Order([Direction; 4]),
+    FirstNeighbourOnly,
     Marking(Marking),
     /// The agenda that is used when a stack is asked for, and when a queue is.
     Agendas([AgendaKind; 2]),
@@ -116,6 +117,7 @@ pub fn answer(
     for mistake in mistakes {
         match (mistake.change, &mut search) {
             (Change::Order(order), Search::Agenda(rules)) => rules.order = order,
+            (Change::FirstNeighbourOnly, Search::Agenda(rules)) => rules.adds_all = false,
             (Change::Marking(marking), Search::Agenda(rules)) => rules.marking = marking,
             (Change::Agendas(used), _) => agenda = used[usize::from(asked == Some(Queue))],
             (Change::Drawn(cells), _) => drawn = cells,
@@ -266,16 +268,20 @@ fn neighbour_orders(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
     orders(rules.order).skip(1).map(wrong).collect()
 }
 
-/// `order` with another of its directions again in place of `missing`, which is as good as leaving
-/// that out.
+/// `order` without `missing`. Its last direction then comes twice, to no effect.
 fn without<const N: usize>(order: [Direction; N], missing: Direction) -> [Direction; N] {
     let mut kept = order.into_iter().filter(|&it| it != missing).collect_vec();
-    kept.resize(N, kept[0]);
+    kept.resize(N, kept[kept.len() - 1]);
     kept.try_into().expect("it has been given that length")
 }
 
 fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
-    let mut mistakes = Vec::new();
+    let mut mistakes = vec![mistake(
+        FindingId::MissingDirection,
+        Change::FirstNeighbourOnly,
+        "Only the first open neighbour of each cell is added. Add them all: look for an else or a \
+         break between the directions.",
+    )];
     for missing in rules.order {
         let message = format!(
             "The search never goes {}. {asker} asks you to add the neighbours {}.",

@@ -161,7 +161,12 @@ mod tests {
         for maze in roomy_mazes(40) {
             for order in [North, South, East, West].into_iter().permutations(4) {
                 let order = order.try_into().unwrap();
-                let found = AgendaRules { order, marking }.search(&maze, AgendaKind::Stack);
+                let found = AgendaRules {
+                    order,
+                    marking,
+                    adds_all: true,
+                }
+                .search(&maze, AgendaKind::Stack);
                 assert_eq!(thread_again(&maze, &found.unwrap().path.unwrap()), Ok(()));
             }
         }
