@@ -10,7 +10,7 @@ use minijinja::value::Serde;
 use super::has_our_library;
 use crate::course::assignment::{Accept, Layout, PathForm, Search};
 use crate::course::{PROVIDED, Suite};
-use crate::judge::mazes::models::spell;
+use crate::judge::mazes::mistakes::spell;
 use crate::result::Group;
 
 const PAGES: [(&str, &str); 3] = [

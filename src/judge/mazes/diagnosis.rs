@@ -6,6 +6,7 @@ use mazegrade::Maze;
 use super::answer::{Flaw, Reading};
 use super::fitting::{self, Answered};
 use super::habits::{self, Habit};
+use super::mistakes;
 use super::models::{self, Mistake, MistakeModel};
 use super::{MAX_SMALL_CELLS, Run, compare, exposure};
 use crate::course::Assignment;
@@ -197,7 +198,7 @@ impl<'a> Diagnosis<'a> {
             &mended.answer,
         ) {
             let mut mistakes = self.mistakes_in(run, &mended);
-            mistakes.retain(|it| !models::is_free(self.assignment, it.id));
+            mistakes.retain(|it| !mistakes::is_free(self.assignment, it.id));
             if maze.start() == maze.goal() {
                 let message = "solve never checks whether the start is already the finish, which \
                                is the first step of the handout's algorithm.";

@@ -4,6 +4,7 @@ use mazegrade::{Maze, Position};
 
 use super::compare;
 use super::habits::Habit;
+use super::mistakes;
 use super::models::{self, Mistake};
 use crate::course::assignment::{PathForm, Search};
 use crate::course::{Assignment, Mode};
@@ -23,8 +24,8 @@ enum Kind {
 /// The mistakes that only some mazes with a path would show.
 pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
     let search = &assignment.search;
-    let mut mistakes = models::mistakes(assignment).concat();
-    mistakes.retain(|mistake| !models::is_free(assignment, mistake.id));
+    let mut mistakes = mistakes::by_aspect(assignment).concat();
+    mistakes.retain(|mistake| !mistakes::is_free(assignment, mistake.id));
     let mut kinds: Vec<Kind> = mistakes.into_iter().map(Kind::InTheSearch).collect();
     if assignment.path_form == PathForm::List {
         kinds.push(Kind::InTheListing(Habit::PathReversed));

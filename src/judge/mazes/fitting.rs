@@ -7,6 +7,7 @@ use mazegrade::Maze;
 
 use super::answer::Answer;
 use super::compare;
+use super::mistakes;
 use super::models::{self, Mistake, MistakeModel};
 use crate::course::assignment::{Accept, Search};
 use crate::course::{Assignment, Mode};
@@ -97,7 +98,7 @@ pub fn best_model(assignment: &Assignment, runs: Vec<Answered<'_>>) -> Option<Mi
     // Most models fall at one of the first runs tried, so those are small.
     runs.sort_by_key(|(run, _)| run.maze.cells());
 
-    let aspects = models::mistakes(assignment);
+    let aspects = mistakes::by_aspect(assignment);
     let mut best: Option<(Fit, Vec<MistakeModel>)> = None;
     for count in 1..=MAX_MISTAKES {
         let mut fitting: Vec<(Fit, MistakeModel)> = Vec::new();
@@ -134,7 +135,7 @@ pub fn best_model(assignment: &Assignment, runs: Vec<Answered<'_>>) -> Option<Mi
             .mistakes
             .iter()
             .map(|it| it.id)
-            .filter(|&id| !models::is_free(assignment, id))
+            .filter(|&id| !mistakes::is_free(assignment, id))
             .collect_vec()
     };
     let mut rivals = best?.1;

@@ -14,6 +14,7 @@ mod fitting;
 mod habits;
 pub mod keys;
 mod listing;
+pub mod mistakes;
 pub mod models;
 pub mod pictures;
 pub mod route;
