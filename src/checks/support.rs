@@ -20,7 +20,7 @@ static KIT: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/reference/java/cs36
 
 /// The folder of the support classes that every JVM has on its class path.
 pub const DRIVERS: &str = "drivers";
-/// The folder of the classes that students are given, and that are loaded anew with their own.
+/// The folder of the classes that students are given, and that are loaded with their own.
 pub const LIBRARY: &str = "library";
 /// The folder of our Stack.
 pub const OUR_STACK: &str = "stack";

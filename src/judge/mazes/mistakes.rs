@@ -96,8 +96,8 @@ fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = vec![mistake(
         FindingId::MissingDirection,
         Change::FirstNeighbourOnly,
-        "Only the first open neighbour of each cell is added. Add them all: look for an else or a \
-         break between the directions.",
+        "Only the first open neighbour of each cell is added. Add them all: look for an else, a \
+         break or a || between the directions.",
     )];
     for missing in rules.order {
         let message = format!(
