@@ -73,19 +73,25 @@ impl<'a> Browser<'a> {
         message
     }
 
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    /// The reply to a request, which holds a result or an error.
+    fn ask(&mut self, method: &str, params: Value) -> Value {
         let mut request = json!({"id": 1, "method": method, "params": params});
         if let Some(session) = &self.session {
             request["sessionId"] = session.clone();
         }
         write!(self.process.stdin.as_ref().unwrap(), "{request}\0").unwrap();
         loop {
-            let mut message = self.receive();
+            let message = self.receive();
             if message["id"] == 1 {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
+                return message;
             }
         }
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut reply = self.ask(method, params);
+        assert!(reply["error"].is_null(), "{method}: {reply}");
+        reply["result"].take()
     }
 
     /// The value of `script`'s last statement.
@@ -99,7 +105,11 @@ impl<'a> Browser<'a> {
     /// Makes a call that leaves the page, and waits for the next. That has tests/samples/pages.js.
     fn navigate(&mut self, method: &str, params: Value) {
         let before = self.loads;
-        self.call(method, params);
+        let reply = self.ask(method, params);
+        // The page may be gone before it can answer.
+        let has_left = reply["error"]["message"] == "Inspected target navigated or closed";
+        assert!(has_left || reply["error"].is_null(), "{method}: {reply}");
+        assert!(reply["result"]["exceptionDetails"].is_null(), "{reply}");
         while self.loads == before {
             self.receive();
         }
