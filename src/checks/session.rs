@@ -112,6 +112,15 @@ fn needs_own_jvm(class: &Class) -> bool {
         })
 }
 
+/// Whether one thread could wait for the main thread to end, which in a shared JVM it never does.
+fn may_await_main(classes: &Classes) -> bool {
+    let calls = |method: &str| {
+        let mut uses = classes.0.iter().flat_map(|class| &class.uses);
+        uses.any(|it| it.class == "java.lang.Thread" && it.name == method)
+    };
+    calls("currentThread") && ["join", "isAlive", "getState"].into_iter().any(calls)
+}
+
 fn reads_input(class: &Class) -> bool {
     class
         .uses
@@ -139,7 +148,7 @@ impl<'a> Session<'a> {
         Self {
             jvm,
             policy: LimitPolicy::new(limits),
-            always_fresh: classes.0.iter().any(needs_own_jvm),
+            always_fresh: classes.0.iter().any(needs_own_jvm) || may_await_main(classes),
             confirmed: false,
             hidden: false,
             is_trusting: false,

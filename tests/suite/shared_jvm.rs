@@ -148,6 +148,43 @@ fn no_run_finds_what_the_last_left_in_a_static_field() {
     }
 }
 
+/// As above, each program crashes only where it runs as it would in a JVM of its own.
+#[test]
+fn every_run_has_a_main_thread_like_a_new_one() {
+    let rig = Rig::small();
+    let programs = [
+        r#"if (!main.isInterrupted()) { main.interrupt(); throw new Error("as new"); }"#,
+        r#"if (main.getName().equals("main")) { main.setName("x"); throw new Error("as new"); }"#,
+        r#"if (main.getPriority() == 5) { main.setPriority(1); throw new Error("as new"); }"#,
+        r#"if (Thread.activeCount() == 1) throw new Error("as new");"#,
+        r#"if (main.getUncaughtExceptionHandler() == main.getThreadGroup()) {
+             main.setUncaughtExceptionHandler((t, e) -> t.getThreadGroup().uncaughtException(t, e));
+             throw new Error("as new");
+           }"#,
+    ];
+    for (number, program) in programs.iter().enumerate() {
+        let java = format!("Thread main = Thread.currentThread(); {program}");
+        rig.model_then(&format!("class/{number}"), &java);
+    }
+    let awaits_main = "Thread main = Thread.currentThread(); \
+        new Thread(() -> { try { main.join(); } catch (InterruptedException e) {} }).start();";
+    rig.model_then("class/awaits-main", awaits_main);
+    let outlives_exit = "try { System.exit(0); } finally { while (args != null) {} }";
+    rig.model_then("class/outlives-exit", outlives_exit);
+
+    let graded = rig.grade("cases --class class --only mazes", 0);
+    for (number, program) in programs.iter().enumerate() {
+        let checks = checks(by_id(&graded, &number.to_string()));
+        assert!(checks.len() >= 2);
+        for check in checks {
+            assert!(check.to_string().contains("as new"), "{program}: {check}");
+        }
+    }
+    for name in ["awaits-main", "outlives-exit"] {
+        assert_eq!(lost(by_id(&graded, name)), [""; 0], "{name}");
+    }
+}
+
 #[test]
 fn cmsc341_programs_that_keep_state_or_exit_behave_alike() {
     shared_and_fresh_agree("cmsc341", &["mazes"], &["static-state", "exits-inside-try"]);

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 public final class Watch {
     /** If set, it is given each object that is called once it is built, and nothing is reported. */
     static volatile Consumer<Object> listener;
-    private static final ThreadLocal<Boolean> BUSY = new ThreadLocal<>();
+    /** The run in which this thread is asking an object for its text. */
+    private static final ThreadLocal<Object> BUSY = new ThreadLocal<>();
 
     private Watch() {}
 
@@ -21,7 +22,7 @@ public final class Watch {
      * outermost method of the student's, and what the method returns if it is toString.
      */
     public static void enter(Object receiver, String method) {
-        if (BUSY.get() != null) {
+        if (BUSY.get() == Host.thisRun()) {
             return;
         }
         List<StackFrame> frames = StackWalker.getInstance().walk(new Callers());
@@ -58,7 +59,7 @@ public final class Watch {
     }
 
     private static String text(Object receiver) {
-        BUSY.set(true);
+        BUSY.set(Host.thisRun());
         try {
             return String.valueOf(Reflection.call(Reflection.method(receiver.getClass(), Reflection.name("toString"), 0), receiver))
                     .replace('\r', '\n').replace('\n', '\u001e');

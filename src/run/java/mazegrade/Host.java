@@ -1,17 +1,13 @@
 package mazegrade;
 
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.nio.ByteBuffer;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Properties;
@@ -20,76 +16,55 @@ import java.util.Properties;
  * Runs one main method after another for a single submission, each as a fresh JVM would.
  * Requests and replies travel on the socket that is its standard input.
  */
-public final class Host extends Thread {
-    private static final long POLL_MILLIS = 10;
-    /** As many as a program may ask for. */
-    private static final byte[] ENTER_PRESSES = "\n".repeat(4096).getBytes(StandardCharsets.UTF_8);
-    private static volatile Host current;
+public final class Host {
+    private static final OutputStream REPLIES = new FileOutputStream(FileDescriptor.in);
+    private static volatile Run current;
 
-    private final String mainClass;
-    private final String[] arguments;
-    private final Gate out = new Gate(FileDescriptor.out);
-    private final Gate err = new Gate(FileDescriptor.err);
-    private volatile int status;
-    private volatile boolean exited;
-
-    private Host(CaseLoader loader, String mainClass, String[] arguments) {
-        super("main");
-        this.mainClass = mainClass;
-        this.arguments = arguments;
-        setContextClassLoader(loader);
-    }
+    private Host() {}
 
     /** Answers each request with the exit status, and whether this JVM is fit for another. */
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws IOException {
         DataInputStream requests = new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
-        OutputStream replies = new FileOutputStream(FileDescriptor.in);
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
-        replies.write(new byte[Integer.BYTES]);
+        new Watchdog().start();
+        REPLIES.write(new byte[Integer.BYTES]);
         CaseLoader loader = null;
         while (true) {
             loader = CaseLoader.after(loader, texts(requests));
-            current = new Host(loader, texts(requests)[0], texts(requests));
+            Run run = new Run(loader, texts(requests)[0], texts(requests));
             System.setProperties((Properties) properties.clone());
             for (String setting : texts(requests)) {
                 int sign = setting.indexOf('=');
                 System.setProperty(setting.substring(0, sign), setting.substring(sign + 1));
             }
             Locale.setDefault(locale);
-            Thread.setDefaultUncaughtExceptionHandler(null);
-            current.supervise();
-            boolean fit = Thread.activeCount() == 1;
-            replies.write(ByteBuffer.allocate(6).putInt(2).put((byte) current.status).put((byte) (fit ? 1 : 0)).array());
+            current = run;
+            run.perform();
+            answer(run, Thread.activeCount() == 1);
         }
     }
 
     /** Stands in for System.exit. It shuts the output first, so that catch and finally blocks print nothing. */
     public static void exit(int status) {
-        Host run = current;
+        Run run = current;
         if (run == null) {
             System.exit(status);
         }
-        synchronized (run.arguments) {
-            if (!run.exited) {
-                run.shut();
-                run.status = status;
-                run.exited = true;
-            }
-        }
+        run.exit(status);
         throw new Error("System.exit");
     }
 
     /** An object that stands for this run, and for no other. */
     static Object thisRun() {
-        Host run = current;
+        Run run = current;
         return run == null ? Host.class : run;
     }
 
     /** How many bytes this run has printed, or 0 in a JVM of its own. */
     public static long printed() {
-        Host run = current;
-        return run == null ? 0 : run.out.passed + run.err.passed;
+        Run run = current;
+        return run == null ? 0 : run.printed();
     }
 
     private static String[] texts(DataInputStream in) throws IOException {
@@ -100,46 +75,41 @@ public final class Host extends Thread {
         return texts;
     }
 
-    private void supervise() throws InterruptedException {
-        System.setIn(new ByteArrayInputStream(ENTER_PRESSES));
-        System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
-        System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
-        start();
-        for (Thread awaited = this; awaited != null && !exited; awaited = liveUserThread()) {
-            awaited.join(POLL_MILLIS);
-            out.drain();
-            err.drain();
+    /** Replies, unless that has been done for this run. A reply is its length and two bytes. */
+    private static synchronized void answer(Run run, boolean isFit) {
+        if (run.isAnswered) {
+            return;
         }
-        join(10 * POLL_MILLIS);
-        shut();
-    }
-
-    private void shut() {
-        out.close();
-        err.close();
-    }
-
-    private static Thread liveUserThread() {
-        Thread[] threads = new Thread[Thread.activeCount() + 16];
-        for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-            if (threads[i] != Thread.currentThread() && !threads[i].isDaemon()) {
-                return threads[i];
-            }
-        }
-        return null;
-    }
-
-    @Override
-    public void run() {
+        run.isAnswered = true;
         try {
-            Method main = Class.forName(mainClass, true, getContextClassLoader()).getMethod("main", String[].class);
-            main.setAccessible(true);
-            main.invoke(null, (Object) arguments);
-        } catch (Throwable thrown) {
-            if (!exited) {
-                status = 1;
-                Throwable uncaught = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
-                getUncaughtExceptionHandler().uncaughtException(this, uncaught);
+            REPLIES.write(new byte[] {0, 0, 0, 2, (byte) run.status(), (byte) (isFit ? 1 : 0)});
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Passes on what a long run has printed, and answers for one that goes on after System.exit. */
+    private static final class Watchdog extends Thread {
+        private static final int TICKS_TO_UNWIND = 10;
+
+        /** It is outside the group whose threads a program counts as its own. */
+        Watchdog() {
+            super(Thread.currentThread().getThreadGroup().getParent(), "watchdog");
+            setDaemon(true);
+        }
+
+        @Override
+        public void run() {
+            while (true) {
+                Run.pause();
+                Run run = current;
+                if (run == null) {
+                    continue;
+                }
+                run.drain();
+                if (run.hasExited() && ++run.ticksSinceExit > TICKS_TO_UNWIND) {
+                    answer(run, false);
+                }
             }
         }
     }
