@@ -94,8 +94,9 @@ fn needs_own_jvm(class: &Class) -> bool {
         "java.util.logging.Logger",
         "java.util.TimeZone",
     ];
-    const METHODS: [&str; 6] = [
+    const METHODS: [&str; 7] = [
         "addShutdownHook",
+        "getProperties",
         "halt",
         "getResource",
         "getResourceAsStream",

@@ -150,12 +150,14 @@ fn no_run_finds_what_the_last_left_in_a_static_field() {
 
 /// As above, each program crashes only where it runs as it would in a JVM of its own.
 #[test]
-fn every_run_has_a_main_thread_like_a_new_one() {
+fn every_run_has_the_main_thread_and_the_properties_of_a_new_jvm() {
     let rig = Rig::small();
     let programs = [
         r#"if (!main.isInterrupted()) { main.interrupt(); throw new Error("as new"); }"#,
         r#"if (main.getName().equals("main")) { main.setName("x"); throw new Error("as new"); }"#,
         r#"if (main.getPriority() == 5) { main.setPriority(1); throw new Error("as new"); }"#,
+        r#"if (System.setProperty("seen", "") == null) throw new Error("as new");"#,
+        r#"if (System.getProperties().containsKey("user.dir")) throw new Error("as new");"#,
         r#"if (Thread.activeCount() == 1) throw new Error("as new");"#,
         r#"if (main.getUncaughtExceptionHandler() == main.getThreadGroup()) {
              main.setUncaughtExceptionHandler((t, e) -> t.getThreadGroup().uncaughtException(t, e));

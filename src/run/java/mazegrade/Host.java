@@ -33,7 +33,7 @@ public final class Host {
         while (true) {
             loader = CaseLoader.after(loader, texts(requests));
             Run run = new Run(loader, texts(requests)[0], texts(requests));
-            System.setProperties((Properties) properties.clone());
+            System.setProperties(new Properties(properties));
             for (String setting : texts(requests)) {
                 int sign = setting.indexOf('=');
                 System.setProperty(setting.substring(0, sign), setting.substring(sign + 1));
