@@ -12,8 +12,12 @@ use crate::result::observation::{Ending, Limits};
 
 const FILE: &str = "classes.jsa";
 const MAIN: &str = "Rehearsal.java";
-const PROJECT: [(&str, &str); 2] = [
+const PROJECT: [(&str, &str); 3] = [
     (MAIN, include_str!("java/rehearsal/Rehearsal.java")),
+    (
+        "Exercise.java",
+        include_str!("java/rehearsal/Exercise.java"),
+    ),
     ("build.xml", include_str!("java/rehearsal/build.xml")),
 ];
 const MOST_BYTES: u64 = 128 << 20;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import javax.tools.Diagnostic;
+import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -89,7 +90,7 @@ public final class CompileServer {
             throws IOException {
         boolean outlines = options.remove(OUTLINE);
         boolean onlyParses = options.remove(PARSE);
-        JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply::report, options, null, sources);
+        JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply, options, null, sources);
         task.addTaskListener(new Progress());
         if (onlyParses) {
             task.parse();
@@ -146,7 +147,8 @@ public final class CompileServer {
      * Gathers records of four fields: "error", file, line and code, message; "class", file, name, bytes;
      * "outline", file, nothing, lines; or "names", nothing, nothing, lines.
      */
-    private static final class Reply extends ForwardingJavaFileManager<JavaFileManager> {
+    private static final class Reply extends ForwardingJavaFileManager<JavaFileManager>
+            implements DiagnosticListener<JavaFileObject> {
         private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         private boolean hasErrors;
 
@@ -154,7 +156,8 @@ public final class CompileServer {
             super(files);
         }
 
-        void report(Diagnostic<? extends JavaFileObject> diagnostic) {
+        @Override
+        public void report(Diagnostic<? extends JavaFileObject> diagnostic) {
             if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
                 hasErrors = true;
                 add("error", diagnostic.getSource(), Math.max(0, diagnostic.getLineNumber()) + " " + diagnostic.getCode(),

@@ -21,11 +21,13 @@ import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreeScanner;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 
 /** Lists where things are in one parsed source: a line "KIND START END NAME" for each. */
 final class Outliner extends TreeScanner<Void, Tree> {
     private static final int SHORT_CALL = 100;
+    private static final Pattern LINE_END = Pattern.compile("\\R");
 
     private final CompilationUnitTree unit;
     private final SourcePositions positions;
@@ -61,7 +63,7 @@ final class Outliner extends TreeScanner<Void, Tree> {
         } else if (tree instanceof CatchTree clause) {
             add("catch", clause.getBlock(), "");
         } else if (isShortCall(tree)) {
-            add("call", tree, tree.toString().replaceAll("\\R", " "));
+            add("call", tree, LINE_END.matcher(tree.toString()).replaceAll(" "));
         } else if (tree instanceof IdentifierTree name) {
             addName(tree, name.getName().toString());
         } else if (tree instanceof MemberSelectTree member) {
