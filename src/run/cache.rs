@@ -94,15 +94,17 @@ impl Cache {
     }
 }
 
+/// Only damage has to be noticed, and a CRC reads the archive in a fraction of SHA-256's time.
 fn digest_of(made_from: &str, archive: &Path) -> io::Result<Vec<u8>> {
-    let mut digest = Sha256::new_with_prefix(made_from);
+    let mut crc = flate2::Crc::new();
     let mut reader = BufReader::with_capacity(1 << 16, File::open(archive)?);
     while let piece @ [_, ..] = reader.fill_buf()? {
-        digest.update(piece);
+        crc.update(piece);
         let length = piece.len();
         reader.consume(length);
     }
-    Ok(digest.finalize().to_vec())
+    let whole = format!("{made_from} {} {}", crc.amount(), crc.sum());
+    Ok(Sha256::digest(whole).to_vec())
 }
 
 /// Our folder in the user's cache, if it is this user's and closed to all others.
