@@ -1,15 +1,15 @@
 //! Compiles a copy of a TestStack that reports which way it goes at each branch.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::compile::Compiled;
+use super::compile::{Compiled, current_outlines};
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
-use crate::judge::structure::stack::{EXCEPTION, INTERFACE, STACK, TEST};
+use crate::judge::structure::stack::{EXCEPTION, INTERFACE, SOLVER, STACK, TEST};
 use crate::result::outline::{NodeKind, Outline, with_insertions};
-use crate::run::compiler::Sources;
 use crate::text::pattern;
 
 /// The class path on which the copy of TestStack, and of the classes that it uses, runs with our
@@ -24,7 +24,7 @@ pub fn classpath(
     };
     let involved = compiled.classes.used_by(test, STACK);
     let sound = compiled.sound(sources);
-    let mut texts = Sources::new();
+    let mut followed = BTreeMap::new();
     for file in &compiled.build.files {
         let name = context.names().in_handouts(&file.name);
         let is_involved = involved.iter().any(|class| class.name == name);
@@ -32,28 +32,51 @@ pub fn classpath(
         if let Some(source) =
             source.filter(|_| is_involved && name != EXCEPTION && name != INTERFACE)
         {
-            texts.insert(source.path.clone(), source.text.clone());
+            followed.insert(&source.path, source);
         }
     }
-    let outlines = context.tools.outline(&texts, context.build_time())?;
+    let outlines = current_outlines(context, followed.values().copied())?;
+    let needed = without_unused_solver(context, &sound);
     // A condition that declares a variable, or that is a constant, cannot always be wrapped.
     for wraps_conditions in [true, false] {
         let mut next_branch = 0;
-        let mut copies = sound.clone();
+        let mut copies = needed.clone();
         for copy in &mut copies {
             if let Some(outline) = outlines.get(&copy.path) {
                 copy.text = probed(&copy.text, outline, wraps_conditions, &mut next_branch);
             }
         }
         let mut build = compiled.build_copy(context, &copies)?;
-        if texts.keys().all(|path| build.has_source(path)) {
-            build.files.retain(|file| texts.contains_key(&file.source));
+        if followed.keys().all(|path| build.has_source(path)) {
+            build
+                .files
+                .retain(|file| followed.contains_key(&file.source));
             let mut classpath = compiled.with_our_stack.clone();
             classpath.insert(1, build.write_classes(context)?);
             return Ok(Some(classpath));
         }
     }
     Ok(None)
+}
+
+/// `sources` without the solver, if its file declares nothing that another names.
+fn without_unused_solver(context: &GradingContext<'_>, sources: &[Source]) -> Vec<Source> {
+    let is_solver = |source: &Source| source.class() == context.names().of(SOLVER);
+    let (solvers, others): (Vec<Source>, Vec<Source>) =
+        sources.iter().cloned().partition(is_solver);
+    for node in solvers.iter().flat_map(|solver| &solver.outline.0) {
+        let is_a_class = matches!(node.kind, NodeKind::PublicType | NodeKind::TopType);
+        let is_named = |other: &Source| {
+            other
+                .outline
+                .all(NodeKind::Name)
+                .any(|it| it.name == node.name)
+        };
+        if is_a_class && others.iter().any(is_named) {
+            return sources.to_vec();
+        }
+    }
+    others
 }
 
 /// `source` with a report at each branch. No line moves.

@@ -1,5 +1,6 @@
 //! The `compile` group: tidies a submission's sources, and compiles as much as will compile.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -13,6 +14,7 @@ use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source};
 use crate::judge::classes::Classes;
 use crate::judge::structure::stack::STACK;
+use crate::result::outline::Outline;
 use crate::result::{Group, Verdict};
 use crate::run::compiler::Sources;
 
@@ -121,6 +123,23 @@ pub fn outline(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<(
         source.parsed_as(outlines.remove(&source.path).unwrap_or_default());
     }
     Ok(())
+}
+
+/// The outline of each of `sources` as it now is, by its path.
+pub fn current_outlines<'s>(
+    context: &GradingContext<'_>,
+    sources: impl IntoIterator<Item = &'s Source>,
+) -> Result<BTreeMap<String, Outline>> {
+    let (mut outlines, mut changed) = (BTreeMap::new(), Sources::new());
+    for source in sources {
+        if let Some(outline) = source.current_outline() {
+            outlines.insert(source.path.clone(), outline.clone());
+        } else {
+            changed.insert(source.path.clone(), source.text.clone());
+        }
+    }
+    outlines.extend(context.tools.outline(&changed, context.build_time())?);
+    Ok(outlines)
 }
 
 pub fn check(

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::compile::Compiled;
+use super::compile::{Compiled, current_outlines};
 use super::toolchain::GradingContext;
 use crate::course::assignment::Layout;
 use crate::intake::project::Project;
 use crate::judge::structure::stack::TEST;
 use crate::result::outline::{NodeKind, with_insertions};
-use crate::run::compiler::Sources;
 
 /// The class path on which the watched copy runs, unless that copy does not compile.
 pub fn classpath(
@@ -22,11 +21,7 @@ pub fn classpath(
     if context.suite.assignment.layout == Layout::Classes {
         sources.retain(|source| source.class() != context.names().of(TEST));
     }
-    let texts: Sources = sources
-        .iter()
-        .map(|it| (it.path.clone(), it.text.clone()))
-        .collect();
-    let outlines = context.tools.outline(&texts, context.build_time())?;
+    let outlines = current_outlines(context, &sources)?;
     for source in &mut sources {
         let mut insertions = Vec::new();
         for node in outlines.get(&source.path).iter().flat_map(|it| &it.0) {

@@ -19,6 +19,8 @@ pub struct Source {
     pub text: String,
     /// Of the text as it was handed in. Empty, as is the package, until the source is parsed.
     pub outline: Outline,
+    /// The text that `outline` is of.
+    pub outlined: String,
     /// Whether it is the course's own, and not the student's.
     pub is_provided: bool,
 }
@@ -56,6 +58,7 @@ impl Source {
             // javac would accept a lone CR, but its line numbers would then not be ours.
             text: decode(bytes).replace("\r\n", "\n").replace('\r', "\n"),
             outline: Outline::default(),
+            outlined: String::new(),
             is_provided: false,
         }
     }
@@ -63,10 +66,16 @@ impl Source {
     /// Takes in what javac's parser found, and with it the file name that Java needs.
     pub fn parsed_as(&mut self, outline: Outline) {
         self.outline = outline;
+        self.outlined.clone_from(&self.text);
         if let Some(package) = self.outline.all(NodeKind::Package).next() {
             self.package.clone_from(&package.name);
         }
         self.path = format!("{}{}.java", folder_of(&self.path), self.proper_class());
+    }
+
+    /// Its outline, unless the text has been changed since it was parsed.
+    pub fn current_outline(&self) -> Option<&Outline> {
+        (self.outlined == self.text).then_some(&self.outline)
     }
 
     /// The file's name without its extensions or a copy's suffix.
