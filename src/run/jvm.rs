@@ -30,6 +30,16 @@ pub const QUICK_START: &[&str] = &[
 /// flag, because it prints a warning, and what a server prints while it starts is not a program's
 /// output.
 const UNVERIFIED: &str = "-XX:-BytecodeVerificationRemote";
+/// Spares a JVM from writing code for wide vectors and ciphers as it starts, and from starting a
+/// second compiler thread. These flags too may print a warning.
+const LEAN_START: &[&str] = &[
+    "-XX:UseAVX=2",
+    "-XX:-UseAES",
+    "-XX:-UseSHA",
+    "-XX:-UseGHASHIntrinsics",
+    "-XX:-UseBASE64Intrinsics",
+    "-XX:CICompilerCount=1",
+];
 /// The shared JVM lives briefly and may reload its classes for each run, so compiling them early
 /// is wasted. A long loop is still worth it.
 const HOST: &[&str] = &[
@@ -135,6 +145,7 @@ impl Setup<'_> {
         let mut last = Observation::printed("");
         let tail: Vec<String> = [UNVERIFIED]
             .iter()
+            .chain(LEAN_START)
             .chain(launch)
             .map(|&word| word.to_owned())
             .collect();

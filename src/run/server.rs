@@ -32,8 +32,15 @@ pub(super) const LIMITS: Limits = Limits {
     threads: 256,
     written: 16 << 20,
 };
-/// javac allocates a great deal, and keeps little of it.
-const FLAGS: &[&str] = &["-Xms128m", "-Xmn64m", "-XX:+UseTransparentHugePages"];
+/// javac allocates a great deal, and keeps little of it. Less inlining makes its first compilations
+/// cheaper, and still less would slow the later ones.
+const FLAGS: &[&str] = &[
+    "-Xms128m",
+    "-Xmn64m",
+    "-XX:+UseTransparentHugePages",
+    "-XX:C1MaxInlineSize=14",
+    "-XX:C1MaxInlineLevel=3",
+];
 /// A compilation takes about a quarter of the time that grading its classes does.
 const JOBS_A_COMPILER: usize = 4;
 
