@@ -28,6 +28,10 @@ use crate::result::{Assessment, Group, Listing, Selection, Verdict};
 use crate::run::jvm::Jvm;
 pub use choice::choose_suite;
 
+/// Main classes that load the slowest parts of the JDK that their drivers use.
+const STACK_WARM_UP: &str = "mazegrade.StackDriver$WarmUp";
+const WATCH_WARM_UP: &str = "mazegrade.Watch$WarmUp";
+
 /// Grades one project. A fault of the grader makes every check an error.
 pub fn assess(
     tools: &Toolchain,
@@ -88,39 +92,30 @@ fn grade_one_version(
     mut project: Project,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
-    let handed_in = project.sources.clone();
-    let doubt = compile::tidy(context, &mut project)?;
-    for source in project.sources.iter().filter(|source| !source.is_provided) {
-        let original = handed_in
-            .iter()
-            .find(|it| it.handed_in_as == source.handed_in_as);
-        results.code.push(Listing {
-            file: source.handed_in_as.clone(),
-            path: format!("{}.java", source.qualified().replace('.', "/")),
-            text: original.unwrap_or(source).text.clone(),
-        });
-    }
-    run_checks(context, project, results)?;
-    if let Some(review) = doubt {
-        results.refer(&review);
-    }
-    Ok(())
-}
-
-fn run_checks(
-    context: &GradingContext<'_>,
-    mut project: Project,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
     let assignment = &context.suite.assignment;
-    files::check(assignment, &mut project, results);
-    results.notes.append(&mut project.notes);
-    let mut jvm = Jvm::new(context.setup())?;
     let will_run = results.wants(Group::Mazes);
+    let mut warm_ups = Vec::new();
+    if results.wants(Group::Stack) && assignment.layout == Layout::Classes {
+        warm_ups.push(STACK_WARM_UP);
+    }
+    if results.wants(Group::Structure) {
+        warm_ups.push(WATCH_WARM_UP);
+    }
+    let mut jvm = Jvm::new(context.setup())?;
     let limits = context.suite.rubric.limits.of_a_case();
-    let ((compiled, doubt), ()) = together(
-        || compile_or_mend(context, &mut project, results),
-        || if will_run { jvm.start(&limits) } else { Ok(()) },
+    let ((compiled, doubts), ()) = together(
+        || {
+            let doubt_of_version = take_in(context, &mut project, results)?;
+            let (compiled, doubt_of_mends) = compile_or_mend(context, &mut project, results)?;
+            Ok((compiled, [doubt_of_mends, doubt_of_version]))
+        },
+        || {
+            if will_run {
+                jvm.start(&warm_ups, &limits)
+            } else {
+                Ok(())
+            }
+        },
     )?;
     let mut session = Session::new(jvm, &compiled.classes, context.suite.rubric.limits);
     session.endless = Some(Endless::new(*context, &project.sources, &compiled));
@@ -133,10 +128,34 @@ fn run_checks(
     if results.wants(Group::Junit) {
         junit::check(context, &project.sources, &compiled, results)?;
     }
-    if let Some(review) = doubt {
-        results.refer(&review);
+    for review in doubts.iter().flatten() {
+        results.refer(review);
     }
     Ok(())
+}
+
+/// Tidies the sources, lists them, and checks the files. Gives a review if it is not plain which of
+/// several versions counts.
+fn take_in(
+    context: &GradingContext<'_>,
+    project: &mut Project,
+    results: &mut CheckResults<'_>,
+) -> Result<Option<Verdict>> {
+    let handed_in = project.sources.clone();
+    let doubt = compile::tidy(context, project)?;
+    for source in project.sources.iter().filter(|source| !source.is_provided) {
+        let original = handed_in
+            .iter()
+            .find(|it| it.handed_in_as == source.handed_in_as);
+        results.code.push(Listing {
+            file: source.handed_in_as.clone(),
+            path: format!("{}.java", source.qualified().replace('.', "/")),
+            text: original.unwrap_or(source).text.clone(),
+        });
+    }
+    files::check(&context.suite.assignment, project, results);
+    results.notes.append(&mut project.notes);
+    Ok(doubt)
 }
 
 /// Does `first` on this thread, and `second` on another.

@@ -239,9 +239,17 @@ impl<'a> Jvm<'a> {
         &self.work_dir
     }
 
-    /// Starts the shared JVM ahead of its first run.
-    pub fn start(&mut self, limits: &Limits) -> Result<()> {
+    /// Starts the shared JVM ahead of its first run. `warm_ups` are main classes of our own, which
+    /// only make later runs quicker.
+    pub fn start(&mut self, warm_ups: &[&str], limits: &Limits) -> Result<()> {
         self.host = Some(self.setup.serve(&self.work_dir, limits, HOST)?);
+        for &main in warm_ups {
+            let request = Request {
+                main: main.to_owned(),
+                ..Request::default()
+            };
+            self.shared(&request, limits)?;
+        }
         Ok(())
     }
 

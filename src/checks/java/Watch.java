@@ -70,6 +70,16 @@ public final class Watch {
         }
     }
 
+    /** Loads what watching takes, while the submission is being compiled. */
+    public static final class WarmUp {
+        private WarmUp() {}
+
+        /** Takes nothing. */
+        public static void main(String[] args) {
+            enter(null, "main");
+        }
+    }
+
     /** Lists the frames below the first. It is no lambda, since a JVM's first takes longer than a watched run. */
     private static final class Callers implements Function<Stream<StackFrame>, List<StackFrame>> {
         @Override

@@ -183,4 +183,14 @@ public final class StackDriver {
         }
         return threads.getCurrentThreadAllocatedBytes();
     }
+
+    /** Loads what measuring takes, while the submission is being compiled. */
+    public static final class WarmUp {
+        private WarmUp() {}
+
+        /** Takes nothing. */
+        public static void main(String[] args) {
+            ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
+        }
+    }
 }
