@@ -70,13 +70,17 @@ public final class Watch {
         }
     }
 
-    /** Loads what watching takes, while the submission is being compiled. */
+    /** Loads and compiles what watching takes, while the submission is being compiled. */
     public static final class WarmUp {
+        private static final int CALLS = 100;
+
         private WarmUp() {}
 
         /** Takes nothing. */
         public static void main(String[] args) {
-            enter(null, "main");
+            for (int call = 0; call < CALLS; call++) {
+                enter(null, "main");
+            }
         }
     }
 

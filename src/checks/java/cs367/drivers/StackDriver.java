@@ -21,13 +21,15 @@ public final class StackDriver {
     /** A stack that copies itself on each call has shown as much once it has allocated this many bytes. */
     private long allocationLimit;
     private ThreadMXBean threads;
-    private final Class<?> type = Reflection.type(Reflection.name("Stack"));
+    private final Class<?> type;
     private final Object[] stacks = new Object[2];
     private final Map<String, Method> methods = new HashMap<>();
     private final Map<String, Object> items = new HashMap<>();
     private final Map<Object, String> spellings = new IdentityHashMap<>();
 
-    private StackDriver() throws ClassNotFoundException {}
+    private StackDriver(Class<?> type) {
+        this.type = type;
+    }
 
     /**
      * Takes a file with a line "STACK METHOD ITEM" for each call, ITEM being empty unless it is a push; or
@@ -36,7 +38,7 @@ public final class StackDriver {
      */
     public static void main(String[] args) throws Throwable {
         PrintStream report = Reflection.silence();
-        StackDriver driver = new StackDriver();
+        StackDriver driver = new StackDriver(Reflection.type(Reflection.name("Stack")));
         if (args.length == 0) {
             report.print(driver.refusal("pop") + "\0" + driver.refusal("peek"));
             return;
@@ -45,15 +47,17 @@ public final class StackDriver {
             report.println(driver.measure(Integer.parseInt(args[0]), driver.item(args[1]), driver.item(args[2]), report));
             return;
         }
-        String calls;
         try (InputStream file = new FileInputStream(args[0])) {
-            calls = new String(file.readAllBytes(), StandardCharsets.UTF_8);
+            driver.performAll(new String(file.readAllBytes(), StandardCharsets.UTF_8), report);
         }
+    }
+
+    private void performAll(String calls, PrintStream report) {
         // There are thousands of calls, and readers, split and println would take most of the time.
         for (int start = 0; start < calls.length(); start = calls.indexOf('\n', start) + 1) {
             int gap = calls.indexOf(' ', start + 2);
             String item = calls.substring(gap + 1, calls.indexOf('\n', gap));
-            String reply = driver.perform(calls.charAt(start) - '0', calls.substring(start + 2, gap), item);
+            String reply = perform(calls.charAt(start) - '0', calls.substring(start + 2, gap), item);
             byte[] line = reply.concat("\n").getBytes(StandardCharsets.UTF_8);
             report.write(line, 0, line.length);
         }
@@ -184,13 +188,21 @@ public final class StackDriver {
         return threads.getCurrentThreadAllocatedBytes();
     }
 
-    /** Loads what measuring takes, while the submission is being compiled. */
+    /** Loads and compiles what calling and measuring take, while the submission is being compiled. */
     public static final class WarmUp {
+        private static final int ITEMS = 500;
+
         private WarmUp() {}
 
         /** Takes nothing. */
         public static void main(String[] args) {
-            ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
+            StackDriver driver = new StackDriver(java.util.Stack.class);
+            driver.allocated();
+            StringBuilder calls = new StringBuilder();
+            for (int item = 0; item < ITEMS; item++) {
+                calls.append("0 push ").append(item).append("\n0 pop \n");
+            }
+            driver.performAll(calls.toString(), System.out);
         }
     }
 }
