@@ -40,11 +40,11 @@ const LEAN_START: &[&str] = &[
     "-XX:-UseBASE64Intrinsics",
     "-XX:CICompilerCount=1",
 ];
-/// The shared JVM lives briefly and may reload its classes for each run, so compiling them early
+/// The shared JVM lives briefly and may reload its classes for each run, so compiling them at once
 /// is wasted. A long loop is still worth it.
 const HOST: &[&str] = &[
     "-Xms16m",
-    "-XX:CompileThresholdScaling=5",
+    "-XX:CompileThresholdScaling=2",
     "-XX:Tier3BackEdgeThreshold=1500",
     "-Dsun.reflect.inflationThreshold=1000",
     "mazegrade.Host",

@@ -32,12 +32,12 @@ pub(super) const LIMITS: Limits = Limits {
     threads: 256,
     written: 16 << 20,
 };
-/// javac allocates a great deal, and keeps little of it. Less inlining makes its first compilations
-/// cheaper, and still less would slow the later ones.
+/// javac allocates a great deal, and keeps little of it. Compiling its methods early, and with little
+/// inlining, speeds up its first compilations. Still less inlining would slow the later ones.
 const FLAGS: &[&str] = &[
     "-Xms128m",
     "-Xmn64m",
-    "-XX:+UseTransparentHugePages",
+    "-XX:CompileThresholdScaling=0.6",
     "-XX:C1MaxInlineSize=14",
     "-XX:C1MaxInlineLevel=3",
 ];
