@@ -10,6 +10,7 @@ mod rig;
 mod sample_table;
 mod script;
 
+use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -20,6 +21,8 @@ use script::Scope;
 const STUDENTS: usize = 300;
 /// Each is run with both agendas, which makes 40 cases.
 const MAZES: usize = 20;
+/// How often one submission is timed.
+const TURNS: usize = 25;
 /// Names the binary of another release, to be timed beside this one on the whole rubric.
 const BASELINE: &str = "MAZEGRADE_BASELINE";
 
@@ -206,25 +209,37 @@ fn scale(rig: &Rig) {
     );
 }
 
+/// The two releases take turns, so that a change in the machine's load falls on both.
+fn one_submission(rig: &Rig, assignment: &str, baseline: Option<&OsStr>) {
+    const GRADE: &str = "--submission class/student0000";
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..TURNS {
+        ours.push(measure(rig, GRADE));
+        if let Some(binary) = baseline {
+            theirs.push(measure_command(rig, rig.program(binary, GRADE)));
+        }
+    }
+    println!("{assignment}, one submission: {}", middle(ours));
+    if baseline.is_some() {
+        println!("the baseline, one submission: {}", middle(theirs));
+    }
+}
+
 /// Times the shipped cases and rubric, with every group. Gives the cost of the class.
 fn whole_rubric(rig: &Rig, assignment: &str) -> Cost {
     const GRADE: &str = "--class class --out results --format json";
     enrol(rig, "class", assignment, STUDENTS);
-    let alone = median(rig, "--submission class/student0000");
-    println!("{assignment}, one submission: {alone}");
+    let baseline = std::env::var_os(BASELINE);
+    one_submission(rig, assignment, baseline.as_deref());
     let cost = measure(rig, GRADE);
     check_report(rig, STUDENTS);
     println!("{assignment}, {STUDENTS} submissions, whole rubric: {cost}");
     println!("{assignment}, unchanged regrade: {}", median(rig, GRADE));
-    if let Some(binary) = std::env::var_os(BASELINE) {
-        let run = |arguments: &str| measure_command(rig, rig.program(&binary, arguments));
-        let alone = (0..5).map(|_| run("--submission class/student0000"));
-        println!("the baseline, one submission: {}", middle(alone.collect()));
-        if assignment == "cs367" {
-            let class = run("--class class --out baseline --format json");
-            check_report(rig, STUDENTS);
-            println!("the baseline, {STUDENTS} submissions: {class}");
-        }
+    if let Some(binary) = baseline.filter(|_| assignment == "cs367") {
+        let command = rig.program(&binary, "--class class --out baseline --format json");
+        let class = measure_command(rig, command);
+        check_report(rig, STUDENTS);
+        println!("the baseline, {STUDENTS} submissions: {class}");
     }
     cost
 }
