@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::build::Build;
 use crate::course::{Assignment, PROVIDED, Suite};
-use crate::intake::project::{Project, Source, file_name, folder_of};
+use crate::intake::project::{Project, Source, file_name};
 use crate::result::{Evidence, Symptom, Verdict};
 
 /// The contents of the jars in one of the course's folders, by their paths in them. They are used
@@ -78,11 +78,7 @@ pub fn remove_copies(suite: &Suite, provided: &[Source], project: &mut Project) 
 /// Puts the provided sources among the student's, where a build of theirs would find them.
 pub fn add(provided: Vec<Source>, project: &mut Project) {
     let own = project.sources.iter().find(|source| source.in_src());
-    let root = own.or(project.sources.first()).map_or("", |source| {
-        let package = source.package.replace('.', "/") + "/";
-        let folder = folder_of(&source.path);
-        folder.strip_suffix(&package).unwrap_or(folder)
-    });
+    let root = own.or(project.sources.first()).map_or("", Source::root);
     let root = root.to_owned();
     for mut source in provided {
         source.path = format!("{root}{}.java", source.qualified().replace('.', "/"));

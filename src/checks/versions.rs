@@ -87,11 +87,7 @@ fn project_folder(source: &Source) -> &str {
     if let Some(end) = format!("/{folder}").rfind("/src/") {
         return &folder[..end];
     }
-    let package = format!("{}/", source.package.replace('.', "/"));
-    match folder.strip_suffix(&package) {
-        Some(above) if above.is_empty() || above.ends_with('/') => above,
-        _ => folder,
-    }
+    source.root()
 }
 
 /// The folders whose build.xml speaks for the sources under them. One that stands above several

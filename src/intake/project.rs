@@ -114,6 +114,16 @@ impl Source {
         format!("{}.{}", self.package, self.class())
     }
 
+    /// The folder above its package's folders: empty, or ending in `/`.
+    pub fn root(&self) -> &str {
+        let folder = folder_of(&self.path);
+        let package = format!("{}/", self.package.replace('.', "/"));
+        match folder.strip_suffix(&package) {
+            Some(above) if above.is_empty() || above.ends_with('/') => above,
+            _ => folder,
+        }
+    }
+
     pub fn in_src(&self) -> bool {
         self.path.starts_with("src/") || self.path.contains("/src/")
     }

@@ -24,6 +24,7 @@ fn the_example_grades_programs_that_return_a_path() {
             files_in(&rig.path("worklists/model")),
         );
     }
+    rig.put("class/in-src/src", files_in(&rig.path("worklists/model")));
     let lacking = rig.run("worklists --submission class/right", 2);
     has(lacking.out + &lacking.err, "has tests but not JUnit 4");
     add_jars(&rig, "worklists", JUNIT_4);
@@ -35,6 +36,7 @@ fn the_example_grades_programs_that_return_a_path() {
     let graded = rig.grade("worklists --class class", 0);
     let found = |id: &str| ids(findings(by_id(&graded, id)));
     assert_eq!(by_id(&graded, "right")["score"], 90.0);
+    assert_eq!(by_id(&graded, "in-src")["score"], 90.0);
     assert_eq!(found("order"), ["search-order"]);
     assert_eq!(found("backwards"), ["path-reversed"]);
     assert_eq!(
