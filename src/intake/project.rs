@@ -322,10 +322,11 @@ impl Project {
     /// that name.
     pub fn restore(&mut self, name: &str) -> Option<&[u8]> {
         let given = |path: &str| without_copy_suffix(file_name(path));
+        let wanted = name.to_lowercase();
         let alike = self
             .files
             .keys()
-            .filter(|path| given(path).to_lowercase().replace(".txt.txt", ".txt") == name);
+            .filter(|path| given(path).to_lowercase().replace(".txt.txt", ".txt") == wanted);
         let path = alike
             .min_by_key(|path| {
                 (
@@ -346,5 +347,19 @@ impl Project {
 
     pub fn has_file(&self, name: &str) -> bool {
         self.files.keys().any(|path| is_called(path, name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_found_whatever_the_case_of_either_name() {
+        for handed_in_as in ["Answers.txt", "p2/answers.TXT", "ANSWERS (2).txt"] {
+            let mut project = Project::default();
+            project.files.insert(handed_in_as.to_owned(), "42".into());
+            assert_eq!(project.restore("Answers.txt"), Some(&b"42"[..]));
+        }
     }
 }
