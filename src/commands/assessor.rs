@@ -120,6 +120,7 @@ impl<'a> Assessor<'a> {
                 stored.readme += &clip(&decode(bytes), README_CHARACTERS);
             }
         }
+        let damaged = upload.damaged.take();
         let project = Project::new(upload);
         match grade::choose_suite(self.suites, &project) {
             Ok(suite) => {
@@ -128,6 +129,9 @@ impl<'a> Assessor<'a> {
                 stored.protections = Some(toolchain.sandbox.protections);
                 stored.assessment =
                     grade::assess(toolchain, suite, &self.only, self.locates, project);
+                if let Some(reason) = damaged.filter(|_| stored.assessment.lacks_a_part()) {
+                    stored.assessment = Assessment::refused(reason);
+                }
             }
             Err(reason) => {
                 stored.assessment = Assessment::refused(reason);

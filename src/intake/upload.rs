@@ -35,6 +35,8 @@ pub struct Upload {
     pub files: BTreeMap<String, Vec<u8>>,
     pub folders: BTreeSet<String>,
     pub notes: Vec<String>,
+    /// Why a damaged archive was passed over. It may hold whatever the sources beside it lack.
+    pub damaged: Option<String>,
 }
 
 impl Upload {
@@ -172,9 +174,8 @@ impl Reader {
         };
         let note = format!("passed over {path} unread: {error}");
         let error = error.context(format!("cannot open {path}"));
-        // A damaged archive may be the work itself, and the sources beside it only a part.
         if size > 0 && !is_unsupported(&path) {
-            return Err(error);
+            self.upload.damaged.get_or_insert(format!("{error:#}"));
         }
         self.unopened.push(error);
         self.upload.notes.push(note);

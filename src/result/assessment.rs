@@ -73,6 +73,17 @@ impl Assessment {
         }
     }
 
+    /// Whether a file is missing, or the sources do not compile as they would if one were.
+    pub fn lacks_a_part(&self) -> bool {
+        let mut ids = self.findings.iter().map(|finding| finding.id);
+        ids.any(|id| {
+            matches!(
+                id,
+                FindingId::MissingFile | FindingId::CompileError | FindingId::NotRun
+            )
+        })
+    }
+
     pub fn grader_failed(&self) -> bool {
         let mut verdicts = self.verdicts.iter();
         verdicts.any(|(_, verdict)| verdict.status == Status::Error)

@@ -71,14 +71,20 @@ fn what_grading_does_not_need_is_passed_over_with_a_note() {
 }
 
 #[test]
-fn a_damaged_archive_is_not_passed_over() {
+fn a_damaged_archive_is_passed_over_only_beside_whole_work() {
     let rig = Rig::small();
+    let cut_short = &zip(model("cs367"))[..500];
     rig.write("class/ann/TestStack.java", "class TestStack { }");
-    rig.write("class/ann/p3.zip", &zip(model("cs367"))[..500]);
+    rig.write("class/ann/p3.zip", cut_short);
     rig.write("class/bob/p3.zip", "");
-    for student in rig.grade(&format!("{QUICK} --class class"), 1) {
+    rig.put("class/cy", model("cs367"));
+    rig.write("class/cy/backup.zip", cut_short);
+    let graded = rig.grade(&format!("{QUICK} --class class"), 1);
+    for student in &graded[..2] {
         has(&student["reason"], "cannot open p3.zip");
     }
+    assert_eq!(check(&graded[2], "compile/Stack")["status"], "pass");
+    has(&graded[2]["notes"], "passed over backup.zip unread");
 }
 
 #[test]
