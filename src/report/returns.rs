@@ -73,7 +73,8 @@ fn for_canvas(names: &[String], feedback: Feedback) -> Result<Entries> {
     if let Some(name) = ending(&[".txt", ".md"]).or(ending(&[".java", ".xml"])) {
         return Ok(vec![(name, feedback.text)]);
     }
-    let Some(name) = ending(&[".tar", ".tar.gz", ".tgz"]) else {
+    let is_tar = |name: &&String| pattern!(r"(?i)\.(tar(-\d+)?(\.gz)?|tgz)$").is_match(name);
+    let Some(name) = names.iter().find(is_tar).cloned() else {
         return Ok(Vec::new());
     };
     let mut tar = tar::Builder::new(Vec::new());
@@ -84,7 +85,7 @@ fn for_canvas(names: &[String], feedback: Feedback) -> Result<Entries> {
         tar.append_data(&mut header, name, &bytes[..])?;
     }
     let mut bytes = tar.into_inner()?;
-    if !name.to_lowercase().ends_with(".tar") {
+    if name.to_lowercase().ends_with("gz") {
         let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
         gzip.write_all(&bytes)?;
         bytes = gzip.finish()?;
@@ -106,6 +107,12 @@ mod tests {
                 "text",
             ),
             (Platform::Canvas, "lee_41_7_p3.zip", "lee_41_7_p3.zip", "PK"),
+            (
+                Platform::Canvas,
+                "lee_41_7_p3.tar-1.gz",
+                "lee_41_7_p3.tar-1.gz",
+                "\x1f",
+            ),
             (
                 Platform::Moodle,
                 "",

@@ -20,7 +20,9 @@ pub fn parse(name: &str) -> Option<Claim> {
     // A student's name is in lower case, so a LATE in it shows that the ids come earlier.
     let mut readings = forms.iter().filter_map(|form| form.captures(name));
     let parts = readings.find(|parts| !parts[2].contains("_LATE"))?;
-    let mut claim = Claim::numbered(Platform::Canvas, &parts[2], &parts[4], &parts[6]);
+    // Older Canvas numbered a second upload before its last extension alone.
+    let file = pattern!(r"(?i)\.tar(-\d+)(\.\w+)$").replace(&parts[6], "$1.tar$2");
+    let mut claim = Claim::numbered(Platform::Canvas, &parts[2], &parts[4], &file);
     claim.student.late = parts.get(1).or(parts.get(3)).is_some();
     claim.upload = parts
         .get(5)
@@ -107,6 +109,7 @@ mod tests {
                 "LATE_anon_Qw7Rt_207711_1_2_a.zip",
                 "anon_Qw7Rt true 1_2_a.zip",
             ),
+            ("doe_9_10_p3.tar-1.gz", "doe_9 false p3-1.tar.gz"),
             ("anon_aB3xZ_text.html", "anon_aB3xZ false text.html"),
             ("doe_LATE_3142_text.html", "doe_3142 true text.html"),
             ("student_2_3143_link.html", "student_2_3143 false link.html"),
