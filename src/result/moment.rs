@@ -26,6 +26,14 @@ impl Moment {
         }
     }
 
+    /// What sorts the times of one platform.
+    pub fn order(self) -> SignedDuration {
+        self.since(Self {
+            local: DateTime::ZERO,
+            offset: Some(Offset::UTC),
+        })
+    }
+
     /// Two times are taken to be in one zone, unless both name theirs.
     pub fn since(self, earlier: Self) -> SignedDuration {
         let by_the_clock = self.local.duration_since(earlier.local);

@@ -1,5 +1,6 @@
 //! Divides a class's download among its students.
 
+mod attempts;
 #[cfg(test)]
 mod tests;
 
@@ -7,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use super::container::{
     Bounds, Content, Entry, archive_stem, jar_stem, list_archive, list_folder, open,
@@ -190,12 +192,9 @@ fn plain_claim(entry: &Entry) -> Option<Claim> {
 fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     let mut notes = Vec::new();
     let times = claimed.iter().filter_map(|it| it.0.handed_in);
-    let handed_in = times.max_by(|a, b| a.since(*b).signum().cmp(&0));
-    if let Some(last) = handed_in
-        && claimed.iter().any(|it| it.0.handed_in != Some(last))
-    {
-        notes.push(format!("graded the last attempt, of {last}"));
-        claimed.retain(|it| it.0.handed_in == Some(last));
+    let handed_in = times.max_by_key(|moment| moment.order());
+    if !claimed.iter().map(|it| &it.0.attempt).all_equal() {
+        claimed = attempts::combine(claimed, &mut notes);
     }
     let student = Student {
         late: claimed.iter().any(|(claim, _)| claim.student.late),
@@ -211,10 +210,7 @@ fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
     names.dedup();
     let mut entries = Vec::new();
     for (claim, entry) in claimed {
-        let path = [&claim.file, split(&entry).1]
-            .join("/")
-            .trim_matches('/')
-            .to_owned();
+        let path = claim.path_of(&entry);
         if claim.upload < newest[&without_copy_suffix(&claim.file)] {
             notes.push(format!(
                 "ignored {}, which a later upload replaces",

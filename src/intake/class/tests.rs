@@ -119,22 +119,33 @@ fn a_blackboard_user_keeps_their_underscore() {
 }
 
 #[test]
-fn the_last_brightspace_attempt_counts() {
+fn the_last_attempt_counts_with_the_files_that_only_earlier_ones_have() {
     for joint in ["/", " - "] {
         let names = [
-            ("1-55 - Ann Lee - Oct 9, 2026 914 PM", "Old.java"),
-            ("1-55 - Ann Lee - Oct 10, 2026 1214 AM", "Old.java"),
-            ("1-55 - Ann Lee - Oct 10, 2026 102 AM", "New.java"),
+            ("1-55 - Ann Lee - Oct 9, 2026 914 PM", "A.java"),
+            ("1-55 - Ann Lee - Oct 10, 2026 1214 AM", "A-1.java"),
+            ("1-55 - Ann Lee - Oct 10, 2026 102 AM", "B.java"),
+            ("2-55 - Ann Lee - Sep 29, 2026 1159 PM", "A.java"),
             ("2-55 - Ann Lee - Sep 30, 2026 1159 PM", "a_1_2_b.zip"),
+            ("3-55 - Bo - Oct 5, 2026 914 PM", "p3.zip"),
+            ("3-55 - Bo - Oct 5, 2026 915 PM", "A.java"),
+            ("4-55 - Cy - 5 okt. 2026 2114", "A.java"),
+            ("4-55 - Cy - 6 okt. 2026 2114", "A.java"),
         ];
-        let [a, b, c, d] = names.map(|(attempt, file)| format!("{attempt}{joint}{file}"));
-        let class = named(&[&a, &b, &c, &d, "index.html"]);
-        assert_eq!(
-            shares(&class),
-            ["Ann Lee_1: New.java", "Ann Lee_2: a_1_2_b.zip"]
-        );
-        let note = "graded the last attempt, of 2026-10-10 01:02:00";
-        assert_eq!(class.handins[0].notes, [note]);
+        let names = names.map(|(attempt, file)| format!("{attempt}{joint}{file}"));
+        let class = named(&[&names.each_ref().map(String::as_str)[..], &["index.html"]].concat());
+        let expected = [
+            "Ann Lee_1: B.java A-1.java",
+            "Ann Lee_2: a_1_2_b.zip",
+            "Bo_3: A.java old/p3.zip",
+            "Cy_4: attempt-a/A.java attempt-b/A.java",
+        ];
+        assert_eq!(shares(&class), expected);
+        let notes = [
+            "graded the last attempt, of 2026-10-10 01:02:00",
+            "took from earlier attempts: A.java",
+        ];
+        assert_eq!(class.handins[0].notes, notes);
         assert_eq!(class.unclaimed, [""; 0]);
     }
 }

@@ -21,6 +21,7 @@ pub fn parse(name: &str) -> Option<Claim> {
         handed_in: Some(Moment::local(
             DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?,
         )),
+        attempt: parts[2].to_owned(),
         upload: 0,
     })
 }

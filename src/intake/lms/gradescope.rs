@@ -71,6 +71,7 @@ pub fn claims(names: &Names<'_>) -> Result<Claims> {
                     .created_at
                     .as_deref()
                     .and_then(|it| it.parse().ok()),
+                attempt: folder.clone(),
                 ..Claim::default()
             });
         }

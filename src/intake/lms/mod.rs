@@ -18,13 +18,23 @@ pub struct Claim {
     pub student: Student,
     /// The student's own name for the file; empty for a folder of theirs, or a receipt.
     pub file: String,
-    /// When it was handed in, by the platform's clock. Only the last attempt counts.
+    /// When it was handed in, by the platform's clock.
     pub handed_in: Option<Moment>,
+    /// What tells a student's attempts apart, on a platform that keeps them all.
+    pub attempt: String,
     /// Canvas's number for the upload. A later one replaces an earlier of the same name.
     pub upload: u64,
 }
 
 impl Claim {
+    /// The student's own path for `entry`, which is under the name that this claims.
+    pub fn path_of(&self, entry: &Entry) -> String {
+        let inside = entry.path.split_once('/').unwrap_or_default().1;
+        format!("{}/{inside}", self.file)
+            .trim_matches('/')
+            .to_owned()
+    }
+
     /// A file of the student that `platform` calls `name`, and numbers `lms_id`.
     fn numbered(platform: Platform, name: &str, lms_id: &str, file: &str) -> Self {
         Self {
