@@ -126,11 +126,6 @@ pub struct Signs {
 pub struct GroupOfChecks {
     pub kind: Group,
     pub checks: Vec<String>,
-    /// The group's points under a format 1 rubric that does not name them.
-    pub format_1_points: f64,
-    /// Those of `checks` that are worth nothing under a format 1 rubric.
-    #[serde(default)]
-    pub since_format_2: Vec<String>,
 }
 
 impl Assignment {

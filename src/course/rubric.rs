@@ -14,10 +14,10 @@ use super::{Assignment, EMBEDDED, HIDDEN, QUESTIONS_FILE, RUBRIC_FILE, generate}
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
 
-const NEWEST_FORMAT: i64 = 2;
+const FORMAT: i64 = 2;
 const POINTS: RangeInclusive<f64> = 0.0..=1e6;
 /// What a course's JUnit tests are worth, unless its rubric says.
-pub const JUNIT_POINTS: f64 = 10.0;
+const JUNIT_POINTS: f64 = 10.0;
 pub const MAX_GENERATED: usize = 1000;
 pub const SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
 
@@ -28,14 +28,12 @@ pub struct Rubric {
     /// Whether maze output must match the expected text word for word.
     pub exact: bool,
     /// Whether slips that stop a submission compiling are mended, and the rest graded.
-    #[serde(default)]
     pub mend: bool,
     /// Prefixes of the checks whose evidence students do not see.
     pub hidden: Vec<String>,
     /// By group, and by check or case within a group.
     pub points: BTreeMap<String, f64>,
-    /// What each named mistake costs. Format 1 has none, and prices everything by its checks.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    /// What each named mistake costs.
     pub costs: BTreeMap<FindingId, f64>,
     /// Items of the course's own for a person to mark, each a check `manual/NAME`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -49,13 +47,9 @@ pub struct Rubric {
     pub implied: Implied,
 }
 
-/// What a rubric does not say, since it follows from its format and its assignment.
+/// What a rubric does not say, since it follows from its assignment.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Implied {
-    /// The checks that are newer than the format, and so are worth nothing unless named.
-    newer_checks: Vec<CheckId>,
-    /// Whether what has no points is left out. Format 1 of a shipped assignment reports it.
-    drops_zeros: bool,
     /// Whether the mazes in the folder `hidden` are hidden.
     hides_folder: bool,
     /// What this course calls the file of answers.
@@ -130,13 +124,13 @@ fn names(key: &str, id: &CheckId) -> bool {
     group == id.group.name() && matches!(rest, Some("" | ".stack" | ".queue"))
 }
 
-/// The value of every key that a rubric of `format` leaves out.
-fn defaults(assignment: &Assignment, format: i64) -> Result<Table> {
+/// The value of every key that the rubric `given` leaves out.
+fn defaults(assignment: &Assignment, given: &Table) -> Result<Table> {
     let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", assignment.based_on));
     let shipped = shipped.and_then(|file| file.contents_utf8());
     let mut table: Table = shipped.context("no embedded rubric")?.parse()?;
-    table["format"] = Value::Integer(format);
-    if !assignment.is_own {
+    // The shipped seed is public, so nobody is graded by it unasked.
+    if !given.contains_key("generated") {
         table["generated"]["count"] = Value::Integer(0);
     }
     if let Value::Table(points) = &mut table["points"]
@@ -144,14 +138,32 @@ fn defaults(assignment: &Assignment, format: i64) -> Result<Table> {
     {
         points.insert(Group::Junit.to_string(), Value::Float(JUNIT_POINTS));
     }
-    if format == 1 {
-        table.remove("costs");
-        table.remove("mend");
-        for group in &assignment.groups {
-            table["points"][group.kind.name()] = Value::Float(group.format_1_points);
+    Ok(table)
+}
+
+/// Makes a rubric of format 1 one of today's. They differ only in the points that go unsaid.
+fn upgrade(assignment: &Assignment, given: &mut Table) {
+    let unsaid: &[(&str, i64)] = match assignment.based_on.as_str() {
+        "cs367" => &[
+            ("compile", 4),
+            ("structure", 11),
+            ("stack", 20),
+            ("teststack", 18),
+            ("mazes", 35),
+        ],
+        _ => &[
+            ("files", 3),
+            ("compile", 5),
+            ("structure", 10),
+            ("agenda", 10),
+        ],
+    };
+    given.insert("format".to_owned(), Value::Integer(FORMAT));
+    if let Value::Table(points) = given.entry("points").or_insert(Table::new().into()) {
+        for &(group, worth) in unsaid {
+            points.entry(group).or_insert(Value::Integer(worth));
         }
     }
-    Ok(table)
 }
 
 /// Refuses a key of `[costs]` that would have no effect.
@@ -159,9 +171,7 @@ fn check_cost_keys(given: &Table, defaults: &Table) -> Result<()> {
     let Some(Value::Table(costs)) = given.get("costs") else {
         return Ok(());
     };
-    let Some(known) = defaults.get("costs") else {
-        bail!("[costs] needs `format = 2` at the top of the file");
-    };
+    let known = &defaults["costs"];
     for key in costs.keys() {
         if FindingId::from_str(key).is_ok_and(FindingId::is_priced_by_checks) {
             bail!("`{key}` in [costs] is priced by its checks: change their [points] instead");
@@ -175,16 +185,19 @@ fn check_cost_keys(given: &Table, defaults: &Table) -> Result<()> {
 }
 
 impl Rubric {
-    /// The defaults of `assignment`, overlaid with `text`. A text that names no format is format 1.
-    pub fn read(assignment: &Assignment, text: Option<&str>) -> Result<Self> {
-        let shipped = if assignment.is_own { "format = 2" } else { "" };
-        let given: Table = text.unwrap_or(shipped).parse()?;
-        let format = given.get("format").and_then(Value::as_integer).unwrap_or(1);
-        ensure!(
-            (1..=NEWEST_FORMAT).contains(&format),
-            "this is rubric format {format}, and this mazegrade reads formats 1 and {NEWEST_FORMAT}"
-        );
-        let mut table = defaults(assignment, format)?;
+    /// The defaults of `assignment`, overlaid with `text`.
+    pub fn read(assignment: &Assignment, text: &str) -> Result<Self> {
+        let mut given: Table = text.parse()?;
+        match given.get("format").and_then(Value::as_integer) {
+            None | Some(FORMAT) => {}
+            Some(1) => upgrade(assignment, &mut given),
+            Some(other) => {
+                bail!(
+                    "this is rubric format {other}, and this mazegrade reads formats 1 and {FORMAT}"
+                )
+            }
+        }
+        let mut table = defaults(assignment, &given)?;
         check_cost_keys(&given, &table)?;
         for (key, value) in given {
             match (table.get_mut(&key), value) {
@@ -196,25 +209,11 @@ impl Rubric {
         }
         let mut rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
-        ensure!(
-            format > 1 || !rubric.mend,
-            "`mend` needs `format = 2` at the top of the file"
-        );
-        rubric.implied.drops_zeros = format > 1 || assignment.is_own;
         rubric.implied.hides_folder = assignment.is_own;
         assignment
             .names
             .of(QUESTIONS_FILE)
             .clone_into(&mut rubric.implied.questions_file);
-        if format == 1 {
-            for group in &assignment.groups {
-                let newer = group.since_format_2.iter();
-                rubric
-                    .implied
-                    .newer_checks
-                    .extend(newer.map(|name| group.kind.check(name)));
-            }
-        }
         Ok(rubric)
     }
 
@@ -329,14 +328,14 @@ impl Rubric {
                 Some(points / sharing as f64)
             }
             None if id.group == Group::Manual => self.manual.get(&id.name).map(|it| it.points),
-            None => self.implied.newer_checks.contains(id).then_some(0.0),
+            None => None,
         };
         checks.iter().map(named).collect()
     }
 
     /// Whether `group` is not run, since it has no points.
     pub fn drops_group(&self, group: Group) -> bool {
-        self.implied.drops_zeros && group != Group::Manual && self.group_points(group) == 0.0
+        group != Group::Manual && self.group_points(group) == 0.0
     }
 
     /// Whether the check `id` is left out of the grade: it has no points, its group has none, or it
@@ -348,7 +347,7 @@ impl Rubric {
             (Group::Files, name, None) if name == self.implied.questions_file => Group::Questions,
             _ => id.group,
         };
-        let is_zero = self.implied.drops_zeros && named.is_some_and(|(_, &points)| points == 0.0);
+        let is_zero = named.is_some_and(|(_, &points)| points == 0.0);
         is_zero || self.drops_group(id.group) || self.drops_group(serves)
     }
 
@@ -405,29 +404,42 @@ mod tests {
     use crate::course::assignment::BUILT_IN;
 
     fn read(text: &str) -> Result<Rubric> {
-        let rubric = Rubric::read(&BUILT_IN[0], Some(text))?;
+        let rubric = Rubric::read(&BUILT_IN[0], text)?;
         rubric.validate(&BUILT_IN[0].checks(&[Group::Mazes.check("handout")]))?;
         Ok(rubric)
     }
 
     #[test]
-    fn format_1_keeps_its_weights_and_has_no_costs() {
+    fn format_1_keeps_its_points_and_is_priced_like_any_other() {
         let weights = [
-            r#"{"compile":4.0,"files":2.0,"mazes":35.0,"stack":20.0,"structure":11.0,"style":10.0,"teststack":18.0}"#,
-            r#"{"agenda":10.0,"ant":6.0,"arguments":6.0,"compile":5.0,"files":3.0,"mazes":50.0,"questions":10.0,"structure":10.0}"#,
+            r#"{"compile":4.0,"files":2.0,"mazes":35.0,"stack":20.0,"structure":11.0,"style":7.0,"teststack":18.0}"#,
+            r#"{"agenda":10.0,"ant":6.0,"arguments":6.0,"compile":5.0,"files":3.0,"mazes":50.0,"questions":7.0,"structure":10.0}"#,
         ];
-        for (assignment, weights) in BUILT_IN.iter().zip(weights) {
-            for text in [None, Some("format = 1"), Some("exact = true")] {
-                let rubric = Rubric::read(assignment, text).unwrap();
-                assert_eq!(serde_json::to_string(&rubric.points).unwrap(), weights);
-                assert!(rubric.costs.is_empty());
-            }
+        for ((assignment, weights), manual) in
+            BUILT_IN.iter().zip(weights).zip(["style", "questions"])
+        {
+            let text = format!("format = 1\n[points]\n{manual} = 7\n[generated]\nseed = 5");
+            let rubric = Rubric::read(assignment, &text).unwrap();
+            assert_eq!(serde_json::to_string(&rubric.points).unwrap(), weights);
+            assert_eq!(
+                (rubric.format, rubric.mend, rubric.generated.seed),
+                (2, true, 5)
+            );
+            assert_eq!(rubric.cost(FindingId::SearchOrder), Some(5.0));
         }
     }
 
     #[test]
+    fn a_rubric_that_says_nothing_is_todays_and_generates_no_maze() {
+        let rubric = read("").unwrap();
+        assert_eq!(rubric.group_points(Group::Mazes), 30.0);
+        assert_eq!((rubric.mend, rubric.generated.count), (true, 0));
+        assert_eq!(rubric.cost(FindingId::SearchOrder), Some(5.0));
+    }
+
+    #[test]
     fn format_2_keeps_the_shipped_costs_that_it_leaves_out() {
-        let rubric = read("format = 2\n[costs]\nsearch-order = 7.5").unwrap();
+        let rubric = read("[costs]\nsearch-order = 7.5").unwrap();
         assert_eq!(rubric.cost(FindingId::SearchOrder), Some(7.5));
         assert_eq!(rubric.cost(FindingId::ExtraOutput), Some(1.0));
     }
@@ -456,16 +468,15 @@ mod tests {
             ("exakt = true", "exakt"),
             ("[limits]\ncpu = 1", "`cpu`"),
             ("[points]\nmaze = 1", "unknown key `maze`"),
-            ("[points]\n\"mazes/handout\" = 99", "but the group has 35"),
+            ("[points]\n\"mazes/handout\" = 99", "but the group has 30"),
             ("hidden = [\"secret\"]", "`secret` in hidden"),
             ("[limits]\ncpu_seconds = -1", "limits.cpu_seconds is -1"),
             ("format = 3", "rubric format 3"),
-            ("[costs]\nsearch-order = 1", "needs `format = 2`"),
-            ("format = 2\n[costs]\nsearch-odrer = 1", "`search-odrer`"),
-            ("format = 2\n[costs]\none-agenda = 1", "`one-agenda`"),
-            ("format = 2\n[costs]\ncrash = 1", "priced by its checks"),
-            ("format = 2\n[costs]\nsearch-order = -1", "costs -1"),
-            ("format = 2\n[costs]\nsearch-order = nan", "costs NaN"),
+            ("[costs]\nsearch-odrer = 1", "`search-odrer`"),
+            ("[costs]\none-agenda = 1", "`one-agenda`"),
+            ("[costs]\ncrash = 1", "priced by its checks"),
+            ("[costs]\nsearch-order = -1", "costs -1"),
+            ("[costs]\nsearch-order = nan", "costs NaN"),
         ];
         for (text, message) in table {
             let refusal = format!("{:#}", read(text).unwrap_err());

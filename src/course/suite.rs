@@ -10,7 +10,7 @@ use mazegrade::{AgendaKind, Maze, Position};
 use super::assignment::GroupOfChecks;
 use super::folder::{Files, Role, embedded_files, role};
 use super::junit;
-use super::rubric::{JUNIT_POINTS, Rubric};
+use super::rubric::Rubric;
 use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS, generate};
 use crate::result::{CheckId, Group};
 
@@ -178,8 +178,6 @@ fn add_junit_group(
         let group = GroupOfChecks {
             kind: Group::Junit,
             checks: tests.iter().map(junit::Test::name).collect(),
-            format_1_points: JUNIT_POINTS,
-            since_format_2: Vec::new(),
         };
         assignment
             .groups
@@ -205,7 +203,8 @@ impl Suite {
         let tests = add_junit_group(&mut assignment, &folder, &files)?;
         let in_rubric = format!("in {}", folder.join(RUBRIC_FILE).display());
         let text = files.get(RUBRIC_FILE).map(|bytes| mazegrade::decode(bytes));
-        let rubric = Rubric::read(&assignment, text.as_deref()).context(in_rubric.clone())?;
+        let rubric =
+            Rubric::read(&assignment, &text.unwrap_or_default()).context(in_rubric.clone())?;
         let mut suite = Self {
             large_case: large_case(&assignment),
             assignment,

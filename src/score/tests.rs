@@ -15,9 +15,9 @@ const NAMED: [FindingId; 5] = [
     FindingId::NoSearch,
 ];
 
-/// CS367's, in which `mazes` has 30 points in format 2 and 35 in format 1.
+/// CS367's, in which `mazes` has 30 points.
 fn rubric(text: &str) -> Rubric {
-    Rubric::read(&BUILT_IN[0], Some(text)).unwrap()
+    Rubric::read(&BUILT_IN[0], text).unwrap()
 }
 
 fn maze(number: usize) -> CheckId {
@@ -60,25 +60,10 @@ fn points(grade: &Grade) -> Vec<f64> {
 
 #[test]
 fn a_cost_comes_out_of_its_own_checks_and_then_evenly_out_of_the_rest() {
-    let grade = graded(
-        assessment(6, &[(FindingId::ConstantVerdict, vec![0])]),
-        "format = 2",
-    );
+    let grade = graded(assessment(6, &[(FindingId::ConstantVerdict, vec![0])]), "");
     assert_eq!(points(&grade), [0.0, 4.4, 4.4, 4.4, 4.4, 4.4]);
-    let grade = graded(
-        assessment(3, &[(FindingId::SearchOrder, vec![0, 1])]),
-        "format = 2",
-    );
+    let grade = graded(assessment(3, &[(FindingId::SearchOrder, vec![0, 1])]), "");
     assert_eq!(points(&grade), [7.5, 7.5, 10.0]);
-}
-
-#[test]
-fn format_1_prices_a_named_mistake_by_its_checks() {
-    let grade = graded(
-        assessment(5, &[(FindingId::SearchOrder, vec![0, 1])]),
-        "format = 1",
-    );
-    assert_eq!(costs(&grade), [(FindingId::SearchOrder, 14.0)]);
 }
 
 #[test]
@@ -93,7 +78,7 @@ fn what_nothing_explains_is_priced_by_its_checks_with_the_cosmetic_flaw_set_asid
         (FindingId::WrongAnswer, 5.0),
         (FindingId::PictureCropped, 2.0),
     ];
-    assert_eq!(costs(&graded(assessment, "format = 2")), expected);
+    assert_eq!(costs(&graded(assessment, "")), expected);
 }
 
 #[test]
@@ -108,20 +93,15 @@ fn an_unexplained_failure_costs_no_less_than_a_named_mistake_that_fails_no_more(
     for finding in &mut assessment.findings {
         finding.at_least = vec![FindingId::SearchOrder, FindingId::ConstantVerdict];
     }
-    assert_eq!(graded(assessment, "format = 2").score, Some(22.0));
+    assert_eq!(graded(assessment, "").score, Some(22.0));
 }
 
 #[test]
 fn selecting_checks_changes_none_of_their_points() {
     let assessment = assessment(12, &[(FindingId::ConstantVerdict, vec![0])]);
-    let whole = graded(assessment.clone(), "format = 2");
+    let whole = graded(assessment.clone(), "");
     let only = Selection(vec!["mazes/m1".to_owned()]);
-    let part = price(
-        Student::named("s"),
-        assessment,
-        &rubric("format = 2"),
-        &only,
-    );
+    let part = price(Student::named("s"), assessment, &rubric(""), &only);
     assert_eq!(part.checks, whole.checks[10..]);
     assert_eq!(costs(&part), [(FindingId::ConstantVerdict, 1.0)]);
 }
@@ -132,11 +112,7 @@ fn a_student_sees_hidden_failures_only_through_a_visible_one() {
         (FindingId::SearchOrder, vec![0, 10]),
         (FindingId::PathReversed, vec![11]),
     ];
-    let shown = graded(
-        assessment(12, &findings),
-        "format = 2\nhidden = ['mazes/m1']",
-    )
-    .for_student();
+    let shown = graded(assessment(12, &findings), "hidden = ['mazes/m1']").for_student();
     assert_eq!(
         costs(&shown),
         [(FindingId::SearchOrder, 5.0), (FindingId::Hidden, 4.0)]
@@ -167,7 +143,7 @@ fn each_mark_is_itemised_and_they_add_up_to_the_total() {
             .verdicts
             .push((Group::Style.check(name), Verdict::manual("")));
     }
-    let mut grade = graded(assessment, "format = 2");
+    let mut grade = graded(assessment, "");
     mark(
         &mut grade,
         marks(&[("mazes/m00", 9.0), ("style/code", 4.5)], None),
@@ -198,7 +174,7 @@ fn a_review_is_outside_the_score_until_a_mark_settles_it() {
         message: "look".to_owned(),
         checks: vec![maze(0)],
     });
-    let mut grade = graded(assessment, "format = 2");
+    let mut grade = graded(assessment, "");
     assert_eq!(
         (grade.score, grade.max_score, grade.review.len()),
         (Some(20.0), 20.0, 1)
@@ -227,23 +203,21 @@ proptest! {
 
     #[test]
     fn named_mistakes_cost_their_sum_up_to_the_group_whatever_they_fail((checks, found) in findings(NAMED.to_vec())) {
-        let sum: f64 = found.iter().filter_map(|(id, _)| rubric("format = 2").cost(*id)).sum();
-        prop_assert_eq!(graded(assessment(checks, &found), "format = 2").score, Some((30.0 - sum).max(0.0)));
+        let sum: f64 = found.iter().filter_map(|(id, _)| rubric("").cost(*id)).sum();
+        prop_assert_eq!(graded(assessment(checks, &found), "").score, Some((30.0 - sum).max(0.0)));
     }
 
     #[test]
     fn the_bill_adds_up_and_mending_one_mistake_never_lowers_the_score(
         (checks, mut found) in findings([&[FindingId::WrongAnswer], &NAMED[..]].concat()),
-        format in 1..=2,
     ) {
-        let text = format!("format = {format}");
-        let grade = graded(assessment(checks, &found), &text);
+        let grade = graded(assessment(checks, &found), "");
         let score = grade.score.unwrap();
         prop_assert_eq!(rounded(points(&grade).iter().sum()), score);
         prop_assert_eq!(rounded(grade.findings.iter().map(|it| it.cost).sum()), rounded(grade.max_score - score));
         prop_assert!(grade.findings.is_sorted_by(|a, b| a.cost >= b.cost));
         found.pop();
-        prop_assert!(graded(assessment(checks, &found), &text).score.unwrap() >= score);
+        prop_assert!(graded(assessment(checks, &found), "").score.unwrap() >= score);
     }
 
     #[test]

@@ -22,8 +22,6 @@ pub struct Sample {
     pub score: Option<f64>,
     /// What that is out of, if a review leaves less than 90.
     pub max_score: Option<f64>,
-    /// Required: its score under a format 1 rubric, with the shipped cases and generated mazes.
-    pub format_1_score: Option<f64>,
     /// The ids of its findings, in the order of the report.
     pub findings: Vec<String>,
     /// The ids of its reviews.

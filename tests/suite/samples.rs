@@ -89,8 +89,8 @@ fn faults_of_arithmetic(submission: &Value) -> Vec<String> {
 
 /// Where a report, on all groups or on some, is not what `sample` lists.
 fn differences(sample: &Sample, submission: &Value) -> Vec<String> {
-    let (Some(listed), Some(_)) = (sample.score, sample.format_1_score) else {
-        return vec!["needs both `score` and `format_1_score`".to_owned()];
+    let Some(listed) = sample.score else {
+        return vec!["needs a `score`".to_owned()];
     };
     let Some(score) = submission["score"].as_f64() else {
         return vec![format!("is ungraded: {}", submission["reason"])];
@@ -181,39 +181,20 @@ fn grade_on_what_each_concerns(assignment: &str) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-fn grade_on_everything_in_both_formats(assignment: &str) {
-    const GRADE: &str = "cases --class class --out results --format json";
+fn grade_on_everything(assignment: &str) {
     let (rig, table) = (Rig::new(), table(assignment));
-    rig.put("cases", files_in(&project("cases")));
     for name in table.keys() {
         lay_out(&rig, &format!("class/{name}"), assignment, name);
     }
-    let graded = submissions(&rig.run(GRADE, 0).out);
-
-    let path = format!("cases/{assignment}/rubric.toml");
-    let mut rubric: toml::Table = rig.read(&path).parse().unwrap();
-    rubric["format"] = 1.into();
-    for key in ["points", "costs", "mend"] {
-        rubric.remove(key);
-    }
-    rig.write(&path, rubric.to_string());
-    // Format 1 does not mend, so whatever was mended is graded again.
-    let repriced = submissions(&rig.run(GRADE, 0).out);
-
+    let graded = rig.grade("--class class", 0);
     let mut wrong = Vec::new();
     for (name, sample) in &table {
-        let (new, old) = (by_id(&graded, name), by_id(&repriced, name));
-        for difference in differences(sample, new) {
+        let graded = by_id(&graded, name);
+        for difference in differences(sample, graded) {
             wrong.push(format!("{name}: {difference}"));
         }
-        if new["max_score"] != sample.max_score.unwrap_or(FULL_MARKS) {
-            wrong.push(format!("{name}: is out of {}", new["max_score"]));
-        }
-        if old["score"].as_f64() != sample.format_1_score {
-            wrong.push(format!("{name}: has format_1_score = {}", old["score"]));
-        }
-        for fault in faults_of_arithmetic(old) {
-            wrong.push(format!("{name}, in format 1: {fault}"));
+        if graded["max_score"] != sample.max_score.unwrap_or(FULL_MARKS) {
+            wrong.push(format!("{name}: is out of {}", graded["max_score"]));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -226,8 +207,8 @@ fn each_cs367_finding_is_made_and_priced_in_the_groups_that_it_concerns() {
 
 #[test]
 #[ignore = "exhaustive: grades every sample on every group"]
-fn each_cs367_sample_gets_its_score_in_both_formats() {
-    grade_on_everything_in_both_formats("cs367");
+fn each_cs367_sample_gets_its_score() {
+    grade_on_everything("cs367");
 }
 
 #[test]
@@ -237,6 +218,6 @@ fn each_cmsc341_finding_is_made_and_priced_in_the_groups_that_it_concerns() {
 
 #[test]
 #[ignore = "exhaustive: grades every sample on every group"]
-fn each_cmsc341_sample_gets_its_score_in_both_formats() {
-    grade_on_everything_in_both_formats("cmsc341");
+fn each_cmsc341_sample_gets_its_score() {
+    grade_on_everything("cmsc341");
 }
