@@ -22,7 +22,7 @@ pub fn table(report: &Report<'_>) -> Result<Vec<u8>> {
         "max_total",
     ];
     header.extend(groups.iter().map(|group| group.name()));
-    header.extend(["diagnoses", "reason"]);
+    header.extend(["findings", "reason"]);
     let mut lines: Vec<Vec<String>> = vec![header.into_iter().map(str::to_owned).collect()];
     lines.extend(rows.iter().map(|row| line(row, &groups)));
     if let Some(notice) = human::part_notice(&report.facts) {
@@ -63,8 +63,7 @@ fn line(row: &Row, groups: &[Group]) -> Vec<String> {
         let known = group.filter(|group| group.unmarked == 0 || group.points > 0.0);
         cells.push(number(known.and_then(|group| if_graded(group.points))));
     }
-    let ids = row.findings.iter().map(|finding| finding.id);
-    cells.push(ids.filter(|id| id.is_diagnosis()).join(" "));
+    cells.push(row.findings.iter().map(|finding| finding.id).join(" "));
     let reviews = row
         .reviews
         .iter()

@@ -136,11 +136,6 @@ impl FindingId {
                 | Self::AgendaBroken
         )
     }
-
-    /// Whether it is also listed under `diagnoses` in the JSON report.
-    pub fn is_diagnosis(self) -> bool {
-        (Self::SearchOrder..=Self::StateNotReset).contains(&self)
-    }
 }
 
 /// One kind of thing that the grader cannot decide.

@@ -40,14 +40,6 @@ pub struct Charge {
     pub evidence: Vec<Evidence>,
 }
 
-/// A finding that a model of the search reproduces.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Diagnosis {
-    pub id: FindingId,
-    pub message: String,
-    pub checks: Vec<CheckId>,
-}
-
 /// Where a marker might look. It moves no points.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
@@ -139,7 +131,6 @@ pub struct Grade {
     pub max_total: f64,
     pub marks: Marked,
     pub checks: Vec<Check>,
-    pub diagnoses: Vec<Diagnosis>,
     /// The dearest first. Their costs add up to what the score lacks.
     pub findings: Vec<Charge>,
     /// The reviews that no mark has settled.
@@ -242,10 +233,6 @@ impl Grade {
                 review.message = HIDDEN.to_owned();
             }
         }
-        for diagnosis in &mut shown.diagnoses {
-            diagnosis.checks.retain(|id| !is_hidden(id));
-        }
-        shown.diagnoses.retain(|it| !it.checks.is_empty());
         shown.hints.clear();
         shown.marks.conflicts.clear();
         shown.marks.waivers.clear();

@@ -17,8 +17,8 @@ pub use check_id::{CheckId, Group, Selection};
 pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{
-    Adjustment, Charge, Check, Diagnosis, Grade, GroupTotal, Hint, Listing, Protections,
-    Replacement, RunFacts, Standing, Student, Version,
+    Adjustment, Charge, Check, Grade, GroupTotal, Hint, Listing, Protections, Replacement,
+    RunFacts, Standing, Student, Version,
 };
 pub use marks::Marked;
 pub use platform::Platform;

@@ -13,8 +13,8 @@ use itertools::Itertools;
 use crate::course::Suite;
 use crate::course::rubric::Rubric;
 use crate::result::{
-    Assessment, Charge, Check, Diagnosis, Finding, Grade, Group, Marked, Selection, Standing,
-    Status, Student, Verdict,
+    Assessment, Charge, Check, Finding, Grade, Group, Marked, Selection, Standing, Status, Student,
+    Verdict,
 };
 use bill::Bill;
 pub use hand::{combine, share_of_review};
@@ -35,7 +35,6 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         max_total: 0.0,
         marks: Marked::default(),
         checks: Vec::new(),
-        diagnoses: Vec::new(),
         findings: Vec::new(),
         review: Vec::new(),
         hints: assessment.hints.unwrap_or_default(),
@@ -110,7 +109,6 @@ pub fn price(
             findings.push(charge(finding, cost, rubric));
         }
     }
-    let diagnoses = diagnoses(&findings);
     findings.sort_by(|a, b| b.cost.total_cmp(&a.cost));
     let mut review = std::mem::take(&mut assessment.reviews);
     for review in &mut review {
@@ -121,7 +119,6 @@ pub fn price(
         max_score,
         max_total,
         checks,
-        diagnoses,
         findings,
         review,
         reason,
@@ -168,18 +165,4 @@ fn charge(finding: Finding, cost: f64, rubric: &Rubric) -> Charge {
         example: finding.example,
         evidence: finding.evidence,
     }
-}
-
-fn diagnoses(findings: &[Charge]) -> Vec<Diagnosis> {
-    let mut diagnoses = Vec::new();
-    for finding in findings {
-        if finding.id.is_diagnosis() && !finding.checks.is_empty() {
-            diagnoses.push(Diagnosis {
-                id: finding.id,
-                message: finding.message.clone(),
-                checks: finding.checks.clone(),
-            });
-        }
-    }
-    diagnoses
 }

@@ -246,7 +246,7 @@ fn a_command_in_another_language_is_graded_with_whole_arguments() {
         &format!("--command '{BINARY} solve {{maze}} --agenda stack' --assignment cmsc341"),
         1,
     );
-    assert_eq!(graded[0]["diagnoses"][0]["id"], "one-agenda");
+    assert_eq!(graded[0]["findings"][0]["id"], "one-agenda");
     has(
         rig.run("--command 'echo {maze} ; $HOME' --only mazes/handout", 1)
             .out,

@@ -56,7 +56,7 @@ fn a_class_gets_a_summary_results_grades_and_feedback() {
     has(&out, "Manual marks are missing from 2 totals");
     assert_eq!(
         rig.read("results/grades.csv"),
-        "id,name,assignment,status,late,score,max_score,total,max_total,files,compile,structure,stack,teststack,mazes,style,diagnoses,reason\n\
+        "id,name,assignment,status,late,score,max_score,total,max_total,files,compile,structure,stack,teststack,mazes,style,findings,reason\n\
          '=gamma_103,'=gamma,,ungraded,,,,,,,,,,,,,,\"no Java source was handed in, only p3.pdf\"\n\
          alpha_101,alpha,cs367,graded,,90,90,90,100,2,4,11,20,18,35,,,\n\
          beta_102,beta,cs367,graded,late,85.63,90,85.63,100,2,4,11,20,18,30.63,,path-reversed,\n"

@@ -32,8 +32,6 @@ pub struct Sample {
     /// By group, the names of the checks that fail; or `all`, or `all but` and the names of the
     /// rest. Not compared if absent.
     pub fails: Option<BTreeMap<String, String>>,
-    /// The ids of its diagnoses. Not compared if absent.
-    pub diagnoses: Option<Vec<String>>,
     /// Texts that its report must hold.
     pub says: Vec<String>,
 }

@@ -12,6 +12,21 @@ const FULL_MARKS: f64 = 90.0;
 /// Scores are rounded to hundredths, and the points of checks are not.
 const ROUNDING: f64 = 0.0051;
 
+/// The findings that must come with a maze that is small enough to trace.
+const IN_THE_SEARCH: [&str; 11] = [
+    "search-order",
+    "missing-direction",
+    "mark-on-removal",
+    "mark-on-adding",
+    "agendas-swapped",
+    "one-agenda",
+    "explored-as-path",
+    "path-reversed",
+    "row-column-swapped",
+    "path-consumed",
+    "dead-ends-kept",
+];
+
 /// The checks that failed, in the form of [`Sample::fails`].
 fn failures(submission: &Value) -> BTreeMap<String, String> {
     let lost = lost(submission);
@@ -45,7 +60,7 @@ fn strings(value: &Value) -> String {
     }
 }
 
-/// The most cells a side, inside any walls, of the small maze that explains a diagnosis.
+/// The most cells a side, inside any walls, of the small maze that explains a finding.
 fn smallest_side(submission: &Value) -> Option<usize> {
     let evidence = findings(submission)
         .iter()
@@ -102,12 +117,8 @@ fn differences(sample: &Sample, submission: &Value) -> Vec<String> {
         wrong.push(format!("loses {lost:.2}, not {to_lose:.2}"));
     }
     let ids_in = |field: &str| ids(submission[field].as_array().unwrap());
-    for (field, listed) in [
-        ("findings", Some(&sample.findings)),
-        ("review", Some(&sample.review)),
-        ("diagnoses", sample.diagnoses.as_ref()),
-    ] {
-        if listed.is_some_and(|listed| ids_in(field) != *listed) {
+    for (field, listed) in [("findings", &sample.findings), ("review", &sample.review)] {
+        if ids_in(field) != *listed {
             wrong.push(format!("has {field} = {:?}", ids_in(field)));
         }
     }
@@ -127,9 +138,9 @@ fn differences(sample: &Sample, submission: &Value) -> Vec<String> {
             wrong.push(format!("does not say {text:?}"));
         }
     }
-    if ids_in("diagnoses")
+    if ids_in("findings")
         .iter()
-        .any(|&id| id != "state-not-reset")
+        .any(|id| IN_THE_SEARCH.contains(id))
         && smallest_side(submission).is_none_or(|side| side > 5)
     {
         wrong.push("has no small maze".to_owned());
