@@ -141,11 +141,11 @@ pub enum Tool {
         /// The folder to write, which must be new or empty
         dir: PathBuf,
     },
-    /// Write editable cases and rubrics, with a private seed; overwrites nothing
+    /// Write a course folder: cases, a rubric and an assignment.toml, with a private seed; overwrites nothing
     Init {
         /// The folder to write
         dir: PathBuf,
-        /// Write only this assignment, with an assignment.toml to make it your own
+        /// Write only this assignment [default: both]
         #[arg(long, value_name = "NAME", value_parser = assignments())]
         assignment: Option<String>,
     },

@@ -57,7 +57,10 @@ pub fn init(folder: &Path, only: Option<&str>) -> Result<()> {
         }
         wanted.push((name, text.into_bytes()));
     }
-    if let Some((name, settings)) = SETTINGS.iter().find(|(name, _)| Some(*name) == only) {
+    for (name, settings) in SETTINGS {
+        if only.is_some_and(|only| only != name) {
+            continue;
+        }
         wanted.push((
             format!("{name}/{ASSIGNMENT_FILE}"),
             settings.as_bytes().to_vec(),

@@ -28,6 +28,8 @@ pub struct Assignment {
     /// The shipped assignment that it is, or that it is a version of.
     pub based_on: String,
     /// Whether an assignment.toml describes it.
+    pub has_settings: bool,
+    /// Whether it departs from the handout, by its name, its settings or a model.
     pub is_own: bool,
     pub layout: Layout,
     pub detect: Signs,
@@ -149,6 +151,7 @@ impl Assignment {
         Self {
             based_on: handout.name.clone(),
             name: handout.name,
+            has_settings: false,
             is_own: false,
             layout: handout.layout,
             detect: handout.detect,

@@ -55,7 +55,26 @@ pub fn load(folder: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Suite>> {
             _ => bail!("no case found in {place}: a case is {LAYOUT}"),
         }
     }
+    if let Some(folder) = folder.filter(|it| homes.iter().all(|(_, home)| home != it)) {
+        let strays = strays(folder, &suites[0].assignment);
+        suites[0].warnings.extend(strays);
+    }
     Ok(suites)
+}
+
+/// A warning for each file that lies beside the assignments' folders.
+fn strays(folder: &Path, any: &Assignment) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for entry in walk(folder).flatten().filter(|it| it.depth() == 1) {
+        let name = entry.file_name().to_string_lossy();
+        if entry.file_type().is_file() && role(any, &name) != Role::Reading {
+            let path = entry.path().display();
+            warnings.push(format!(
+                "{path} is ignored: it is in no assignment's folder"
+            ));
+        }
+    }
+    warnings
 }
 
 pub fn built_in(name: &str) -> Result<&'static Assignment> {
@@ -83,7 +102,7 @@ fn homes(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     );
     let own_name = name_of(folder)?;
     let is_built_in = built_in(&own_name).is_ok() && !folder.join(&own_name).is_dir();
-    if is_built_in || folder.join(ASSIGNMENT_FILE).is_file() {
+    if is_built_in || settings_in(folder, ASSIGNMENT_FILE).is_some() {
         return Ok(vec![(own_name, folder.to_owned())]);
     }
     let mut homes = Vec::new();
@@ -98,7 +117,7 @@ fn homes(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         .collect_vec();
     for home in paths
         .iter()
-        .filter(|path| path.join(ASSIGNMENT_FILE).is_file())
+        .filter(|path| settings_in(path, ASSIGNMENT_FILE).is_some())
     {
         let name = home
             .file_name()
@@ -118,6 +137,13 @@ fn homes(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
             None => homes.push((name, home.clone())),
         }
     }
+    if let Some(rubric) = settings_in(folder, RUBRIC_FILE).filter(|_| !homes.is_empty()) {
+        bail!(
+            "{} would be ignored: a rubric belongs in its assignment's folder, such as {}",
+            rubric.display(),
+            homes[0].1.display()
+        );
+    }
     // A maze outside the assignments' folders would otherwise be passed over in silence.
     for path in paths
         .iter()
@@ -135,10 +161,9 @@ fn homes(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 
 /// The assignment whose folder is `home`.
 fn assignment_in(name: &str, home: &Path) -> Result<Assignment> {
-    let path = home.join(ASSIGNMENT_FILE);
-    if !path.is_file() {
+    let Some(path) = settings_in(home, ASSIGNMENT_FILE) else {
         return Ok(built_in(name)?.clone());
-    }
+    };
     let text = mazegrade::decode(&files::read(&path)?).into_owned();
     version::read(name, &text).map_err(|error| anyhow!("{}:{error}", path.display()))
 }
@@ -146,7 +171,7 @@ fn assignment_in(name: &str, home: &Path) -> Result<Assignment> {
 /// The course's own assignment in whose folder `path` is, if there is one.
 pub fn assignment_around(path: &Path) -> Result<Option<Assignment>> {
     for home in path.canonicalize()?.ancestors() {
-        if home.join(ASSIGNMENT_FILE).is_file() {
+        if settings_in(home, ASSIGNMENT_FILE).is_some() {
             return Ok(Some(assignment_in(&name_of(home)?, home)?));
         }
     }
@@ -161,6 +186,23 @@ fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir
         .sort_by_file_name();
     walk.into_iter()
         .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+}
+
+/// The file of settings that `name` is meant to be, whatever case or ending an editor gave it.
+fn settings_name(name: &str) -> Option<&'static str> {
+    let name = name.to_lowercase();
+    let name = name.strip_suffix(".txt").unwrap_or(&name);
+    [RUBRIC_FILE, ASSIGNMENT_FILE]
+        .into_iter()
+        .find(|it| *it == name)
+}
+
+/// The path of the settings `name` in `folder`, if they are there.
+fn settings_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    let entries = std::fs::read_dir(folder).ok()?.flatten();
+    let mut meant =
+        entries.filter(|it| settings_name(&it.file_name().to_string_lossy()) == Some(name));
+    Some(meant.next()?.path())
 }
 
 /// What a file in an assignment's folder is for.
@@ -180,13 +222,13 @@ pub fn role(assignment: &Assignment, name: &str) -> Role {
     let top = name.split_once('/').map(|(top, _)| top);
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     match (top, extension) {
-        (None, _) if name == RUBRIC_FILE || name == ASSIGNMENT_FILE => Role::Settings,
-        (Some(MODEL), _) | (Some(PROVIDED | TESTS), "java" | "jar") if assignment.is_own => {
+        (None, _) if settings_name(name).is_some() => Role::Settings,
+        (Some(MODEL), _) | (Some(PROVIDED | TESTS), "java" | "jar") if assignment.has_settings => {
             Role::Code
         }
         (_, "md" | "pdf" | "html" | "docx") => Role::Reading,
         _ if name.to_lowercase().contains("readme") => Role::Reading,
-        (Some(PROVIDED | TESTS), _) if assignment.is_own => Role::Unknown,
+        (Some(PROVIDED | TESTS), _) if assignment.has_settings => Role::Unknown,
         (_, "expected") => Role::Expected,
         (_, "java" | "jar" | "class" | "toml") => Role::Unknown,
         (_, "maze") => Role::Case,
@@ -210,6 +252,15 @@ fn read_files(assignment: &Assignment, home: &Path) -> Result<Files> {
             Role::Reading => {}
             Role::Unknown => {
                 found.insert(name, Vec::new());
+            }
+            Role::Settings => {
+                let proper = settings_name(&name).unwrap_or_default();
+                let earlier = found.insert(proper.to_owned(), files::read(entry.path())?);
+                ensure!(
+                    earlier.is_none(),
+                    "{} is a second {proper} in its folder: remove one",
+                    entry.path().display()
+                );
             }
             _ => {
                 found.insert(name, files::read(entry.path())?);

@@ -209,7 +209,7 @@ impl Rubric {
         }
         let mut rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
-        rubric.implied.hides_folder = assignment.is_own;
+        rubric.implied.hides_folder = assignment.has_settings;
         assignment
             .names
             .of(QUESTIONS_FILE)

@@ -13,6 +13,7 @@ use super::junit;
 use super::rubric::Rubric;
 use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS, generate};
 use crate::result::{CheckId, Group};
+use crate::text::pattern;
 
 /// The agenda that a case is run with, in an assignment that has them.
 pub type Mode = Option<AgendaKind>;
@@ -159,7 +160,7 @@ fn add_junit_group(
     for (name, bytes) in files {
         if let Some((TESTS, file)) = name.split_once('/')
             && file.ends_with(".java")
-            && assignment.is_own
+            && assignment.has_settings
         {
             sources.push((file, mazegrade::decode(bytes).into_owned()));
         }
@@ -217,7 +218,8 @@ impl Suite {
             warnings: Vec::new(),
             named_by_user: false,
         };
-        suite.refuse_ignored_files()?;
+        suite.name_ignored_files()?;
+        suite.assignment.is_own |= suite.has_model();
         suite.read_cases()?;
         suite.reseed(suite.rubric.generated.seed);
         let ids = suite.assignment.checks(&suite.case_ids());
@@ -233,17 +235,15 @@ impl Suite {
         Ok(suite)
     }
 
-    /// A file that was put here to be used, and would not be, must not go unnoticed.
-    fn refuse_ignored_files(&mut self) -> Result<()> {
+    /// A file that was put here to be used, and would not be, must not go unnoticed. It stops the
+    /// run beside an assignment.toml, or if it may be the rubric.
+    fn name_ignored_files(&mut self) -> Result<()> {
         let assignment = &self.assignment;
-        for name in self
-            .files
-            .keys()
-            .filter(|name| role(assignment, name) == Role::Unknown)
-        {
+        let is_ignored = |name: &&String| role(assignment, name) == Role::Unknown;
+        for name in self.files.keys().filter(is_ignored) {
             let path = self.folder.join(name);
             let is_code = name.ends_with(".java") || name.ends_with(".jar");
-            let cause = if !assignment.is_own {
+            let cause = if is_code && !assignment.has_settings {
                 format!(
                     "code is used only beside an {ASSIGNMENT_FILE}, in {MODEL}/, {PROVIDED}/ or {TESTS}/"
                 )
@@ -256,15 +256,15 @@ impl Suite {
                     "a case ends in .maze, and the settings are {ASSIGNMENT_FILE} and {RUBRIC_FILE}"
                 )
             };
+            let may_be_the_rubric = !self.files.contains_key(RUBRIC_FILE)
+                && pattern!(r"(?i)rubric|\.toml").is_match(name);
             ensure!(
-                !assignment.is_own,
+                !assignment.has_settings && !may_be_the_rubric,
                 "{} would be ignored: {cause}",
                 path.display()
             );
-            if is_code {
-                self.warnings
-                    .push(format!("{} is ignored: {cause}", path.display()));
-            }
+            self.warnings
+                .push(format!("{} is ignored: {cause}", path.display()));
         }
         self.files
             .retain(|name, _| role(assignment, name) != Role::Unknown);
@@ -342,7 +342,7 @@ impl Suite {
     pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, &'a [u8])> {
         self.files
             .iter()
-            .filter(|_| self.assignment.is_own)
+            .filter(|_| self.assignment.has_settings)
             .filter_map(move |(name, bytes)| {
                 Some((
                     name.strip_prefix(folder)?.strip_prefix('/')?,

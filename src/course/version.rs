@@ -114,11 +114,20 @@ pub fn read(name: &str, text: &str) -> Result<Assignment> {
     let parsed = toml::from_str::<Version>(text);
     let parsed = parsed.map_err(|it| Fault(it.span().unwrap_or(0..0), it.message().to_owned()));
     parsed
-        .and_then(|version| version.apply(name))
+        .and_then(|version| version.apply(name, changes_a_key(text)))
         .map_err(|Fault(span, cause)| {
             let line = 1 + text[..span.start].matches('\n').count();
             anyhow!("{line}: {}", cause.trim())
         })
+}
+
+/// Whether `text` says more than which handout it is about.
+fn changes_a_key(text: &str) -> bool {
+    let keys: toml::Table = text.parse().unwrap_or_default();
+    keys.iter().any(|(key, value)| {
+        !matches!(key.as_str(), "format" | "based_on")
+            && value.as_table().is_none_or(|it| !it.is_empty())
+    })
 }
 
 /// `assignment` with other `keys` in its `[search]`, if they apply to it.
@@ -132,7 +141,7 @@ pub fn with_search(assignment: &Assignment, keys: &str) -> Option<Assignment> {
 }
 
 impl Version {
-    fn apply(&self, name: &str) -> Result<Assignment, Fault> {
+    fn apply(&self, name: &str, changes_a_key: bool) -> Result<Assignment, Fault> {
         if let Some(format) = self.format.as_ref().filter(|it| *it.get_ref() != FORMAT) {
             refuse(
                 format,
@@ -151,7 +160,8 @@ impl Version {
         };
         let mut own = Assignment {
             name: name.to_owned(),
-            is_own: true,
+            has_settings: true,
+            is_own: changes_a_key || name != base.name,
             ..base.clone()
         };
         if let Some(main) = &self.main {

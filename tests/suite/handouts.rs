@@ -32,6 +32,41 @@ fn init_writes_cases_with_a_private_seed_and_overwrites_nothing() {
 }
 
 #[test]
+fn both_forms_of_init_give_the_same_kind_of_folder() {
+    let rig = Rig::new();
+    rig.run("init both", 0);
+    rig.run("init one --assignment cs367", 0);
+    let names = |folder: &str| {
+        assert!(rig.path(folder).join("hidden").is_dir());
+        Vec::from_iter(files_in(&rig.path(folder)).into_iter().map(|it| it.0))
+    };
+    assert_eq!(names("both/cs367"), names("one/cs367"));
+}
+
+#[test]
+fn a_rubric_is_read_however_an_editor_named_it_and_any_other_stray_file_is_named() {
+    let rubric = "[points]\nmazes = 77";
+    for name in ["Rubric.toml", "rubric.toml.txt"] {
+        let rig = Rig::small();
+        rig.write(&format!("cases/cs367/{name}"), rubric);
+        has(rig.run("cases", 0).out, "77 / 77");
+        rig.write("cases/cs367/rubric.toml", "");
+        has(rig.run("cases", 2).err, "is a second rubric.toml");
+    }
+    for name in ["cs367/rubrik.toml", "cs367/rubric (1).toml", "rubric.toml"] {
+        let rig = Rig::small();
+        rig.write(&format!("cases/{name}"), rubric);
+        has(rig.run("cases", 2).err, &format!("{name} would be ignored"));
+    }
+    for name in ["cs367/mine.maze.txt", "cs367/model/Stack.java", "maze.txt"] {
+        let rig = Rig::small();
+        rig.write(&format!("cases/{name}"), "");
+        let ran = rig.run("cases", 0);
+        has(ran.out + &ran.err, &format!("{name} is ignored"));
+    }
+}
+
+#[test]
 fn the_kit_works_with_the_handouts_own_commands_and_holds_nothing_secret() {
     let rig = Rig::new();
     rig.run("init course", 0);
