@@ -279,6 +279,12 @@ pub fn check(
         );
         ant.try_targets(&tree, build, &mut targets)?;
     }
+    // Ant's log may quote any source that ant was given.
+    if project.sources.iter().any(|source| source.is_hidden) {
+        for verdict in [&mut targets.default, &mut targets.run, &mut targets.doc] {
+            verdict.evidence.clear();
+        }
+    }
     results.record(Group::Ant.check("default"), targets.default);
     results.record(Group::Ant.check("run"), targets.run);
     results.record(Group::Ant.check("doc"), targets.doc);

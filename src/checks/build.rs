@@ -17,6 +17,7 @@ use crate::text::{count, pattern};
 use itertools::Itertools;
 
 const SHOWN_ERRORS: usize = 8;
+const HIDDEN_FILE: &str = "the course's hidden code";
 
 #[derive(Debug, Clone, Default)]
 pub struct Build {
@@ -124,21 +125,37 @@ fn mark_consequences(errors: &mut [CompileError], left_out: &[String]) {
     }
 }
 
-/// The failure that `errors` make, with each file named as the student named it; or a review, if
-/// another JDK may not have them.
+/// `errors` with each file named as it was handed in, and with nothing of a hidden one.
+pub fn as_shown<'e>(
+    errors: impl IntoIterator<Item = &'e CompileError>,
+    sources: &[Source],
+) -> Vec<CompileError> {
+    let mut shown = Vec::new();
+    for error in errors {
+        shown.push(match sources.iter().find(|source| source.path == error.file) {
+            Some(source) if source.is_hidden => CompileError {
+                file: HIDDEN_FILE.to_owned(),
+                message: "a class or a member of yours is missing, or not declared as it was asked for".to_owned(),
+                is_consequence: error.is_consequence,
+                ..CompileError::default()
+            },
+            Some(source) => CompileError { file: source.handed_in_as.clone(), ..error.clone() },
+            None => error.clone(),
+        });
+    }
+    shown.dedup();
+    shown
+}
+
+/// The failure that `errors` make; or a review, if another JDK may not have them.
 pub fn failure<'e>(
     context: &GradingContext<'_>,
     errors: impl IntoIterator<Item = &'e CompileError>,
     sources: &[Source],
 ) -> Verdict {
-    let mut errors: Vec<CompileError> = errors.into_iter().cloned().collect();
+    let mut errors = as_shown(errors, sources);
     if errors.iter().any(|error| !error.is_consequence) {
         errors.retain(|error| !error.is_consequence);
-    }
-    for error in &mut errors {
-        if let Some(source) = sources.iter().find(|source| source.path == error.file) {
-            error.file.clone_from(&source.handed_in_as);
-        }
     }
     let Some(first) = errors.first() else {
         return Verdict::pass();

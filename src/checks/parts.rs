@@ -201,7 +201,7 @@ fn record(
         };
         results.record(Group::Compile.check(class), verdict);
     }
-    for extra in broken_extras {
+    for extra in broken_extras.into_iter().filter(|it| !it.is_hidden) {
         results.notes.push(format!(
             "left out {}, which does not compile",
             extra.handed_in_as

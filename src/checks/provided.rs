@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::build::Build;
-use crate::course::{Assignment, PROVIDED, Suite};
+use super::build::{Build, as_shown};
+use crate::course::{Assignment, PROVIDED, Suite, is_under_hidden};
 use crate::intake::project::{Project, Source, file_name};
 use crate::result::{Evidence, Symptom, Verdict};
 
@@ -15,22 +16,29 @@ use crate::result::{Evidence, Symptom, Verdict};
 pub fn jar_entries(suite: &Suite, folder: &str) -> Result<BTreeMap<String, Vec<u8>>> {
     let mut entries: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     for (name, bytes) in suite.files_in(folder).filter(|it| it.0.ends_with(".jar")) {
-        let unreadable = || format!("{} is not a jar", suite.path(folder).join(name).display());
-        let mut jar = zip::ZipArchive::new(Cursor::new(bytes)).with_context(unreadable)?;
-        for index in 0..jar.len() {
-            let mut entry = jar.by_index(index).with_context(unreadable)?;
-            let path = entry.enclosed_name().filter(|_| entry.is_file());
-            let Some(path) = path.map(|it| it.to_string_lossy().into_owned()) else {
-                continue;
-            };
-            let mut content = Vec::new();
-            entry.read_to_end(&mut content).with_context(unreadable)?;
+        for (path, mut content) in entries_of_jar(&suite.path(folder).join(name), bytes)? {
             if path.starts_with("META-INF/services/") {
                 content.push(b'\n');
                 entries.entry(path).or_default().extend(content);
             } else if !path.starts_with("META-INF/") && !is_for_javac_alone(&path) {
                 entries.insert(path, content);
             }
+        }
+    }
+    Ok(entries)
+}
+
+/// The files in the jar that was read from `path`.
+pub fn entries_of_jar(path: &Path, bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
+    let unreadable = || format!("{} is not a jar", path.display());
+    let mut jar = zip::ZipArchive::new(Cursor::new(bytes)).with_context(unreadable)?;
+    let mut entries = Vec::new();
+    for index in 0..jar.len() {
+        let mut entry = jar.by_index(index).with_context(unreadable)?;
+        if let Some(name) = entry.enclosed_name().filter(|_| entry.is_file()) {
+            let mut content = Vec::new();
+            entry.read_to_end(&mut content).with_context(unreadable)?;
+            entries.push((name.to_string_lossy().into_owned(), content));
         }
     }
     Ok(entries)
@@ -48,6 +56,7 @@ pub fn sources(suite: &Suite) -> Vec<Source> {
         if name.ends_with(".java") {
             sources.push(Source {
                 is_provided: true,
+                is_hidden: is_under_hidden(name),
                 ..Source::new(&format!("{PROVIDED}/{name}"), bytes)
             });
         }
@@ -90,10 +99,10 @@ pub fn add(provided: Vec<Source>, project: &mut Project) {
 pub fn broken_driver(assignment: &Assignment, project: &Project, build: &Build) -> Option<Verdict> {
     let main = assignment.main.as_ref()?;
     let driver = project.sources.iter().find(|it| it.qualified() == *main)?;
-    let mut errors = build.errors.clone();
-    if errors.is_empty() || errors.iter().any(|error| error.file != driver.path) {
+    if build.errors.is_empty() || build.errors.iter().any(|error| error.file != driver.path) {
         return None;
     }
+    let mut errors = as_shown(&build.errors, &project.sources);
     errors.truncate(4);
     let message = format!(
         "the course's {} does not compile against your classes: look for a class or a member \

@@ -248,8 +248,7 @@ pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
     let mut run = GradingRun::open_for(&ids, suites, options)?;
     let only = options.selected();
     for suite in suites {
-        // No student is being graded, so nothing is hidden.
-        let mut rubric = suite.rubric.unhidden();
+        let mut rubric = suite.rubric.clone();
         rubric.manual.clear();
         run.roll.price_by(&suite.assignment.name, rubric);
         run.enter(
@@ -260,7 +259,8 @@ pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
         if suite.has_model() && blessed::require(suite).is_ok() {
             let tools = Toolchain::new(!options.no_sandbox, 1, &options.secrets())?;
             let project = Project::new(grade::model::upload(suite));
-            let assessment = grade::assess(&tools, suite, &only, false, project);
+            let mut assessment = grade::assess(&tools, suite, &only, false, project);
+            assessment.is_hidden = true;
             run.enter(&id_of(MODEL, suite), assessment);
         }
     }

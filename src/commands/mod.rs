@@ -135,6 +135,9 @@ fn check(options: &Options) -> Result<Exit> {
             command: Some(line),
             ..
         } => grading::command(&blessed(suites)?, line, options),
-        _ => grading::reference(&suites, options),
+        _ => {
+            warn(&suites);
+            grading::reference(&suites, options)
+        }
     }
 }

@@ -3,6 +3,7 @@
 pub mod assignment;
 mod folder;
 pub mod generate;
+mod hidden;
 pub mod junit;
 pub mod late;
 pub mod names;
@@ -14,6 +15,7 @@ use include_dir::{Dir, include_dir};
 
 pub use assignment::Assignment;
 pub use folder::{assignment_around, built_in, load};
+pub use hidden::is_under_hidden;
 pub use suite::{Case, Mode, Suite, TextCase, embedded_mazes};
 
 pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/cases");

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::late::LatePolicy;
-use super::{Assignment, EMBEDDED, HIDDEN, QUESTIONS_FILE, RUBRIC_FILE, generate};
+use super::{Assignment, EMBEDDED, QUESTIONS_FILE, RUBRIC_FILE, generate, is_under_hidden};
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
 
@@ -50,8 +50,8 @@ pub struct Rubric {
 /// What a rubric does not say, since it follows from its assignment.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Implied {
-    /// Whether the mazes in the folder `hidden` are hidden.
-    hides_folder: bool,
+    /// The JUnit tests that are hidden by where they are written.
+    pub(super) hidden_tests: Vec<CheckId>,
     /// What this course calls the file of answers.
     questions_file: String,
 }
@@ -209,7 +209,6 @@ impl Rubric {
         }
         let mut rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
-        rubric.implied.hides_folder = assignment.has_settings;
         assignment
             .names
             .of(QUESTIONS_FILE)
@@ -294,7 +293,7 @@ impl Rubric {
         for prefix in &self.hidden {
             ensure!(
                 generated.is(prefix)
-                    || (self.implied.hides_folder && prefix.starts_with("mazes/hidden"))
+                    || prefix.starts_with("mazes/hidden")
                     || ids.iter().any(|id| id.starts_with(prefix)),
                 "`{prefix}` in hidden is the start of no check's id"
             );
@@ -357,12 +356,8 @@ impl Rubric {
     }
 
     pub fn hides(&self, id: &CheckId) -> bool {
-        let in_folder = id.group == Group::Mazes
-            && id
-                .name
-                .split_once('/')
-                .is_some_and(|(top, _)| top == HIDDEN);
-        (self.implied.hides_folder && in_folder)
+        (id.group == Group::Mazes && is_under_hidden(&id.name))
+            || self.implied.hidden_tests.contains(id)
             || self.hidden.iter().any(|prefix| id.starts_with(prefix))
     }
 
@@ -374,24 +369,22 @@ impl Rubric {
         )
     }
 
-    pub fn unhidden(&self) -> Self {
-        Self {
-            hidden: Vec::new(),
-            implied: Implied {
-                hides_folder: false,
-                ..self.implied.clone()
-            },
-            ..self.clone()
-        }
-    }
-
-    /// This rubric with nothing hidden, no seed and no case named: one that students may have.
-    pub fn public(&self) -> Self {
-        let mut public = Self {
-            generated: Generated { count: 0, seed: 0 },
-            ..self.unhidden()
+    /// This rubric with no seed, and naming no check but `ids`: one that students may have.
+    pub fn public(&self, ids: &[CheckId]) -> Self {
+        let mut public = self.clone();
+        public.generated = Generated { count: 0, seed: 0 };
+        public
+            .hidden
+            .retain(|prefix| ids.iter().any(|id| id.starts_with(prefix)));
+        // A group that has lost checks shares its points equally among the rest.
+        let is_partial = |key: &str| key.starts_with("mazes/") || key.starts_with("junit/");
+        let has_group = |key: &str| {
+            ids.iter()
+                .any(|id| key.split('/').next() == Some(id.group.name()))
         };
-        public.points.retain(|key, _| !key.starts_with("mazes/"));
+        public
+            .points
+            .retain(|key, _| has_group(key) && !is_partial(key));
         public
     }
 }

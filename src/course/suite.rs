@@ -220,6 +220,7 @@ impl Suite {
         };
         suite.name_ignored_files()?;
         suite.assignment.is_own |= suite.has_model();
+        suite.rubric.implied.hidden_tests = suite.tests_in_hiding();
         suite.read_cases()?;
         suite.reseed(suite.rubric.generated.seed);
         let ids = suite.assignment.checks(&suite.case_ids());

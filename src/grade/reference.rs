@@ -46,7 +46,6 @@ pub fn assess(suite: &Suite, only: &Selection) -> Assessment {
         }
         results.record(id, verdict);
     }
-    results.notes.clone_from(&suite.warnings);
     results.finish()
 }
 

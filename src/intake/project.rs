@@ -23,6 +23,8 @@ pub struct Source {
     pub outlined: String,
     /// Whether it is the course's own, and not the student's.
     pub is_provided: bool,
+    /// Whether it is one of those that students never see.
+    pub is_hidden: bool,
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -60,6 +62,7 @@ impl Source {
             outline: Outline::default(),
             outlined: String::new(),
             is_provided: false,
+            is_hidden: false,
         }
     }
 

@@ -80,9 +80,10 @@ fn annotate(report: &Report<'_>, grade: &Grade, finding: &Charge) -> Vec<String>
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
+    let grades = report.grades.map(|grade| grade.for_student())?;
+    let report = &Report::new(report.facts.clone(), &grades, report.class, report.source)?;
     let mut page = Page::default();
     report.grades.each(|grade| {
-        let grade = grade.for_student();
         if let Some(reason) = &grade.reason {
             writeln!(out, "{}", annotation(None, &grade.student.id, reason))?;
         }

@@ -44,6 +44,15 @@ impl<T: Serialize + DeserializeOwned> Spool<T> {
         Ok(())
     }
 
+    pub fn map(&self, change: impl Fn(T) -> T) -> Result<Self> {
+        let (changed, mut place) = (Self::new(), 0);
+        self.each(|item| {
+            place += 1;
+            changed.put(place - 1, &change(item))
+        })?;
+        Ok(changed)
+    }
+
     pub fn get(&self, place: usize) -> Result<T> {
         let found = self.lock().1.get(&place).copied();
         let (offset, length) = found.context("a bug in mazegrade lost a result")?;

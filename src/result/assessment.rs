@@ -46,6 +46,8 @@ pub struct Review {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Assessment {
     pub assignment: Option<String>,
+    /// Whether all of it is hidden, as the model solution's is.
+    pub is_hidden: bool,
     /// Why there was nothing to grade, if there was not.
     pub refusal: Option<String>,
     /// Every check of each group that was run, in the order of the report.

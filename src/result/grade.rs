@@ -5,9 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Group, Marked, Platform, Review, ReviewId, Status};
-
-const HIDDEN: &str = "the details of this check are hidden";
+use super::{CheckId, Evidence, FindingId, Group, Marked, Platform, Review, Status};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -189,60 +187,6 @@ impl Grade {
 
     pub fn check(&self, id: &CheckId) -> Option<&Check> {
         self.checks.iter().find(|check| check.id == *id)
-    }
-
-    /// What the student may see. A hidden check keeps its points and loses all that explains
-    /// them, and so does a finding that only hidden checks show.
-    pub fn for_student(&self) -> Self {
-        let mut shown = self.clone();
-        let is_hidden = |id: &CheckId| self.check(id).is_none_or(|check| check.hidden);
-        for check in &mut shown.checks {
-            if check.hidden {
-                check.message = HIDDEN.to_owned();
-                check.cause = Some(FindingId::Hidden.to_string());
-                check.evidence.clear();
-            }
-        }
-        for finding in &mut shown.findings {
-            if finding.hidden {
-                for adjustment in shown
-                    .adjustments
-                    .iter_mut()
-                    .filter(|it| it.item == "waived")
-                {
-                    let named = format!("{} ", finding.id);
-                    if let Some(rest) = adjustment
-                        .reason
-                        .as_ref()
-                        .and_then(|it| it.strip_prefix(&named))
-                    {
-                        adjustment.reason = Some(format!("a hidden finding {rest}"));
-                    }
-                }
-                finding.id = FindingId::Hidden;
-                finding.message = HIDDEN.to_owned();
-                finding.file = None;
-                finding.line = None;
-                finding.evidence.clear();
-            }
-        }
-        for review in &mut shown.review {
-            if review.id == ReviewId::ConflictingMarks {
-                review.message = "the staff have yet to agree on this mark".to_owned();
-            } else if review.checks.iter().all(is_hidden) {
-                review.message = HIDDEN.to_owned();
-            }
-        }
-        shown.hints.clear();
-        shown.marks.conflicts.clear();
-        shown.marks.waivers.clear();
-        let is_remarked = |code: &Listing| {
-            let mut places = self.marks.remarks.iter().filter_map(|it| it.place.as_ref());
-            places.any(|place| place.file == code.file)
-        };
-        shown.code.retain(is_remarked);
-        shown.outdated_marks.clear();
-        shown
     }
 }
 

@@ -10,6 +10,7 @@ pub mod moment;
 pub mod observation;
 pub mod outline;
 mod platform;
+mod student_copy;
 mod verdict;
 
 pub use assessment::{Assessment, Finding, Review};

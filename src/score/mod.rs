@@ -13,8 +13,8 @@ use itertools::Itertools;
 use crate::course::Suite;
 use crate::course::rubric::Rubric;
 use crate::result::{
-    Assessment, Charge, Check, Finding, Grade, Group, Marked, Selection, Standing, Status, Student,
-    Verdict,
+    Assessment, Charge, Check, CheckId, Finding, Grade, Group, Marked, Selection, Standing, Status,
+    Student, Verdict,
 };
 use bill::Bill;
 pub use hand::{combine, share_of_review};
@@ -73,6 +73,8 @@ pub fn price(
 ) -> Grade {
     fit_to_rubric(&mut assessment, rubric);
     let bill = Bill::of(&assessment, rubric);
+    let hides_all = assessment.is_hidden;
+    let hides = |id: &CheckId| hides_all || rubric.hides(id);
     let mut checks = Vec::new();
     let mut costs = vec![0.0; assessment.findings.len()];
     for (index, (id, verdict)) in assessment.verdicts.drain(..).enumerate() {
@@ -83,7 +85,7 @@ pub fn price(
             *cost += charged[index];
         }
         checks.push(Check {
-            hidden: rubric.hides(&id),
+            hidden: hides(&id),
             id,
             status: verdict.status,
             message: verdict.message,
@@ -106,7 +108,8 @@ pub fn price(
     for (mut finding, cost) in assessment.findings.drain(..).zip(costs) {
         finding.checks.retain(|id| only.includes(id));
         if cost > 0.0 || !finding.checks.is_empty() {
-            findings.push(charge(finding, cost, rubric));
+            let hidden = hides(&finding.example);
+            findings.push(charge(finding, cost, hidden));
         }
     }
     findings.sort_by(|a, b| b.cost.total_cmp(&a.cost));
@@ -153,7 +156,7 @@ fn fit_to_rubric(assessment: &mut Assessment, rubric: &Rubric) {
     }
 }
 
-fn charge(finding: Finding, cost: f64, rubric: &Rubric) -> Charge {
+fn charge(finding: Finding, cost: f64, hidden: bool) -> Charge {
     Charge {
         id: finding.id,
         message: finding.message,
@@ -161,7 +164,7 @@ fn charge(finding: Finding, cost: f64, rubric: &Rubric) -> Charge {
         checks: finding.checks,
         line: finding.place.as_ref().map(|place| place.line),
         file: finding.place.map(|place| place.file),
-        hidden: rubric.hides(&finding.example),
+        hidden,
         example: finding.example,
         evidence: finding.evidence,
     }

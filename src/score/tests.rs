@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::course::assignment::BUILT_IN;
-use crate::result::{CheckId, Credit, FindingId, Group, ReviewId, Symptom, Verdict};
+use crate::result::{Credit, FindingId, Group, ReviewId, Symptom, Verdict};
 
 const NAMED: [FindingId; 5] = [
     FindingId::ExtraOutput,

@@ -14,6 +14,7 @@ mod graded_class;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod handouts;
+mod hidden;
 mod imports;
 mod intake;
 mod markers;

@@ -3,11 +3,11 @@
 use crate::own_assignment::own;
 use crate::rig::*;
 
-const JUNIT_4: &str = "junit4 hamcrest";
+pub const JUNIT_4: &str = "junit4 hamcrest";
 const JUNIT_5: &str = "junit-jupiter-api junit-jupiter-engine junit-jupiter-params opentest4j \
     junit-platform-commons junit-platform-engine junit-platform-launcher apiguardian-api";
 
-fn add_jars(rig: &Rig, folder: &str, names: &str) {
+pub fn add_jars(rig: &Rig, folder: &str, names: &str) {
     for name in names.split_whitespace() {
         let jar = std::fs::read(format!("/usr/share/java/{name}.jar")).unwrap();
         rig.write(&format!("{folder}/tests/{name}.jar"), jar);

@@ -1,5 +1,6 @@
 //! `kit`: what students are handed.
 
+mod self_check;
 mod statement;
 
 use std::collections::BTreeMap;
@@ -7,14 +8,13 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use mazegrade::{Maze, cs367};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::handout::{Files, case_files, create};
+use super::handout::{Files, create};
 use crate::checks::support;
 use crate::checks::toolchain::Toolchain;
-use crate::course::assignment::{Layout, Search};
-use crate::course::{ASSIGNMENT_FILE, Assignment, PROVIDED, RUBRIC_FILE, Suite, TESTS, built_in};
+use crate::course::assignment::Layout;
+use crate::course::{Assignment, PROVIDED, Suite, TESTS, built_in, is_under_hidden};
 use crate::intake::project::{BUILD_FILE, file_name};
 use crate::intake::upload::Upload;
 use crate::judge::structure::stack::EXCEPTION;
@@ -23,8 +23,6 @@ use crate::run::compiler::ClassFile;
 
 const JAR: &str = "p3.jar";
 const JAR_SOURCES: &str = "p3-sources.zip";
-/// Plain `java` runs out of stack near 16,000 calls, and a student may make several a square.
-const SAFE_DEPTH: usize = 2000;
 const STARTER_BUILD: &str = include_str!("../../../reference/java/cmsc341/build.xml");
 const PROJECT_SAMPLE: &str =
     "7 9\n#########\n#o....#.#\n#.###...#\n#.#*#.#.#\n#.#...#.#\n#...#...#\n#########\n";
@@ -47,13 +45,26 @@ pub fn write(suites: &[Suite], out: &Path) -> Result<()> {
         if has_our_library(suite) {
             files.extend(library(&suite.assignment)?);
         }
-        for (name, bytes) in cases(suite)? {
+        for (name, bytes) in self_check::files(suite)? {
             files.push((format!("cases/{}/{name}", suite.assignment.name), bytes));
         }
         kits.push((folder, files));
     }
     for (folder, files) in kits {
         create(&folder, files)?;
+    }
+    for suite in suites {
+        let (public, _) = suite.public_tests();
+        for test in suite
+            .visible_tests()
+            .into_iter()
+            .filter(|it| !public.contains(it))
+        {
+            super::say(&format!(
+                "{} is not in the kit, since it needs hidden code",
+                test.id()
+            ))?;
+        }
     }
     Ok(())
 }
@@ -66,6 +77,9 @@ impl KitFiles {
         let mut by_name: BTreeMap<String, Vec<Vec<u8>>> = BTreeMap::new();
         for suite in suites {
             let mut files = starting_files(suite)?;
+            for (name, text) in suite.public_tests().1 {
+                files.push((name, text.into()));
+            }
             for (name, bytes) in suite.files_in(TESTS) {
                 files.push((name.to_owned(), bytes.to_vec()));
             }
@@ -95,68 +109,15 @@ impl KitFiles {
     }
 }
 
+/// The provided files that students are given.
+fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
+    suite.files_in(PROVIDED).filter(|it| !is_under_hidden(it.0))
+}
+
 /// Whether students need our maze classes, which a jar of the course's own replaces.
 fn has_our_library(suite: &Suite) -> bool {
-    let mut provided = suite.files_in(PROVIDED);
+    let mut provided = provided(suite);
     suite.assignment.layout == Layout::Classes && !provided.any(|it| it.0.ends_with(".jar"))
-}
-
-/// Whether a student's program can take `maze` under plain `java`.
-fn fits_plain_java(assignment: &Assignment, maze: &Maze) -> bool {
-    let Search::Backtracking(rules) = &assignment.search else {
-        return true;
-    };
-    // The search recurses no deeper than the number of squares that it enters.
-    let mut solver = cs367::MazeSolver::new(maze);
-    solver.solve_by(rules);
-    solver.print_maze().matches(['o', '.']).count() <= SAFE_DEPTH
-}
-
-/// The folder of cases with which students check their own work: all that is not hidden.
-fn cases(suite: &Suite) -> Result<Files> {
-    let rubric = &suite.rubric;
-    let is_hidden_test = |file: &str| {
-        let mut tests = suite.tests.iter().filter(|test| test.file == file);
-        tests.any(|test| rubric.hides(&Group::Junit.check(test.name())))
-    };
-    let tests = suite.files_in(TESTS).filter(|it| !is_hidden_test(it.0));
-    let tests: Vec<(&str, &[u8])> = tests.collect();
-    let has_tests = suite.tests.iter().any(|it| !is_hidden_test(&it.file));
-
-    let mut public = rubric.public();
-    public.points.retain(|key, _| !key.starts_with("junit/"));
-    let mut files = Files::new();
-    if has_tests {
-        for (name, bytes) in tests {
-            files.push((format!("{TESTS}/{name}"), bytes.to_vec()));
-        }
-    } else {
-        public.points.remove(Group::Junit.name());
-    }
-    files.push((RUBRIC_FILE.to_owned(), toml::to_string(&public)?.into()));
-    for (name, bytes) in &suite.files {
-        if name == ASSIGNMENT_FILE || name.starts_with(&format!("{PROVIDED}/")) {
-            files.push((name.clone(), bytes.clone()));
-        }
-    }
-    for cases in suite.cases.chunk_by(|a, b| a.name == b.name) {
-        let is_visible = cases
-            .iter()
-            .all(|it| !it.generated && !rubric.hides(&it.id()));
-        if is_visible && fits_plain_java(&suite.assignment, &cases[0].maze) {
-            files.extend(case_files(suite, cases)?);
-        }
-    }
-    for cases in suite.text_cases.chunk_by(|a, b| a.file == b.file) {
-        if cases.iter().all(|case| !rubric.hides(&case.id())) {
-            files.push((cases[0].file.clone(), cases[0].input.clone().into()));
-            for case in cases {
-                let expected = case.expected.clone().unwrap_or_default();
-                files.push((case.expected_file(), expected.into()));
-            }
-        }
-    }
-    Ok(files)
 }
 
 /// What a student starts from, apart from what has to be compiled.
@@ -189,7 +150,7 @@ fn starting_files(suite: &Suite) -> Result<Files> {
         texts.push((BUILD_FILE.to_owned(), STARTER_BUILD.to_owned()));
     }
     let mut files = Files::new();
-    for (name, bytes) in suite.files_in(PROVIDED) {
+    for (name, bytes) in provided(suite) {
         texts.retain(|(ours, _)| ours != name);
         files.push((name.to_owned(), bytes.to_vec()));
     }

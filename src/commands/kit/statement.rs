@@ -7,9 +7,9 @@ use mazegrade::search::Marking;
 use minijinja::Environment;
 use minijinja::value::Serde;
 
-use super::has_our_library;
+use super::{has_our_library, provided};
+use crate::course::Suite;
 use crate::course::assignment::{Accept, Layout, PathForm, Search};
-use crate::course::{PROVIDED, Suite};
 use crate::judge::mazes::mistakes::spell;
 use crate::result::Group;
 
@@ -55,7 +55,7 @@ pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
         "backtracks": assignment.layout == Layout::Classes,
         "has_jar": has_our_library(suite),
         "uses_ant": assignment.layout == Layout::Project && !rubric.drops_group(Group::Ant),
-        "provided": suite.files_in(PROVIDED).map(|it| it.0).collect_vec(),
+        "provided": provided(suite).map(|it| it.0).collect_vec(),
         "main": assignment.main,
         "driver": assignment.main.as_deref().unwrap_or("MazeSolverDriver"),
         "opaque": assignment.opaque,

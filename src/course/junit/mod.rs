@@ -3,7 +3,11 @@
 //! Each is a check, and the checks must be known on a machine with no JDK, where a rubric is read
 //! and a class repriced. So this reads the annotations itself, and leaves the running to JUnit.
 
+mod extract;
+
+use crate::result::{CheckId, Group};
 use crate::text::pattern;
+pub use extract::{Extract, TestSources};
 
 const TEST_ANNOTATIONS: [&str; 5] = [
     "Test",
@@ -27,14 +31,29 @@ pub struct Test {
     /// The binary name, such as `maze.StackTest$WhenEmpty`.
     pub class: String,
     pub method: String,
+    /// The source and the binary name of the class that it inherits the method from, or its own.
+    pub declared_in: (String, String),
     pub framework: Framework,
+}
+
+fn check_name(class: &str, method: &str) -> String {
+    let class = class.rsplit('.').next().unwrap_or(class);
+    format!("{}.{method}", class.replace('$', "."))
 }
 
 impl Test {
     /// The name of its check: `StackTest.WhenEmpty.pops`.
     pub fn name(&self) -> String {
-        let class = self.class.rsplit('.').next().unwrap_or(&self.class);
-        format!("{}.{}", class.replace('$', "."), self.method)
+        check_name(&self.class, &self.method)
+    }
+
+    pub fn id(&self) -> CheckId {
+        Group::Junit.check(self.name())
+    }
+
+    /// The name that it has in the class which declares it.
+    pub fn original_name(&self) -> String {
+        check_name(&self.declared_in.1, &self.method)
     }
 }
 
@@ -65,9 +84,11 @@ pub fn tests(sources: &[(&str, String)]) -> Vec<Test> {
                     file: class.file.clone(),
                     class: class.name.clone(),
                     method: method.clone(),
+                    declared_in: (owner.file.clone(), owner.name.clone()),
                     framework: *framework,
                 };
-                if !tests.contains(&test) {
+                let is_overridden = |it: &Test| it.class == test.class && it.method == test.method;
+                if !tests.iter().any(is_overridden) {
                     tests.push(test);
                 }
             }
@@ -76,17 +97,18 @@ pub fn tests(sources: &[(&str, String)]) -> Vec<Test> {
     tests
 }
 
-/// The names and the marks of punctuation, without comments and literals.
-fn tokens(text: &str) -> Vec<&str> {
+/// The names, the literals and the marks of punctuation, each with where it starts.
+fn tokens(text: &str) -> Vec<(usize, &str)> {
     let token = pattern!(
-        r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(@?(?:[\w.$]|[^\x00-\x7f])+|\S)"#
+        r#"(?s)//[^\n]*|/\*.*?\*/|(""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|@?(?:[\w.$]|[^\x00-\x7f])+|\S)"#
     );
     let kept = token.captures_iter(text).filter_map(|found| found.get(1));
-    kept.map(|found| found.as_str()).collect()
+    kept.map(|found| (found.start(), found.as_str())).collect()
 }
 
 fn classes_in(file: &str, text: &str) -> Vec<TestClass> {
-    let tokens = tokens(text);
+    let tokens = tokens(text).into_iter().map(|(_, token)| token);
+    let tokens: Vec<&str> = tokens.filter(|it| !it.starts_with(['"', '\''])).collect();
     let framework = if tokens.iter().any(|it| it.contains("org.junit.jupiter")) {
         Framework::Junit5
     } else {

@@ -1,0 +1,104 @@
+//! What a student may see of a grade. Every route to a student goes through here.
+
+use std::collections::HashMap;
+
+use super::{CheckId, FindingId, Grade, Listing, ReviewId};
+
+const HIDDEN: &str = "the details of this check are hidden";
+
+impl Grade {
+    /// A hidden check keeps its points, and loses its name and all that explains them. So does a
+    /// finding that only hidden checks show.
+    pub fn for_student(&self) -> Self {
+        let mut shown = self.clone();
+        shown.hide_evidence();
+        shown.hide_names();
+        shown.hints.clear();
+        shown.marks.conflicts.clear();
+        shown.marks.waivers.clear();
+        let is_remarked = |code: &Listing| {
+            let mut places = self.marks.remarks.iter().filter_map(|it| it.place.as_ref());
+            places.any(|place| place.file == code.file)
+        };
+        shown.code.retain(is_remarked);
+        shown.outdated_marks.clear();
+        shown
+    }
+
+    fn hide_evidence(&mut self) {
+        for check in self.checks.iter_mut().filter(|check| check.hidden) {
+            HIDDEN.clone_into(&mut check.message);
+            check.cause = check.cause.as_ref().map(|_| FindingId::Hidden.to_string());
+            check.evidence.clear();
+        }
+        for finding in self.findings.iter_mut().filter(|finding| finding.hidden) {
+            let named = format!("{} ", finding.id);
+            for waiver in self.adjustments.iter_mut().filter(|it| it.item == "waived") {
+                if let Some(rest) = waiver
+                    .reason
+                    .as_ref()
+                    .and_then(|it| it.strip_prefix(&named))
+                {
+                    waiver.reason = Some(format!("a hidden finding {rest}"));
+                }
+            }
+            finding.id = FindingId::Hidden;
+            HIDDEN.clone_into(&mut finding.message);
+            finding.file = None;
+            finding.line = None;
+            finding.evidence.clear();
+        }
+        let is_visible = |id: &CheckId| self.checks.iter().any(|it| it.id == *id && !it.hidden);
+        for review in &mut self.review {
+            if review.id == ReviewId::ConflictingMarks {
+                "the staff have yet to agree on this mark".clone_into(&mut review.message);
+            } else if !review.checks.iter().any(is_visible) {
+                HIDDEN.clone_into(&mut review.message);
+            }
+        }
+    }
+
+    /// Numbers the hidden checks, since a name may say what a check tries.
+    fn hide_names(&mut self) {
+        let mut numbered: HashMap<String, CheckId> = HashMap::new();
+        for group in self.checks.chunk_by(|a, b| a.id.group == b.id.group) {
+            for (number, check) in (1..).zip(group.iter().filter(|it| it.hidden)) {
+                numbered.insert(
+                    check.id.to_string(),
+                    check.id.group.check(format!("hidden-{number}")),
+                );
+            }
+        }
+        let rename = |id: &mut CheckId| {
+            if let Some(new) = numbered.get(&id.to_string()) {
+                id.clone_from(new);
+            }
+        };
+        for finding in &mut self.findings {
+            // `--only` may have left a hidden finding's example out of the checks.
+            if finding.hidden && !numbered.contains_key(&finding.example.to_string()) {
+                finding.example = finding.example.group.check("hidden");
+            }
+            finding.checks.iter_mut().for_each(rename);
+            rename(&mut finding.example);
+        }
+        self.review
+            .iter_mut()
+            .flat_map(|it| &mut it.checks)
+            .for_each(rename);
+        self.checks
+            .iter_mut()
+            .for_each(|check| rename(&mut check.id));
+
+        let items = self.adjustments.iter_mut().map(|it| &mut it.item);
+        let items = items.chain(self.marks.remarks.iter_mut().map(|it| &mut it.item));
+        for item in items.chain(&mut self.unmarked) {
+            if let Some(new) = numbered.get(item) {
+                *item = new.to_string();
+            }
+        }
+        self.marks
+            .points
+            .retain(|item, _| !numbered.contains_key(item));
+    }
+}
