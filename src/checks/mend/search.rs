@@ -124,7 +124,8 @@ impl Mender<'_, '_> {
             return Ok(Vec::new());
         };
         self.stuck_on = Some(error.file.clone());
-        if room == 0 || self.is_spent() {
+        // An error on no line is the compiler giving up, which it would do on every candidate too.
+        if room == 0 || self.is_spent() || error.line == 0 {
             return Ok(Vec::new());
         }
         let mut advances: Vec<Vec<Attempt>> = Vec::new();
