@@ -115,10 +115,8 @@ fn no_canary_is_in_the_kit_the_feedback_or_any_format_for_students() {
     rig.edit("class/renamed/Stack.java", "@Override", "");
     rig.edit("class/renamed/Stack.java", "int size()", "int depth()");
     let graded = rig.grade("own --class class --out results", 0);
-    assert_eq!(
-        check(by_id(&graded, "renamed"), "junit/Mixed.open")["status"],
-        "pass"
-    );
+    let open = check(by_id(&graded, "renamed"), "junit/Mixed.open");
+    assert_eq!(open["status"], "pass", "{open}");
     let report = rig.read("results/report/renamed.html");
     has(&report, "AssertionError(&quot;canary");
     has(report, "more&#x2f;Hidden");

@@ -36,6 +36,9 @@ struct Part<'a> {
     uses: Vec<&'a str>,
 }
 
+/// Each name that is used, after the file that uses it.
+type Uses<'a> = BTreeSet<(&'a str, &'a str)>;
+
 /// What some tests need.
 pub struct Extract {
     /// By their paths in `tests/`.
@@ -78,7 +81,9 @@ impl<'a> TestSources<'a> {
                     .filter(|it| *it.1)
                     .map(|it| it.0)
             };
-            let uses: BTreeSet<&str> = kept().flat_map(|part| part.uses.iter().copied()).collect();
+            let uses: Uses<'_> = kept()
+                .flat_map(|part| part.uses.iter().map(|&it| (part.file, it)))
+                .collect();
             let files: BTreeSet<&str> = kept().map(|part| part.file).collect();
             let outers: BTreeSet<usize> = kept().filter_map(|part| part.outer).collect();
             let mut more = Vec::new();
@@ -121,23 +126,34 @@ impl<'a> TestSources<'a> {
         })
     }
 
-    fn is_named(&self, part: &Part<'_>, uses: &BTreeSet<&str>) -> bool {
+    fn is_named(&self, part: &Part<'_>, uses: &Uses<'_>) -> bool {
         let class = part
             .outer
             .and_then(|it| self.parts[it].names.first().copied());
-        uses.iter().any(|path| {
+        let may_inherit = |file: &str| {
+            let has_a_supertype = ["extends", "implements"]
+                .iter()
+                .any(|&it| uses.contains(&(file, it)));
+            has_a_supertype
+                || class.is_some_and(|it| {
+                    uses.iter()
+                        .any(|used| used.0 == file && used.1.ends_with(&format!("{it}.")))
+                })
+        };
+        uses.iter().any(|&(file, path)| {
             let mut before = None;
             path.split('.').any(|name| {
                 let receiver = before.replace(name);
-                // `solver.solve` is no use of a static `solve`, nor of a test that is called so.
-                let may_be_its = match part.kind {
-                    Kind::Static | Kind::Test => {
-                        receiver.is_none() || receiver == class || receiver == Some("this")
+                part.names.contains(&name)
+                    && match (part.kind, receiver) {
+                        (Kind::Class, _) | (Kind::Instance, Some(_)) => true,
+                        (Kind::Import | Kind::Test, None) => file == part.file,
+                        (_, None | Some("this" | "super")) => {
+                            file == part.file || may_inherit(file)
+                        }
+                        // `solver.solve` is no use of a static `solve`, nor of a test that is called so.
+                        (_, Some(_)) => receiver == class,
                     }
-                    Kind::Import => receiver.is_none(),
-                    _ => true,
-                };
-                may_be_its && part.names.contains(&name)
             })
         })
     }
