@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use crate::course::Suite;
 use crate::grade::choose_suite;
-use crate::intake::class::Handin;
+use crate::intake::copies::Counted;
 use crate::intake::project::Project;
 use crate::store::{Folder, GRADEBOOK};
 
@@ -26,14 +26,14 @@ pub fn admit_submissions(folder: &Folder, ids: &[String]) -> Result<()> {
     Ok(())
 }
 
-pub fn admit_class(folder: &Folder, suites: &[Suite], handins: &[Handin]) -> Result<()> {
+pub fn admit_class(folder: &Folder, suites: &[Suite], students: &[Counted]) -> Result<()> {
     let earlier = folder.earlier().filter(|it| it.are_of_a_class(&[]));
     let Some(assignment) = earlier.and_then(|it| it.assignment()) else {
         return Ok(());
     };
     let (mut with_java, mut alike) = (0, 0);
-    for handin in handins.iter().step_by(1 + handins.len() / SAMPLE) {
-        let Ok(project) = handin.read().map(Project::new) else {
+    for student in students.iter().step_by(1 + students.len() / SAMPLE) {
+        let Ok(project) = student.handin.read().map(Project::new) else {
             continue;
         };
         if project.require_java().is_ok() {

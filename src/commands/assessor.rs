@@ -105,10 +105,13 @@ impl<'a> Assessor<'a> {
         };
         stored.version = Some(version_of(&upload.files));
         stored.key = digest(&(&self.conditions, &upload));
-        if let Some(earlier) = self.folder.and_then(|folder| folder.stored(id))
-            && earlier.key == stored.key
-            && !self.tools.replace(&earlier.tools)
-            && self.covers_the_rubric(&earlier.assessment)
+        let holds = |earlier: &Stored| {
+            earlier.key == stored.key
+                && !self.tools.replace(&earlier.tools)
+                && self.covers_the_rubric(&earlier.assessment)
+        };
+        if let Some(folder) = self.folder
+            && let Some(earlier) = folder.reuse(id, holds)?
         {
             self.reused.fetch_add(1, Ordering::Relaxed);
             return Ok(earlier);

@@ -2,14 +2,17 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
+use jiff::tz::TimeZone;
 
 use crate::course::assignment::BUILT_IN;
 use crate::course::rubric::{MAX_GENERATED, SECONDS};
 use crate::marking::Part;
 use crate::report::ReportFormat;
+use crate::result::moment::Moment;
 use crate::result::{Platform, Selection};
 
 const EXAMPLES: &str = "\
@@ -18,6 +21,7 @@ Examples:
   mazegrade cases/ --bless                           rewrite the expected files
   mazegrade cases/ --submission handin/              grade one student
   mazegrade --class submissions.zip --out results/   grade a class
+  mazegrade regrade results/                         grade it again, with all that it was given
   mazegrade mark results/                            mark it by hand
   mazegrade --command './solver {maze} {agenda}'     grade a program in any language
   mazegrade solve maze.txt --agenda queue            print what a case would expect
@@ -38,7 +42,7 @@ pub struct Cli {
 }
 
 /// Which cases to use.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct CaseChoice {
     /// The folder of cases [default: the embedded cases]
     #[arg(value_hint = ValueHint::DirPath)]
@@ -48,7 +52,7 @@ pub struct CaseChoice {
     pub assignment: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(group = ArgGroup::new("job").args(["bless", "audit", "submission", "class", "command"]))]
 pub struct Options {
     #[command(flatten)]
@@ -62,9 +66,12 @@ pub struct Options {
     /// Grade one submission: a folder or an archive
     #[arg(long, value_name = "PATH")]
     pub submission: Option<PathBuf>,
-    /// Grade a folder of submissions, or a platform's download; a later one replaces a student
+    /// Grade a folder of submissions, or a platform's download; a further one holds corrected copies
     #[arg(long, value_name = "PATH")]
     pub class: Vec<PathBuf>,
+    /// Drop what --out remembers: a --class, a student's corrected copy, or an option such as `seed`
+    #[arg(long, value_name = "WHAT", requires = "class", requires = "out")]
+    pub forget: Vec<String>,
     /// The platform that the class was downloaded from [default: detected]
     #[arg(long, value_enum, value_name = "NAME", requires = "class")]
     pub lms: Option<Platform>,
@@ -179,6 +186,21 @@ pub enum Tool {
         #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
         out: PathBuf,
     },
+    /// Grade a class again, with the course, downloads, corrected copies and gradebook of its last run
+    Regrade(Regrade),
+    /// Pack the feedback of some students only, as return-changed.zip
+    #[command(group = ArgGroup::new("whose").args(["ids", "since"]).required(true).multiple(true))]
+    Return {
+        /// The folder that --out named
+        #[arg(value_hint = ValueHint::DirPath)]
+        results: PathBuf,
+        /// These students, and their partners
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        /// Everyone whose feedback has changed since this time, such as "2026-10-12 17:00"
+        #[arg(long, value_name = "TIME", value_parser = time)]
+        since: Option<SystemTime>,
+    },
     /// Mark a graded class by hand, in the browser; needs no JDK
     Mark {
         /// The folder that --out named
@@ -198,6 +220,50 @@ pub enum Tool {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub struct Regrade {
+    /// The folder that --out named
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub results: PathBuf,
+    /// Add a folder of corrected copies, or a later download
+    #[arg(long, value_name = "PATH")]
+    pub class: Vec<PathBuf>,
+    /// Fill in this gradebook from now on
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column for this assignment, when it has several
+    #[arg(long, value_name = "TITLE")]
+    pub gradebook_column: Option<String>,
+    /// Drop what the folder remembers: a --class, a student's corrected copy, or an option such as `seed`
+    #[arg(long, value_name = "WHAT")]
+    pub forget: Vec<String>,
+    /// Look for the faulty line behind each failure from now on
+    #[arg(long)]
+    pub locate: bool,
+    /// The form of the report on stdout
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ReportFormat,
+    /// How many submissions to grade at once [default: the number of cores]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Run student code unconfined, with all your own rights
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+/// A time on this machine's clock, unless it names its zone. A date alone means the start of that day.
+fn time(text: &str) -> Result<SystemTime, String> {
+    let mut moment: Moment = text.parse()?;
+    if !text.contains(':') {
+        moment.local = moment.local.start_of_day();
+    }
+    let zone = moment.offset.map_or_else(TimeZone::system, TimeZone::fixed);
+    let instant = zone
+        .to_timestamp(moment.local)
+        .map_err(|it| it.to_string())?;
+    SystemTime::try_from(instant).map_err(|it| it.to_string())
 }
 
 fn assignments() -> PossibleValuesParser {

@@ -12,24 +12,26 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::admission::{admit_class, admit_gradebook, admit_submissions};
 use super::assessor::Assessor;
 use super::cli::Options;
+use super::memory::Memory;
 use super::{Exit, say, tell};
 use crate::checks::toolchain::Toolchain;
 use crate::course::{MODEL, Suite};
-use crate::intake::class::Handin;
-use crate::intake::copies;
+use crate::intake::Receipt;
+use crate::intake::copies::{self, Counted};
 use crate::intake::project::Project;
 use crate::intake::upload::{Upload, id_of};
 use crate::judge::mazes::blessed;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
 use crate::report::{self, Report, ReportFormat, Row};
-use crate::result::{Assessment, RunFacts, Student};
+use crate::result::{Assessment, Platform, RunFacts, Student, Topic};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;
 use crate::settlement::partners::Directory;
 use crate::settlement::publish::publish;
 use crate::settlement::roll::{DOWNLOAD, Entry, Roll};
 use crate::settlement::{Findings, Settlement, StaffFiles};
+use crate::store::last_run::LastRun;
 use crate::store::{Folder, Stored};
 use crate::text::count;
 use crate::{files, grade};
@@ -43,6 +45,8 @@ struct GradingRun<'a> {
     roll: Roll,
     /// The findings of a class that has no folder to keep them in.
     spool: Spool<Assessment>,
+    /// What the folder is to remember of a class's run.
+    record: Option<LastRun>,
 }
 
 impl<'a> GradingRun<'a> {
@@ -58,7 +62,15 @@ impl<'a> GradingRun<'a> {
             let column = options.gradebook_column.as_deref();
             gradebook = Some(Gradebook::read(path, column, roll.full_marks)?);
         }
-        let folder = options.out.as_deref().map(Folder::open).transpose()?;
+        let mut folder = options.out.as_deref().map(Folder::open).transpose()?;
+        let is_whole =
+            |folder: &mut Folder| folder.earlier().is_some_and(|it| it.run.only.is_empty());
+        if let Some(kept) = folder.take_if(|it| !options.only.is_empty() && is_whole(it)) {
+            roll.warnings.push(Topic::Unfinished.warning(format!(
+                "This is only part of a grade, so the whole results in {} are left as they were",
+                kept.path().display()
+            )));
+        }
         let mut staff = StaffFiles::default();
         if let Some(folder) = &folder {
             if let Some(download) = &options.gradebook {
@@ -73,6 +85,7 @@ impl<'a> GradingRun<'a> {
             staff,
             roll,
             spool: Spool::new(),
+            record: None,
         })
     }
 
@@ -122,7 +135,7 @@ impl<'a> GradingRun<'a> {
         let (mut findings, mut _lock) = (Findings::Spooled(self.spool), None);
         if let Some(folder) = &self.folder {
             _lock = Some(folder.lock()?);
-            findings = Findings::InFolder;
+            findings = Findings::Pending;
             // Marks may have been given while the class was being graded.
             self.staff = StaffFiles::read(folder, &self.roll, self.staff.gradebook)?;
             if let Some(download) = &options.gradebook {
@@ -133,8 +146,8 @@ impl<'a> GradingRun<'a> {
         let grades = settlement.grade_all()?;
         let source = options.submission.as_ref().or(options.class.first());
         let facts = settlement.roll.facts.clone();
-        let report = Report::new(facts, &grades, is_class, source.map(|it| it.as_path()))?;
-        let remarks = publish(&mut settlement, &report)?;
+        let mut report = Report::new(facts, &grades, is_class, source.map(|it| it.as_path()))?;
+        let remarks = publish(&mut settlement, &mut report, self.record)?;
         report::print(options.format, &report)?;
         for remark in remarks {
             if options.format == ReportFormat::Human {
@@ -146,21 +159,27 @@ impl<'a> GradingRun<'a> {
         Ok(report.rows)
     }
 
-    /// Grades `handins` on `jobs` threads, and puts them on the roll.
-    fn grade_all(&mut self, handins: &[Handin], jobs: usize) -> Result<()> {
+    /// Grades `class` on `jobs` threads, and puts it on the roll.
+    fn grade_all(&mut self, class: &[Counted], jobs: usize) -> Result<()> {
         let assessor = Assessor::new(self.suites, self.options, self.folder.as_ref(), jobs)?;
-        let students: Vec<&Student> = handins.iter().map(|handin| &handin.student).collect();
+        let students: Vec<&Student> = class.iter().map(|it| &it.handin.student).collect();
         let directory = Directory::of(&students);
-        self.roll.entries = vec![Entry::default(); handins.len()];
+        self.roll.entries = vec![Entry::default(); class.len()];
         let roll = Mutex::new(&mut self.roll);
-        in_parallel(handins.len(), jobs, |place| {
-            let handin = &handins[place];
+        in_parallel(class.len(), jobs, |place| {
+            let Counted {
+                handin,
+                replacement,
+                ..
+            } = &class[place];
             let stored = assessor.assess(&handin.student.id, handin.read())?;
             let mut entry = Entry {
                 student: handin.student.clone(),
                 handed_in: handin.handed_in,
                 names: handin.names.clone(),
                 version: stored.version.clone(),
+                key: stored.key.clone(),
+                replacement: replacement.clone(),
                 has_code: !stored.assessment.sources.is_empty(),
                 mentions: directory.named_in(&stored.readme),
                 ..Entry::default()
@@ -230,7 +249,7 @@ fn in_parallel(total: usize, jobs: usize, work: impl Fn(usize) -> Result<()> + S
 
 /// The exit status for submissions that are not a class.
 fn exit_of(rows: &[Row]) -> Exit {
-    if rows.iter().any(|row| row.score.is_none()) {
+    if rows.iter().any(|row| !row.is_graded) {
         Exit::GraderFailed
     } else if rows.iter().any(|row| row.failed > 0) {
         Exit::Failed
@@ -280,41 +299,65 @@ pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Ex
     let upload = Upload::at(path, &options.secrets());
     let stored = Assessor::new(suites, options, run.folder.as_ref(), 1)?.assess(&id, upload)?;
     run.enter_stored(&id, stored);
+    if options.format == ReportFormat::Gradescope && run.roll.has_late_policy() {
+        let entry = &mut run.roll.entries[0];
+        entry.has_code = true;
+        if let Some(receipt) = Receipt::beside(path)? {
+            entry.handed_in = Some(receipt.created_at);
+            entry.extension = receipt.extension();
+        }
+    }
     Ok(exit_of(&run.conclude()?))
 }
 
-pub fn class(suites: &[Suite], options: &Options) -> Result<Exit> {
+pub fn class(suites: &[Suite], options: &Options, memory: &Memory) -> Result<Exit> {
     ensure!(
         options.format != ReportFormat::Gradescope,
         "--format gradescope reports one submission, not a class"
     );
     let mut run = GradingRun::open(suites, options)?;
-    let (download, mut replacements) =
-        copies::merge(&options.class, &options.secrets(), options.lms)?;
-    for remark in &download.remarks {
-        tell(remark);
-    }
-    let handins = download.handins;
+    let class = copies::merge(&options.class, &options.secrets(), options.lms)?;
+    tell(&match class.platform {
+        Platform::Plain => {
+            "reading the class as plain folders and archives; --lms changes that".to_owned()
+        }
+        platform => format!("reading the class as a {platform} download; --lms changes that"),
+    });
+    let of_course = suites.iter().flat_map(|suite| suite.warnings.clone());
+    run.roll.warnings.extend(Topic::Course.warnings(of_course));
+    run.roll
+        .warnings
+        .extend(Topic::Download.warnings(class.remarks.clone()));
     if let Some(folder) = &run.folder {
-        admit_class(folder, suites, &handins)?;
+        admit_class(folder, suites, &class.students)?;
+        let (record, warnings) = memory.admit(options, folder, suites, &class)?;
+        run.record = Some(record);
+        run.roll.warnings.extend(warnings);
     }
-    let students: Vec<&Student> = handins.iter().map(|handin| &handin.student).collect();
-    run.staff.marks.check_names(&students)?;
+    let handins = Vec::from_iter(class.students.iter().map(|it| &it.handin));
+    if handins
+        .iter()
+        .any(|it| it.handed_in.is_some_and(|time| time.offset.is_some()))
+    {
+        for policy in suites.iter().filter_map(|suite| suite.rubric.late.as_ref()) {
+            policy.require_zone()?;
+        }
+    }
+    run.staff
+        .marks
+        .check_names(&Vec::from_iter(handins.iter().map(|it| &it.student)))?;
     let jobs = options.jobs.or(std::thread::available_parallelism().ok());
     run.grade_all(
-        &handins,
+        &class.students,
         jobs.map_or(1, NonZeroUsize::get).min(handins.len()),
     )?;
-    for entry in &mut run.roll.entries {
-        entry.replacement = replacements.remove(&entry.student.id);
-    }
-    run.roll.facts.unclaimed = download.unclaimed;
+    run.roll.facts.unclaimed.clone_from(&class.unclaimed);
     let rows = run.conclude()?;
     // Someone who handed nothing in is on the roll only because they have been given a grade.
     let handed_in = &rows[..handins.len()];
     Ok(if rows.iter().any(|row| row.grader_failed) {
         Exit::GraderFailed
-    } else if handed_in.iter().any(|row| row.score.is_none()) {
+    } else if handed_in.iter().any(|row| !row.is_graded) {
         Exit::Failed
     } else {
         Exit::Passed

@@ -11,6 +11,7 @@ mod gradescope;
 mod grading;
 mod handout;
 mod kit;
+mod memory;
 mod solve;
 
 use std::io::Write;
@@ -42,16 +43,29 @@ fn say(line: &str) -> Result<()> {
 
 pub fn run(cli: Cli) -> Result<Exit> {
     match cli.tool {
-        None => return check(&cli.options),
+        None => return check(cli.options),
+        Some(Tool::Regrade(given)) => return check(memory::regrade(given)?),
+        Some(Tool::Return {
+            results,
+            ids,
+            since,
+        }) => {
+            for line in crate::settlement::returning::write_some(&results, &ids, since)? {
+                say(&line)?;
+            }
+        }
         Some(Tool::Mark {
             results,
             marker,
             part,
         }) => {
-            crate::marking::serve(&results, marker, part, |address| {
+            let warnings = crate::marking::serve(&results, marker, part, |address| {
                 say(&format!("Open {address}"))?;
                 say("Press q there when you are done")
             })?;
+            for warning in warnings {
+                say(&warning.message)?;
+            }
         }
         Some(Tool::Demo { dir }) => demo::write(&dir)?,
         Some(Tool::Doctor) => return doctor::examine(),
@@ -103,7 +117,9 @@ fn blessed(suites: Vec<Suite>) -> Result<Vec<Suite>> {
     Ok(suites)
 }
 
-fn check(options: &Options) -> Result<Exit> {
+fn check(mut options: Options) -> Result<Exit> {
+    let memory = memory::recall(&mut options)?;
+    let options = &options;
     let mut suites = load(&options.selection)?;
     for suite in &mut suites {
         if let Some(seed) = options.seed {
@@ -130,7 +146,13 @@ fn check(options: &Options) -> Result<Exit> {
             submission: Some(path),
             ..
         } => grading::submission(&blessed(suites)?, path, options),
-        _ if !options.class.is_empty() => grading::class(&blessed(suites)?, options),
+        _ if !options.class.is_empty() => {
+            // A class's warnings are in its reports, so those of the course are not told here too.
+            suites
+                .iter()
+                .try_for_each(crate::judge::mazes::blessed::require)?;
+            grading::class(&suites, options, &memory)
+        }
         Options {
             command: Some(line),
             ..

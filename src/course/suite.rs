@@ -385,14 +385,15 @@ impl Suite {
         ids
     }
 
-    /// Those, and the rubric's own manual items: all that a mark may be given for.
+    /// All that a mark may be given for. One on a group that has lost its points counts for nothing.
     pub fn markable_ids(&self) -> Vec<CheckId> {
         let manual = self
             .rubric
             .manual
             .keys()
             .map(|name| Group::Manual.check(name));
-        self.check_ids().into_iter().chain(manual).collect()
+        let ids = self.assignment.checks(&self.case_ids());
+        ids.into_iter().chain(manual).collect()
     }
 
     /// The cases that have files.

@@ -4,54 +4,133 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::class::{Download, Handin};
 use super::project::{file_name, without_copy_suffix};
 use super::upload::id_of;
-use crate::result::{Evidence, Platform, Replacement};
-use crate::text::decode;
+use crate::result::{Aliases, Evidence, Platform, Replacement};
+use crate::text::{decode, fingerprint};
 
-/// The class, and by id each replacement that was made in it.
+/// One student's files, of all that the sources hold for them.
+pub struct Counted {
+    pub handin: Handin,
+    /// What reports call the source that they are from.
+    pub source: String,
+    pub replacement: Option<Replacement>,
+    /// For a corrected copy, the fingerprints of its files and of any upload that it stands for.
+    pub correction: Option<(String, Option<String>)>,
+}
+
+#[derive(Default)]
+pub struct Class {
+    /// In order of id.
+    pub students: Vec<Counted>,
+    pub unclaimed: Vec<String>,
+    /// What the download was read as.
+    pub platform: Platform,
+    pub remarks: Vec<String>,
+}
+
+/// The first of `sources` is the download. In each further one, a student is a corrected copy unless
+/// a platform named them. A copy counts in place of any upload, whichever was given first.
 pub fn merge(
     sources: &[PathBuf],
     skipped: &[PathBuf],
     platform: Option<Platform>,
-) -> Result<(Download, BTreeMap<String, Replacement>)> {
-    let mut class: BTreeMap<String, (String, Handin)> = BTreeMap::new();
-    let mut replacements = BTreeMap::new();
-    let (mut unclaimed, mut remarks) = (Vec::new(), Vec::new());
-    for (index, source) in sources.iter().enumerate() {
-        let download = Download::at(source, skipped, platform)?;
-        unclaimed.extend(download.unclaimed);
-        remarks.extend(download.remarks);
-        let counted = name_of(source, sources);
-        for mut handin in download.handins {
-            let id = handin.student.id.clone();
-            if let Some((replaced, earlier)) = class.remove(&id) {
-                let replacement = Replacement {
-                    counted: counted.clone(),
-                    replaced,
-                    differences: differences(&earlier, &handin),
-                };
-                replacements.insert(id.clone(), replacement);
-                // A copy that was sent by email is still that student's, handed in at that time.
-                if handin.student.platform.is_plain() {
-                    handin.student = earlier.student;
-                    handin.handed_in = earlier.handed_in;
-                    handin.names = earlier.names;
-                }
-            } else if index > 0 {
-                remarks.push(format!("{id} is only in {counted}, and replaces nobody"));
+) -> Result<Class> {
+    let mut class = Class::default();
+    let mut students: BTreeMap<String, Counted> = BTreeMap::new();
+    let mut copies = Vec::new();
+    for (index, path) in sources.iter().enumerate() {
+        let download = Download::at(path, skipped, platform)?;
+        class.unclaimed.extend(download.unclaimed);
+        class.remarks.extend(download.remarks);
+        if index == 0 {
+            class.platform = download.platform;
+        }
+        let aliases = aliases_of(&students);
+        for handin in download.handins {
+            let source = name_of(path, sources);
+            let later = Counted {
+                handin,
+                source,
+                replacement: None,
+                correction: None,
+            };
+            if index > 0 && later.handin.student.platform.is_plain() {
+                copies.push(later);
+                continue;
             }
-            class.insert(id, (counted.clone(), handin));
+            let counted = match students.remove(aliases.current(&later.handin.student.id)) {
+                Some(earlier) => later.upload_after(earlier),
+                None => later,
+            };
+            students.insert(counted.handin.student.id.clone(), counted);
         }
     }
-    let download = Download {
-        handins: class.into_values().map(|(_, handin)| handin).collect(),
-        unclaimed,
-        remarks,
-    };
-    Ok((download, replacements))
+    let aliases = aliases_of(&students);
+    for mut copy in copies {
+        let id = aliases.current(&copy.handin.student.id).to_owned();
+        let files = fingerprint_of(&copy.handin);
+        if let Some(earlier) = students.remove(&id) {
+            copy = copy.copy_after(files, earlier);
+        } else {
+            copy.correction = Some((files, None));
+            class.remarks.push(format!(
+                "{id} is only in {}, and replaces nobody",
+                copy.source
+            ));
+        }
+        students.insert(id, copy);
+    }
+    class.students = students.into_values().collect();
+    Ok(class)
+}
+
+fn aliases_of(students: &BTreeMap<String, Counted>) -> Aliases {
+    Aliases::of(students.values().map(|it| &it.handin.student))
+}
+
+impl Counted {
+    fn in_place_of(&self, earlier: &Self) -> Replacement {
+        Replacement {
+            counted: self.source.clone(),
+            replaced: earlier.source.clone(),
+            differences: differences(&earlier.handin, &self.handin),
+        }
+    }
+
+    /// Which counts, of this upload and one from a download that was given earlier.
+    fn upload_after(mut self, earlier: Self) -> Self {
+        if self.handin.precedes(&earlier.handin) {
+            return earlier;
+        }
+        self.replacement = Some(self.in_place_of(&earlier)).filter(|it| !it.differences.is_empty());
+        self
+    }
+
+    /// The same for a corrected copy, whose fingerprint is `files`.
+    fn copy_after(mut self, files: String, earlier: Self) -> Self {
+        let upload = match &earlier.correction {
+            // The very upload that was corrected has turned up again, in a later folder of the class.
+            Some((_, Some(upload))) if *upload == files => return earlier,
+            Some((_, upload)) => upload.clone(),
+            None => Some(fingerprint_of(&earlier.handin)),
+        };
+        self.correction = Some((files, upload));
+        self.replacement = Some(self.in_place_of(&earlier));
+        // A copy that was sent by email is still that student's, handed in at that time.
+        self.handin.student = earlier.handin.student;
+        self.handin.handed_in = earlier.handin.handed_in;
+        self.handin.names = earlier.handin.names;
+        self
+    }
+}
+
+fn fingerprint_of(handin: &Handin) -> String {
+    let texts = texts(handin).into_iter();
+    fingerprint(&texts.flat_map(|(name, text)| [name, text]).join("\0"))
 }
 
 /// What reports call `source`. Students read it, so it has no more folders than tell it apart.

@@ -7,3 +7,5 @@ pub mod copies;
 mod lms;
 pub mod project;
 pub mod upload;
+
+pub use lms::Receipt;

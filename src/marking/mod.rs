@@ -14,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::report::Report;
+use crate::result::Warning;
 use crate::settlement::Settlement;
 use crate::settlement::publish::publish;
 use crate::store::Folder;
@@ -42,32 +43,27 @@ impl FromStr for Part {
 }
 
 /// Writes the reports of the folder `results` again, with the marks that are on the disk.
-fn republish(results: &Path) -> Result<()> {
+fn republish(results: &Path) -> Result<Vec<Warning>> {
     let folder = Folder::open(results)?;
     let _lock = folder.lock()?;
     let mut settlement = Settlement::reopen(folder)?;
     let grades = settlement.grade_all()?;
     let facts = settlement.roll.facts.clone();
     let is_class = facts.class;
-    publish(
-        &mut settlement,
-        &Report::new(facts, &grades, is_class, None)?,
-    )?;
-    Ok(())
+    let mut report = Report::new(facts, &grades, is_class, None)?;
+    publish(&mut settlement, &mut report, None)?;
+    Ok(report.warnings)
 }
 
-/// Serves the page until the marker quits. `announce` is given its address.
+/// Serves the page until the marker quits. `announce` is given its address. Gives the warnings of
+/// the last reports.
 pub fn serve(
     results: &Path,
     marker: Option<String>,
     part: Part,
     announce: impl FnOnce(&str) -> Result<()>,
-) -> Result<()> {
-    ensure!(
-        results.is_dir(),
-        "{} is not a folder of results",
-        results.display()
-    );
+) -> Result<Vec<Warning>> {
+    Folder::existing(results)?;
     let marker = marker.or_else(|| std::env::var("USER").ok());
     let marker = marker.unwrap_or_else(|| "marker".to_owned()).to_lowercase();
     let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);

@@ -194,6 +194,8 @@ pub fn reviews(session: &mut Session) -> Result<String> {
     let page = json!({
         "title": "Reviews",
         "groups": groups,
+        // A warning may name a student.
+        "warnings": if session.hides_names { Vec::new() } else { session.warnings() },
         "unmarked": unmarked,
         "following": session.tasks.first().map(|task| &task.key),
     });

@@ -9,11 +9,12 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 
 use super::{Part, colour};
-use crate::result::{Grade, Review};
+use crate::result::{Grade, Review, Topic, Warning};
 use crate::settlement::{Settlement, roll};
 use crate::store::ledger::checksum;
 use crate::store::logbook::{Change, Logbook};
 use crate::store::{Folder, MARKS};
+use crate::text::count;
 
 /// How far the reports have followed the marks.
 #[derive(Clone, Default)]
@@ -24,6 +25,7 @@ struct Published {
     /// The number of the last change that they hold.
     change: u64,
     error: Option<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Publication {
@@ -31,17 +33,23 @@ impl Publication {
         self.0.lock().expect("nothing panics with the lock held")
     }
 
-    pub fn finish(&self, change: u64, outcome: Result<()>) {
-        let error = outcome.err().map(|error| format!("{error:#}"));
-        *self.lock() = Published { change, error };
+    pub fn finish(&self, change: u64, outcome: Result<Vec<Warning>>) {
+        let error = outcome.as_ref().err().map(|error| format!("{error:#}"));
+        let warnings = outcome.unwrap_or_default();
+        *self.lock() = Published {
+            change,
+            error,
+            warnings,
+        };
     }
 
-    pub fn outcome(&self) -> Result<()> {
-        match &self.lock().error {
+    pub fn outcome(&self) -> Result<Vec<Warning>> {
+        let published = self.lock();
+        match &published.error {
             Some(error) => {
                 bail!("your marks are saved, but the reports could not be written: {error}")
             }
-            None => Ok(()),
+            None => Ok(published.warnings.clone()),
         }
     }
 }
@@ -156,12 +164,21 @@ impl Session {
         let _ = self.wake.send(self.changes);
     }
 
-    /// What to tell the marker of the reports, unless they are up to date.
+    /// The warnings of the last reports. The page shows what is unfinished in its own way.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut warnings = self.publication.lock().warnings.clone();
+        warnings.retain(|it| it.topic != Topic::Unfinished);
+        warnings
+    }
+
+    /// What to tell the marker of the reports, unless they are up to date and drew no warning.
     pub fn reports(&self) -> Option<String> {
+        let warnings = self.warnings().len();
         let published = self.publication.lock();
         match &published.error {
             Some(error) => Some(format!("The reports could not be written: {error}")),
-            None => (published.change < self.changes).then(|| "writing reports…".to_owned()),
+            None if published.change < self.changes => Some("writing reports…".to_owned()),
+            None => (warnings > 0).then(|| format!("{}: press r", count(warnings, "warning"))),
         }
     }
 

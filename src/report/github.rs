@@ -115,10 +115,11 @@ fn summarise(report: &Report<'_>, text: &str) -> Result<()> {
     let mut file = OpenOptions::new().create(true).append(true).open(path)?;
     let room = MAX_SUMMARY.saturating_sub(file.metadata()?.len() as usize);
     let headline = match &report.rows[..] {
-        [only] => only.score.map_or_else(
-            || "ungraded".to_owned(),
-            |score| format!("{score} / {}", only.max_score),
-        ),
+        [only] => match only.score {
+            Some(score) => format!("{score} / {}", only.max_score),
+            None if only.is_graded => "under review".to_owned(),
+            None => "ungraded".to_owned(),
+        },
         rows => human::headline(rows),
     };
     // An indented block, unlike a fenced one, cannot be closed by anything in it.

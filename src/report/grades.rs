@@ -36,15 +36,15 @@ pub fn table(report: &Report<'_>) -> Result<Vec<u8>> {
 
 fn line(row: &Row, groups: &[Group]) -> Vec<String> {
     let number = |points: Option<f64>| points.map(|it| it.to_string()).unwrap_or_default();
-    let if_graded = |points: f64| row.score.map(|_| points);
+    let if_graded = |points: f64| row.is_graded.then_some(points);
     let mut cells = vec![
         text(&row.student.id),
         text(&row.student.name),
         text(row.assignment.as_deref().unwrap_or_default()),
-        if row.score.is_some() {
-            "graded"
-        } else {
-            "ungraded"
+        match (row.is_unfinished, row.is_graded) {
+            (true, _) => "unfinished",
+            (false, true) => "graded",
+            (false, false) => "ungraded",
         }
         .to_owned(),
         if row.student.late { "late" } else { "" }.to_owned(),
@@ -53,22 +53,25 @@ fn line(row: &Row, groups: &[Group]) -> Vec<String> {
         [
             row.score,
             if_graded(row.max_score),
-            row.total,
+            row.total.filter(|_| !row.is_unfinished),
             if_graded(row.max_total),
         ]
         .map(number),
     );
     for &name in groups {
         let group = row.groups.iter().find(|group| group.name == name);
-        let known = group.filter(|group| group.unmarked == 0 || group.points > 0.0);
+        let known = group.filter(|group| group.unmarked == 0);
         cells.push(number(known.and_then(|group| if_graded(group.points))));
     }
     cells.push(row.findings.iter().map(|finding| finding.id).join(" "));
-    let reviews = row
-        .reviews
-        .iter()
-        .map(|(id, _)| format!("review: {id}"))
-        .join("; ");
-    cells.push(text(row.reason.as_deref().unwrap_or(&reviews)));
+    let mut reasons = Vec::from_iter(row.reason.clone());
+    reasons.extend(row.reviews.iter().map(|(id, _)| format!("review: {id}")));
+    if !row.unmarked.is_empty() {
+        reasons.push(format!("unmarked: {}", row.unmarked.join(" ")));
+    }
+    if row.outdated_marks.is_some() {
+        reasons.push("marked before the files were replaced".to_owned());
+    }
+    cells.push(text(&reasons.join("; ")));
     cells
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::page::Page;
 use super::{Report, human};
-use crate::result::{Check, Grade, Status};
+use crate::result::{Check, Grade, Status, Topic};
 use crate::score::{apportion, rounded};
 
 /// One line of the student's results: a check, or all the hidden checks of a group.
@@ -37,31 +37,53 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     if let Some(notice) = human::part_notice(&report.facts) {
         page.line(0, &notice);
     }
-    let mut tests = Vec::new();
-    report.grades.each(|grade| {
-        let mut grade = grade.for_student();
+    let (mut tests, mut scores, mut is_provisional) = (Vec::new(), Vec::new(), false);
+    report.grades.each(|whole| {
+        let mut grade = whole.for_student();
         for finding in &mut grade.findings {
             let is_shown = |id: &_| grade.checks.iter().any(|it| it.id == *id && !it.hidden);
             finding.checks.retain(is_shown);
+        }
+        if let Some(notice) = provisional_notice(&grade) {
+            is_provisional = true;
+            page.line(0, &notice);
         }
         summarise(&grade, &mut page);
         if let Some(score) = grade.score {
             add_tests(&grade, score, &mut tests);
         }
+        scores.push(whole.total);
         Ok(())
     })?;
+    for warning in report.warnings.iter().filter(|it| it.topic == Topic::Late) {
+        page.line(0, &warning.message);
+    }
     let mut results = json!({
         "output": page.text,
         "output_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"jdk": report.facts.jdk, "protections": report.facts.protections},
+        "extra_data": {
+            "jdk": report.facts.jdk,
+            "protections": report.facts.protections,
+            "provisional": is_provisional,
+        },
         "tests": tests,
     });
     // Without a score, an ungraded submission is never taken for a zero.
-    if let Some(score) = report.rows.iter().map(|row| row.score).sum::<Option<f64>>() {
+    if let Some(score) = scores.into_iter().sum::<Option<f64>>() {
         results["score"] = rounded(score).into();
     }
     Ok(writeln!(out, "{}", super::json::encode(&results)?)?)
+}
+
+/// Gradescope must have a score, so one that is unfinished says so before all else.
+fn provisional_notice(grade: &Grade) -> Option<String> {
+    let waiting = grade.groups.iter().filter(|group| group.unmarked > 0);
+    let groups = waiting.map(|group| group.name).join(", ");
+    let points = rounded(grade.max_total - grade.max_score);
+    (grade.score.is_some() && !groups.is_empty()).then(|| {
+        format!("PROVISIONAL: this score is not yet your grade. The course staff have {points} more points to mark, in {groups}.")
+    })
 }
 
 fn summarise(grade: &Grade, page: &mut Page) {
@@ -83,14 +105,8 @@ fn summarise(grade: &Grade, page: &mut Page) {
     for note in &grade.notes {
         page.line(0, &format!("Note: {note}"));
     }
-    for group in grade.groups.iter().filter(|group| group.unmarked > 0) {
-        page.line(
-            0,
-            &format!(
-                "The course staff mark `{}` by hand, out of {}.",
-                group.name, group.max_points
-            ),
-        );
+    for adjustment in &grade.adjustments {
+        page.line(0, &human::adjustment_line(adjustment));
     }
 }
 
@@ -101,18 +117,39 @@ fn add_tests(grade: &Grade, score: f64, listed: &mut Vec<Value>) {
     let earned = apportion(&tests.iter().map(|it| it.earned).collect_vec(), score);
     let lost = tests.iter().map(|it| it.lost).collect_vec();
     let lost = apportion(&lost, grade.max_score - score);
-    for (index, test) in tests.into_iter().enumerate() {
+    let mut add = |name: String, score: f64, max_score: f64, passed: bool, output: String| {
         listed.push(json!({
-            "name": test.name,
+            "name": name,
             "number": (listed.len() + 1).to_string(),
-            "score": earned[index],
-            "max_score": rounded(earned[index] + lost[index]),
-            "status": if test.passed { "passed" } else { "failed" },
-            "output": test.output,
+            "score": score,
+            "max_score": max_score,
+            "status": if passed { "passed" } else { "failed" },
+            "output": output,
             "output_format": "text",
             // Gradescope withholds the total from a student who cannot see every test.
             "visibility": "visible",
         }));
+    };
+    // The staff find these among the failed tests.
+    for review in &grade.review {
+        let checks = review.checks.iter().filter_map(|id| grade.check(id));
+        let points = rounded(checks.map(|check| check.max_points).sum());
+        let name = "PROVISIONAL: for the course staff to review".to_owned();
+        add(name, 0.0, points, false, review.message.clone());
+    }
+    for (index, test) in tests.into_iter().enumerate() {
+        let max_score = rounded(earned[index] + lost[index]);
+        add(
+            test.name,
+            earned[index],
+            max_score,
+            test.passed,
+            test.output,
+        );
+    }
+    for adjustment in &grade.adjustments {
+        let (name, line) = (adjustment.item.clone(), human::adjustment_line(adjustment));
+        add(name, adjustment.change, 0.0, adjustment.change >= 0.0, line);
     }
 }
 

@@ -81,8 +81,18 @@ impl Pages {
         let outdated_marks = human::outdated_notice(grade);
         self.render(
             "student.html",
-            context! { grade => Serde(grade), adjustments, outdated_marks, instructor, compile_notice,
- sharing => Serde(human::sharing_notices(grade)), code => Serde(listings(grade, plain_pieces)) },
+            context! {
+                grade => Serde(grade),
+                adjustments,
+                outdated_marks,
+                instructor,
+                compile_notice,
+                unfinished_notice => human::unfinished_notice(grade),
+                score_line => human::score_line(grade).map(escaped),
+                total_line => human::total_line(grade).map(escaped),
+                sharing => Serde(human::sharing_notices(grade)),
+                code => Serde(listings(grade, plain_pieces)),
+            },
         )
     }
 
@@ -103,10 +113,16 @@ impl Pages {
             troubles => Serde(&report.troubles[..shown]),
             group_names => Serde(group_names(rows)),
             unclaimed => Serde(&report.facts.unclaimed),
+            warnings => Serde(&report.warnings),
             rows => Serde(rows),
         };
         self.render("class.html", context)
     }
+}
+
+/// `text` as HTML whose source still reads `86 / 90`, which the templates' own escaping would not.
+fn escaped(text: String) -> minijinja::Value {
+    minijinja::Value::from_safe_string(quick_xml::escape::partial_escape(text).into_owned())
 }
 
 fn distribution(rows: &[Row]) -> Vec<Bin> {

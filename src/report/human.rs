@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::page::{Page, Tone};
 use super::{Report, Row};
 use crate::result::{Adjustment, Charge, FindingId, Grade, Place, Replacement, RunFacts, Status};
-use crate::score::rounded;
+use crate::score::{reviewed_score, rounded};
 use crate::text::{clip, count, one_line, some_of};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
@@ -45,11 +45,55 @@ pub fn outdated_notice(grade: &Grade) -> Option<String> {
         return None;
     }
     Some(format!(
-        "the files have been replaced since you marked {}. The old marks still count. Change them \
+        "the files have been replaced since you marked {}. The total is unfinished until you change those marks \
          where you entered them, or keep them by putting {} in a column of marks.csv called marked_version",
         grade.outdated_marks.join(", "),
         grade.version.as_ref()?.0
     ))
+}
+
+/// What heads a student's own copy, if their total waits on a person.
+pub(super) fn unfinished_notice(grade: &Grade) -> Option<String> {
+    let is_waiting = !grade.unmarked.is_empty() || !grade.review.is_empty();
+    let has_no_total = grade.total.is_none();
+    (is_waiting && has_no_total).then(|| format!("This is not yet your grade. {}", awaited(grade)))
+}
+
+/// Why a total is unfinished.
+fn awaited(grade: &Grade) -> String {
+    let items = grade
+        .unmarked
+        .iter()
+        .chain(&grade.outdated_marks)
+        .join(", ");
+    if items.is_empty() {
+        return "It is unfinished".to_owned();
+    }
+    format!("It is unfinished: still to be marked are {items}")
+}
+
+/// The score, out of all the automatic points.
+pub(super) fn score_line(grade: &Grade) -> Option<String> {
+    let mut line = format!("Score: {} / {}", grade.score?, grade.full_score());
+    if reviewed_score(grade).is_none() {
+        line += &format!(" so far, with {} under review", grade.under_review);
+    } else if grade.under_review > 0.0 {
+        line += &format!(", before the {} that a person reviewed", grade.under_review);
+    }
+    Some(line)
+}
+
+/// The total, if there is more to say of it than the score does.
+pub(super) fn total_line(grade: &Grade) -> Option<String> {
+    let mut total = grade.total?.to_string();
+    if grade.max_total > 0.0 {
+        total += &format!(" / {}", grade.max_total);
+    }
+    if !grade.unmarked.is_empty() || !grade.review.is_empty() || !grade.outdated_marks.is_empty() {
+        return Some(format!("Total so far: {total}. {}", awaited(grade)));
+    }
+    let is_marked = !grade.adjustments.is_empty();
+    is_marked.then(|| format!("Total with the instructor's marks: {total}"))
 }
 
 /// What a student must hear before all else, since a mended copy's grade would hide it.
@@ -137,6 +181,9 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
         title += ", late";
     }
     page.toned(0, Tone::Strong, &title);
+    if let Some(notice) = unfinished_notice(grade) {
+        page.toned(2, Tone::Strong, &notice);
+    }
     if let Some(notice) = compile_notice(grade) {
         page.toned(2, Tone::Bad, &notice);
     }
@@ -288,7 +335,7 @@ fn totals(page: &mut Page, grade: &Grade) {
     for group in &grade.groups {
         let mut points = group.points.to_string();
         let mut remark = format!("{} of {} passed", group.passed, group.automatic);
-        if group.automatic == 0 && group.unmarked > 0 {
+        if group.unmarked > 0 {
             (points, remark) = ("?".to_owned(), "to be marked by hand".to_owned());
         } else if group.automatic == 0 {
             remark = "marked by hand".to_owned();
@@ -309,12 +356,12 @@ fn totals(page: &mut Page, grade: &Grade) {
             ),
         );
     }
-    let tone = if score < grade.max_score {
+    let tone = if score < grade.full_score() {
         Tone::Strong
     } else {
         Tone::Good
     };
-    page.toned(2, tone, &format!("Score: {score} / {}", grade.max_score));
+    page.toned(2, tone, &score_line(grade).unwrap_or_default());
     marks(page, grade);
 }
 
@@ -322,25 +369,16 @@ fn marks(page: &mut Page, grade: &Grade) {
     for adjustment in &grade.adjustments {
         page.line(2, &adjustment_line(adjustment));
     }
-    if let Some(total) = grade.total {
-        let out_of = if grade.max_total > 0.0 {
-            format!(" / {}", grade.max_total)
-        } else {
-            String::new()
-        };
-        if !grade.unmarked.is_empty() {
-            let waiting = grade.unmarked.join(", ");
-            let line = format!(
-                "Total so far: {total}{out_of}. It is unfinished: still to be marked are {waiting}"
-            );
-            page.line(2, &line);
-        } else if !grade.adjustments.is_empty() {
-            page.toned(
-                2,
-                Tone::Strong,
-                &format!("Total with the instructor's marks: {total}{out_of}"),
-            );
-        }
+    if let Some(line) = total_line(grade) {
+        page.toned(
+            2,
+            if grade.finished {
+                Tone::Strong
+            } else {
+                Tone::Plain
+            },
+            &line,
+        );
     }
     for line in grade.marks.comment.lines() {
         page.line(2, &format!("Comment: {line}"));
@@ -366,17 +404,25 @@ pub(super) fn headline(rows: &[Row]) -> String {
         .filter_map(|row| row.score)
         .sorted_by(f64::total_cmp)
         .collect_vec();
-    let (graded, ungraded) = (scores.len(), rows.len() - scores.len());
-    let counts = format!(
-        "{}: {graded} graded, {ungraded} ungraded",
-        count(rows.len(), "submission")
+    let graded = rows.iter().filter(|row| row.is_graded).count();
+    let mut line = format!(
+        "{}: {graded} graded, {} ungraded",
+        count(rows.len(), "submission"),
+        rows.len() - graded
     );
-    if scores.is_empty() {
-        return counts;
+    if let unfinished @ 1.. = rows.iter().filter(|row| row.is_unfinished).count() {
+        line += &format!("; {} unfinished", count(unfinished, "total"));
     }
-    let median = rounded((scores[(graded - 1) / 2] + scores[graded / 2]) / 2.0);
-    let mean = rounded(scores.iter().sum::<f64>() / graded as f64);
-    format!("{counts}; median score {median}, mean {mean}")
+    if !scores.is_empty() {
+        let known = scores.len();
+        let median = rounded((scores[(known - 1) / 2] + scores[known / 2]) / 2.0);
+        let mean = rounded(scores.iter().sum::<f64>() / known as f64);
+        line += &format!("; median score {median}, mean {mean}");
+        if known < graded {
+            line += &format!(", without the {} under review", graded - known);
+        }
+    }
+    line
 }
 
 pub(super) fn class(page: &mut Page, report: &Report<'_>) {
@@ -389,19 +435,24 @@ pub(super) fn class(page: &mut Page, report: &Report<'_>) {
         0,
         Tone::Strong,
         &format!(
-            "{:width$}  {:>12}  {:>6}        findings",
+            "{:width$}  {:>12}  {:>10}        findings",
             "student", "score", "total"
         ),
     );
     for row in &report.rows {
         let (tone, score) = match row.score {
             Some(score) => (Tone::Plain, format!("{score} / {}", row.max_score)),
+            None if row.is_graded => (Tone::Strong, "under review".to_owned()),
             None => (Tone::Bad, "ungraded".to_owned()),
         };
-        let total = row.total.map(|total| total.to_string()).unwrap_or_default();
+        let total = match row.total {
+            _ if row.is_unfinished => "unfinished".to_owned(),
+            Some(total) => total.to_string(),
+            None => String::new(),
+        };
         let late = if row.student.late { "late" } else { "" };
         let (id, summary) = (one_line(&row.student.id), clip(&summary(row), 200));
-        let line = format!("{id:width$}  {score:>12}  {total:>6}  {late:4}  {summary}");
+        let line = format!("{id:width$}  {score:>12}  {total:>10}  {late:4}  {summary}");
         page.toned(0, tone, line.trim_end());
     }
     page.line(0, "");

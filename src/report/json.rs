@@ -38,5 +38,9 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         separator = ",";
         Ok(())
     })?;
-    Ok(writeln!(out, "\n]}}")?)
+    Ok(writeln!(
+        out,
+        "\n],\"warnings\":{}}}",
+        encode(&report.warnings)?
+    )?)
 }

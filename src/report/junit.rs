@@ -64,7 +64,8 @@ fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut grade: Grade) -
                 .score
                 .map_or_else(|| "ungraded".to_owned(), |score| score.to_string()),
         ),
-        ("max_score", grade.max_score.to_string()),
+        ("max_score", grade.full_score().to_string()),
+        ("under_review", grade.under_review.to_string()),
         (
             "protections",
             report.facts.protections.unwrap_or_default().to_string(),

@@ -21,7 +21,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::result::{Charge, FindingId, Grade, Group, GroupTotal, ReviewId, RunFacts, Student};
+use crate::result::{
+    Charge, FindingId, Grade, Group, GroupTotal, ReviewId, RunFacts, Student, Warning,
+};
 use spool::Spool;
 use tally::{Tally, Trouble};
 
@@ -49,9 +51,13 @@ pub struct Row {
     pub student: Student,
     pub assignment: Option<String>,
     pub reason: Option<String>,
+    pub is_graded: bool,
+    /// The automatic points, once every review of them is settled.
     pub score: Option<f64>,
     pub max_score: f64,
     pub total: Option<f64>,
+    /// Whether there is a total, but it is no grade yet.
+    pub is_unfinished: bool,
     pub max_total: f64,
     pub groups: Vec<GroupTotal>,
     pub findings: Vec<BillLine>,
@@ -77,11 +83,13 @@ impl Row {
         Self {
             grader_failed: grade.grader_failed(),
             outdated_marks: human::outdated_notice(&grade),
+            is_graded: grade.score.is_some(),
+            score: crate::score::reviewed_score(&grade),
+            max_score: grade.full_score(),
+            is_unfinished: !grade.finished && grade.score.or(grade.total).is_some(),
             student: grade.student,
             assignment: grade.assignment,
             reason: grade.reason,
-            score: grade.score,
-            max_score: grade.max_score,
             total: grade.total,
             max_total: grade.max_total,
             groups: grade.groups,
@@ -107,6 +115,7 @@ pub struct Report<'a> {
     pub facts: RunFacts,
     pub grades: &'a Spool,
     pub rows: Vec<Row>,
+    pub warnings: Vec<Warning>,
     /// The checks that were failed, the most often first.
     troubles: Vec<Trouble>,
     class: bool,
@@ -131,6 +140,7 @@ impl<'a> Report<'a> {
             facts,
             grades,
             rows,
+            warnings: Vec::new(),
             troubles: tally.troubles(),
             class,
             source,

@@ -30,10 +30,20 @@ pub fn options() -> SimpleFileOptions {
 }
 
 /// The entries for `student`, whose upload had these `names` in the download. There are none if
-/// the platform could not show them.
-pub fn entries(student: &Student, names: &[String], feedback: Feedback) -> Result<Entries> {
+/// the class's `platform` would not take them.
+pub fn entries(
+    platform: Platform,
+    student: &Student,
+    names: &[String],
+    feedback: Feedback,
+) -> Result<Entries> {
     let own_folder = format!("{}/", file_stem(&student.id));
-    let folder = match (student.platform, &student.lms_id) {
+    let folder = match (platform, &student.lms_id) {
+        (Platform::Canvas | Platform::Moodle | Platform::Brightspace, _)
+            if student.platform != platform =>
+        {
+            return Ok(Vec::new());
+        }
         (Platform::Canvas, _) => return for_canvas(names, feedback),
         (Platform::Moodle, id) => {
             let name = student.name.replace(['_', '/'], " ");
@@ -138,7 +148,7 @@ mod tests {
                 page: "page".into(),
                 text: "text".into(),
             };
-            let found = entries(&student, &[handed_in_as.to_owned()], feedback).unwrap();
+            let found = entries(platform, &student, &[handed_in_as.to_owned()], feedback).unwrap();
             assert_eq!(found[0].0, name);
             assert!(found[0].1.starts_with(start.as_bytes()), "{name}");
         }

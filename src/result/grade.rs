@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Group, Marked, Platform, Review, Status};
+use super::{CheckId, Evidence, FindingId, Group, Marked, Review, Status, Student};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -19,6 +19,13 @@ pub struct Check {
     pub cause: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
+}
+
+impl Check {
+    /// Whether the grader could not decide it.
+    pub fn is_referred(&self) -> bool {
+        self.status == Status::Manual && self.cause.is_some()
+    }
 }
 
 /// A finding with what it cost: one line of the bill.
@@ -46,29 +53,6 @@ pub struct Hint {
     pub message: String,
     #[serde(default)]
     pub evidence: Vec<Evidence>,
-}
-
-/// Who handed a submission in.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Student {
-    pub id: String,
-    pub name: String,
-    /// The id that the LMS's gradebook knows them by.
-    pub lms_id: Option<String>,
-    pub late: bool,
-    /// Whose `lms_id` it is.
-    #[serde(default, skip_serializing_if = "Platform::is_plain")]
-    pub platform: Platform,
-}
-
-impl Student {
-    pub fn named(name: &str) -> Self {
-        Self {
-            id: name.to_owned(),
-            name: name.to_owned(),
-            ..Self::default()
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,9 +108,13 @@ pub struct Grade {
     /// The automatic points.
     pub score: Option<f64>,
     pub max_score: f64,
+    /// The automatic points that went to a review, and so are in neither of those.
+    pub under_review: f64,
     /// The score with the instructor's marks.
     pub total: Option<f64>,
     pub max_total: f64,
+    /// Whether the total is a grade: it is whole, and nothing in it waits on a person.
+    pub finished: bool,
     pub marks: Marked,
     pub checks: Vec<Check>,
     /// The dearest first. Their costs add up to what the score lacks.
@@ -138,7 +126,7 @@ pub struct Grade {
     pub adjustments: Vec<Adjustment>,
     /// The checks, or whole groups, whose marks the total still lacks.
     pub unmarked: Vec<String>,
-    /// The marks that were given for files which have since been replaced. They still count.
+    /// The marks that were given for files which have since been replaced.
     pub outdated_marks: Vec<String>,
     pub version: Option<Version>,
     pub notes: Vec<String>,
@@ -183,6 +171,11 @@ impl Grade {
     pub fn grader_failed(&self) -> bool {
         let mut checks = self.checks.iter();
         checks.any(|check| check.status == Status::Error)
+    }
+
+    /// All the automatic points that the rubric has.
+    pub fn full_score(&self) -> f64 {
+        ((self.max_score + self.under_review) * 100.0).round() / 100.0
     }
 
     pub fn check(&self, id: &CheckId) -> Option<&Check> {

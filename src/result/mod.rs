@@ -10,8 +10,10 @@ pub mod moment;
 pub mod observation;
 pub mod outline;
 mod platform;
+mod student;
 mod student_copy;
 mod verdict;
+mod warning;
 
 pub use assessment::{Assessment, Finding, Review};
 pub use check_id::{CheckId, Group, Selection};
@@ -19,8 +21,10 @@ pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{
     Adjustment, Charge, Check, Grade, GroupTotal, Hint, Listing, Protections, Replacement,
-    RunFacts, Standing, Student, Version,
+    RunFacts, Standing, Version,
 };
 pub use marks::Marked;
 pub use platform::Platform;
+pub use student::{Aliases, Student};
 pub use verdict::{Cause, Credit, Place, Status, Symptom, Verdict};
+pub use warning::{Topic, Warning};

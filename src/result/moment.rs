@@ -28,19 +28,11 @@ impl Moment {
 
     /// What sorts the times of one platform.
     pub fn order(self) -> SignedDuration {
-        self.since(Self {
-            local: DateTime::ZERO,
-            offset: Some(Offset::UTC),
-        })
-    }
-
-    /// Two times are taken to be in one zone, unless both name theirs.
-    pub fn since(self, earlier: Self) -> SignedDuration {
-        let by_the_clock = self.local.duration_since(earlier.local);
-        match (self.offset, earlier.offset) {
-            (Some(own), Some(other)) => by_the_clock - own.duration_since(other),
-            _ => by_the_clock,
-        }
+        let offset = self
+            .offset
+            .unwrap_or(Offset::UTC)
+            .duration_since(Offset::UTC);
+        self.local.duration_since(DateTime::ZERO) - offset
     }
 }
 
@@ -124,15 +116,14 @@ mod tests {
     }
 
     #[test]
-    fn zones_count_only_when_both_times_have_one() {
-        let hours = |later: &str, earlier: &str| {
-            let [later, earlier] = [later, earlier].map(|it| Moment::from_str(it).unwrap());
-            assert_eq!(later.to_string().parse(), Ok(later));
-            later.since(earlier).as_hours()
-        };
-        let handed_in = "2026-10-05 21:00:00.000000000 -07:00";
-        assert_eq!(hours(handed_in, "2026-10-05T20:00"), 1);
-        assert_eq!(hours(handed_in, "2026-10-05T20:00:00-04:00"), 4);
-        assert_eq!(hours("2026-10-06 02:00", "2026-10-05"), 2);
+    fn a_time_keeps_its_zone_and_is_ordered_by_it() {
+        let times = [
+            "2026-10-05T20:00:00-04:00",
+            "2026-10-05 18:00:00.000000000 -07:00",
+            "2026-10-06 02:00 Z",
+        ];
+        let times = times.map(|it| Moment::from_str(it).unwrap());
+        assert!(times.is_sorted_by_key(|it| it.order()));
+        assert_eq!(times[1].to_string().parse(), Ok(times[1]));
     }
 }

@@ -8,9 +8,16 @@ const HIDDEN: &str = "the details of this check are hidden";
 
 impl Grade {
     /// A hidden check keeps its points, and loses its name and all that explains them. So does a
-    /// finding that only hidden checks show.
+    /// finding that only hidden checks show. An unfinished total is left out.
     pub fn for_student(&self) -> Self {
         let mut shown = self.clone();
+        if !shown.finished {
+            shown.total = None;
+            shown
+                .adjustments
+                .retain(|it| !self.outdated_marks.contains(&it.item));
+            shown.unmarked.append(&mut shown.outdated_marks);
+        }
         shown.hide_evidence();
         shown.hide_names();
         shown.hints.clear();
@@ -21,7 +28,6 @@ impl Grade {
             places.any(|place| place.file == code.file)
         };
         shown.code.retain(is_remarked);
-        shown.outdated_marks.clear();
         shown
     }
 

@@ -111,7 +111,26 @@ pub(super) fn total_up(grade: &mut Grade) {
     }
     grade.groups = groups;
     grade.adjustments = adjustments;
+    grade.finished = grade.total.is_some() && grade.review.is_empty() && unmarked.is_empty();
     grade.unmarked = unmarked;
+}
+
+/// The score with the marks that settled its reviews, unless one is still open.
+pub fn reviewed_score(grade: &Grade) -> Option<f64> {
+    let referred: Vec<&Check> = grade.checks.iter().filter(|it| it.is_referred()).collect();
+    if referred
+        .iter()
+        .any(|check| awaits_mark(check, &grade.marks))
+    {
+        return None;
+    }
+    let settles = |mark: &&Adjustment| {
+        referred
+            .iter()
+            .any(|it| it.id.is(&mark.item) || it.id.group.name() == mark.item)
+    };
+    let changes = grade.adjustments.iter().filter(settles).map(|it| it.change);
+    Some(rounded(grade.score? + changes.sum::<f64>()))
 }
 
 fn awaits_mark(check: &Check, marks: &Marked) -> bool {

@@ -18,8 +18,8 @@ use crate::result::{
 };
 use bill::Bill;
 pub use hand::{combine, share_of_review};
-pub use marks::mark;
-pub use rounding::{Scale, apportion, rounded};
+pub use marks::{mark, reviewed_score};
+pub use rounding::{apportion, rounded, scaled};
 pub use terms::late_penalty;
 
 /// The grade of a submission in which there was nothing to grade.
@@ -31,8 +31,10 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         reason: assessment.refusal,
         score: None,
         max_score: 0.0,
+        under_review: 0.0,
         total: None,
         max_total: 0.0,
+        finished: false,
         marks: Marked::default(),
         checks: Vec::new(),
         findings: Vec::new(),
@@ -57,7 +59,13 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
 pub fn full_marks(suites: &[Suite]) -> Option<f64> {
     let of = |suite: &Suite| {
         let groups = suite.check_ids().into_iter().map(|id| id.group).unique();
-        rounded(groups.map(|group| suite.rubric.group_points(group)).sum())
+        let own_items = suite.rubric.manual.values().map(|item| item.points);
+        rounded(
+            groups
+                .map(|group| suite.rubric.group_points(group))
+                .chain(own_items)
+                .sum(),
+        )
     };
     suites.iter().map(of).all_equal_value().ok()
 }
@@ -100,6 +108,8 @@ pub fn price(
     let score = rounded(automatic().map(|check| check.points).sum());
     let max_score = rounded(automatic().map(|check| check.max_points).sum());
     let max_total = rounded(checks.iter().map(|check| check.max_points).sum());
+    let referred = checks.iter().filter(|check| check.is_referred());
+    let under_review = rounded(referred.map(|check| check.max_points).sum());
     let error = checks.iter().find(|check| check.status == Status::Error);
     let reason = error.map(|check| check.message.clone());
 
@@ -120,6 +130,7 @@ pub fn price(
 
     let mut grade = Grade {
         max_score,
+        under_review,
         max_total,
         checks,
         findings,

@@ -12,7 +12,7 @@ pub(super) fn tidy(points: f64) -> f64 {
 }
 
 /// `points` out of `from`, as points out of `to`.
-fn scaled(points: f64, from: f64, to: f64) -> f64 {
+pub fn scaled(points: f64, from: f64, to: f64) -> f64 {
     rounded(points * to / from)
 }
 
@@ -29,31 +29,4 @@ pub fn apportion(parts: &[f64], whole: f64) -> Vec<f64> {
         hundredths[index] += step;
     }
     hundredths.iter().map(|part| part / 100.0 + 0.0).collect()
-}
-
-/// How the totals of a whole class become grades in one column of a gradebook.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Scale {
-    AsTheyAre,
-    /// To a column that is out of this.
-    To(f64),
-}
-
-impl Scale {
-    /// A column that is out of the `automatic` points is meant for them alone, until somebody in
-    /// the class has manual points, which would not fit in it.
-    pub fn for_column(most: Option<f64>, automatic: f64, any_manual_points: bool) -> Self {
-        match most {
-            Some(most) if most > 0.0 && (any_manual_points || most != automatic) => Self::To(most),
-            _ => Self::AsTheyAre,
-        }
-    }
-
-    /// The grade for a `total` that is `out_of` so many, if that is known or does not matter.
-    pub fn grade(self, total: f64, out_of: Option<f64>) -> Option<f64> {
-        match self {
-            Self::AsTheyAre => Some(total),
-            Self::To(most) => Some(scaled(total, out_of?, most)),
-        }
-    }
 }

@@ -1,25 +1,26 @@
 //! From a class's findings to its grades: prices, partners, everyone's marks, and lateness.
 
+mod gradebook_file;
+mod lateness;
 pub mod partners;
 pub mod publish;
+pub mod returning;
 pub mod roll;
-
-use std::collections::HashMap;
-use std::time::Duration;
+mod warnings;
 
 use anyhow::{Context, Result, anyhow};
-use jiff::SignedDuration;
 
-use crate::course::late::LatePolicy;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
-use crate::result::{Assessment, Grade, Marked, Platform, Selection, Student};
+use crate::result::{
+    Aliases, Assessment, Grade, Marked, Platform, Selection, Student, Topic, Warning,
+};
 use crate::score;
 use crate::store::ledger::Ledger;
 use crate::store::logbook::Logbook;
-use crate::store::marks::{Extension, Label, Marks};
+use crate::store::marks::{Extension, Label, Marks, OVERRIDE};
 use crate::store::{Folder, MARKS};
-use crate::text::some_of;
+use lateness::Worksheet;
 use roll::{Entry, Roll};
 
 /// What the staff have written, which is read before any grading so that a fault shows early.
@@ -44,7 +45,10 @@ impl StaffFiles {
 
 /// Where the findings of a class are.
 pub enum Findings {
-    InFolder,
+    /// In the folder, as its reports have them.
+    Reported,
+    /// In the folder, where this run's own are still pending.
+    Pending,
     /// By the place of their entry in the roll.
     Spooled(Spool<Assessment>),
 }
@@ -58,41 +62,57 @@ pub struct Settlement {
     pub entries: Vec<Entry>,
     /// For each entry, the place of the one whose submission counts.
     pub leads: Vec<usize>,
-    /// By id, what Moodle's worksheet says.
-    moodle_lateness: Option<HashMap<String, Duration>>,
-    /// What the instructor should know about partners and lateness.
-    pub remarks: Vec<String>,
+    worksheet: Worksheet,
+    /// What the instructor should know before anything is written.
+    pub warnings: Vec<Warning>,
 }
 
 impl Settlement {
     pub fn new(
         roll: Roll,
-        staff: StaffFiles,
+        mut staff: StaffFiles,
         folder: Option<Folder>,
         findings: Findings,
     ) -> Result<Self> {
         let class: Vec<&Student> = roll.entries.iter().map(|it| &it.student).collect();
+        let aliases = Aliases::of(class.iter().copied());
+        staff.marks.follow(&aliases)?;
+        staff.logbook.follow(&aliases);
+        staff.ledger.follow(&aliases);
         staff.marks.check_names(&class)?;
         let mut entries = roll.entries.clone();
         if roll.facts.class {
             entries.extend(absentees(&roll, &staff));
         }
-        let mut remarks = Vec::new();
-        let leads = partners::leads(&entries, &staff.marks, &mut remarks);
-        remarks.extend(partners::suggestions(&entries, &leads));
-        let mut settlement = Self {
-            moodle_lateness: staff.gradebook.as_ref().and_then(|it| it.lateness(&class)),
+        let mut of_partners = Vec::new();
+        let leads = partners::leads(&entries, &staff.marks, &mut of_partners);
+        of_partners.extend(partners::suggestions(&entries, &leads));
+        let mut warnings = [roll.warnings.clone(), Topic::Partners.warnings(of_partners)].concat();
+        let lateness = staff.gradebook.as_ref().and_then(|it| it.lateness(&class));
+        let worksheet = Worksheet(lateness.unwrap_or_default());
+        if roll.has_late_policy() {
+            warnings.extend(worksheet.untimed(&entries));
+        } else if let Some(label) = staff
+            .marks
+            .labels()
+            .iter()
+            .find(|it| it.extension.is_some())
+        {
+            let place = &label.place;
+            warnings.push(Topic::Late.warning(format!(
+                "{place}: `extension` changes nothing, since the rubric has no [late] table"
+            )));
+        }
+        Ok(Self {
             roll,
             staff,
             folder,
             findings,
             entries,
             leads,
-            remarks,
-        };
-        settlement.warn_of_unknown_times();
-        settlement.warn_of_idle_extensions();
-        Ok(settlement)
+            worksheet,
+            warnings,
+        })
     }
 
     /// The class that was last graded into `folder`, with the marks that are there now.
@@ -107,7 +127,7 @@ impl Settlement {
             gradebook = Some(Gradebook::read(&path, column, roll.full_marks)?);
         }
         let staff = StaffFiles::read(&folder, &roll, gradebook)?;
-        Self::new(roll, staff, Some(folder), Findings::InFolder)
+        Self::new(roll, staff, Some(folder), Findings::Reported)
     }
 
     fn assessment(&self, place: usize) -> Result<Assessment> {
@@ -119,9 +139,13 @@ impl Settlement {
             return spool.get(place);
         }
         let id = &entry.student.id;
-        let stored = self.folder.as_ref().and_then(|folder| folder.stored(id));
+        let stored = self.folder.as_ref().and_then(|folder| match self.findings {
+            Findings::Pending => folder.pending(id).or_else(|| folder.stored(id)),
+            _ => folder.stored(id),
+        });
+        let stored = stored.filter(|it| it.key == entry.key);
         let stored = stored
-            .with_context(|| format!("the findings of {id} are gone: grade the class again"))?;
+            .with_context(|| format!("the findings of {id} are gone: run `mazegrade regrade`"))?;
         Ok(stored.assessment)
     }
 
@@ -174,27 +198,44 @@ impl Settlement {
         let hands = self.staff.logbook.marks_for(&ids);
         let mut marks = score::combine(&grade, &named.collect::<Vec<_>>(), &hands);
         if let Some(policy) = rubric.and_then(|rubric| rubric.late.as_ref()) {
-            marks.late = score::late_penalty(policy, self.lateness(policy, lead, &team));
+            let labels = team.iter().flat_map(|it| self.staff.marks.labels_of(it));
+            let mut extensions = Vec::from_iter(labels.filter_map(|label| label.extension));
+            extensions.extend(lead.extension.map(Extension::Until));
+            marks.late = self.worksheet.penalty(policy, lead, &extensions)?;
             grade.student.late |= marks.late.is_some();
         }
         let lines: Vec<&str> = rows.iter().map(|(line, _)| line.as_str()).collect();
         score::mark(&mut grade, marks)
             .map_err(|error| anyhow!("{}: {error}", lines.join(" or ")))?;
+        grade.finished &= self.roll.facts.only.is_empty();
         Ok(grade)
     }
 
-    /// Notes in the ledger which files the marks in `grade` are for, and flags those that are old.
+    /// Notes in the ledger which files the marks in `grade` are for. Any for other files leave it
+    /// unfinished.
     pub fn date_marks(&mut self, place: usize, grade: &mut Grade) {
-        if let Some(version) = &grade.version {
-            let confirmed = self
-                .team(place)
-                .iter()
-                .any(|it| self.staff.marks.confirms(it, version));
-            grade.outdated_marks =
-                self.staff
-                    .ledger
-                    .enter(&grade.student.id, version, &grade.marks, confirmed);
-        }
+        let Some(version) = &grade.version else {
+            return;
+        };
+        let confirmed = self
+            .team(place)
+            .iter()
+            .any(|it| self.staff.marks.confirms(it, version));
+        let lead = grade.submission_of.as_ref().unwrap_or(&grade.student.id);
+        let team = grade.partners.iter().chain([&grade.student.id]);
+        let team: Vec<&str> = team.map(String::as_str).collect();
+        let mut outdated = self
+            .staff
+            .ledger
+            .enter(lead, &team, version, &grade.marks, confirmed);
+        // An override leaves the other marks no say, as does a rubric that has dropped their item.
+        let counts = |item: &String| match grade.marks.total {
+            Some(_) => item == OVERRIDE,
+            None => grade.adjustments.iter().any(|it| it.item == *item),
+        };
+        outdated.retain(counts);
+        grade.finished &= outdated.is_empty();
+        grade.outdated_marks = outdated;
     }
 
     /// Every grade, in the order of the entries.
@@ -206,71 +247,6 @@ impl Settlement {
             spool.put(place, &grade)?;
         }
         Ok(spool)
-    }
-
-    /// How long after the team's own deadline the submission of `lead` came.
-    fn lateness(&self, policy: &LatePolicy, lead: &Entry, team: &[&Student]) -> Duration {
-        let by_moodle = self
-            .moodle_lateness
-            .as_ref()
-            .and_then(|it| it.get(&lead.student.id));
-        let after_due = match (lead.handed_in, by_moodle) {
-            (Some(moment), _) => policy.after_due(moment),
-            (None, Some(&lateness)) => lateness.try_into().unwrap_or_default(),
-            (None, None) => return Duration::ZERO,
-        };
-        let mut labels = team.iter().flat_map(|it| self.staff.marks.labels_of(it));
-        let extension = match labels.find_map(|label| label.extension) {
-            Some(Extension::Days(days)) => SignedDuration::from_secs_f64(days * 86_400.0),
-            Some(Extension::Until(moment)) => policy.after_due(moment),
-            None => SignedDuration::ZERO,
-        };
-        (after_due - extension).try_into().unwrap_or_default()
-    }
-
-    fn warn_of_idle_extensions(&mut self) {
-        let mut labels = self.staff.marks.labels().iter();
-        if let Some(label) = labels.find(|it| it.extension.is_some())
-            && !self.roll.has_late_policy()
-        {
-            self.remarks.push(format!(
-                "{}: `extension` changes nothing, since the rubric has no [late] table",
-                label.place
-            ));
-        }
-    }
-
-    fn warn_of_unknown_times(&mut self) {
-        if !self.roll.has_late_policy() || !self.roll.facts.class {
-            return;
-        }
-        let is_untimed = |entry: &&Entry| {
-            let by_moodle = self
-                .moodle_lateness
-                .as_ref()
-                .and_then(|it| it.get(&entry.student.id));
-            entry.has_code && entry.handed_in.is_none() && by_moodle.is_none()
-        };
-        let untimed: Vec<&Student> = self
-            .entries
-            .iter()
-            .filter(is_untimed)
-            .map(|it| &it.student)
-            .collect();
-        let Some(first) = untimed.first() else {
-            return;
-        };
-        let ids: Vec<&str> = untimed.iter().map(|it| it.id.as_str()).collect();
-        self.remarks.push(match first.platform {
-            Platform::Canvas => "Late: Canvas says who was late but not when, so [late] costs nobody anything. \
-                Canvas applies its own late policy to the grades that you upload: use that, or `adjust`, and not both"
-                .to_owned(),
-            Platform::Moodle => format!(
-                "Late: no time is known for {}, so they lose nothing. Give Moodle's worksheet, in English, with --gradebook",
-                some_of(&ids)
-            ),
-            _ => format!("Late: no time is known for {}, so they lose nothing. Use `adjust`", some_of(&ids)),
-        });
     }
 }
 

@@ -10,7 +10,7 @@ use crate::course::Suite;
 use crate::course::rubric::{Implied, Rubric};
 use crate::files;
 use crate::result::moment::Moment;
-use crate::result::{Assessment, CheckId, Replacement, RunFacts, Student, Version};
+use crate::result::{Assessment, CheckId, Replacement, RunFacts, Student, Version, Warning};
 use crate::score;
 use crate::store::Folder;
 
@@ -22,9 +22,13 @@ pub const DOWNLOAD: &str = "gradebook.csv";
 pub struct Entry {
     pub student: Student,
     pub handed_in: Option<Moment>,
+    /// A later deadline that the platform gave.
+    pub extension: Option<Moment>,
     /// Its names in the download.
     pub names: Vec<String>,
     pub version: Option<Version>,
+    /// The key of its stored findings.
+    pub key: String,
     pub has_code: bool,
     /// The ids of the others whom its README names.
     pub mentions: Vec<String>,
@@ -44,6 +48,8 @@ pub struct Roll {
     pub shows_hints: bool,
     pub has_gradebook: bool,
     pub gradebook_column: Option<String>,
+    /// What was noticed as the course and the class were read.
+    pub warnings: Vec<Warning>,
 }
 
 impl Roll {

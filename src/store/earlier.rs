@@ -1,4 +1,4 @@
-//! What the last run's results.json says. Every release has written these fields.
+//! What the last run's results.json says. Every release has written the fields that are required.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -20,6 +20,7 @@ pub struct EarlierRun {
     /// Whether a class was graded. The first release did not say.
     pub class: Option<bool>,
     pub only: Vec<String>,
+    pub seeds: BTreeMap<String, u64>,
 }
 
 #[derive(Deserialize)]
@@ -27,6 +28,13 @@ pub struct EarlierGrade {
     pub id: String,
     pub assignment: Option<String>,
     pub total: Option<f64>,
+    pub replacement: Option<EarlierReplacement>,
+    pub submission_of: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct EarlierReplacement {
+    pub counted: String,
 }
 
 impl EarlierResults {

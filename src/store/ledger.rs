@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files;
-use crate::result::{Marked, Version};
+use crate::result::{Aliases, Marked, Version};
 
 const FILE: &str = ".ledger.json";
 
@@ -35,11 +35,10 @@ pub struct Ledger {
     pub gradebook: Option<FilledGradebook>,
 }
 
-/// The checksums of a gradebook.csv that mazegrade wrote, and of the grades that went into it.
 #[derive(Serialize, Deserialize)]
 pub struct FilledGradebook {
+    /// The checksum of the last copy that mazegrade wrote.
     pub file: String,
-    pub grades: String,
 }
 
 /// The SHA-256 of `bytes`, which is the same in every build.
@@ -84,39 +83,59 @@ impl Ledger {
         folder.join(FILE).exists()
     }
 
-    /// Notes a student's files and marks, and gives the items that were marked for other files.
+    /// Gives each student's history to the id that they have now.
+    pub fn follow(&mut self, aliases: &Aliases) {
+        for id in Vec::from_iter(self.students.keys().cloned()) {
+            if !self.students.contains_key(aliases.current(&id))
+                && let Some(history) = self.students.remove(&id)
+            {
+                self.students
+                    .insert(aliases.current(&id).to_owned(), history);
+            }
+        }
+    }
+
+    /// Notes the files of `lead`, which count for all of `team`, and their marks. Gives the items
+    /// that were marked for other files.
     ///
     /// A new mark is for the files in the last reports, since those are what the instructor has
     /// seen. With `confirmed`, they have said that all the marks are for `version`.
     pub fn enter(
         &mut self,
-        id: &str,
+        lead: &str,
+        team: &[&str],
         version: &Version,
         marks: &Marked,
         confirmed: bool,
     ) -> Vec<String> {
-        let history = self.students.entry(id.to_owned()).or_insert(History {
-            reported: version.clone(),
-            marks: BTreeMap::new(),
-        });
         let mut items = marks.points.clone();
         if let Some(total) = marks.total {
             items.insert(super::marks::OVERRIDE.to_owned(), total);
         }
-        let mut outdated = Vec::new();
+        let reported = self.students.get(lead).map_or(version, |it| &it.reported);
+        let mut dated = BTreeMap::new();
         for (item, points) in items {
-            let given_for = match history.marks.get(&item) {
+            let histories = [&lead]
+                .into_iter()
+                .chain(team)
+                .filter_map(|&id| self.students.get(id));
+            let mut earlier = histories.filter_map(|it| it.marks.get(&item));
+            let given_for = match earlier.find(|given| given.points == points) {
                 _ if confirmed => version,
-                Some(given) if given.points == points => &given.version,
-                _ => &history.reported,
+                Some(given) => &given.version,
+                None => reported,
             };
-            if given_for != version {
-                outdated.push(item.clone());
-            }
             let version = given_for.clone();
-            history.marks.insert(item, Given { points, version });
+            dated.insert(item, Given { points, version });
         }
+        let outdated = dated.iter().filter(|(_, given)| given.version != *version);
+        let outdated = outdated.map(|(item, _)| item.clone()).collect();
+        let history = self.students.entry(lead.to_owned()).or_insert(History {
+            reported: version.clone(),
+            marks: BTreeMap::new(),
+        });
         history.reported = version.clone();
+        history.marks.extend(dated);
         outdated
     }
 }
@@ -148,7 +167,7 @@ mod tests {
                 total,
                 ..Marked::default()
             };
-            ledger.enter("ann", version, &marks, false).join(" ")
+            ledger.enter("ann", &[], version, &marks, false).join(" ")
         };
         assert_eq!(enter(&old, 5.0, None), "");
         assert_eq!(enter(&new, 5.0, Some(0.0)), "override style");

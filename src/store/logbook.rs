@@ -12,8 +12,8 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::result::Place;
 use crate::result::marks::{Conflict, FindingKey, HandMarks, Opinion, Remark, TOTAL, Waiver};
+use crate::result::{Aliases, Place};
 
 pub const FOLDER: &str = "marks";
 const EXTENSION: &str = "jsonl";
@@ -83,6 +83,20 @@ pub enum Change {
 
 impl Change {
     pub fn student(&self) -> Option<&str> {
+        match self {
+            Self::Word(_) | Self::Undo => None,
+            Self::Apply { student, .. }
+            | Self::Remove { student, .. }
+            | Self::Tell { student, .. }
+            | Self::Points { student, .. }
+            | Self::Finish { student, .. }
+            | Self::Withdraw { student, .. }
+            | Self::Overrule { student, .. }
+            | Self::Waive { student, .. } => Some(student),
+        }
+    }
+
+    fn student_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Word(_) | Self::Undo => None,
             Self::Apply { student, .. }
@@ -194,6 +208,15 @@ impl Logbook {
         write().with_context(|| format!("cannot write {}", path.display()))?;
         self.take_in(marker, line.changes);
         Ok(())
+    }
+
+    /// Gives what was done for each student to the id that they have now.
+    pub fn follow(&mut self, aliases: &Aliases) {
+        for change in self.by_marker.values_mut().flatten().flatten() {
+            if let Some(student) = change.student_mut() {
+                *student = aliases.current(student).to_owned();
+            }
+        }
     }
 
     /// The line that an undo would take back.

@@ -1,6 +1,7 @@
 //! The results folder: what grading found for each student, and the instructor's marks.
 
 pub mod earlier;
+pub mod last_run;
 pub mod ledger;
 pub mod logbook;
 pub mod marks;
@@ -11,7 +12,7 @@ use std::hash::{Hash, Hasher};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
@@ -26,6 +27,7 @@ pub const MARKS: &str = "marks.csv";
 pub const RESULTS: &str = "results.json";
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const RETURN: &str = "return.zip";
+pub const RETURN_CHANGED: &str = "return-changed.zip";
 const FINDINGS: &str = ".mazegrade";
 
 /// The SHA-256 of whatever can be hashed, in hexadecimal. It is stable within one build.
@@ -98,7 +100,10 @@ pub struct StudentFiles {
     pub report: PathBuf,
     /// A folder.
     pub sources: PathBuf,
+    /// What the reports were made from.
     findings: PathBuf,
+    /// What a run has found that has not yet reached the reports.
+    pending: PathBuf,
 }
 
 impl StudentFiles {
@@ -109,6 +114,7 @@ impl StudentFiles {
             report: folder.join(format!("report/{stem}.html")),
             sources: folder.join(format!("sources/{stem}")),
             findings: folder.join(format!("{FINDINGS}/{stem}.json")),
+            pending: folder.join(format!("{FINDINGS}/pending/{stem}.json")),
         }
     }
 
@@ -169,6 +175,15 @@ impl Folder {
         })
     }
 
+    pub fn existing(path: &Path) -> Result<Self> {
+        ensure!(
+            path.is_dir(),
+            "{} is not a folder of results",
+            path.display()
+        );
+        Self::open(path)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -206,9 +221,35 @@ impl Folder {
         Ok(())
     }
 
-    /// What was last found for the student `id`, under whatever conditions.
+    /// What the reports say was found for the student `id`.
     pub fn stored(&self, id: &str) -> Option<Stored> {
         serde_json::from_slice(&fs::read(self.files_of(id).findings).ok()?).ok()
+    }
+
+    /// What was found for them since, by a run that has not ended.
+    pub fn pending(&self, id: &str) -> Option<Stored> {
+        serde_json::from_slice(&fs::read(self.files_of(id).pending).ok()?).ok()
+    }
+
+    /// The latest findings for `id` that are still `valid`. Pending ones that are not are dropped.
+    pub fn reuse(&self, id: &str, valid: impl Fn(&Stored) -> bool) -> Result<Option<Stored>> {
+        if let Some(pending) = self.pending(id).filter(&valid) {
+            return Ok(Some(pending));
+        }
+        files::remove(&self.files_of(id).pending)?;
+        Ok(self.stored(id).filter(valid))
+    }
+
+    /// Makes the pending findings of the students `ids` those that the reports are made from.
+    pub fn adopt<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<()> {
+        for files in ids
+            .map(|id| self.files_of(id))
+            .filter(|it| it.pending.exists())
+        {
+            fs::rename(&files.pending, &files.findings)
+                .with_context(|| format!("cannot write {}", files.findings.display()))?;
+        }
+        Ok(())
     }
 
     /// The path of a file of mazegrade's own, which is about no one student.
@@ -224,8 +265,32 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Stores findings as pending, so that a run which is stopped changes no report.
     pub fn keep(&self, id: &str, stored: &Stored) -> Result<()> {
-        files::update(&self.files_of(id).findings, serde_json::to_vec(stored)?)
+        files::update(&self.files_of(id).pending, serde_json::to_vec(stored)?)
+    }
+
+    /// The files that look like marks, and are not read.
+    pub fn unread_marks(&self) -> Vec<PathBuf> {
+        let list = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut unread = Vec::new();
+        for entry in list(self.path.clone()) {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.to_lowercase().starts_with("marks") && name != MARKS && name != logbook::FOLDER
+            {
+                unread.push(entry.path());
+            }
+        }
+        let read = logbook::Logbook::files(&self.path);
+        for entry in list(self.path.join(logbook::FOLDER)) {
+            if !entry.file_name().as_encoded_bytes().starts_with(b".")
+                && !read.contains(&entry.path())
+            {
+                unread.push(entry.path());
+            }
+        }
+        unread.sort();
+        unread
     }
 
     /// The instructor's marks, on checks among `ids`.

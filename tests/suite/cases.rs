@@ -56,9 +56,9 @@ fn missing_and_orphaned_expected_files_are_named_and_nobody_is_graded_by_them() 
     let rig = Rig::small();
     rig.remove("cases/cmsc341/handout.queue.expected");
     rig.write("cases/cs367/gone.expected", "");
-    let out = rig.run("cases", 1).out;
-    has(&out, "cases/cmsc341/handout.queue.expected is missing");
-    has(&out, "cases/cs367/gone.expected is orphaned");
+    let Ran { out, err } = rig.run("cases", 1);
+    has(out, "cases/cmsc341/handout.queue.expected is missing");
+    has(err, "cases/cs367/gone.expected is orphaned");
     rig.put("student", model("cmsc341"));
     has(rig.run("cases --submission student", 2).err, "--bless");
 }
@@ -259,7 +259,7 @@ fn a_command_in_another_language_is_graded_with_whole_arguments() {
 }
 
 #[test]
-fn the_rubric_prices_checks_and_near_misses() {
+fn the_rubric_prices_checks_and_mistakes() {
     let rig = Rig::small();
     lay_out(
         &rig,
@@ -269,7 +269,7 @@ fn the_rubric_prices_checks_and_near_misses() {
     );
     rig.write(
         "cases/cmsc341/rubric.toml",
-        "[points]\nmazes = 20\n\"mazes/handout.queue\" = 8\n[partial]\nvalid_path = 0.25\n",
+        "[points]\nmazes = 20\n\"mazes/handout.queue\" = 8\n[costs]\none-agenda = 6\n",
     );
     let graded = rig.grade("cases --submission student --only mazes", 1);
     assert_eq!(
@@ -301,11 +301,10 @@ fn a_bad_rubric_is_refused_by_name() {
         ("exakt = true", "exakt"),
         ("[limits]\ncpu = 1", "`cpu`"),
         ("[points]\nmaze = 1", "unknown key `maze`"),
-        ("[points]\n\"mazes/handout\" = 99", "but the group has 35"),
+        ("[points]\n\"mazes/handout\" = 99", "but the group has 30"),
         ("hidden = [\"secret\"]", "`secret` in hidden"),
         ("[limits]\ncpu_seconds = -1", "limits.cpu_seconds is -1"),
         ("format = 3", "rubric format 3"),
-        ("[costs]\nsearch-order = 1", "needs `format = 2`"),
         ("format = 2\n[costs]\nserch-order = 1", "`serch-order`"),
     ];
     for (rubric, message) in table {

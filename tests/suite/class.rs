@@ -52,18 +52,18 @@ fn a_class_gets_a_summary_results_grades_and_feedback() {
     let rig = canvas();
     let out = rig.run(GRADE, 1).out;
     has(&out, "3 submissions: 2 graded, 1 ungraded");
-    has(&out, "85.63 / 90   85.63  late  path-reversed");
+    has(&out, "86 / 90  unfinished  late  path-reversed");
     has(&out, "Manual marks are missing from 2 totals");
     assert_eq!(
         rig.read("results/grades.csv"),
         "id,name,assignment,status,late,score,max_score,total,max_total,files,compile,structure,stack,teststack,mazes,style,findings,reason\n\
          '=gamma_103,'=gamma,,ungraded,,,,,,,,,,,,,,\"no Java source was handed in, only p3.pdf\"\n\
-         alpha_101,alpha,cs367,graded,,90,90,90,100,2,4,11,20,18,35,,,\n\
-         beta_102,beta,cs367,graded,late,85.63,90,85.63,100,2,4,11,20,18,30.63,,path-reversed,\n"
+         alpha_101,alpha,cs367,unfinished,,90,90,,100,2,6,20,18,14,30,,,unmarked: style/code style/teststack-output\n\
+         beta_102,beta,cs367,unfinished,late,86,90,,100,2,6,20,18,14,26,,path-reversed,unmarked: style/code style/teststack-output\n"
     );
     has(
         rig.read("results/feedback/beta_102.txt"),
-        "-4.37 path-reversed: ",
+        "-4 path-reversed: ",
     );
     assert_eq!(files_in(&rig.path("results/feedback")).len(), 6);
     assert_eq!(
@@ -95,14 +95,14 @@ fn a_regrade_reuses_what_is_unchanged_and_says_whose_grade_moved() {
     has(later.err, "reused 2 unchanged results");
     has(
         &later.out,
-        "Moved: beta_102 from 85.63 to 90\nNew: delta_104 with 90\n",
+        "Moved: beta_102 from 86 to 90\nNew: delta_104 with 90\n",
     );
     has(&later.out, "Add a row to marks.csv for delta_104");
 
     rig.write("cases/cs367/rubric.toml", "[points]\nmazes = 40\n");
     let repriced = rig.run(GRADE, 1);
     has(repriced.err, "reused 4 unchanged results");
-    has(repriced.out, "Moved: alpha_101 from 90 to 95");
+    has(repriced.out, "Moved: alpha_101 from 90 to 100");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_run_that_is_killed_keeps_every_earlier_result_and_resumes() {
         );
     }
     let mut running = rig.command(&format!("{GRADE} --jobs 1")).spawn().unwrap();
-    eventually(|| rig.path("results/.mazegrade/new_200.json").exists());
+    eventually(|| rig.path("results/.mazegrade/pending/new_200.json").exists());
     running.kill().unwrap();
     running.wait().unwrap();
     let after = files_in(&rig.path("results"));
@@ -150,7 +150,7 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
     for marks in saved {
         rig.write("results/marks.csv", marks);
         rig.run(GRADE, 1);
-        assert_eq!(totals(&rig), [Some(40.0), Some(99.5), Some(85.63)]);
+        assert_eq!(totals(&rig), [Some(40.0), Some(99.5), Some(86.0)]);
         assert_eq!(rig.read("results/marks.csv"), marks);
         has(
             rig.read("results/feedback/alpha_101.txt"),
@@ -180,21 +180,22 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
     }
     rig.write(
         "results/marks.csv",
-        "id,mazes/handout,override\nbeta_102,8.75,\nalpha_101,,95\n",
+        "id,mazes/handout,override\nbeta_102,7.5,\nalpha_101,,95\n",
     );
     has(rig.run(GRADE, 1).out, "missing from 1 total (beta_102)");
     has(
         rig.read("results/feedback/beta_102.txt"),
-        "+4.37 mazes/handout: marked 8.75 / 8.75, in place of 4.38",
+        "+4 mazes/handout: marked 7.5 / 7.5, in place of 3.5",
     );
     has(rig.read("results/feedback/alpha_101.txt"), "? / 10");
-    rig.write("results/marks.csv", "id,style\nalpah_101,5\n");
-    has(rig.run(GRADE, 1).out, "alpah_101 is not in this class");
+    rig.write("results/marks.csv", "id,style\nalpha_110,5\n");
+    has(rig.run(GRADE, 1).out, "alpha_110 is not in this class");
 }
 
 #[test]
-fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
+fn a_canvas_gradebook_is_filled_in_without_its_other_columns() {
     let rig = canvas();
+    rig.write("results/marks.csv", "id,style\nalpha_101,0\nbeta_102,0\n");
     let book = "Student,ID,Section,Quiz (7),Mazes (8),Current Score\n    Points Possible,,,10.00,100.00,(read only)\n\
                 \"Alpha, A\",101,01,9.50,,95\n\"Gamma, G\",103,01,8,,80\n\"Zeta, Z\",109,02,7,,70\n";
     rig.write("book.csv", book);
@@ -210,7 +211,8 @@ fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
         .out;
     assert_eq!(
         rig.read("results/gradebook.csv"),
-        book.replace("9.50,,", "9.50,90,")
+        "Student,ID,Section,Mazes (8)\n    Points Possible,,,100.00\n\
+         \"Alpha, A\",101,01,90\n\"Gamma, G\",103,01,\n\"Zeta, Z\",109,02,\n"
     );
     assert_eq!(rig.read("book.csv"), book);
     has(&out, "=gamma_103 is ungraded");
@@ -238,7 +240,7 @@ fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
     );
     assert_eq!(
         rig.read("results/gradebook.csv"),
-        book.replace("01;", "01;42,82")
+        book.replace("01;", "01;43")
     );
     rig.write("book.csv", book.replace("50,00", "#REF!"));
     has(
@@ -251,17 +253,21 @@ fn a_canvas_gradebook_is_filled_in_and_its_other_cells_are_kept() {
 fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
     let rig = Rig::small();
     rig.put("class/Student One_41_assignsubmission_file", model("cs367"));
+    rig.write("cases/cs367/rubric.toml", "[points]\nstyle = 0");
     let books = [
         "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments\nParticipant 41,Student One,Submitted,@,100.00,#\nParticipant 42,Student Two,,,100.00,\n",
         "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Feedback als Kommentar\nTeilnehmer/in41,Student One,Abgegeben,@,100,#\n",
     ];
     for book in books {
         rig.write("book.csv", book.replace(['@', '#'], ""));
-        rig.run(&format!("{GRADE} --gradebook book.csv"), 0);
-        let comment = "\"Autograder: files 2/2, compile 4/4, structure 11/11, stack 20/20, teststack 18/18, mazes 35/35.\"";
+        has(
+            rig.run(&format!("{GRADE} --gradebook book.csv"), 0).out,
+            "tick \"Allow updating",
+        );
+        let comment = "\"Autograder: files 2/2, compile 6/6, structure 20/20, stack 18/18, teststack 14/14, mazes 30/30.\"";
         assert_eq!(
             rig.read("results/gradebook.csv"),
-            book.replace('@', "90").replace('#', comment)
+            book.replace('@', "100").replace('#', comment)
         );
     }
 }
@@ -272,15 +278,13 @@ fn opens_whole(sample: &str) -> (Value, Value) {
     rig.put(".", files_in(&project("tests/samples").join(sample)));
     lay_out(&rig, "class/student", "cs367", "path-reversed");
     let stored = submissions(&rig.read("results/results.json"));
-    has(rig.run(GRADE, 0).out, "No grade moved");
+    rig.run(GRADE, 0);
     let now = submissions(&rig.read("results/results.json"));
     for field in [
         "id",
         "assignment",
         "status",
-        "score",
         "max_score",
-        "total",
         "max_total",
         "marks",
     ] {
@@ -288,7 +292,7 @@ fn opens_whole(sample: &str) -> (Value, Value) {
     }
     for old in checks(&stored[0]) {
         let new = check(&now[0], old["id"].as_str().unwrap());
-        for field in ["status", "points", "max_points", "hidden"] {
+        for field in ["status", "max_points", "hidden"] {
             assert_eq!(new[field], old[field], "{field} of {}", old["id"]);
         }
     }
@@ -297,7 +301,13 @@ fn opens_whole(sample: &str) -> (Value, Value) {
 
 #[test]
 fn cases_rubrics_results_and_marks_of_format_1_open_whole() {
-    opens_whole("format-1");
+    let (stored, now) = opens_whole("format-1");
+    assert_eq!(
+        (ids(findings(&now)), &now["score"]),
+        (vec!["path-reversed"], &86.0.into())
+    );
+    let marked = |it: &Value| it["total"].as_f64().unwrap() - it["score"].as_f64().unwrap();
+    assert!((marked(&now) - marked(&stored)).abs() < 0.005);
 }
 
 #[test]
@@ -307,7 +317,7 @@ fn cases_rubrics_results_and_marks_of_format_2_open_whole() {
     for field in ["id", "cost", "checks", "file", "line"] {
         assert_eq!(findings(&now)[0][field], findings(&stored)[0][field]);
     }
-    for field in ["review", "adjustments", "unmarked"] {
+    for field in ["score", "total", "review", "adjustments", "unmarked"] {
         assert_eq!(now[field], stored[field]);
     }
 }

@@ -51,7 +51,7 @@ fn findings_of(id: &str) -> String {
 /// A rig with cases and a rubric, and no students yet.
 pub fn course() -> Rig {
     let rig = Rig::small();
-    let rubric = "format = 2\nhidden = [\"structure/stack-private-fields\"]\n";
+    let rubric = "hidden = [\"structure/stack-private-fields\"]\n";
     rig.write(RUBRIC, rubric);
     rig
 }
@@ -89,6 +89,12 @@ pub fn column(rig: &Rig, title: &str) -> Vec<String> {
     rows.map(|row| row.unwrap()[index].to_owned()).collect()
 }
 
+/// Everyone's total so far, finished or not.
 pub fn totals(rig: &Rig) -> Vec<String> {
-    column(rig, "total")
+    let graded = submissions(&rig.read("results/results.json"));
+    let total = |it: &serde_json::Value| it["total"].as_f64().map(|it| it.to_string());
+    graded
+        .iter()
+        .map(|it| total(it).unwrap_or_default())
+        .collect()
 }

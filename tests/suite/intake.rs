@@ -163,6 +163,7 @@ fn a_working_class_file_does_not_hide_a_broken_source() {
         0,
     );
     rig.edit("student/Stack.java", "return count;", "return count");
+    rig.write("cases/cs367/rubric.toml", "mend = false");
     let out = rig.run("cases --submission student --only compile", 1).out;
     has(&out, "note: ignored compiled code");
     has(&out, "Stack.java:46: ';' expected\n      > return count\n");

@@ -28,6 +28,7 @@ mod own_rules;
 mod pages;
 mod prices;
 mod reference;
+mod regrading;
 mod reports;
 mod results_folder;
 mod returns;
@@ -37,6 +38,7 @@ mod sample_table;
 mod samples;
 mod settling;
 mod shared_jvm;
+mod unfinished;
 mod warm_ant;
 
 #[cfg(not(target_os = "linux"))]

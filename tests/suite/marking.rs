@@ -74,7 +74,7 @@ fn reviews_come_first_and_a_waiver_and_its_undo_touch_one_student() {
     assert_eq!(browser.text("h1"), "s003");
     has(browser.text("#total"), "89 / 100");
     browser.press("\n");
-    eventually_shows(&mut browser, "#reports", "");
+    eventually_shows(&mut browser, "#reports", "2 warnings: press r");
     assert_eq!(totals(&rig), ["91", "100", "89"]);
     let feedback = rig.read("results/feedback/s001.txt");
     has(&feedback, "is waived: Our own slip");

@@ -88,14 +88,22 @@ impl Server {
         self.get(key).text
     }
 
-    /// Waits for it to end by itself, by when the reports are written.
-    pub fn wait(mut self) {
+    /// Waits for it to end by itself, by when the reports are written. Gives its last words.
+    pub fn wait(mut self) -> String {
+        let mut said = String::new();
+        self.process
+            .stdout
+            .as_mut()
+            .unwrap()
+            .read_to_string(&mut said)
+            .unwrap();
         assert!(self.process.wait().unwrap().success());
+        said
     }
 
-    pub fn quit(self) {
+    pub fn quit(self) -> String {
         has(self.post("do=quit").text, "Your marks are saved");
-        self.wait();
+        self.wait()
     }
 }
 

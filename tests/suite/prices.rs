@@ -115,19 +115,20 @@ fn feedback_shows_each_mark_and_says_when_a_total_is_unfinished() {
         };
         let [ann, bob, cy] = ["ann", "bob", "cy"].map(feedback);
         has(&ann, "+4 style/code: marked 4 / 5");
-        has(&ann, "Total so far: 54 / 60");
+        has(rig.read("results/report/ann.html"), "Total so far: 54 / 60");
+        lacks(&ann, "Total");
         has(
             &ann,
             "unfinished: still to be marked are style/teststack-output",
         );
         has(&bob, "+1 structure: marked 19 / 20, in place of 18");
         has(&bob, "+9 style: marked 9 / 10");
-        has(&bob, "marks: 54 / 60");
+        has(rig.read("results/report/bob.html"), "marks: 54 / 60");
         has(
             &cy,
             "+7 override: the instructor set the total to 55, in place of 48",
         );
-        has(&cy, "marks: 55 / 60");
+        has(rig.read("results/report/cy.html"), "marks: 55 / 60");
         lacks(bob + &cy, "unfinished");
     }
 }
@@ -192,11 +193,6 @@ fn the_class_page_links_the_students_of_each_finding_and_gives_each_rows_maximum
     for (id, score) in [("ann", 50), ("bob", 44), ("cy", 48)] {
         assert!(rig.path(&format!("results/report/{id}.html")).is_file());
         let row = between(&format!("<td class=\"name\">{}", link(id)), "</tr>");
-        for most in [50, 60] {
-            has(
-                row,
-                &format!("{score} <span class=\"faint\">/ {most}</span>"),
-            );
-        }
+        has(row, &format!("{score} <span class=\"faint\">/ 50</span>"));
     }
 }

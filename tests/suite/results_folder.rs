@@ -1,5 +1,6 @@
 //! No run spoils a results folder or leaves a stale file in it, and marks stay with their files.
 
+use crate::marking_server::Server;
 use crate::rig::*;
 use crate::sample_table::lay_out;
 
@@ -29,14 +30,24 @@ fn a_mark_for_replaced_files_is_flagged_until_the_instructor_decides() {
     let rig = on_paper();
     let marks = "id,override\nann,0\nbob,50\n";
     rig.write("results/marks.csv", marks);
-    lacks(rig.run(GRADE, 1).out, "replaced");
+    lacks(
+        rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out,
+        "replaced",
+    );
 
     rig.write("class/ann/p3.pdf", "Ann's second");
     let notice = "the files have been replaced since you marked override";
     has(rig.run(GRADE, 1).out, &format!("Check ann: {notice}"));
     rig.remove("results/.mazegrade");
-    let out = rig.run(GRADE, 1).out;
+    refuses(&rig, GRADE, "the last run's gradebook is gone");
+    let out = rig.run(&format!("{GRADE} --gradebook book.csv"), 1).out;
     has(&out, &format!("Check ann: {notice}"));
+    has(rig.read("results/grades.csv"), "ann,ann,,unfinished,,,,,");
+    has(rig.read("results/gradebook.csv"), "Ann,ann,\nBob,bob,50\n");
+    has(
+        rig.read("results/feedback/ann.txt"),
+        "This is not yet your grade",
+    );
     lacks(&out, "Check bob");
     for page in ["index.html", "report/ann.html"] {
         has(rig.read(&format!("results/{page}")), notice);
@@ -109,13 +120,12 @@ fn a_folder_of_the_first_release_is_guarded_too() {
 #[test]
 fn every_file_of_a_part_says_so_and_its_folder_keeps_to_its_assignment() {
     let rig = on_paper();
-    rig.run(&format!("{GRADE} --gradebook book.csv"), 1);
+    rig.remove("results");
     rig.put("class/ann", model("cs367"));
     let notice = "Part of a grade: only files was graded";
     let out = rig.run(&format!("{GRADE} --only files"), 1).out;
     has(&out, notice);
     lacks(&out, "Moved");
-    assert!(!rig.path("results/gradebook.csv").exists());
     for (name, bytes) in files_in(&rig.path("results")) {
         let text = String::from_utf8(bytes).unwrap();
         if name == "results.json" {
@@ -155,25 +165,59 @@ fn a_withdrawn_students_files_go_and_the_instructors_stay() {
 }
 
 #[test]
-fn an_old_gradebook_goes_unless_it_is_the_instructors() {
+fn the_gradebook_is_remembered_and_an_edited_one_is_never_overwritten() {
     let rig = on_paper();
-    let fill = format!("{GRADE} --gradebook book.csv");
-    rig.run(&fill, 1);
-    lacks(rig.run(GRADE, 1).out, "gradebook.csv");
+    rig.run(&format!("{GRADE} --gradebook book.csv"), 1);
     for path in ["results/gradebook.csv", "class/../results/gradebook.csv"] {
         let own = format!("{GRADE} --gradebook {path}");
         refuses(&rig, &own, "is where the filled copy is written");
     }
-
+    rig.remove("book.csv");
     rig.write("results/marks.csv", "id,override\nann,40\n");
-    has(rig.run(GRADE, 1).out, "and was removed");
-    assert!(!rig.path("results/gradebook.csv").exists());
+    rig.run(GRADE, 1);
+    has(rig.read("results/gradebook.csv"), "Ann,ann,40");
 
-    rig.run(&fill, 1);
-    rig.edit("results/gradebook.csv", "Bob,bob,", "Bob,bob,EX");
-    rig.write("results/marks.csv", "id,override\nann,45\n");
-    has(rig.run(GRADE, 1).out, "gradebook.csv may be out of date");
-    has(rig.read("results/gradebook.csv"), "EX");
+    rig.edit("results/gradebook.csv", "Bob,bob,", "Bob,bob,77");
+    let edited = rig.read("results/gradebook.csv");
+    has(
+        rig.run("regrade results", 1).out,
+        "No grade in it has changed",
+    );
+    for total in [45, 46] {
+        rig.write("results/marks.csv", format!("id,override\nann,{total}\n"));
+        let server = Server::start(&rig, "results --as ta1");
+        let warning = "has your edits, so it is kept, and is out of date";
+        eventually(|| server.get("reviews").text.contains(warning));
+        has(server.quit(), warning);
+        assert_eq!(rig.read("results/gradebook.csv"), edited);
+        has(
+            rig.read("results/gradebook-2.csv"),
+            &format!("Ann,ann,{total}"),
+        );
+    }
+    rig.remove("results/gradebook.csv");
+    rig.run("regrade results", 1);
+    has(rig.read("results/gradebook.csv"), "Ann,ann,46");
+    assert!(!rig.path("results/gradebook-2.csv").exists());
+
+    has(
+        rig.run("regrade results --forget gradebook", 1).out,
+        "was removed",
+    );
+    assert!(!rig.path("results/gradebook.csv").exists());
+}
+
+#[test]
+fn a_file_that_looks_like_marks_and_is_not_read_is_named() {
+    let rig = on_paper();
+    for name in ["marks/ta1.json", "Marks.csv", "marks.xlsx"] {
+        rig.write(&format!("results/{name}"), "");
+        has(rig.run(GRADE, 1).out, &format!("{name} is not read"));
+    }
+    has(
+        rig.read("results/results.json"),
+        r#"{"topic":"marks","message":"results/Marks.csv"#,
+    );
 }
 
 #[test]
@@ -185,12 +229,12 @@ fn an_open_review_keeps_a_grade_out_of_the_gradebook_until_it_is_marked() {
     rig.write("results/marks.csv", "id,style\nann,10\n");
     let out = rig.run(&fill, 0).out;
     has(&out, "Review ann (own-members)");
-    has(&out, "ann has an open review");
+    has(&out, "no grade is filled in for an unfinished total: ann");
     assert_eq!(rig.read("results/gradebook.csv"), BOOK);
 
     rig.write("results/marks.csv", "id,style,teststack\nann,10,99\n");
-    refuses(&rig, &fill, "is 99, but is out of 18");
-    rig.write("results/marks.csv", "id,style,teststack\nann,10,15\n");
+    refuses(&rig, &fill, "is 99, but is out of 14");
+    rig.write("results/marks.csv", "id,style,teststack\nann,10,11\n");
     lacks(rig.run(&fill, 0).out, "Review ann");
     has(rig.read("results/gradebook.csv"), "Ann,ann,97\n");
 }

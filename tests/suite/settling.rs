@@ -4,7 +4,7 @@ use crate::graded_class::{Work::*, *};
 use crate::marking_server::Server;
 use crate::rig::*;
 
-const LATE: &str = "[late]\ndue = 2026-10-05T23:59:00\ngrace_minutes = 15\n\
+const LATE: &str = "[late]\ndue = 2026-10-05T23:59:00\nzone = 'America/New_York'\ngrace_minutes = 15\n\
                     percent_a_day = 10\nmax_percent = 30\n";
 
 fn course_with_a_deadline() -> Rig {
@@ -108,6 +108,7 @@ fn moodles_worksheet_says_how_late_work_was() {
         "Identifier,Full name,Status,Grade,Maximum grade\n\
          Participant 41,a,Submitted for grading - 1 day 3 hours late,,90\n",
     );
+    rig.write("results/marks.csv", "id,style\na_41,10\n");
     regrade(&rig, "--gradebook book.csv", 0);
     has(rig.read("results/gradebook.csv"), "late,72,90");
 }
@@ -166,9 +167,108 @@ fn a_later_source_replaces_a_student_and_the_report_shows_the_difference() {
     hand_in(&rig, "again/class/s009/p3.zip", "s009", Sound);
     let again = format!("{GRADE} --class again/class");
     let ran = expect(&mut rig.without_jdk(&again), 0);
-    has(ran.err, "s009 is only in again/class, and replaces nobody");
+    has(ran.out, "s009 is only in again/class, and replaces nobody");
     has(
         rig.read("results/feedback/s001.txt"),
         "in again/class counts",
+    );
+}
+
+/// A Gradescope export in which each of `ids` handed in at `time`.
+fn export(rig: &Rig, ids: &[&str], time: &str) {
+    let mut metadata = String::new();
+    for id in ids {
+        hand_in(rig, &format!("class/submission_{id}/p3.zip"), id, Sound);
+        metadata +=
+            &format!("submission_{id}:\n  :submitters:\n  - :email: {id}\n  :created_at: {time}\n");
+    }
+    rig.write("class/submission_metadata.yml", metadata);
+}
+
+#[test]
+fn a_time_in_utc_is_held_against_the_courses_clocks_or_stops_the_run() {
+    let rig = course_with_a_deadline();
+    export(&rig, &["a", "b"], "2026-10-06 01:30:00.000000000 Z");
+    regrade(&rig, "", 0);
+    assert_eq!(totals(&rig), ["90", "90"]);
+
+    // 23:30 in New York, where the clocks went back the day before.
+    export(&rig, &["a", "b"], "2026-11-03 04:30:00.000000000 Z");
+    rig.edit(RUBRIC, "10-05T23:59:00", "10-30T23:59:00");
+    rig.write("results/marks.csv", "id,extension\na,2026-11-02\nb,3\n");
+    regrade(&rig, "", 0);
+    assert_eq!(totals(&rig), ["90", "90"]);
+
+    rig.edit(RUBRIC, "zone = 'America/New_York'", "");
+    has(
+        rig.run(GRADE, 2).err,
+        "`due` has none: add a line such as `zone",
+    );
+    has(rig.run("gradescope cases", 2).err, "`due` has none");
+    rig.edit(RUBRIC, "23:59:00", "23:59:00-04:00");
+    has(
+        rig.run(GRADE, 2).err,
+        "depends on whether the clocks changed",
+    );
+    rig.edit(RUBRIC, "[late]", "[late]\nzone = 'New York'");
+    has(rig.run(GRADE, 2).err, "which is no time zone");
+}
+
+#[test]
+fn a_pair_has_the_longer_of_its_extensions_and_entering_it_outdates_no_mark() {
+    let rig = course_with_a_deadline();
+    hand_in(
+        &rig,
+        "class/P3_a_attempt_2026-10-08-12-00-00_p3.zip",
+        "a",
+        Sound,
+    );
+    hand_in(
+        &rig,
+        "class/P3_b_attempt_2026-10-08-12-00-00_p3.zip",
+        "b",
+        Flawed,
+    );
+    regrade(&rig, "", 0);
+    rig.write(
+        "results/marks.csv",
+        "id,style,extension,partner\na,10,1,\nb,,3,a\n",
+    );
+    lacks(regrade(&rig, "", 0), "replaced");
+    assert_eq!(column(&rig, "total"), ["100", "100"]);
+}
+
+#[test]
+fn marks_given_for_ones_own_files_are_outdated_once_a_partners_count() {
+    let rig = class_of(&[Sound, Flawed]);
+    rig.write("results/marks.csv", "id,style\ns002,3\n");
+    regrade(&rig, "", 0);
+    rig.write("results/marks.csv", "id,style,partner\ns002,3,s001\n");
+    has(
+        regrade(&rig, "", 0),
+        "the files have been replaced since you marked style",
+    );
+    assert_eq!(column(&rig, "status"), ["unfinished"; 2]);
+}
+
+#[test]
+fn marks_and_a_corrected_copy_follow_a_student_whose_name_changes() {
+    let rig = course();
+    hand_in(&rig, "class/old_41_7_p3.zip", "old_41", Flawed);
+    hand_in(&rig, "corrected/old_41/p3.zip", "old_41", Sound);
+    rig.write("results/marks.csv", "id,name,style/code\nold_41,old,4\n");
+    let line = r#"{"format":1,"changes":[{"do":"finish","student":"old_41","item":"style/teststack-output"}]}"#;
+    rig.write("results/marks/ta1.jsonl", line);
+    regrade(&rig, "--class corrected", 0);
+
+    rig.remove("class/old_41_7_p3.zip");
+    hand_in(&rig, "class/new_41_7_p3.zip", "new_41", Flawed);
+    hand_in(&rig, "corrected/old_41/p3.zip", "new_41", Sound);
+    let out = regrade(&rig, "", 0);
+    has(&out, "No grade moved");
+    lacks(&out, "unused");
+    assert_eq!(
+        (column(&rig, "id"), column(&rig, "total")),
+        (vec!["new_41".to_owned()], vec!["99".to_owned()])
     );
 }

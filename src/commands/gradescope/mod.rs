@@ -60,6 +60,9 @@ fn linkage(binary: &[u8]) -> Result<String, String> {
 }
 
 pub fn pack(suites: &[Suite], out: &Path) -> Result<()> {
+    for policy in suites.iter().filter_map(|suite| suite.rubric.late.as_ref()) {
+        policy.require_zone()?;
+    }
     let binary =
         std::fs::read(std::env::current_exe()?).context("cannot read mazegrade's own binary")?;
     let linkage = linkage(&binary).map_err(|reason| {

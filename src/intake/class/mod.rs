@@ -32,11 +32,21 @@ pub struct Handin {
     pub handed_in: Option<Moment>,
     /// Its names at the top of the download. A platform's group has the same for every member.
     pub names: Vec<String>,
+    /// Canvas's number for the last of its files.
+    upload: u64,
     entries: Vec<Entry>,
     notes: Vec<String>,
 }
 
 impl Handin {
+    /// Whether its platform shows it to have come before `other`.
+    pub fn precedes(&self, other: &Self) -> bool {
+        match (self.handed_in, other.handed_in) {
+            (Some(own), Some(others)) => own.order() < others.order(),
+            _ => (1..other.upload).contains(&self.upload),
+        }
+    }
+
     pub fn read(&self) -> Result<Upload> {
         Upload::of(self.entries.clone(), self.notes.clone())
     }
@@ -46,7 +56,8 @@ pub struct Download {
     /// In order of id.
     pub handins: Vec<Handin>,
     pub unclaimed: Vec<String>,
-    /// How it was read, and what else the instructor should know about that.
+    pub platform: Platform,
+    /// What the instructor should know about how it was read.
     pub remarks: Vec<String>,
 }
 
@@ -89,7 +100,7 @@ impl Download {
             names.entry(split(entry).0).or_insert(entry);
         }
         let platform = platform.unwrap_or_else(|| lms::detect(&names));
-        let mut remarks = vec![read_as(platform)];
+        let mut remarks = Vec::new();
         let claims = lms::claims(platform, &names, &mut remarks);
         let mut by_student: BTreeMap<String, Vec<(Claim, Entry)>> = BTreeMap::new();
         for entry in entries {
@@ -122,17 +133,10 @@ impl Download {
         Ok(Self {
             handins: by_student.into_values().map(handin).collect(),
             unclaimed,
+            platform,
             remarks,
         })
     }
-}
-
-fn read_as(platform: Platform) -> String {
-    let kind = match platform {
-        Platform::Plain => "plain folders and archives".to_owned(),
-        _ => format!("a {platform} download"),
-    };
-    format!("reading the class as {kind}; --lms changes that")
 }
 
 /// The one folder that the whole class is inside, as when a folder of submissions is zipped.
@@ -224,6 +228,7 @@ fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
         student,
         handed_in,
         names,
+        upload: newest.into_values().max().unwrap_or(0),
         entries,
         notes,
     }

@@ -51,7 +51,7 @@ fn archives_with_a_date_in_their_names_are_not_canvas() {
         let names: Vec<String> = stems.iter().map(|stem| format!("{stem}.zip")).collect();
         let class = named(&names.iter().map(String::as_str).collect_vec());
         assert_eq!(ids(&class), stems);
-        assert!(class.remarks[0].contains("as plain folders and archives"));
+        assert_eq!(class.platform, Platform::Plain);
     }
 }
 
@@ -190,5 +190,5 @@ submission_2:
     files[0].1 = "damaged";
     let class = download(&files, None);
     assert_eq!(ids(&class), ["submission_1", "submission_2"]);
-    assert!(class.remarks[1].starts_with("cannot read submission_metadata.yml"));
+    assert!(class.remarks[0].starts_with("cannot read submission_metadata.yml"));
 }

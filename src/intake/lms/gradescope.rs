@@ -1,12 +1,15 @@
 //! Gradescope's export: a folder `submission_N` for each, and a file that says whose they are.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Claim, Claims, Names};
+use crate::files;
 use crate::intake::container::Entry;
+use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
 
 pub const METADATA: &str = "submission_metadata.yml";
@@ -77,4 +80,49 @@ pub fn claims(names: &Names<'_>) -> Result<Claims> {
         }
     }
     Ok(claims)
+}
+
+/// What Gradescope tells an autograder of the one submission that it is given.
+#[derive(Deserialize)]
+pub struct Receipt {
+    pub created_at: Moment,
+    #[serde(default)]
+    assignment: Option<Dates>,
+    #[serde(default)]
+    users: Vec<User>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    assignment: Option<Dates>,
+}
+
+#[derive(Deserialize)]
+struct Dates {
+    due_date: Option<Moment>,
+}
+
+impl Receipt {
+    /// The one beside the folder `submission`, if there is one.
+    pub fn beside(submission: &Path) -> Result<Option<Self>> {
+        let path = submission
+            .canonicalize()?
+            .with_file_name("submission_metadata.json");
+        if !path.exists() {
+            return Ok(None);
+        }
+        let receipt = serde_json::from_slice(&files::read(&path)?);
+        receipt.with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// The latest deadline that the staff have given one of the submitters, beyond the class's.
+    pub fn extension(&self) -> Option<Moment> {
+        let everyones = self.assignment.as_ref()?.due_date?;
+        let own = self
+            .users
+            .iter()
+            .filter_map(|it| it.assignment.as_ref()?.due_date);
+        own.filter(|due| due.order() > everyones.order())
+            .max_by_key(|due| due.order())
+    }
 }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use super::container::Entry;
 use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
+pub use gradescope::Receipt;
 
 /// What a top-level name of a download says.
 #[derive(Debug, Clone, Default)]

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::layout::{Layout, cells, choose};
 use super::roster::Seat;
+use crate::result::Platform;
 use crate::table::{Table, is_titled};
 use crate::text::pattern;
 
@@ -39,6 +40,7 @@ pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
     }
     let maximum = pattern!(r"MaxPoints:([^\s>]+)").captures(title(grade));
     Ok(Layout {
+        platform: Platform::Brightspace,
         seats,
         grade,
         comment: None,

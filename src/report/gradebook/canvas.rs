@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::layout::{Layout, cells, choose};
 use super::moodle::participant;
 use super::roster::Seat;
+use crate::result::Platform;
 use crate::table::{Table, is_titled, number};
 use crate::text::pattern;
 
@@ -37,9 +38,33 @@ fn maximum(table: &Table, rows: &[usize], grade: usize) -> String {
     maximum.unwrap_or_default().to_owned()
 }
 
+fn is_an_assignment(table: &Table, column: usize) -> bool {
+    pattern!(r"\(\d+\)$").is_match(table.cell(table.header, column))
+}
+
+/// Leaves the columns that say who a student is, and `grade`. Canvas takes any cell that differs from
+/// what it now holds as a change, so another column of an old export would undo later grades.
+pub fn drop_other_columns(table: &mut Table, grade: usize) {
+    let first_assignment = (0..grade)
+        .find(|&it| is_an_assignment(table, it))
+        .unwrap_or(grade);
+    // A course's own columns of notes come after the section.
+    let students = table
+        .column("Section")
+        .map_or(first_assignment, |it| first_assignment.min(it + 1));
+    for row in &mut table.rows {
+        let cells = std::mem::take(row).into_iter().enumerate();
+        row.extend(
+            cells
+                .filter(|it| it.0 < students || it.0 == grade)
+                .map(|it| it.1),
+        );
+    }
+}
+
 pub fn layout(table: &Table, id: usize, column: Option<&str>) -> Result<Layout> {
     let mut assignments: Vec<usize> = (0..table.rows[table.header].len()).collect();
-    assignments.retain(|&it| pattern!(r"\(\d+\)$").is_match(table.cell(table.header, it)));
+    assignments.retain(|&it| is_an_assignment(table, it));
     let grade = choose(table, assignments, column)?;
     let names = table.column("Student").unwrap_or(0);
     let mut seats = Vec::new();
@@ -60,6 +85,7 @@ pub fn layout(table: &Table, id: usize, column: Option<&str>) -> Result<Layout> 
         });
     }
     Ok(Layout {
+        platform: Platform::Canvas,
         seats,
         grade,
         comment: None,

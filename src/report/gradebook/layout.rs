@@ -3,9 +3,11 @@
 use anyhow::{Result, bail, ensure};
 
 use super::roster::Seat;
+use crate::result::Platform;
 use crate::table::{Table, is_titled};
 
 pub struct Layout {
+    pub platform: Platform,
     pub seats: Vec<Seat>,
     pub grade: usize,
     pub comment: Option<usize>,

@@ -15,12 +15,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use crate::files;
 use crate::report::Report;
-use crate::result::{Grade, Status, Student};
-use crate::score::Scale;
+use crate::result::{Grade, Platform, Student, Topic, Warning};
+use crate::score::scaled;
 use crate::table::{Table, number};
-use crate::text::count;
+use crate::text::{count, some_of};
 use layout::Layout;
 use roster::Roster;
 
@@ -32,6 +31,14 @@ pub struct Gradebook {
     layout: Layout,
     /// What the rubrics' totals are out of, if they agree.
     full_marks: Option<f64>,
+}
+
+/// A gradebook that is ready to upload.
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    /// How many grades went where.
+    pub summary: String,
+    pub warnings: Vec<Warning>,
 }
 
 fn layout_of(table: &Table, column: Option<&str>) -> Result<Layout> {
@@ -96,32 +103,12 @@ impl Gradebook {
         Some(found)
     }
 
-    /// The one scale of the class, and what a total is out of where its own grade does not say.
-    fn scale(&self, report: &Report<'_>) -> Result<(Scale, Option<f64>)> {
-        let mut any_manual_points = false;
-        report.grades.each(|grade| {
-            any_manual_points |= has_manual_points(&grade);
-            Ok(())
-        })?;
-        // A review takes checks out of one student's automatic points, so the class's are the most.
-        let automatic = report
-            .rows
-            .iter()
-            .map(|it| it.max_score)
-            .fold(0.0, f64::max);
-        let scale = Scale::for_column(number(&self.layout.maximum), automatic, any_manual_points);
-        let maxima = report.rows.iter().map(|row| row.max_total);
-        let shared = maxima.filter(|&most| most > 0.0).all_equal_value().ok();
-        Ok((scale, shared.or(self.full_marks)))
-    }
-
-    /// What to put in `row`, which so many `takers` match, or why it is left as it was.
+    /// What `grade` puts in `row`, which so many `takers` match, or why the row is left as it was.
     fn points_for(
         &self,
         row: usize,
         grade: &Grade,
         takers: usize,
-        scale: Scale,
         out_of: Option<f64>,
     ) -> Result<f64> {
         let id = &grade.student.id;
@@ -132,21 +119,116 @@ impl Gradebook {
         if !matches!(old, "" | "-") && number(old).is_none() {
             bail!("{id} has \"{old}\" there, which is kept");
         }
-        if !grade.review.is_empty() {
-            bail!("{id} has an open review, so no grade is filled in");
-        }
         let Some(total) = grade.total else {
             bail!("{id} is ungraded, so no grade is filled in");
         };
-        scale.grade(total, out_of).with_context(|| {
-            format!(
+        match (self.maximum(), out_of) {
+            (None, _) => Ok(total),
+            (Some(most), Some(out_of)) => Ok(scaled(total, out_of, most)),
+            (Some(_), None) => bail!(
                 "{id}'s override could be out of either assignment's total, so no grade is \
                  filled in: name one with --assignment"
-            )
+            ),
+        }
+    }
+
+    /// What the column is out of, if it says.
+    fn maximum(&self) -> Option<f64> {
+        number(&self.layout.maximum).filter(|&most| most > 0.0)
+    }
+
+    /// Puts every finished total in its row.
+    pub fn fill(mut self, report: &Report<'_>) -> Result<Filled> {
+        let maxima = report.rows.iter().map(|row| row.max_total);
+        let shared = maxima.filter(|&most| most > 0.0).all_equal_value().ok();
+        let full_marks = shared.or(self.full_marks);
+        let class: Vec<&Student> = report.rows.iter().map(|row| &row.student).collect();
+        let roster = Roster::new(&self.table, &self.layout.seats, &class);
+        let mut places = HashMap::new();
+        for student in class {
+            places.insert(&student.id, roster.rows_of(student));
+        }
+        let takers = places.values().flatten().flatten().copied().counts();
+        let (mut remarks, mut unfinished, mut grades) = (Vec::new(), Vec::new(), 0);
+        let mut scaled_from = None;
+        report.grades.each(|grade| {
+            let id = &grade.student.id;
+            let rows = match &places[id] {
+                Ok(_) if grade.total.is_some() && !grade.finished => {
+                    unfinished.push(id.clone());
+                    return Ok(());
+                }
+                Ok(rows) => rows,
+                Err(reason) => {
+                    remarks.push(reason.to_string());
+                    return Ok(());
+                }
+            };
+            let out_of = Some(grade.max_total).filter(|&it| it > 0.0).or(full_marks);
+            for &row in rows {
+                match self.points_for(row, &grade, takers[&row], out_of) {
+                    Ok(points) => {
+                        remarks.extend(self.write_row(row, points, &grade));
+                        scaled_from =
+                            scaled_from.or(out_of.filter(|&it| Some(it) != self.maximum()));
+                        grades += 1;
+                    }
+                    Err(reason) => remarks.push(reason.to_string()),
+                }
+            }
+            Ok(())
+        })?;
+        // Each member of a group has the same reason.
+        remarks.dedup();
+        if !unfinished.is_empty() {
+            remarks.push(format!(
+                "no grade is filled in for an unfinished total: {}",
+                some_of(&unfinished)
+            ));
+        }
+        for seat in &self.layout.seats {
+            if !takers.contains_key(&seat.row) {
+                remarks.push(format!("no submission matches the row of {}", seat.label));
+            }
+        }
+        if let Some(out_of) = scaled_from.filter(|_| self.maximum().is_some()) {
+            let most = &self.layout.maximum;
+            remarks.push(format!(
+                "totals out of {out_of} were scaled to the column's {most}"
+            ));
+        }
+        if self.layout.platform == Platform::Moodle && grades > 0 {
+            remarks.push(moodle::HOW_TO_UPLOAD.to_owned());
+        }
+        let title = self
+            .table
+            .cell(self.table.header, self.layout.grade)
+            .to_owned();
+        if self.layout.platform == Platform::Canvas {
+            canvas::drop_other_columns(&mut self.table, self.layout.grade);
+        }
+        Ok(Filled {
+            bytes: self.table.bytes()?,
+            summary: format!("{} filled in under \"{title}\"", count(grades, "grade")),
+            warnings: Topic::Gradebook
+                .warnings(remarks.iter().map(|it| format!("Gradebook: {it}"))),
         })
     }
 
-    fn write_row(&mut self, row: usize, points: f64, grade: &Grade) {
+    /// Gives what the instructor should know of that.
+    fn write_row(&mut self, row: usize, mut points: f64, grade: &Grade) -> Vec<String> {
+        let (id, mut remarks) = (&grade.student.id, Vec::new());
+        if self.layout.platform == Platform::Moodle {
+            if let Some(most) = self.maximum().filter(|&most| points > most) {
+                remarks.push(format!("{id} has {points}, but Moodle takes nothing above the maximum, so {most} is filled in"));
+                points = most;
+            }
+            remarks.extend(moodle::doubt(&self.table, row).map(|it| format!("{id} {it}")));
+        }
+        let old = self.table.cell(row, self.layout.grade);
+        if number(old).is_some_and(|old| old != points) {
+            remarks.push(format!("{points} replaces {old} for {id}"));
+        }
         let mut cell = points.to_string();
         let semicolons = self.table.delimiter == b';';
         if self.layout.maximum.contains(',') || (semicolons && !self.layout.maximum.contains('.')) {
@@ -159,83 +241,8 @@ impl Gradebook {
                 self.table.set(row, column, comment(&grade.for_student()));
             }
         }
+        remarks
     }
-
-    /// Writes the filled copy at `path`, and says what to know before uploading it.
-    pub fn fill(mut self, report: &Report<'_>, path: &Path) -> Result<Vec<String>> {
-        let (scale, full_marks) = self.scale(report)?;
-        let class: Vec<&Student> = report.rows.iter().map(|row| &row.student).collect();
-        let roster = Roster::new(&self.table, &self.layout.seats, &class);
-        let mut places = HashMap::new();
-        for student in class {
-            places.insert(&student.id, roster.rows_of(student));
-        }
-        let takers = places.values().flatten().flatten().copied().counts();
-        let mut remarks = Vec::new();
-        let mut filled = 0;
-        let mut scaled_from = None;
-        report.grades.each(|grade| {
-            let id = &grade.student.id;
-            let rows = match &places[id] {
-                Ok(rows) => rows,
-                Err(reason) => {
-                    remarks.push(reason.to_string());
-                    return Ok(());
-                }
-            };
-            let out_of = Some(grade.max_total).filter(|&it| it > 0.0).or(full_marks);
-            for &row in rows {
-                let points = match self.points_for(row, &grade, takers[&row], scale, out_of) {
-                    Ok(points) => points,
-                    Err(reason) => {
-                        remarks.push(reason.to_string());
-                        continue;
-                    }
-                };
-                if matches!(scale, Scale::To(most) if Some(most) != out_of) {
-                    scaled_from = scaled_from.or(out_of);
-                }
-                let old = self.table.cell(row, self.layout.grade);
-                if number(old).is_some_and(|old| old != points) {
-                    remarks.push(format!("{points} replaces {old} for {id}"));
-                }
-                self.write_row(row, points, &grade);
-                filled += 1;
-            }
-            Ok(())
-        })?;
-        // Each member of a group has the same reason.
-        remarks.dedup();
-        for seat in &self.layout.seats {
-            if !takers.contains_key(&seat.row) {
-                remarks.push(format!("no submission matches the row of {}", seat.label));
-            }
-        }
-        if let Some(out_of) = scaled_from {
-            let most = &self.layout.maximum;
-            remarks.push(format!(
-                "totals out of {out_of} were scaled to the column's {most}"
-            ));
-        }
-        files::update(path, self.table.bytes()?)?;
-        let title = self.table.cell(self.table.header, self.layout.grade);
-        remarks.push(format!(
-            "{} filled in under \"{title}\", in {}",
-            count(filled, "grade"),
-            path.display()
-        ));
-        Ok(remarks
-            .iter()
-            .map(|it| format!("Gradebook: {it}"))
-            .collect())
-    }
-}
-
-/// Whether a mark gives points for one of the rubric's manual items. A mark that settles a review,
-/// or corrects an automatic check, does not.
-fn has_manual_points(grade: &Grade) -> bool {
-    let mut checks = grade.checks.iter();
-    checks.any(|it| it.status == Status::Manual && it.cause.is_none() && grade.marks.covers(&it.id))
 }
 
 /// The points by group, the findings and the instructor's comment, as HTML for Moodle.

@@ -2,12 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use super::layout::{Layout, cells, choose};
 use super::roster::Seat;
+use crate::result::Platform;
 use crate::table::{Table, number};
 use crate::text::pattern;
+
+/// Moodle skips a row that was graded, or given feedback, since the worksheet was downloaded.
+pub const HOW_TO_UPLOAD: &str = "when you upload it to Moodle, tick \"Allow updating records that have been modified more recently in Moodle\"";
 
 /// The number in "Participant 41", in any language.
 pub fn participant(cell: &str) -> Option<&str> {
@@ -43,7 +48,20 @@ pub fn lateness(status: &str) -> Duration {
         };
         seconds += unit * part[1].parse::<u64>().unwrap_or(0);
     }
-    Duration::from_secs(seconds)
+    // Moodle keeps two units and cuts off the rest, so "1 day late" is more than a day.
+    Duration::from_secs(seconds + u64::from(seconds >= 3600))
+}
+
+/// What the worksheet says against the grade in `row`.
+pub fn doubt(table: &Table, row: usize) -> Option<&'static str> {
+    let cell = |title: &str| table.column(title).map_or("", |it| table.cell(row, it));
+    if cell("Grade can be changed").eq_ignore_ascii_case("no") {
+        Some("has a locked grade, which Moodle will not change")
+    } else if cell("Status").starts_with("Draft") {
+        Some("left their work as a draft, which is what was graded")
+    } else {
+        None
+    }
 }
 
 /// Moodle's column of maxima. In any language, it is the last with the same number for everyone.
@@ -72,6 +90,13 @@ pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
         }
     }
     let first = seats.first().context("it has no participant")?.row;
+    if let Some(scale) = table.column("Scale") {
+        bail!(
+            "this assignment is graded on a scale ({}), and Moodle takes no number for it: \
+             set its grade to points, and download the worksheet again",
+            table.cell(first, scale).lines().join(", ")
+        );
+    }
     let mut columns = 1..table.rows[table.header].len();
     let maximum = maximum_column(table, &seats);
     // Titles are in the site's language. In any, the grade comes just before its maximum.
@@ -84,6 +109,7 @@ pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
         .rfind(|&it| pattern!(r"(?i)feedback|[ck]omm?ent").is_match(table.cell(table.header, it)));
     let maximum = maximum.map_or("", |it| table.cell(first, it)).to_owned();
     Ok(Layout {
+        platform: Platform::Moodle,
         seats,
         grade,
         comment,

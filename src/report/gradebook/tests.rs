@@ -1,8 +1,6 @@
 use super::*;
 use crate::report::spool::Spool;
-use crate::result::{
-    Assessment, Charge, Check, FindingId, Group, GroupTotal, Platform, Review, ReviewId, RunFacts,
-};
+use crate::result::{Assessment, Charge, FindingId, Group, GroupTotal, RunFacts};
 use crate::score::ungraded;
 
 /// Out of 90 automatic points, and of 100 in all.
@@ -12,23 +10,25 @@ fn grade(id: &str, total: f64) -> Grade {
         max_score: 90.0,
         total: Some(total),
         max_total: 100.0,
+        finished: true,
         ..ungraded(Student::named(id), Assessment::default())
     }
 }
 
-/// The filled copy of `book`, and every remark but the last, which says where the copy is.
+/// The filled copy of `book`, and the warnings.
 fn fill(book: &str, column: Option<&str>, grades: &[Grade]) -> Result<(String, Vec<String>)> {
     let folder = tempfile::tempdir()?;
-    let [given, filled] = ["given.csv", "filled.csv"].map(|name| folder.path().join(name));
+    let given = folder.path().join("given.csv");
     std::fs::write(&given, book)?;
     let spool = Spool::new();
     for (place, grade) in grades.iter().enumerate() {
         spool.put(place, grade)?;
     }
     let report = Report::new(RunFacts::default(), &spool, true, None)?;
-    let mut remarks = Gradebook::read(&given, column, Some(100.0))?.fill(&report, &filled)?;
-    assert!(remarks.pop().unwrap().contains(" filled in under "));
-    Ok((std::fs::read_to_string(filled)?, remarks))
+    let filled = Gradebook::read(&given, column, Some(100.0))?.fill(&report)?;
+    let mut remarks: Vec<String> = filled.warnings.into_iter().map(|it| it.message).collect();
+    remarks.retain(|it| !it.ends_with(moodle::HOW_TO_UPLOAD));
+    Ok((String::from_utf8(filled.bytes)?, remarks))
 }
 
 /// Checks that filling `book` puts `cell` in place of its `@`, and gives the remarks.
@@ -54,43 +54,55 @@ fn a_row_is_found_by_the_lms_id_before_any_login() {
 }
 
 #[test]
-fn totals_are_scaled_unless_the_column_is_out_of_the_automatic_points() {
+fn totals_are_scaled_from_the_rubrics_maximum_to_the_columns() {
     let book = |most| format!("Student,ID,Maze (8)\nPoints Possible,,{most}\nAnn,1,@\n");
     let grades = [grade("1", 80.0)];
-    for most in ["100.00", "90", "0", ""] {
+    for most in ["100.00", "0", ""] {
         assert_eq!(fills(&book(most), &grades, "80"), [""; 0]);
     }
     let remark = "Gradebook: totals out of 100 were scaled to the column's 50";
     assert_eq!(fills(&book("50"), &grades, "40"), [remark]);
+    fills(&book("90"), &grades, "72");
 }
 
 #[test]
-fn the_whole_class_has_one_scale() {
-    let book = |a, b| format!("Student,ID,M (8)\nPoints Possible,,90\nA,1,{a}\nB,2,{b}\n");
-    let filled = |grades: &[Grade]| fill(&book("", ""), None, grades).unwrap().0;
-    let mut grades = [grade("1", 90.0), grade("2", 80.0)];
-    grades[0].score = Some(85.63);
-    grades[0].marks.points.insert("mazes".to_owned(), 35.0);
-    grades[0].checks.push(Check {
-        id: Group::Style.check("code"),
-        status: Status::Manual,
-        message: String::new(),
-        points: 0.0,
-        max_points: 10.0,
-        hidden: false,
-        cause: None,
-        evidence: Vec::new(),
-    });
-    assert_eq!(filled(&grades), book("90", "80"));
-    grades[0].marks.points.insert("style".to_owned(), 10.0);
-    grades[0].total = Some(100.0);
-    assert_eq!(filled(&grades), book("90", "72"));
+fn canvas_gets_only_the_students_columns_and_ours() {
+    let book = "Student,ID,Section,Notes,Quiz (7),Maze (8),Exam (9),Current Score\n\
+                Points Possible,,,,10,100,50,(read only)\nAnn,1,A,ill,7,,,70\n";
+    let (filled, _) = fill(book, Some("Maze"), &[grade("1", 80.0)]).unwrap();
+    assert_eq!(
+        filled,
+        "Student,ID,Section,Maze (8)\nPoints Possible,,,100\nAnn,1,A,80\n"
+    );
+}
+
+#[test]
+fn moodle_is_given_no_grade_that_it_would_skip_in_silence() {
+    let book = "Identifier,Name,Status,Grade,Maximum Grade,Grade can be changed\nParticipant 1,Ann,Draft (not submitted),@,100,Yes\n";
+    let remarks = fills(book, &[grade("1", 102.0)], "100");
+    assert!(remarks[0].contains("1 has 102, but Moodle takes nothing above the maximum"));
+    assert!(remarks[1].contains("1 left their work as a draft"));
+    let locked = fills(&book.replace("Yes", "No"), &[grade("1", 80.0)], "80");
+    assert!(locked[0].contains("1 has a locked grade"));
+
+    let book = "Identifier,Name,Grade,Scale\nParticipant 1,Ann,,\"Fail\nPass\"\n";
+    let error = format!("{:#}", fill(book, None, &[]).unwrap_err());
+    assert!(error.contains("graded on a scale (Fail, Pass)"), "{error}");
+}
+
+#[test]
+fn moodles_whole_days_and_hours_have_been_cut_short() {
+    let seconds = |late: &str| moodle::lateness(&format!("Submitted - {late} late")).as_secs();
+    assert_eq!(
+        ["15 mins", "1 hour", "1 day"].map(seconds),
+        [900, 3601, 86_401]
+    );
 }
 
 #[test]
 fn an_ungraded_students_override_is_scaled_like_any_total() {
     let mut student = ungraded(Student::named("1"), Assessment::default());
-    student.total = Some(80.0);
+    (student.total, student.finished) = (Some(80.0), true);
     fills(
         "Student,ID,M (8)\nPoints Possible,,50\nA,1,@\n",
         &[student],
@@ -111,20 +123,16 @@ fn a_doubtful_row_is_left_as_it_was_and_named() {
     let book = "Student,ID,SIS Login ID,Maze (8)\nA,1,,EX\nB,2,,7\nC,3,,\nD,4,dee,\n";
     let mut grades = ["1", "2", "3", "4", "dee", "9"].map(|id| grade(id, 80.0));
     grades[1].total = None;
-    grades[2].review.push(Review {
-        id: ReviewId::OwnMembers,
-        message: String::new(),
-        checks: vec![Group::TestStack.check("runs")],
-    });
+    grades[2].finished = false;
     let (filled, remarks) = fill(book, None, &grades).unwrap();
     assert_eq!(filled, book);
     let expected = [
         "1 has \"EX\" there, which is kept",
         "2 is ungraded, so no grade is filled in",
-        "3 has an open review, so no grade is filled in",
         "4 and another submission match one row, which is left as it was",
         "dee and another submission match one row, which is left as it was",
         "no row matches the submission of 9",
+        "no grade is filled in for an unfinished total: 3",
     ];
     assert_eq!(remarks, expected.map(|it| format!("Gradebook: {it}")));
 }
@@ -142,7 +150,7 @@ fn the_column_is_named_or_is_the_only_one() {
     let book = "ID,Quiz (7),Maze (8)\n1,9,\n";
     for name in ["maze", "Maze (8)"] {
         let (filled, _) = fill(book, Some(name), &[grade("1", 80.0)]).unwrap();
-        assert_eq!(filled, book.replace("9,", "9,80"));
+        assert_eq!(filled, "ID,Maze (8)\n1,80\n");
     }
     for (book, column, message) in [
         (book, None, "one of \"Quiz (7)\", \"Maze (8)\""),

@@ -10,13 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::result::marks::Adjust;
 use crate::result::moment::Moment;
-use crate::result::{CheckId, Marked, Student, Version};
+use crate::result::{Aliases, CheckId, Marked, Student, Version};
 use crate::table::{self, Table, is_titled, number};
 use crate::text::some_of;
 
 const ID: &str = "id";
 const NAME: &str = "name";
-pub(super) const OVERRIDE: &str = "override";
+pub const OVERRIDE: &str = "override";
 const COMMENT: &str = "comment";
 const ADJUST: &str = "adjust";
 const PARTNER: &str = "partner";
@@ -235,6 +235,19 @@ impl Marks {
             }
         }
         self.rows.insert(id, (place, marked));
+        Ok(())
+    }
+
+    /// Gives each row to the id that its student has now.
+    pub fn follow(&mut self, aliases: &Aliases) -> Result<()> {
+        for label in &mut self.labels {
+            for id in [&mut label.id].into_iter().chain(&mut label.partner) {
+                *id = aliases.current(id).to_owned();
+            }
+        }
+        for (id, (place, marked)) in std::mem::take(&mut self.rows) {
+            self.add(aliases.current(&id).to_owned(), place, marked)?;
+        }
         Ok(())
     }
 

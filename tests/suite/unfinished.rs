@@ -1,0 +1,107 @@
+//! A total that waits on a person is shown as a grade nowhere.
+
+use serde_json::Value;
+
+use crate::graded_class::{Work, Work::*, *};
+use crate::rig::*;
+
+#[test]
+fn only_a_finished_total_is_a_grade_and_there_is_one_scale() {
+    let rig = class_of(&[Sound, Sound, Flawed]);
+    let book = |a: &str, b: &str, c: &str| {
+        format!("Student,ID,P3 (7)\nPoints Possible,,90\na,s001,{a}\nb,s002,{b}\nc,s003,{c}\n")
+    };
+    rig.write("book.csv", book("", "", ""));
+    rig.write("results/marks.csv", "id,style\ns001,10\ns003,10\n");
+    let out = regrade(&rig, "--gradebook book.csv", 0);
+    assert_eq!(rig.read("results/gradebook.csv"), book("90", "", ""));
+    has(
+        &out,
+        "2 totals unfinished; median score 90, mean 90, without the 1 under review",
+    );
+    has(
+        &out,
+        "To upload the automatic points alone, write `style = 0` under [points]",
+    );
+    has(&out, "under review  unfinished");
+    assert_eq!(
+        column(&rig, "status"),
+        ["graded", "unfinished", "unfinished"]
+    );
+    assert_eq!(column(&rig, "total"), ["100", "", ""]);
+    assert_eq!(column(&rig, "score"), ["90", "90", ""]);
+    assert_eq!(column(&rig, "max_score"), ["90"; 3]);
+    let page = rig.read("results/index.html");
+    has(&page, "<div>2<i style=\"height: 130px\"></i>90+");
+    assert_eq!(page.matches(">unfinished<").count(), 2);
+    has(
+        rig.read("results/report/s003.html"),
+        "Total so far: 82 / 100. It is unfinished",
+    );
+
+    rig.write(RUBRIC, rig.read(RUBRIC) + "[points]\nstyle = 0\n");
+    rig.write(
+        "results/marks.csv",
+        "id,style,teststack\ns001,10,\ns003,10,7\n",
+    );
+    regrade(&rig, "", 0);
+    assert_eq!(rig.read("results/gradebook.csv"), book("90", "90", "79"));
+    assert_eq!(column(&rig, "score"), ["90", "90", "79"]);
+}
+
+fn on_gradescope(rig: &Rig, work: Work, code: i32) -> Value {
+    hand_in(rig, "root/submission/p3.zip", "submission", work);
+    let command = "cases --submission root/submission --out results --format gradescope";
+    serde_json::from_str(&expect(&mut rig.without_jdk(command), code).out).unwrap()
+}
+
+#[test]
+fn gradescope_marks_an_unfinished_score_as_provisional() {
+    let rig = course();
+    let results = on_gradescope(&rig, Flawed, 1);
+    assert!(
+        results["output"]
+            .as_str()
+            .unwrap()
+            .starts_with("PROVISIONAL")
+    );
+    assert_eq!(
+        (&results["score"], &results["extra_data"]["provisional"]),
+        (&72.0.into(), &true.into())
+    );
+    let tests = results["tests"].as_array().unwrap();
+    has(&tests[0]["name"], "PROVISIONAL: for the course staff");
+    let out_of: f64 = tests
+        .iter()
+        .map(|it| it["max_score"].as_f64().unwrap())
+        .sum();
+    assert_eq!(out_of.round(), 90.0);
+
+    rig.write(RUBRIC, rig.read(RUBRIC) + "[points]\nstyle = 0\n");
+    lacks(on_gradescope(&rig, Sound, 0), "PROVISIONAL");
+}
+
+#[test]
+fn gradescope_applies_the_late_policy_and_its_own_extensions() {
+    let rig = course();
+    let late = "[late]\ndue = 2026-10-05T23:59:00\nzone = 'America/New_York'\npercent_a_day = 10";
+    rig.write(RUBRIC, rig.read(RUBRIC) + late);
+    has(on_gradescope(&rig, Sound, 0), "no time is known");
+    let due =
+        |day: u32| serde_json::json!({"due_date": format!("2026-10-0{day}T20:59:00.000000-07:00")});
+    for (own_day, score) in [(5, 72.0), (6, 81.0), (8, 90.0)] {
+        let metadata = serde_json::json!({
+            "created_at": "2026-10-06T21:30:00.000000-07:00",
+            "assignment": due(5),
+            "users": [{"assignment": due(own_day)}, {"email": "partner"}],
+        });
+        rig.write("root/submission_metadata.json", metadata.to_string());
+        let results = on_gradescope(&rig, Sound, 0);
+        let tests = results["tests"].as_array().unwrap().iter();
+        let sum: f64 = tests.map(|it| it["score"].as_f64().unwrap()).sum();
+        assert_eq!(
+            (results["score"].as_f64(), sum.round()),
+            (Some(score), score)
+        );
+    }
+}
