@@ -20,7 +20,6 @@ mod text;
 use std::process::ExitCode;
 
 use clap::Parser;
-
 use commands::Exit;
 use run::confine;
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::support::{self, DRIVERS, escaped};
+use super::support::{
+    DRIVERS, escaped, {self},
+};
 use super::toolchain::GradingContext;
 use crate::course::names::Names;
 use crate::judge::classes::{Classes, Method};

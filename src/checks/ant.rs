@@ -6,14 +6,13 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, ensure};
 
 use super::ant_tree::Tree;
-use super::ant_warm;
 use super::build::Build;
 use super::compile::{Compiled, needs_sources};
 use super::main_class::MainClass;
-use super::other_jdk;
 use super::results::CheckResults;
 use super::session::Session;
 use super::toolchain::GradingContext;
+use super::{ant_warm, other_jdk};
 use crate::intake::project::{BUILD_FILE, Project};
 use crate::judge::ending::abnormal_exit;
 use crate::result::observation::{Ending, Limits, Observation};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use super::other_jdk;
 use super::toolchain::GradingContext;
@@ -14,7 +15,6 @@ use crate::result::observation::CompileError;
 use crate::result::{Evidence, FindingId, Place, Verdict};
 use crate::run::compiler::{ClassFile, Sources};
 use crate::text::{count, pattern};
-use itertools::Itertools;
 
 const SHOWN_ERRORS: usize = 8;
 const HIDDEN_FILE: &str = "the course's hidden code";

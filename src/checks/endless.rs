@@ -12,7 +12,9 @@ use anyhow::Result;
 use super::compile::Compiled;
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
-use crate::judge::fixes::probes::{self, Counter};
+use crate::judge::fixes::probes::{
+    Counter, {self},
+};
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::run::jvm::Request;
 

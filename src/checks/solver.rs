@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::compile::{Compiled, needs_class};
-use super::mazes::{self, JavaCandidate, MazeRun};
+use super::mazes::{
+    JavaCandidate, MazeRun, {self},
+};
 use super::results::CheckResults;
 use super::session::{LimitTier, Session};
 use crate::course::{Assignment, Suite};

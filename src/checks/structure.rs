@@ -18,7 +18,9 @@ use crate::judge::ending::abnormal_exit;
 use crate::judge::mazes::MazeJudge;
 use crate::judge::structure::stack::STACK;
 use crate::judge::structure::{Test, agenda, rule};
-use crate::judge::usage::{self, Call};
+use crate::judge::usage::{
+    Call, {self},
+};
 use crate::result::observation::Observation;
 use crate::result::{FindingId, Group, Verdict};
 

@@ -6,10 +6,13 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 
 use super::provided;
 use super::session::Session;
-use super::support::{self, DRIVERS, LIBRARY};
+use super::support::{
+    DRIVERS, LIBRARY, {self},
+};
 use crate::course::junit::Framework;
 use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, TESTS};
@@ -22,10 +25,13 @@ use crate::run::compiler::{ClassFile, Compilation, Compiled, Sources};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
-use crate::run::server::{self, ServerKit, Servers};
+use crate::run::server::{
+    ServerKit, Servers, {self},
+};
 use crate::run::tools::{Ant, Jdk};
-use crate::run::warm_ant::{self, WarmAnt};
-use itertools::Itertools;
+use crate::run::warm_ant::{
+    WarmAnt, {self},
+};
 
 /// The folder of the classes that run ant in a server. No assignment has this name.
 const WARM_ANT: &str = ".ant";

@@ -17,7 +17,7 @@ use crate::text::count;
 const SEARCHED: usize = 20_000;
 
 pub fn audit(suites: &[Suite]) -> Result<Exit> {
-    super::warn(suites);
+    crate::commands::warn(suites);
     let mut page = Page::for_terminal();
     let mut exit = Exit::Passed;
     for suite in suites {

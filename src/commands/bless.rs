@@ -53,7 +53,7 @@ pub fn verified(suite: &Suite, name: &str, maze: &Maze, agenda: Mode) -> Result<
 }
 
 pub fn bless(suites: &[Suite], options: &Options) -> Result<Exit> {
-    super::warn(suites);
+    crate::commands::warn(suites);
     let mut all = Vec::new();
     for suite in suites {
         if suite.has_model() {

@@ -17,13 +17,17 @@ use super::{Exit, say, tell};
 use crate::checks::toolchain::Toolchain;
 use crate::course::{MODEL, Suite};
 use crate::intake::Receipt;
-use crate::intake::copies::{self, Counted};
+use crate::intake::copies::{
+    Counted, {self},
+};
 use crate::intake::project::Project;
 use crate::intake::upload::{Upload, id_of};
 use crate::judge::mazes::blessed;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
-use crate::report::{self, Report, ReportFormat, Row};
+use crate::report::{
+    Report, ReportFormat, Row, {self},
+};
 use crate::result::{Assessment, Platform, RunFacts, Student, Topic};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;

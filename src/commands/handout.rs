@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::bless::verified;
 use super::say;
-use crate::course::{self, ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, generate};
+use crate::course::{
+    ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, generate, {self},
+};
 use crate::files;
 use crate::text::{count, pattern, some_of};
 

@@ -18,9 +18,11 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
+use cli::{CaseChoice, Cli, Options, Tool};
 
-use crate::commands::cli::{CaseChoice, Cli, Options, Tool};
-use crate::course::{self, Suite};
+use crate::course::{
+    Suite, {self},
+};
 use crate::text::loggable;
 
 /// The exit status.

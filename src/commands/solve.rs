@@ -47,7 +47,7 @@ pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<(
         .parse(&text)
         .map_err(|error| anyhow!("{}:{error}", path.display()))?;
     for warning in &parsed.warnings {
-        super::tell(&format!("warning: {}: {warning}", path.display()));
+        crate::commands::tell(&format!("warning: {}: {warning}", path.display()));
     }
 
     let is_asked = |mode: &Mode| {

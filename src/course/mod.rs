@@ -11,11 +11,10 @@ pub mod rubric;
 mod suite;
 pub mod version;
 
-use include_dir::{Dir, include_dir};
-
 pub use assignment::Assignment;
 pub use folder::{assignment_around, built_in, load};
 pub use hidden::is_under_hidden;
+use include_dir::{Dir, include_dir};
 pub use suite::{Case, Mode, Suite, TextCase, embedded_mazes};
 
 pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/cases");

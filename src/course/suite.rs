@@ -9,9 +9,8 @@ use mazegrade::{AgendaKind, Maze, Position};
 
 use super::assignment::GroupOfChecks;
 use super::folder::{Files, Role, embedded_files, role};
-use super::junit;
 use super::rubric::Rubric;
-use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS, generate};
+use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS, generate, junit};
 use crate::result::{CheckId, Group};
 use crate::text::pattern;
 
@@ -111,7 +110,8 @@ pub fn embedded_mazes(assignment: &Assignment) -> Vec<Maze> {
         if !name.ends_with(".maze") {
             continue;
         }
-        let base = super::built_in(&assignment.based_on).expect("it is based on a shipped one");
+        let base =
+            crate::course::built_in(&assignment.based_on).expect("it is based on a shipped one");
         let maze = base
             .parse(&mazegrade::decode(&bytes))
             .expect("the shipped mazes are valid")

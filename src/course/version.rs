@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
-use mazegrade::Direction::{self, East, North, South, West};
+use mazegrade::Direction::{
+    East, North, South, West, {self},
+};
 use mazegrade::search::{BacktrackingRules, Marking, Parent};
 use serde::Deserialize;
 use toml::Spanned;

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 
-use crate::checks::mazes::{self, Candidate};
+use crate::checks::mazes::{
+    Candidate, {self},
+};
 use crate::checks::results::CheckResults;
 use crate::checks::session::{LimitPolicy, LimitTier};
 use crate::course::{Assignment, Mode, Suite};

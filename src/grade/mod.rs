@@ -8,11 +8,16 @@ pub mod reference;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use anyhow::Result;
+pub use choice::choose_suite;
 
-use crate::checks::compile::{self, Compiled, needs_sources};
+use crate::checks::compile::{
+    Compiled, needs_sources, {self},
+};
 use crate::checks::endless::Endless;
 use crate::checks::main_class::MainClass;
-use crate::checks::mazes::{self, JavaCandidate};
+use crate::checks::mazes::{
+    JavaCandidate, {self},
+};
 use crate::checks::results::CheckResults;
 use crate::checks::session::Session;
 use crate::checks::structure::Watched;
@@ -26,7 +31,6 @@ use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name, without_copy_suffix};
 use crate::result::{Assessment, Group, Listing, Selection, Verdict};
 use crate::run::jvm::Jvm;
-pub use choice::choose_suite;
 
 /// Main classes that load the slowest parts of the JDK that their drivers use.
 const STACK_WARM_UP: &str = "mazegrade.StackDriver$WarmUp";

@@ -4,7 +4,9 @@ use strum::IntoEnumIterator;
 
 use crate::checks::results::CheckResults;
 use crate::course::{Case, Suite};
-use crate::judge::conformance::{self, Call, Kind, REFUSED, Scenario, Step};
+use crate::judge::conformance::{
+    Call, Kind, REFUSED, Scenario, Step, {self},
+};
 use crate::judge::diff::diff;
 use crate::judge::mazes::blessed;
 use crate::judge::stack_faults;

@@ -1,7 +1,9 @@
 //! Lists what is in a folder or an archive, without following a link or unpacking by name.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{
+    BufReader, Read, Seek, Write, {self},
+};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};

@@ -142,7 +142,7 @@ fn method(info: &cafebabe::MethodInfo<'_>, class_attributes: &[AttributeInfo<'_>
 
 impl Class {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let plain = super::constant_pool::without_dynamic_constants(bytes);
+        let plain = crate::judge::constant_pool::without_dynamic_constants(bytes);
         let file = cafebabe::parse_class(plain.as_deref().unwrap_or(bytes))
             .map_err(|error| anyhow!("cannot read a compiled class: {error}"))?;
         let (mut mentions, mut uses) = (BTreeSet::new(), BTreeSet::new());

@@ -1,9 +1,9 @@
 //! The stack conformance suite: sequences of calls, and a model that judges any stack's replies to them.
 
+use Call::{IsEmpty, Peek, Pop, Size};
 use anyhow::Result;
 
 use crate::course::generate::Dice;
-use Call::{IsEmpty, Peek, Pop, Size};
 
 /// The type of an item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -12,13 +12,13 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use session::{Publication, Session};
 
 use crate::report::Report;
 use crate::result::Warning;
 use crate::settlement::Settlement;
 use crate::settlement::publish::publish;
 use crate::store::Folder;
-use session::{Publication, Session};
 
 /// The reports are written once the marker has paused this long, or has quit.
 const LULL: Duration = Duration::from_secs(1);

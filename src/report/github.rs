@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 
 use super::page::Page;
 use super::{Report, human};
-
 use crate::result::{Charge, Evidence, Grade};
 use crate::text::loggable;
 

@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::{Report, Row, group_names, human};
 use crate::result::Group;
-use crate::table::{self, text};
+use crate::table::{
+    text, {self},
+};
 
 pub fn table(report: &Report<'_>) -> Result<Vec<u8>> {
     let rows = &report.rows;

@@ -73,7 +73,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     if let Some(score) = scores.into_iter().sum::<Option<f64>>() {
         results["score"] = rounded(score).into();
     }
-    Ok(writeln!(out, "{}", super::json::encode(&results)?)?)
+    Ok(writeln!(out, "{}", crate::report::json::encode(&results)?)?)
 }
 
 /// Gradescope must have a score, so one that is unfinished says so before all else.

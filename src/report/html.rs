@@ -14,7 +14,6 @@ use super::listing::{listings, plain_pieces};
 use super::{Report, Row, group_names, human};
 use crate::result::{FindingId, Grade, RunFacts};
 use crate::score::rounded;
-
 use crate::text::{file_stem, printable};
 
 const TEMPLATES: [(&str, &str); 6] = [

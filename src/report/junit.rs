@@ -1,15 +1,15 @@
 //! JUnit XML, within what Jenkins' strict schema allows: a suite for each submission, and a case for each check.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anyhow::Result;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
-use super::Report;
-
-use super::human;
 use super::page::Page;
+use super::{Report, human};
 use crate::result::{Check, Grade, Group, Status};
 use crate::text::loggable;
 

@@ -36,7 +36,7 @@ pub fn listings(grade: &Grade, colour: impl Fn(&str) -> Vec<Pieces>) -> Vec<Page
     let mut notes: Vec<(Place, &'static str, String)> = Vec::new();
     for finding in &grade.findings {
         if let (Some(file), Some(line)) = (finding.file.clone(), finding.line) {
-            let mut text = super::human::bill_line(finding);
+            let mut text = crate::report::human::bill_line(finding);
             let key = FindingKey::of(finding);
             if grade.marks.waivers.iter().any(|it| it.finding == key) {
                 text += " (waived)";

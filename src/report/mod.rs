@@ -20,12 +20,12 @@ use std::path::Path;
 use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
+use spool::Spool;
+use tally::{Tally, Trouble};
 
 use crate::result::{
     Charge, FindingId, Grade, Group, GroupTotal, ReviewId, RunFacts, Student, Warning,
 };
-use spool::Spool;
-use tally::{Tally, Trouble};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {

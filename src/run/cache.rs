@@ -1,8 +1,12 @@
 //! Keeps our own Java, compiled, and the JDK's class archive from one run to the next. Nothing of a
 //! student's is ever kept, and whatever is missing or damaged is made again.
 
-use std::fs::{self, DirBuilder, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs::{
+    DirBuilder, File, {self},
+};
+use std::io::{
+    BufRead, BufReader, {self},
+};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::jvm::{Request, Setup};
-use super::server::{self, LIMITS, ServerKit};
+use super::server::{
+    LIMITS, ServerKit, {self},
+};
 use crate::result::observation::{Ending, Limits};
 
 const FILE: &str = "classes.jsa";

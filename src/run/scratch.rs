@@ -1,6 +1,8 @@
 //! Scratch folders: one for the whole run, and inside it a workspace for each submission.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::{Read, Write};
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};

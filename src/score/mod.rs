@@ -8,7 +8,12 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+use bill::Bill;
+pub use hand::{combine, share_of_review};
 use itertools::Itertools;
+pub use marks::{mark, reviewed_score};
+pub use rounding::{apportion, rounded, scaled};
+pub use terms::late_penalty;
 
 use crate::course::Suite;
 use crate::course::rubric::Rubric;
@@ -16,11 +21,6 @@ use crate::result::{
     Assessment, Charge, Check, CheckId, Finding, Grade, Group, Marked, Selection, Standing, Status,
     Student, Verdict,
 };
-use bill::Bill;
-pub use hand::{combine, share_of_review};
-pub use marks::{mark, reviewed_score};
-pub use rounding::{apportion, rounded, scaled};
-pub use terms::late_penalty;
 
 /// The grade of a submission in which there was nothing to grade.
 pub fn ungraded(student: Student, assessment: Assessment) -> Grade {

@@ -9,6 +9,8 @@ pub mod roll;
 mod warnings;
 
 use anyhow::{Context, Result, anyhow};
+use lateness::Worksheet;
+use roll::{Entry, Roll};
 
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
@@ -20,8 +22,6 @@ use crate::store::ledger::Ledger;
 use crate::store::logbook::Logbook;
 use crate::store::marks::{Extension, Label, Marks, OVERRIDE};
 use crate::store::{Folder, MARKS};
-use lateness::Worksheet;
-use roll::{Entry, Roll};
 
 /// What the staff have written, which is read before any grading so that a fault shows early.
 #[derive(Default)]

@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::Suite;
 use crate::course::rubric::{Implied, Rubric};
-use crate::files;
 use crate::result::moment::Moment;
 use crate::result::{Assessment, CheckId, Replacement, RunFacts, Student, Version, Warning};
-use crate::score;
 use crate::store::Folder;
+use crate::{files, score};
 
 pub const FILE: &str = "roll.json";
 /// A copy of the gradebook as it was downloaded.

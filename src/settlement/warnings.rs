@@ -11,7 +11,9 @@ use crate::report::{Report, human};
 use crate::result::marks::FindingKey;
 use crate::result::{Group, Topic, Warning};
 use crate::store::ledger::Ledger;
-use crate::store::marks::{self, Marks, Marksheet};
+use crate::store::marks::{
+    Marks, Marksheet, {self},
+};
 use crate::store::{Folder, MARKS};
 use crate::text::{count, some_of};
 

@@ -24,7 +24,7 @@ pub fn version_of(files: &BTreeMap<String, Vec<u8>>) -> Version {
     digests.sort();
     let digest = Sha256::digest(digests.concat());
     // The letter keeps a spreadsheet from taking it for a number.
-    Version(format!("v{}", super::hexadecimal(&digest[..4])))
+    Version(format!("v{}", crate::store::hexadecimal(&digest[..4])))
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct FilledGradebook {
 
 /// The SHA-256 of `bytes`, which is the same in every build.
 pub fn checksum(bytes: &[u8]) -> String {
-    super::hexadecimal(&Sha256::digest(bytes))
+    crate::store::hexadecimal(&Sha256::digest(bytes))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,7 +110,7 @@ impl Ledger {
     ) -> Vec<String> {
         let mut items = marks.points.clone();
         if let Some(total) = marks.total {
-            items.insert(super::marks::OVERRIDE.to_owned(), total);
+            items.insert(crate::store::marks::OVERRIDE.to_owned(), total);
         }
         let reported = self.students.get(lead).map_or(version, |it| &it.reported);
         let mut dated = BTreeMap::new();

@@ -4,7 +4,9 @@
 //! copying or by git. An undo is one more line.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, OpenOptions};
+use std::fs::{
+    File, OpenOptions, {self},
+};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

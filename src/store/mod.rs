@@ -7,12 +7,16 @@ pub mod logbook;
 pub mod marks;
 
 use std::collections::BTreeSet;
-use std::fs::{self, DirBuilder};
+use std::fs::{
+    DirBuilder, {self},
+};
 use std::hash::{Hash, Hasher};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use earlier::EarlierResults;
+use marks::Marks;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
@@ -20,8 +24,6 @@ use walkdir::WalkDir;
 use crate::files;
 use crate::result::{Assessment, CheckId, Listing, Protections, Version};
 use crate::text::file_stem;
-use earlier::EarlierResults;
-use marks::Marks;
 
 pub const MARKS: &str = "marks.csv";
 pub const RESULTS: &str = "results.json";

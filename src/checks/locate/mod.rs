@@ -7,9 +7,13 @@ mod trials;
 
 use anyhow::Result;
 use itertools::Itertools;
+use suspicion::{LINES_PER_SOURCE, Suspicion};
+use trials::{Subject, Trial};
 
 use super::build::{Build, class_path};
-use super::compile::{self, Compiled};
+use super::compile::{
+    Compiled, {self},
+};
 use super::main_class::MainClass;
 use super::results::CheckResults;
 use super::session::Session;
@@ -17,13 +21,13 @@ use super::support::DRIVERS;
 use super::toolchain::GradingContext;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Source, with_needed};
-use crate::judge::fixes::{self, Fix, probes};
+use crate::judge::fixes::{
+    Fix, probes, {self},
+};
 use crate::judge::structure::agenda::candidates;
 use crate::judge::structure::stack::{SOLVER, STACK};
 use crate::result::{Evidence, Group, Hint};
 use crate::run::compiler::Sources;
-use suspicion::{LINES_PER_SOURCE, Suspicion};
-use trials::{Subject, Trial};
 
 pub const GROUPS: [Group; 3] = [Group::Stack, Group::Agenda, Group::Mazes];
 /// How many candidates are tried for a first edit, and then for a second.

@@ -8,12 +8,16 @@ use mazegrade::AgendaKind;
 
 use crate::checks::compile::Compiled;
 use crate::checks::main_class::MainClass;
-use crate::checks::mazes::{self, Candidate, JavaCandidate};
+use crate::checks::mazes::{
+    Candidate, JavaCandidate, {self},
+};
 use crate::checks::results::CheckResults;
 use crate::checks::session::{LimitTier, Session};
 use crate::checks::{agenda, solver, stack};
 use crate::course::{Case, Suite};
-use crate::judge::conformance::{self, Kind, Scenario};
+use crate::judge::conformance::{
+    Kind, Scenario, {self},
+};
 use crate::judge::ending::abnormal_exit;
 use crate::judge::mazes::{MAX_SMALL_CELLS, MazeJudge};
 use crate::result::observation::Observation;
@@ -85,7 +89,7 @@ impl<'s, 'a> Subject<'s, 'a> {
     }
 
     fn kept(&mut self, seen: Observation) -> Observation {
-        let (seen, reports) = super::suspicion::take_reports(seen);
+        let (seen, reports) = crate::checks::locate::suspicion::take_reports(seen);
         self.stderr += &reports;
         seen
     }

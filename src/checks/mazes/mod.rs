@@ -10,17 +10,19 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+pub use candidate::{Candidate, JavaCandidate};
 use itertools::Itertools;
 
 use super::results::CheckResults;
 use super::session::LimitTier;
 use crate::course::{Case, Suite, embedded_mazes};
 use crate::judge::ending::abnormal_exit;
-use crate::judge::mazes::diagnosis::{self, Account, Diagnosis};
+use crate::judge::mazes::diagnosis::{
+    Account, Diagnosis, {self},
+};
 use crate::judge::mazes::{MAX_SMALL_CELLS, MazeJudge, Run};
 use crate::result::observation::{Ending, Limit, Observation};
 use crate::result::{Cause, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
-pub use candidate::{Candidate, JavaCandidate};
 
 /// How many findings get a smallest maze.
 const SHRUNK_FINDINGS: usize = 3;

@@ -10,7 +10,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::course::{Mode, load};
-use crate::result::FindingId::{self, *};
+use crate::result::FindingId::{
+    *, {self},
+};
 use crate::result::{Grade, Selection, Student};
 
 /// Mistakes that can be made together, and are told apart when they are.

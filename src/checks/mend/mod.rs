@@ -6,13 +6,18 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use itertools::Itertools;
+use search::{Attempt, Mend, Mender};
 
 use super::build::class_path;
-use super::compile::{self, Compiled, SOURCES};
+use super::compile::{
+    Compiled, SOURCES, {self},
+};
 use super::other_jdk;
 use super::parts::{EXCEPTIONS, REQUIRED};
 use super::results::CheckResults;
-use super::support::{self, DRIVERS, LIBRARY, OUR_STACK};
+use super::support::{
+    DRIVERS, LIBRARY, OUR_STACK, {self},
+};
 use super::toolchain::GradingContext;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source, with_needed};
@@ -21,7 +26,6 @@ use crate::judge::mending::{Slip, Vocabulary};
 use crate::judge::structure::stack::SOLVER;
 use crate::result::{CheckId, Evidence, Finding, FindingId, Group, Place, ReviewId, Verdict};
 use crate::run::compiler::Sources;
-use search::{Attempt, Mend, Mender};
 
 const MOST_MENDS: usize = 3;
 /// Where a class that is not imported is looked for.

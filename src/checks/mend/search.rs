@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use crate::checks::toolchain::GradingContext;
 use crate::judge::java::{edited, line_of};
-use crate::judge::mending::{self, Candidate, Slip, Vocabulary};
+use crate::judge::mending::{
+    Candidate, Slip, Vocabulary, {self},
+};
 use crate::result::observation::CompileError;
 use crate::run::compiler::{ClassFile, Compiled, Sources};
 

@@ -60,7 +60,7 @@ pub fn write(suites: &[Suite], out: &Path) -> Result<()> {
             .into_iter()
             .filter(|it| !public.contains(it))
         {
-            super::say(&format!(
+            crate::commands::say(&format!(
                 "{} is not in the kit, since it needs hidden code",
                 test.id()
             ))?;

@@ -5,9 +5,10 @@
 
 mod extract;
 
+pub use extract::{Extract, TestSources};
+
 use crate::result::{CheckId, Group};
 use crate::text::pattern;
-pub use extract::{Extract, TestSources};
 
 const TEST_ANNOTATIONS: [&str; 5] = [
     "Test",

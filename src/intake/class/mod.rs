@@ -13,7 +13,9 @@ use itertools::Itertools;
 use super::container::{
     Bounds, Content, Entry, archive_stem, jar_stem, list_archive, list_folder, open,
 };
-use super::lms::{self, Claim, Names};
+use super::lms::{
+    Claim, Names, {self},
+};
 use super::project::without_copy_suffix;
 use super::upload::{Upload, is_jar_of_sources};
 use crate::result::moment::Moment;

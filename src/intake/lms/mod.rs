@@ -8,10 +8,11 @@ mod moodle;
 
 use std::collections::BTreeMap;
 
+pub use gradescope::Receipt;
+
 use super::container::Entry;
 use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
-pub use gradescope::Receipt;
 
 /// What a top-level name of a download says.
 #[derive(Debug, Clone, Default)]

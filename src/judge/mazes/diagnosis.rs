@@ -4,11 +4,16 @@ use itertools::Itertools;
 use mazegrade::Maze;
 
 use super::answer::{Flaw, Reading};
-use super::fitting::{self, Answered};
-use super::habits::{self, Habit};
-use super::mistakes;
-use super::models::{self, Mistake, MistakeModel};
-use super::{MAX_SMALL_CELLS, Run, compare, exposure};
+use super::fitting::{
+    Answered, {self},
+};
+use super::habits::{
+    Habit, {self},
+};
+use super::models::{
+    Mistake, MistakeModel, {self},
+};
+use super::{MAX_SMALL_CELLS, Run, compare, exposure, mistakes};
 use crate::course::Assignment;
 use crate::course::assignment::PathForm;
 use crate::result::{Cause, Credit, FindingId, Symptom, Verdict};

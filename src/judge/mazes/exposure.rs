@@ -2,10 +2,11 @@
 
 use mazegrade::{Maze, Position};
 
-use super::compare;
 use super::habits::Habit;
-use super::mistakes;
-use super::models::{self, Mistake};
+use super::models::{
+    Mistake, {self},
+};
+use super::{compare, mistakes};
 use crate::course::assignment::{PathForm, Search};
 use crate::course::{Assignment, Mode};
 use crate::result::FindingId;

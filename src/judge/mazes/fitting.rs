@@ -6,9 +6,10 @@ use itertools::Itertools;
 use mazegrade::Maze;
 
 use super::answer::Answer;
-use super::compare;
-use super::mistakes;
-use super::models::{self, Mistake, MistakeModel};
+use super::models::{
+    Mistake, MistakeModel, {self},
+};
+use super::{compare, mistakes};
 use crate::course::assignment::{Accept, Search};
 use crate::course::{Assignment, Mode};
 use crate::result::FindingId;

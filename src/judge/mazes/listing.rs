@@ -8,7 +8,7 @@ use super::squares::Squares;
 pub fn take_path(prose: &mut Vec<String>) -> Option<Vec<Position>> {
     let read: Vec<Squares> = prose.iter().map(|line| Squares::read(line)).collect();
     let lines: Vec<&str> = prose.iter().map(String::as_str).collect();
-    let chosen = super::squares::path_lines(&lines, &read);
+    let chosen = crate::judge::mazes::squares::path_lines(&lines, &read);
     let path: Vec<Position> = chosen
         .iter()
         .flat_map(|&it| read[it].squares.clone())

@@ -24,8 +24,13 @@ mod threading;
 mod transcript;
 mod wording;
 
+use answer::{Answer, Claim, Flaw, Reading};
 use mazegrade::search::Mark;
 use mazegrade::{AgendaKind, Maze, cmsc341};
+use pictures::Output;
+use threading::NoWalk;
+use transcript::UsualLines;
+use wording::Wording;
 
 use super::diff::diff;
 use super::ending::{abnormal_exit, before_uncaught, opens_a_window};
@@ -34,11 +39,6 @@ use crate::course::{Assignment, Case, Mode};
 use crate::result::observation::{Ending, Observation};
 use crate::result::{Evidence, FindingId, ReviewId, Symptom, Verdict};
 use crate::text::lines;
-use answer::{Answer, Claim, Flaw, Reading};
-use pictures::Output;
-use threading::NoWalk;
-use transcript::UsualLines;
-use wording::Wording;
 
 /// A maze with more cells than this is too large to show or to fit models on, and may need more
 /// time even when the program is right.

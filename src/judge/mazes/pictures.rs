@@ -4,7 +4,9 @@ use mazegrade::search::Mark;
 use mazegrade::{Dialect, Maze};
 
 use super::answer::{Claim, Flaw, Reading};
-use super::blocks::{self, Block, Piece, is_symbol};
+use super::blocks::{
+    Block, Piece, is_symbol, {self},
+};
 use super::listing;
 use super::squares::Squares;
 use super::wording::Wording;

@@ -111,7 +111,9 @@ mod tests {
     use mazegrade::search::{AgendaRules, Marking, Parent};
 
     use super::*;
-    use crate::course::generate::{self, Dice};
+    use crate::course::generate::{
+        Dice, {self},
+    };
     use crate::judge::mazes::route::fault;
 
     /// The number of cells in the walk that the `+` marks of `picture` form.

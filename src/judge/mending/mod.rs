@@ -5,11 +5,11 @@ mod names;
 mod syntax;
 
 use itertools::Itertools;
+pub use names::{Vocabulary, members_wanted};
 
 use super::java::{Edit, Token, parameters_end, partner, tokens};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
-pub use names::{Vocabulary, members_wanted};
 
 /// A possible mend. Of those that work, the lowest rank is the likeliest; equals are equally good.
 #[derive(Debug, Clone, PartialEq, Eq)]

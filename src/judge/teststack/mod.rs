@@ -6,11 +6,12 @@ mod noise;
 
 use std::collections::BTreeSet;
 
+use noise::{Baseline, own_lines};
+
 use super::ending::{UNCAUGHT, before_uncaught};
 use crate::result::observation::{Ending, Observation};
 use crate::result::{Credit, Evidence};
 use crate::text::{clip, pattern, without_colour, without_identity_hashes};
-use noise::{Baseline, own_lines};
 
 /// The status with which MutantStack.java ends a test that would never stop calling it.
 const STUCK: i32 = 97;

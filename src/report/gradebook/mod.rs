@@ -14,14 +14,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use layout::Layout;
+use roster::Roster;
 
-use crate::report::Report;
+use super::Report;
 use crate::result::{Grade, Platform, Student, Topic, Warning};
 use crate::score::scaled;
 use crate::table::{Table, number};
 use crate::text::{count, some_of};
-use layout::Layout;
-use roster::Roster;
 
 /// Starts a comment of ours, so that one typed by a person is never replaced.
 const COMMENT_START: &str = "Autograder: ";
@@ -260,7 +260,7 @@ fn comment(grade: &Grade) -> String {
         points.push("graded by hand".to_owned());
     }
     let mut parts = vec![format!("{COMMENT_START}{}.", points.join(", "))];
-    parts.extend(grade.findings.iter().map(super::human::bill_line));
+    parts.extend(grade.findings.iter().map(crate::report::human::bill_line));
     parts.push(grade.marks.comment.clone());
     quick_xml::escape::partial_escape(parts.join(" ").trim()).into_owned()
 }

@@ -12,11 +12,11 @@ use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use anyhow::{Context, Result, bail};
+use probe::Access;
 use serde::{Deserialize, Serialize};
 
 use super::scratch::{Scratch, Workspace};
 pub use crate::result::Protections;
-use probe::Access;
 
 /// What any dynamically linked program reads.
 const LIBRARIES: &[&str] = &[
@@ -173,7 +173,7 @@ pub fn serve(role: &str, argument: &str) -> Result<()> {
         "supervise" => supervisor::supervise(argument.parse()?),
         "probe" => probe::answer(),
         "sweep" => {
-            super::scratch::sweep(Path::new(argument));
+            crate::run::scratch::sweep(Path::new(argument));
             Ok(())
         }
         _ => bail!("unknown helper {role}"),

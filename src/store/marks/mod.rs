@@ -11,7 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::result::marks::Adjust;
 use crate::result::moment::Moment;
 use crate::result::{Aliases, CheckId, Marked, Student, Version};
-use crate::table::{self, Table, is_titled, number};
+use crate::table::{
+    Table, is_titled, number, {self},
+};
 use crate::text::some_of;
 
 const ID: &str = "id";

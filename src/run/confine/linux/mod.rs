@@ -12,10 +12,12 @@ use landlock::{
     path_beneath_rules,
 };
 use rustix::process::{Gid, Resource, Signal, Uid};
-use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
+use rustix::thread::{
+    CapabilitiesSecureBits, CapabilitySet, CapabilitySets, {self},
+};
+pub use usage::{cpu_time, usage};
 
 use super::Policy;
-pub use usage::{cpu_time, usage};
 
 /// Puts this process, which must have one thread, under `policy` for good.
 pub fn confine(policy: &Policy) -> Result<()> {
@@ -113,7 +115,7 @@ fn become_user(user: u32, see_through: bool) -> rustix::io::Result<()> {
 
 /// Caps writable memory. A cap on address space would stop a JVM from starting.
 pub fn limit_memory(bytes: u64) -> Result<()> {
-    Ok(super::supervisor::cap(Resource::Data, bytes)?)
+    Ok(crate::run::confine::supervisor::cap(Resource::Data, bytes)?)
 }
 
 /// Makes this process the parent of any descendant whose own parent dies.
