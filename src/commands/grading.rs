@@ -176,7 +176,7 @@ impl<'a> GradingRun<'a> {
                 replacement,
                 ..
             } = &class[place];
-            let stored = assessor.assess(&handin.student.id, handin.read())?;
+            let stored = assessor.assess(&handin.student.id, class[place].read())?;
             let mut entry = Entry {
                 student: handin.student.clone(),
                 handed_in: handin.handed_in,

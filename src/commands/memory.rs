@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use super::cli::{Options, Regrade};
 use super::tell;
@@ -150,13 +151,16 @@ fn recall_classes(
         classes.insert(0, given[0].clone());
     }
     for path in &given {
-        match classes.iter().position(|it| is_same(it, path)) {
-            Some(0) => classes[0].clone_from(path),
-            known => {
-                known.map(|place| classes.remove(place));
-                classes.push(path.clone());
-            }
+        if !classes.iter().any(|it| is_same(it, path)) {
+            classes.push(path.clone());
         }
+    }
+    // Those that are named take each other's places. None overtakes a later one that goes unsaid.
+    let places = classes
+        .iter_mut()
+        .filter(|it| given.iter().any(|path| is_same(it, path)));
+    for (place, path) in places.zip(given.iter().unique()) {
+        place.clone_from(path);
     }
     for path in classes.iter().filter(|it| !given.contains(it)) {
         let shown = path.display();

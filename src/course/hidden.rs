@@ -30,9 +30,18 @@ impl Suite {
 
     /// The checks of the tests that are hidden by where they are written, whatever they are called.
     pub(super) fn tests_in_hiding(&self) -> Vec<CheckId> {
+        let is_named = |test: &&Test| self.rubric.hidden.iter().any(|it| test.id().is(it));
+        let named: Vec<String> = self
+            .tests
+            .iter()
+            .filter(is_named)
+            .map(Test::original_name)
+            .collect();
         let mut ids = Vec::new();
         for test in &self.tests {
-            if self.hides_test_file(&test.file)
+            // A method that is hidden in one subclass would be given away by another.
+            if named.contains(&test.original_name())
+                || self.hides_test_file(&test.file)
                 || self.hides_test_file(&test.declared_in.0)
                 || self.rubric.hides(&Group::Junit.check(test.original_name()))
             {
@@ -77,6 +86,7 @@ impl Suite {
                     .any(|it| it.declared_in.0 == *file && it.method == *method)
             };
             extract.methods.iter().all(is_visible)
+                && (visible.len() == self.tests.len() || !extract.may_hold_more)
                 && !extract.sources.keys().any(|it| self.hides_test_file(it))
         };
         let whole = sources.needed_by(&visible, false);

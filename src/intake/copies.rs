@@ -8,9 +8,9 @@ use itertools::Itertools;
 
 use super::class::{Download, Handin};
 use super::project::{file_name, without_copy_suffix};
-use super::upload::id_of;
+use super::upload::{Upload, id_of};
 use crate::result::{Aliases, Evidence, Platform, Replacement};
-use crate::text::{decode, fingerprint};
+use crate::text::{decode, fingerprint, some_of};
 
 /// One student's files, of all that the sources hold for them.
 pub struct Counted {
@@ -20,6 +20,8 @@ pub struct Counted {
     pub replacement: Option<Replacement>,
     /// For a corrected copy, the fingerprints of its files and of any upload that it stands for.
     pub correction: Option<(String, Option<String>)>,
+    /// The files that a corrected copy lacks, of those that it replaces.
+    left_out: Vec<String>,
 }
 
 #[derive(Default)]
@@ -57,6 +59,7 @@ pub fn merge(
                 source,
                 replacement: None,
                 correction: None,
+                left_out: Vec::new(),
             };
             if index > 0 && later.handin.student.platform.is_plain() {
                 copies.push(later);
@@ -93,6 +96,20 @@ fn aliases_of(students: &BTreeMap<String, Counted>) -> Aliases {
 }
 
 impl Counted {
+    /// Its files. A copy that holds only what was changed is not graded as if the rest were missing.
+    pub fn read(&self) -> Result<Upload> {
+        let mut upload = self.handin.read()?;
+        if !self.left_out.is_empty() {
+            upload.damaged = Some(format!(
+                "the corrected copy in {} lacks {}. It replaces the whole submission, so it needs the \
+                 files that did not change too",
+                self.source,
+                some_of(&self.left_out)
+            ));
+        }
+        Ok(upload)
+    }
+
     fn in_place_of(&self, earlier: &Self) -> Replacement {
         Replacement {
             counted: self.source.clone(),
@@ -119,6 +136,9 @@ impl Counted {
             None => Some(fingerprint_of(&earlier.handin)),
         };
         self.correction = Some((files, upload));
+        let held = texts(&self.handin);
+        self.left_out = texts(&earlier.handin).into_keys().collect();
+        self.left_out.retain(|name| !held.contains_key(name));
         self.replacement = Some(self.in_place_of(&earlier));
         // A copy that was sent by email is still that student's, handed in at that time.
         self.handin.student = earlier.handin.student;

@@ -23,6 +23,18 @@ pub fn place_of(id: &str, entries: &[Entry]) -> Option<usize> {
 /// For each of `entries`, the place of the one whose submission counts.
 pub fn leads(entries: &[Entry], marks: &Marks, warnings: &mut Vec<String>) -> Vec<usize> {
     let mut first_with_names: HashMap<&[String], usize> = HashMap::new();
+    for label in marks.labels() {
+        if let Some(id) = label
+            .partner
+            .as_deref()
+            .filter(|id| place_of(id, entries).is_none())
+        {
+            let place = &label.place;
+            warnings.push(format!(
+                "{place}: the partner \"{id}\" is nobody's id, and is passed over"
+            ));
+        }
+    }
     let mut named = Vec::new();
     for (place, entry) in entries.iter().enumerate() {
         let mut lead = place;
@@ -33,18 +45,11 @@ pub fn leads(entries: &[Entry], marks: &Marks, warnings: &mut Vec<String>) -> Ve
             lead = entries.iter().position(is_corrected).unwrap_or(lead);
         }
         for label in marks.labels_of(&entry.student) {
-            match label
+            let partner = label
                 .partner
                 .as_deref()
-                .map(|id| (id, place_of(id, entries)))
-            {
-                Some((_, Some(partner))) => lead = partner,
-                Some((id, None)) => warnings.push(format!(
-                    "{}: the partner \"{id}\" is nobody's id, and is passed over",
-                    label.place
-                )),
-                None => {}
-            }
+                .and_then(|id| place_of(id, entries));
+            lead = partner.unwrap_or(lead);
         }
         named.push(lead);
     }

@@ -9,6 +9,7 @@ use crate::files;
 use crate::report::html::Pages;
 use crate::report::{Report, grades, human, json};
 use crate::result::{Aliases, Topic};
+use crate::store::earlier::EarlierGrade;
 use crate::store::last_run::LastRun;
 use crate::store::{Folder, RESULTS};
 use crate::text::some_of;
@@ -105,20 +106,28 @@ fn moved(folder: &Folder, report: &Report<'_>) -> Vec<String> {
         return vec!["The last run had another --only, so moved grades are not listed".to_owned()];
     }
     let aliases = Aliases::of(report.rows.iter().map(|row| &row.student));
-    let mut before: HashMap<&str, Option<f64>> = earlier
+    let mut before: HashMap<&str, &EarlierGrade> = earlier
         .submissions
         .iter()
-        .map(|it| (aliases.current(&it.id), it.total))
+        .map(|it| (aliases.current(&it.id), it))
         .collect();
     let spell =
-        |total: Option<f64>| total.map_or_else(|| "ungraded".to_owned(), |it| it.to_string());
+        |points: Option<f64>| points.map_or_else(|| "ungraded".to_owned(), |it| it.to_string());
     let mut remarks = Vec::new();
     for row in &report.rows {
-        let (id, total) = (row.student.id.as_str(), spell(row.total));
-        match before.remove(id) {
-            Some(old) if old == row.total => {}
-            Some(old) => remarks.push(format!("Moved: {id} from {} to {total}", spell(old))),
-            None => remarks.push(format!("New: {id} with {total}")),
+        let id = row.student.id.as_str();
+        let Some(old) = before.remove(id) else {
+            remarks.push(format!("New: {id} with {}", spell(row.score.or(row.total))));
+            continue;
+        };
+        // Marking is expected to finish a total, so until then only the automatic points can move.
+        let (from, to) = match (old.finished, row.is_unfinished) {
+            (Some(true), true) => (spell(old.total), "unfinished".to_owned()),
+            (Some(false), _) if old.score.is_some() => (spell(old.score), spell(row.score)),
+            _ => (spell(old.total), spell(row.total)),
+        };
+        if from != to {
+            remarks.push(format!("Moved: {id} from {from} to {to}"));
         }
     }
     let mut gone: Vec<&str> = before.into_keys().collect();

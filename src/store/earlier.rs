@@ -27,7 +27,9 @@ pub struct EarlierRun {
 pub struct EarlierGrade {
     pub id: String,
     pub assignment: Option<String>,
+    pub score: Option<f64>,
     pub total: Option<f64>,
+    pub finished: Option<bool>,
     pub replacement: Option<EarlierReplacement>,
     pub submission_of: Option<String>,
 }

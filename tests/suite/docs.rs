@@ -122,7 +122,7 @@ fn the_class_page_can_be_followed_and_its_marks_are_read() {
     has(
         rig.run("course --class submissions.zip --out results", 1)
             .out,
-        "Moved: s001_101 from 90 to 99.5\nMoved: s003_103 from ungraded to 40",
+        "Moved: s003_103 from ungraded to 40",
     );
 }
 

@@ -145,3 +145,23 @@ fn neither_a_part_nor_a_stopped_run_replaces_whole_results() {
     Server::start(&rig, "results --as ta1").quit();
     assert_eq!(totals(&rig), ["72"]);
 }
+
+#[test]
+fn naming_an_earlier_copy_again_does_not_put_it_before_a_later_one() {
+    let rig = corrected();
+    hand_in(&rig, "second/s_101/p3.zip", "s_101", Flawed);
+    run(&rig, "regrade results --class second", 0);
+    has(regrade(&rig, "--class corrected", 0), "No grade moved");
+    assert_eq!(totals(&rig), ["72", "72", "72"]);
+}
+
+#[test]
+fn a_corrected_copy_of_one_file_is_not_graded_as_if_the_rest_were_missing() {
+    let rig = Rig::small();
+    for id in ["a", "b"] {
+        rig.put(&format!("class/{id}"), model("cs367"));
+    }
+    rig.write("corrected/a/Stack.java", rig.read("class/a/Stack.java"));
+    let graded = rig.grade("cases --class class --class corrected --only files", 1);
+    has(&graded[0]["reason"], "lacks EmptyStackException.java");
+}

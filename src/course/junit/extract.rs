@@ -45,6 +45,8 @@ pub struct Extract {
     pub sources: BTreeMap<String, String>,
     /// The file and the name of each test method in them.
     pub methods: BTreeSet<(String, String)>,
+    /// Whether they may hold more than is needed: an overload, or a field declared with another.
+    pub may_hold_more: bool,
 }
 
 pub struct TestSources<'a> {
@@ -101,7 +103,18 @@ impl<'a> TestSources<'a> {
                 }
             }
             if more.is_empty() {
-                return self.extract(&needed);
+                let is_in_doubt = |part: &Part<'_>| {
+                    let is_twin = |it: &&Part<'_>| it.outer == part.outer && it.names == part.names;
+                    let is_idle =
+                        |name: &&str| kept().filter(|it| it.uses.contains(name)).count() < 2;
+                    matches!(part.kind, Kind::Static | Kind::Instance)
+                        && (kept().filter(is_twin).count() > 1
+                            || (part.names.len() > 1 && part.names.iter().any(is_idle)))
+                };
+                return Extract {
+                    may_hold_more: kept().any(is_in_doubt),
+                    ..self.extract(&needed)
+                };
             }
             for place in more {
                 needed[place] = true;
@@ -130,6 +143,10 @@ impl<'a> TestSources<'a> {
         let class = part
             .outer
             .and_then(|it| self.parts[it].names.first().copied());
+        let has_tests = self
+            .parts
+            .iter()
+            .any(|it| it.kind == Kind::Test && it.outer == part.outer);
         let may_inherit = |file: &str| {
             let has_a_supertype = ["extends", "implements"]
                 .iter()
@@ -146,7 +163,8 @@ impl<'a> TestSources<'a> {
                 let receiver = before.replace(name);
                 part.names.contains(&name)
                     && match (part.kind, receiver) {
-                        (Kind::Class, _) | (Kind::Instance, Some(_)) => true,
+                        (Kind::Class, _) => true,
+                        (Kind::Instance, Some(_)) if !has_tests => true,
                         (Kind::Import | Kind::Test, None) => file == part.file,
                         (_, None | Some("this" | "super")) => {
                             file == part.file || may_inherit(file)
@@ -170,6 +188,7 @@ impl<'a> TestSources<'a> {
         let mut extract = Extract {
             sources: BTreeMap::new(),
             methods: BTreeSet::new(),
+            may_hold_more: false,
         };
         for (file, text) in self.texts {
             let (mut kept, mut copied, mut is_needed) = (String::new(), 0, false);
@@ -221,6 +240,17 @@ impl<'a> Reader<'_, 'a> {
                 let words: Vec<&str> = words.map(|it| it.as_str()).collect();
                 if words.len() == 1 || token.contains('#') {
                     uses.extend(words);
+                }
+            }
+            // A local variable hides a field of its name.
+            for local in self.tokens[first..self.next]
+                .windows(3)
+                .filter(|_| head.contains(&"("))
+            {
+                let is_a_type =
+                    pattern!(r"^[\w.]+$|^[>\]]$").is_match(local[0].1) && local[0].1 != "else";
+                if is_a_type && ["=", ":"].contains(&local[2].1) && local[0].1 != "case" {
+                    uses.retain(|it| *it != local[1].1);
                 }
             }
             // So may the test's own name.
@@ -367,11 +397,13 @@ import r.*;
 public class Mixed extends Base {
     private static final java.util.Map<String, int[]> ANSWERS = new java.util.HashMap<>(); // SECRET
     private static final int[] SIZES = {1, 2}, UNUSED = {};
+    private int expected = 7; // SECRET
     private Solver solver;
     @Before public void begin() { solver = Helpers.make(); }
+    private int count() { return 7; } // SECRET
     /** SECRET reasons. */
     @Test(timeout = 5) public void size() { assertEquals("SECRET }", ANSWERS, solve(new SECRETOracle())); }
-    @Test public void open() { solver.solve(SIZES); solver.size(); }
+    @Test public void open() { int expected = new Solver().count(); solver.solve(SIZES, expected); solver.size(); }
     static int solve(Object o) { return "SECRET".length(); }
     Object fresh() { return null; }
 }
@@ -405,11 +437,12 @@ public class Mixed extends Base {
     private static final int[] SIZES = {1, 2}, UNUSED = {};
     private Solver solver;
     @Before public void begin() { solver = Helpers.make(); }
-    @Test public void open() { solver.solve(SIZES); solver.size(); }
+    @Test public void open() { int expected = new Solver().count(); solver.solve(SIZES, expected); solver.size(); }
     Object fresh() { return null; }
 }
 ";
         assert_eq!(extract.sources["Mixed.java"], expected);
+        assert!(extract.may_hold_more);
         let whole = TestSources::new(&sources).needed_by(&[&tests[1]], false);
         assert_eq!(whole.sources["Mixed.java"], MIXED);
     }

@@ -1,3 +1,5 @@
+use anyhow::Result;
+
 use super::*;
 use crate::report::spool::Spool;
 use crate::result::{Assessment, Charge, FindingId, Group, GroupTotal, RunFacts};

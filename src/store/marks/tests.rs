@@ -1,3 +1,5 @@
+use anyhow::Result;
+
 use super::*;
 use crate::result::Group;
 
