@@ -54,6 +54,8 @@ pub struct Row {
     pub is_graded: bool,
     /// The automatic points, once every review of them is settled.
     pub score: Option<f64>,
+    /// The same without those under review.
+    pub decided_score: Option<f64>,
     pub max_score: f64,
     pub total: Option<f64>,
     /// Whether there is a total, but it is no grade yet.
@@ -85,6 +87,7 @@ impl Row {
             outdated_marks: human::outdated_notice(&grade),
             is_graded: grade.score.is_some(),
             score: crate::score::reviewed_score(&grade),
+            decided_score: grade.score,
             max_score: grade.full_score(),
             is_unfinished: !grade.finished && grade.score.or(grade.total).is_some(),
             student: grade.student,

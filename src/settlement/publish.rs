@@ -117,13 +117,13 @@ fn moved(folder: &Folder, report: &Report<'_>) -> Vec<String> {
     for row in &report.rows {
         let id = row.student.id.as_str();
         let Some(old) = before.remove(id) else {
-            remarks.push(format!("New: {id} with {}", spell(row.score.or(row.total))));
+            remarks.push(format!("New: {id} with {}", spell(row.total)));
             continue;
         };
         // Marking is expected to finish a total, so until then only the automatic points can move.
         let (from, to) = match (old.finished, row.is_unfinished) {
             (Some(true), true) => (spell(old.total), "unfinished".to_owned()),
-            (Some(false), _) if old.score.is_some() => (spell(old.score), spell(row.score)),
+            (Some(false), _) if old.score.is_some() => (spell(old.score), spell(row.decided_score)),
             _ => (spell(old.total), spell(row.total)),
         };
         if from != to {

@@ -63,7 +63,9 @@ fn new_costs_weights_and_marks_need_no_jdk() {
     );
 
     rig.write("results/marks.csv", "id,style\ncy,8\n");
-    assert_eq!(reprice(&rig), ["cy from 58 to 66"]);
+    assert_eq!(reprice(&rig), [""; 0]);
+    rig.write("results/marks.csv", "id,style\ncy,7\n");
+    assert_eq!(reprice(&rig), ["cy from 66 to 65"]);
 }
 
 #[test]

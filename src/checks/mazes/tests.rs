@@ -1,6 +1,5 @@
 //! Programs simulated in Rust, with no JVM: each makes a chosen set of mistakes.
 
-use anyhow::Result;
 use itertools::Itertools;
 use mazegrade::Direction::{East, North, South, West};
 use mazegrade::search::{AgendaRules, BacktrackingRules, Marking, Parent};

@@ -1,5 +1,3 @@
-use anyhow::Result;
-
 use super::*;
 use crate::report::spool::Spool;
 use crate::result::{Assessment, Charge, FindingId, Group, GroupTotal, RunFacts};

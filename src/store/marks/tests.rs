@@ -1,5 +1,3 @@
-use anyhow::Result;
-
 use super::*;
 use crate::result::Group;
 
