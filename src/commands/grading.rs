@@ -176,7 +176,7 @@ impl<'a> GradingRun<'a> {
                 replacement,
                 ..
             } = &class[place];
-            let stored = assessor.assess(&handin.student.id, class[place].read())?;
+            let stored = assessor.assess(&handin.student.id, handin.read())?;
             let mut entry = Entry {
                 student: handin.student.clone(),
                 handed_in: handin.handed_in,
@@ -188,7 +188,10 @@ impl<'a> GradingRun<'a> {
                 mentions: directory.named_in(&stored.readme),
                 ..Entry::default()
             };
-            if !stored.is_lasting() {
+            let incompleteness = class[place].incompleteness();
+            if let Some(reason) = incompleteness.filter(|_| stored.assessment.lacks_a_part()) {
+                entry.unstored = Some(Box::new(Assessment::refused(reason)));
+            } else if !stored.is_lasting() {
                 entry.unstored = Some(Box::new(stored.assessment.clone()));
             } else if self.folder.is_none() {
                 self.spool.put(place, &stored.assessment)?;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::class::{Download, Handin};
 use super::project::{file_name, without_copy_suffix};
-use super::upload::{Upload, id_of};
+use super::upload::id_of;
 use crate::result::{Aliases, Evidence, Platform, Replacement};
 use crate::text::{decode, fingerprint, some_of};
 
@@ -96,18 +96,14 @@ fn aliases_of(students: &BTreeMap<String, Counted>) -> Aliases {
 }
 
 impl Counted {
-    /// Its files. A copy that holds only what was changed is not graded as if the rest were missing.
-    pub fn read(&self) -> Result<Upload> {
-        let mut upload = self.handin.read()?;
-        if !self.left_out.is_empty() {
-            upload.damaged = Some(format!(
-                "the corrected copy in {} lacks {}. It replaces the whole submission, so it needs the \
-                 files that did not change too",
-                self.source,
-                some_of(&self.left_out)
-            ));
-        }
-        Ok(upload)
+    /// Why it cannot be graded if a required file is missing, should it be a copy that lacks some.
+    pub fn incompleteness(&self) -> Option<String> {
+        (!self.left_out.is_empty()).then(|| format!(
+            "the corrected copy in {} lacks {}. It replaces the whole submission, so it needs the \
+             files that did not change too",
+            self.source,
+            some_of(&self.left_out)
+        ))
     }
 
     fn in_place_of(&self, earlier: &Self) -> Replacement {

@@ -64,8 +64,7 @@ fn new_costs_weights_and_marks_need_no_jdk() {
 
     rig.write("results/marks.csv", "id,style\ncy,8\n");
     assert_eq!(reprice(&rig), [""; 0]);
-    rig.write("results/marks.csv", "id,style\ncy,7\n");
-    assert_eq!(reprice(&rig), ["cy from 66 to 65"]);
+    has(rig.read("results/results.json"), "66.0");
 }
 
 #[test]

@@ -149,10 +149,15 @@ fn neither_a_part_nor_a_stopped_run_replaces_whole_results() {
 #[test]
 fn naming_an_earlier_copy_again_does_not_put_it_before_a_later_one() {
     let rig = corrected();
-    hand_in(&rig, "second/s_101/p3.zip", "s_101", Flawed);
-    run(&rig, "regrade results --class second", 0);
+    rig.put("second/s_101", model("cs367"));
+    rig.edit(
+        "second/s_101/Stack.java",
+        "private int count",
+        "public int count",
+    );
+    rig.run("regrade results --class second", 0);
     has(regrade(&rig, "--class corrected", 0), "No grade moved");
-    assert_eq!(totals(&rig), ["72", "72", "72"]);
+    assert_eq!(totals(&rig), ["88", "72", "72"]);
 }
 
 #[test]
