@@ -1,13 +1,15 @@
 //! The harness: it checks the reference against the cases, and grades students' programs by them.
 
-mod checks;
 mod commands;
 mod course;
 mod files;
 mod grade;
 mod intake;
-mod judge;
+mod java;
+mod kinds;
 mod marking;
+mod program;
+mod repair;
 mod report;
 mod result;
 mod run;

@@ -9,17 +9,16 @@ use anyhow::{Result, anyhow};
 
 use super::cli::Options;
 use super::kit::KitFiles;
-use crate::checks::locate;
-use crate::checks::toolchain::Toolchain;
 use crate::course::{RUBRIC_FILE, Suite};
-use crate::grade;
 use crate::intake::project::{Project, file_name};
 use crate::intake::upload::Upload;
+use crate::program::toolchain::Toolchain;
 use crate::result::{Assessment, CheckId, Group, Selection, Status, Verdict};
 use crate::run::tools::{Ant, Jdk};
 use crate::store::ledger::version_of;
 use crate::store::{Folder, Stored, Tools, digest};
 use crate::text::{clip, decode};
+use crate::{grade, repair};
 
 const README_CHARACTERS: usize = 4000;
 
@@ -158,7 +157,7 @@ impl<'a> Assessor<'a> {
         wanted.retain(|id| self.only.includes(id));
         wanted.dedup_by_key(|id| id.group);
         let is_a_bug = |(id, verdict): &(CheckId, Verdict)| {
-            locate::GROUPS.contains(&id.group) && verdict.status == Status::Fail
+            repair::GROUPS.contains(&id.group) && verdict.status == Status::Fail
         };
         let lacks_hints =
             self.locates && earlier.hints.is_none() && earlier.verdicts.iter().any(is_a_bug);

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use mazegrade::Maze;
 
 use super::Exit;
-use crate::course::generate::scattered;
 use crate::course::{Mode, Suite};
-use crate::judge::mazes::exposure::{Modelled, modelled};
-use crate::judge::mazes::shrink::{MODEL_BUDGET, shrink};
+use crate::kinds::mazes::diagnosing::exposure::{Modelled, modelled};
+use crate::kinds::mazes::diagnosing::shrink::{MODEL_BUDGET, shrink};
+use crate::kinds::mazes::generate::scattered;
 use crate::report::page::{Page, Tone};
 use crate::result::FindingId;
 use crate::text::count;

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::{Exit, say};
-use crate::checks::toolchain::Toolchain;
+use crate::program::toolchain::Toolchain;
 use crate::run::confine::probe;
 use crate::run::scratch::Scratch;
 use crate::run::tools::{Ant, Jdk};

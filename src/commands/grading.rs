@@ -14,7 +14,6 @@ use super::assessor::Assessor;
 use super::cli::Options;
 use super::memory::Memory;
 use super::{Exit, say, tell};
-use crate::checks::toolchain::Toolchain;
 use crate::course::{MODEL, Suite};
 use crate::intake::Receipt;
 use crate::intake::copies::{
@@ -22,7 +21,8 @@ use crate::intake::copies::{
 };
 use crate::intake::project::Project;
 use crate::intake::upload::{Upload, id_of};
-use crate::judge::mazes::blessed;
+use crate::kinds::mazes::blessed;
+use crate::program::toolchain::Toolchain;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
 use crate::report::{
@@ -390,7 +390,13 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
         readme: String::new(),
         tools: Default::default(),
         protections: Some(sandbox.protections),
-        assessment: grade::command::assess(suite, &options.selected(), &sandbox, line, &command)?,
+        assessment: crate::kinds::mazes::command::assess(
+            suite,
+            &options.selected(),
+            &sandbox,
+            line,
+            &command,
+        )?,
     };
     run.enter_stored(ID, stored);
     Ok(exit_of(&run.conclude()?))

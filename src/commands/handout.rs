@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::bless::verified;
 use super::say;
 use crate::course::{
-    ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, generate, {self},
+    ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, {self},
 };
 use crate::files;
+use crate::kinds::mazes::generate;
 use crate::text::{count, pattern, some_of};
 
 /// Files by relative path.

@@ -115,7 +115,7 @@ fn blessed(suites: Vec<Suite>) -> Result<Vec<Suite>> {
     warn(&suites);
     suites
         .iter()
-        .try_for_each(crate::judge::mazes::blessed::require)?;
+        .try_for_each(crate::kinds::mazes::blessed::require)?;
     Ok(suites)
 }
 
@@ -152,7 +152,7 @@ fn check(mut options: Options) -> Result<Exit> {
             // A class's warnings are in its reports, so those of the course are not told here too.
             suites
                 .iter()
-                .try_for_each(crate::judge::mazes::blessed::require)?;
+                .try_for_each(crate::kinds::mazes::blessed::require)?;
             grading::class(&suites, options, &memory)
         }
         Options {

@@ -7,8 +7,8 @@ use mazegrade::{AgendaKind, Dialect, Format, Maze, ParseError, Parsed, Position,
 use serde::Deserialize;
 
 use super::Mode;
-use super::generate::framed;
 use super::names::Names;
+use crate::kinds::mazes::generate::framed;
 use crate::result::{CheckId, Group};
 
 /// The one case that is handed over with the trailing white space that CMSC 341 warns of.

@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::junit::{Extract, Test, TestSources};
 use super::{HIDDEN, MODEL, Suite, TESTS};
+use crate::kinds::junit::extract::{Extract, TestSources};
+use crate::kinds::junit::listing::Test;
 use crate::result::{CheckId, Group};
 
 /// Whether one of the folders in `path` is named `hidden`, in any case.
@@ -29,7 +30,7 @@ impl Suite {
     }
 
     /// The checks of the tests that are hidden by where they are written, whatever they are called.
-    pub(super) fn tests_in_hiding(&self) -> Vec<CheckId> {
+    pub fn tests_in_hiding(&self) -> Vec<CheckId> {
         let is_named = |test: &&Test| self.rubric.hidden.iter().any(|it| test.id().is(it));
         let named: Vec<String> = self
             .tests

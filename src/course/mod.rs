@@ -2,9 +2,7 @@
 
 pub mod assignment;
 mod folder;
-pub mod generate;
 mod hidden;
-pub mod junit;
 pub mod late;
 pub mod names;
 pub mod rubric;

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::late::LatePolicy;
-use super::{Assignment, EMBEDDED, QUESTIONS_FILE, RUBRIC_FILE, generate, is_under_hidden};
+use super::{Assignment, EMBEDDED, QUESTIONS_FILE, RUBRIC_FILE, is_under_hidden};
+use crate::kinds::mazes::generate;
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
 
@@ -51,7 +52,7 @@ pub struct Rubric {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Implied {
     /// The JUnit tests that are hidden by where they are written.
-    pub(super) hidden_tests: Vec<CheckId>,
+    pub hidden_tests: Vec<CheckId>,
     /// What this course calls the file of answers.
     questions_file: String,
 }

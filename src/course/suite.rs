@@ -10,7 +10,8 @@ use mazegrade::{AgendaKind, Maze, Position};
 use super::assignment::GroupOfChecks;
 use super::folder::{Files, Role, embedded_files, role};
 use super::rubric::Rubric;
-use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS, generate, junit};
+use super::{ASSIGNMENT_FILE, Assignment, MODEL, PROVIDED, RUBRIC_FILE, TESTS};
+use crate::kinds::mazes::generate;
 use crate::result::{CheckId, Group};
 use crate::text::pattern;
 
@@ -96,7 +97,7 @@ pub struct Suite {
     pub text_cases: Vec<TextCase>,
     /// A maze of over 100 cells each way, if the assignment lists it among its checks.
     pub large_case: Option<Case>,
-    pub tests: Vec<junit::Test>,
+    pub tests: Vec<crate::kinds::junit::listing::Test>,
     pub rubric: Rubric,
     pub warnings: Vec<String>,
     /// Whether the user named this assignment.
@@ -155,7 +156,7 @@ fn add_junit_group(
     assignment: &mut Assignment,
     folder: &Path,
     files: &Files,
-) -> Result<Vec<junit::Test>> {
+) -> Result<Vec<crate::kinds::junit::listing::Test>> {
     let mut sources = Vec::new();
     for (name, bytes) in files {
         if let Some((TESTS, file)) = name.split_once('/')
@@ -165,7 +166,7 @@ fn add_junit_group(
             sources.push((file, mazegrade::decode(bytes).into_owned()));
         }
     }
-    let tests = junit::tests(&sources);
+    let tests = crate::kinds::junit::listing::tests(&sources);
     if let Some((file, _)) = sources.first() {
         ensure!(
             !tests.is_empty(),
@@ -178,7 +179,10 @@ fn add_junit_group(
             .position(|it| it.kind == Group::Mazes);
         let group = GroupOfChecks {
             kind: Group::Junit,
-            checks: tests.iter().map(junit::Test::name).collect(),
+            checks: tests
+                .iter()
+                .map(crate::kinds::junit::listing::Test::name)
+                .collect(),
         };
         assignment
             .groups
@@ -188,7 +192,7 @@ fn add_junit_group(
 }
 
 impl Suite {
-    pub(super) fn new(mut assignment: Assignment, folder: PathBuf, files: Files) -> Result<Self> {
+    pub fn new(mut assignment: Assignment, folder: PathBuf, files: Files) -> Result<Self> {
         // The large maze is one of ours, and is run with a queue.
         if assignment.opaque
             || (assignment.modes().len() == 1 && assignment.format() == mazegrade::Format::Cmsc341)

@@ -1,7 +1,6 @@
 //! Takes one submission through the kinds of check that its assignment lists.
 
 mod choice;
-pub mod command;
 pub mod model;
 pub mod reference;
 
@@ -10,25 +9,25 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use anyhow::Result;
 pub use choice::choose_suite;
 
-use crate::checks::compile::{
-    Compiled, needs_sources, {self},
-};
-use crate::checks::endless::Endless;
-use crate::checks::main_class::MainClass;
-use crate::checks::mazes::{
-    JavaCandidate, {self},
-};
-use crate::checks::results::CheckResults;
-use crate::checks::session::Session;
-use crate::checks::structure::Watched;
-use crate::checks::toolchain::{GradingContext, Toolchain};
-use crate::checks::{
-    agenda, ant, arguments, branches, files, junit, locate, mend, provided, solver, stack,
-    structure, teststack, watch,
-};
 use crate::course::Suite;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name, without_copy_suffix};
+use crate::kinds::calls::stack;
+use crate::kinds::compile::{
+    Compiled, needs_sources, {self},
+};
+use crate::kinds::files;
+use crate::kinds::mazes::main_class::MainClass;
+use crate::kinds::mazes::rules::watched::Watched;
+use crate::kinds::mazes::{agendas, arguments, solver};
+use crate::kinds::tests::{branches, teststack};
+use crate::program::candidate::JavaCandidate;
+use crate::program::endless::Endless;
+use crate::program::session::Session;
+use crate::program::toolchain::{GradingContext, Toolchain};
+use crate::program::{mend, provided, watch};
+use crate::repair;
+use crate::result::check_results::CheckResults;
 use crate::result::{Assessment, Group, Listing, Selection, Verdict};
 use crate::run::jvm::Jvm;
 
@@ -130,7 +129,7 @@ fn grade_one_version(
         Layout::Project => check_program(context, &project, &compiled, session, results)?,
     }
     if results.wants(Group::Junit) {
-        junit::check(context, &project.sources, &compiled, results)?;
+        crate::kinds::junit::run::check(context, &project.sources, &compiled, results)?;
     }
     for review in doubts.iter().flatten() {
         results.refer(review);
@@ -242,7 +241,7 @@ fn check_loose_classes(
             let mut candidate = solver::candidate(assignment, &mut session, &classpath);
             watched = Watched::run(assignment, &mut candidate)?;
         }
-        structure::check(compiled, watched.as_ref(), results)?;
+        crate::kinds::mazes::rules::watched::check(compiled, watched.as_ref(), results)?;
     }
     if let Some(verdict) = provided::broken_driver(assignment, project, &compiled.build) {
         results.fill(Group::Mazes, &verdict);
@@ -251,7 +250,7 @@ fn check_loose_classes(
     }
     drop(session);
     if context.locates {
-        locate::check(context, &project.sources, compiled, None, results)?;
+        repair::check(context, &project.sources, compiled, None, results)?;
     }
     Ok(())
 }
@@ -288,7 +287,7 @@ fn check_program(
         }
         if results.wants(Group::Mazes) {
             candidate.session.begin_group();
-            mazes::check(suite, &mut candidate, results)?;
+            crate::kinds::mazes::run::check(suite, &mut candidate, results)?;
         }
     } else {
         let verdict = needs_sources("a class with a main method that compiles");
@@ -296,12 +295,19 @@ fn check_program(
         results.fill(Group::Mazes, &verdict);
     }
     if results.wants(Group::Ant) {
-        ant::check(context, project, compiled, main.as_ref(), session, results)?;
+        crate::kinds::ant::launcher::check(
+            context,
+            project,
+            compiled,
+            main.as_ref(),
+            session,
+            results,
+        )?;
     } else {
         drop(session);
     }
     if context.locates {
-        locate::check(context, &project.sources, compiled, main.as_ref(), results)?;
+        repair::check(context, &project.sources, compiled, main.as_ref(), results)?;
     }
     Ok(())
 }
@@ -316,7 +322,7 @@ fn check_agendas(
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     let assignment = &context.suite.assignment;
-    let mut trials = agenda::construct_each(&assignment.names, compiled, session)?;
+    let mut trials = agendas::construct_each(&assignment.names, compiled, session)?;
     let mut watched = None;
     if let Some(main) = main
         && let Some(classpath) = watch::classpath(context, project, compiled)?
@@ -326,11 +332,11 @@ fn check_agendas(
             ..main.candidate(assignment, compiled, session)
         };
         watched = Watched::run(assignment, &mut candidate)?;
-        agenda::build_by_main(assignment, compiled, &mut candidate, &mut trials)?;
+        agendas::build_by_main(assignment, compiled, &mut candidate, &mut trials)?;
     }
     let serves_the_search = watched
         .as_ref()
         .is_some_and(|it| it.uses_agenda(&compiled.classes));
-    agenda::record(compiled, &trials, serves_the_search, results);
-    structure::check(compiled, watched.as_ref(), results)
+    agendas::record(compiled, &trials, serves_the_search, results);
+    crate::kinds::mazes::rules::watched::check(compiled, watched.as_ref(), results)
 }

@@ -2,16 +2,17 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::checks::main_class::MainClass;
-use crate::checks::mazes::Candidate;
-use crate::checks::results::CheckResults;
-use crate::checks::toolchain::{GradingContext, Toolchain};
-use crate::checks::{compile, solver};
 use crate::course::assignment::Layout;
 use crate::course::{MODEL, PROVIDED, Suite};
 use crate::intake::project::Project;
 use crate::intake::upload::Upload;
+use crate::kinds::compile;
+use crate::kinds::mazes::main_class::MainClass;
+use crate::kinds::mazes::solver;
+use crate::program::candidate::Candidate;
+use crate::program::toolchain::{GradingContext, Toolchain};
 use crate::result::Selection;
+use crate::result::check_results::CheckResults;
 
 pub fn upload(suite: &Suite) -> Upload {
     let mut upload = Upload::default();

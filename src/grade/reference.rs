@@ -2,14 +2,14 @@
 
 use strum::IntoEnumIterator;
 
-use crate::checks::results::CheckResults;
 use crate::course::{Case, Suite};
-use crate::judge::conformance::{
+use crate::kinds::calls::conformance::{
     Call, Kind, REFUSED, Scenario, Step, {self},
 };
-use crate::judge::diff::diff;
-use crate::judge::mazes::blessed;
-use crate::judge::stack_faults;
+use crate::kinds::calls::stack_faults;
+use crate::kinds::mazes::blessed;
+use crate::result::check_results::CheckResults;
+use crate::result::diff::diff;
 use crate::result::{Assessment, CheckId, Group, Selection, Symptom, Verdict};
 
 pub fn assess(suite: &Suite, only: &Selection) -> Assessment {

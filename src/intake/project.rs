@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::upload::Upload;
-use crate::result::outline::{NodeKind, Outline};
+use crate::java::outline::{NodeKind, Outline};
 use crate::text::{decode, pattern, some_of};
 
 pub const BUILD_FILE: &str = "build.xml";

@@ -59,7 +59,7 @@ impl Upload {
     }
 
     /// Reads one student's entries of a class's download.
-    pub(super) fn of(entries: Vec<Entry>, notes: Vec<String>) -> Result<Self> {
+    pub fn of(entries: Vec<Entry>, notes: Vec<String>) -> Result<Self> {
         let mut reader = Reader::default();
         reader.upload.notes = notes;
         reader.add(entries, "", 0)?;
@@ -76,7 +76,7 @@ fn is_source(path: &str) -> bool {
     path.ends_with(".java") || path.ends_with(".java.txt")
 }
 
-pub(super) fn is_jar_of_sources(entry: &Entry) -> bool {
+pub fn is_jar_of_sources(entry: &Entry) -> bool {
     jar_stem(&entry.path).is_some() && Reader::default().sources_in_jar(entry).is_some()
 }
 

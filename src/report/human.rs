@@ -53,7 +53,7 @@ pub fn outdated_notice(grade: &Grade) -> Option<String> {
 }
 
 /// What heads a student's own copy, if their total waits on a person.
-pub(super) fn unfinished_notice(grade: &Grade) -> Option<String> {
+pub fn unfinished_notice(grade: &Grade) -> Option<String> {
     let is_waiting = !grade.unmarked.is_empty() || !grade.review.is_empty();
     let has_no_total = grade.total.is_none();
     (is_waiting && has_no_total).then(|| format!("This is not yet your grade. {}", awaited(grade)))
@@ -73,7 +73,7 @@ fn awaited(grade: &Grade) -> String {
 }
 
 /// The score, out of all the automatic points.
-pub(super) fn score_line(grade: &Grade) -> Option<String> {
+pub fn score_line(grade: &Grade) -> Option<String> {
     let mut line = format!("Score: {} / {}", grade.score?, grade.full_score());
     if reviewed_score(grade).is_none() {
         line += &format!(" so far, with {} under review", grade.under_review);
@@ -84,7 +84,7 @@ pub(super) fn score_line(grade: &Grade) -> Option<String> {
 }
 
 /// The total, if there is more to say of it than the score does.
-pub(super) fn total_line(grade: &Grade) -> Option<String> {
+pub fn total_line(grade: &Grade) -> Option<String> {
     let mut total = grade.total?.to_string();
     if grade.max_total > 0.0 {
         total += &format!(" / {}", grade.max_total);
@@ -97,7 +97,7 @@ pub(super) fn total_line(grade: &Grade) -> Option<String> {
 }
 
 /// What a student must hear before all else, since a mended copy's grade would hide it.
-pub(super) fn compile_notice(grade: &Grade) -> Option<String> {
+pub fn compile_notice(grade: &Grade) -> Option<String> {
     let slips = grade
         .findings
         .iter()
@@ -138,12 +138,12 @@ pub fn conditions(facts: &RunFacts) -> Option<String> {
 }
 
 /// A finding's line of the bill.
-pub(super) fn bill_line(finding: &Charge) -> String {
+pub fn bill_line(finding: &Charge) -> String {
     format!("-{} {}: {}", finding.cost, finding.id, finding.message)
 }
 
 /// The checks that a finding failed, and its evidence.
-pub(super) fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &Charge) {
+pub fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &Charge) {
     if !finding.checks.is_empty() {
         let example_first = finding
             .checks
@@ -172,7 +172,7 @@ pub(super) fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &C
     }
 }
 
-pub(super) fn submission(page: &mut Page, grade: &Grade) {
+pub fn submission(page: &mut Page, grade: &Grade) {
     let mut title = grade.student.id.clone();
     if let Some(assignment) = &grade.assignment {
         title += &format!(", {assignment}");
@@ -254,7 +254,7 @@ pub(super) fn submission(page: &mut Page, grade: &Grade) {
 }
 
 /// Whose submission, and which copy of it, this is the grade of.
-pub(super) fn sharing_notices(grade: &Grade) -> Vec<String> {
+pub fn sharing_notices(grade: &Grade) -> Vec<String> {
     let mut notices = Vec::new();
     if !grade.partners.is_empty() {
         let whose = grade.submission_of.as_ref().unwrap_or(&grade.student.id);
@@ -398,7 +398,7 @@ fn summary(row: &Row) -> String {
 }
 
 /// How many were graded, and the middle score.
-pub(super) fn headline(rows: &[Row]) -> String {
+pub fn headline(rows: &[Row]) -> String {
     let scores = rows
         .iter()
         .filter_map(|row| row.score)
@@ -425,7 +425,7 @@ pub(super) fn headline(rows: &[Row]) -> String {
     line
 }
 
-pub(super) fn class(page: &mut Page, report: &Report<'_>) {
+pub fn class(page: &mut Page, report: &Report<'_>) {
     let lengths = report
         .rows
         .iter()

@@ -2,13 +2,15 @@
 
 mod assessment;
 mod check_id;
+pub mod check_results;
+pub mod diff;
+pub mod ending;
 mod evidence;
 mod finding_id;
 mod grade;
 pub mod marks;
 pub mod moment;
 pub mod observation;
-pub mod outline;
 mod platform;
 mod student;
 mod student_copy;

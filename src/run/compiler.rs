@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::outline;
 use super::server::{LIMITS, Need, ServerKit, Servers};
+use crate::java::outline::Outline;
 use crate::result::observation::{CompileError, Limits};
-use crate::result::outline::Outline;
 
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow
 /// to start.
@@ -166,7 +166,7 @@ impl Servers {
 }
 
 /// The fields of a server's reply, each of which comes after its length.
-pub(super) fn fields(mut reply: &[u8]) -> Option<Vec<&[u8]>> {
+pub fn fields(mut reply: &[u8]) -> Option<Vec<&[u8]>> {
     let mut fields: Vec<&[u8]> = Vec::new();
     while let Some((length, rest)) = reply.split_first_chunk::<4>() {
         let field;

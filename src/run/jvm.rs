@@ -130,12 +130,7 @@ impl Setup<'_> {
 
     /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it
     /// says that it is ready. Failing that is the grader's fault.
-    pub(super) fn serve(
-        &self,
-        work_dir: &WorkDir,
-        limits: &Limits,
-        launch: &[&str],
-    ) -> Result<Process> {
+    pub fn serve(&self, work_dir: &WorkDir, limits: &Limits, launch: &[&str]) -> Result<Process> {
         let starting = Limits {
             cpu: START_CPU,
             wall: START_CPU,

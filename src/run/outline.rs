@@ -1,6 +1,6 @@
 //! Reads the compiler's outline of a source.
 
-use crate::result::outline::{Node, Outline};
+use crate::java::outline::{Node, Outline};
 
 /// `lines` are as Outliner.java writes them. A node that the parser made up, to get past an error,
 /// has no place in `source` and is left out.

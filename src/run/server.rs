@@ -23,7 +23,7 @@ const SOURCES: [&str; 4] = [
     include_str!("java/JdkNames.java"),
     include_str!("java/JdkFiles.java"),
 ];
-pub(super) const LIMITS: Limits = Limits {
+pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
     wall: Duration::from_secs(60),
     heap_mb: 256,
@@ -44,7 +44,7 @@ const FLAGS: &[&str] = &[
 /// A compilation takes about a quarter of the time that grading its classes does.
 const JOBS_A_COMPILER: usize = 4;
 
-pub(super) struct Server {
+pub struct Server {
     pub process: Process,
     pub work_dir: WorkDir,
     _workspace: Workspace,
@@ -64,7 +64,7 @@ pub struct ServerKit<'a> {
 }
 
 /// What a server is wanted for.
-pub(super) enum Need {
+pub enum Need {
     Compiler,
     Ant,
 }
@@ -84,7 +84,7 @@ impl Servers {
     }
 
     /// A server that is idle, or room for a new one, or else the next in turn once it is free.
-    pub(super) fn claim(&self, need: Need) -> MutexGuard<'_, Option<Server>> {
+    pub fn claim(&self, need: Need) -> MutexGuard<'_, Option<Server>> {
         let worth_starting = match need {
             Need::Compiler => self.slots.len().div_ceil(JOBS_A_COMPILER),
             Need::Ant => self.slots.len(),
@@ -115,7 +115,7 @@ pub fn source() -> Sources {
 }
 
 impl ServerKit<'_> {
-    pub(super) fn setup<'s>(&'s self, workspace: &'s Workspace) -> Setup<'s> {
+    pub fn setup<'s>(&'s self, workspace: &'s Workspace) -> Setup<'s> {
         let mut options = Vec::new();
         if let Some(archive) = self.class_archive {
             options.push(format!("-XX:SharedArchiveFile={}", archive.display()));
@@ -132,7 +132,7 @@ impl ServerKit<'_> {
         }
     }
 
-    pub(super) fn start(&self) -> Result<Server> {
+    pub fn start(&self) -> Result<Server> {
         let workspace = self.sandbox.workspace()?;
         let work_dir = workspace.work_dir()?;
         let (class_dir, main);

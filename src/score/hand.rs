@@ -131,7 +131,7 @@ pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) ->
 }
 
 /// A conflict keeps a grade out of the gradebook, as any review does.
-pub(super) fn review_of(conflict: &Conflict, checks: &[Check]) -> Review {
+pub fn review_of(conflict: &Conflict, checks: &[Check]) -> Review {
     let mut opinions = conflict
         .opinions
         .iter()

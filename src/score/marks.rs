@@ -29,7 +29,7 @@ pub fn mark(grade: &mut Grade, marks: Marked) -> Result<(), TooManyPoints> {
 }
 
 /// Sets all that follows from the checks and the marks.
-pub(super) fn total_up(grade: &mut Grade) {
+pub fn total_up(grade: &mut Grade) {
     let marks = &grade.marks;
     let mut groups = Vec::new();
     let mut adjustments = Vec::new();

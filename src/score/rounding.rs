@@ -7,7 +7,7 @@ pub fn rounded(points: f64) -> f64 {
 }
 
 /// A check's points, to six decimal places.
-pub(super) fn tidy(points: f64) -> f64 {
+pub fn tidy(points: f64) -> f64 {
     (points * 1e6).round() / 1e6 + 0.0
 }
 

@@ -21,7 +21,7 @@ pub fn late_penalty(policy: &LatePolicy, lateness: Duration) -> Option<LatePenal
 }
 
 /// The changes to `total`, in order. None takes it below 0.
-pub(super) fn of(findings: &[Charge], marks: &Marked, total: f64) -> Vec<Adjustment> {
+pub fn of(findings: &[Charge], marks: &Marked, total: f64) -> Vec<Adjustment> {
     let mut terms = Terms {
         total,
         lines: Vec::new(),

@@ -1,4 +1,4 @@
-//! Imports among the top-level modules of src/ go one way.
+//! The shape of src/: imports go one way, down to files, and a name means one type.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,102 +6,180 @@ use regex_lite::Regex;
 
 use crate::rig::*;
 
-/// Each module, and the others that it names.
+/// The code of each module, by its path, without its comments and its tests.
+type Modules = BTreeMap<String, String>;
+/// Each module, and the others that it takes something from.
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
-/// The first name of each path in `text`, which starts with one path or with a group in braces.
-fn first_names(text: &str) -> Vec<&str> {
-    let mut starts = vec![0];
-    if text.starts_with('{') {
-        let mut depth = 0;
-        for (at, letter) in text.char_indices() {
-            match letter {
-                '{' => depth += 1,
-                '}' if depth == 1 => break,
-                '}' => depth -= 1,
-                _ => {}
-            }
-            if depth == 1 && matches!(letter, '{' | ',') {
-                starts.push(at + 1);
-            }
+/// `files` are named from src/.
+fn modules_of(files: &[(String, Vec<u8>)]) -> Modules {
+    let comment = Regex::new(r"(?m)^\s*//.*$").unwrap();
+    let mut modules = Modules::new();
+    for (name, bytes) in files {
+        if let Some(path) = name.strip_suffix(".rs")
+            && !path.ends_with("/tests")
+        {
+            let text = str::from_utf8(bytes).unwrap();
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let module = path.trim_end_matches("/mod").replace('/', "::");
+            modules.insert(module, comment.replace_all(code, "").into_owned());
         }
     }
-    let ends_name = |letter: char| !letter.is_alphanumeric() && letter != '_';
-    let name_at = |at: usize| text[at..].trim_start().split(ends_name).next().unwrap();
-    starts.into_iter().map(name_at).collect()
+    modules
 }
 
-/// The graph of `files`, which are named from src/.
-fn graph_of(files: &[(String, Vec<u8>)]) -> Graph {
-    let comment = Regex::new(r"(?m)^\s*//.*$").unwrap();
-    let upwards = Regex::new(r"\bcrate::|(?:\bsuper::)+").unwrap();
-    let mut graph = Graph::new();
-    for (name, bytes) in files {
-        let Some(path) = name.strip_suffix(".rs") else {
-            continue;
-        };
-        let path: Vec<&str> = path.trim_end_matches("/mod").split('/').collect();
-        let code = comment.replace_all(str::from_utf8(bytes).unwrap(), "");
-        let imports = graph.entry(path[0].to_owned()).or_default();
-        for prefix in upwards.find_iter(&code) {
-            let steps = prefix.as_str().matches("super").count();
-            if prefix.as_str() == "crate::" || steps >= path.len() {
-                let names = first_names(&code[prefix.end()..]);
-                imports.extend(names.into_iter().map(str::to_owned));
+/// Every path in `code`, with `a::{b, c}` written out.
+fn paths_in(code: &str) -> Vec<String> {
+    let group = Regex::new(r"((?:\w+::)+)\{([^{}]*)\}").unwrap();
+    let mut code = code.to_owned();
+    while let Some(found) = group.captures(&code) {
+        let members = found[2]
+            .split(',')
+            .map(|it| format!("{}{}", &found[1], it.trim()));
+        let written_out = members.collect::<Vec<_>>().join(", ");
+        code.replace_range(found.get(0).unwrap().range(), &written_out);
+    }
+    let path = Regex::new(r"\w+(?:::\w+)+").unwrap();
+    path.find_iter(&code)
+        .map(|it| it.as_str().to_owned())
+        .collect()
+}
+
+/// The module that declares what `path` means in `module`, past any `pub use`.
+fn home_of(modules: &Modules, module: &str, path: &str) -> Option<String> {
+    let mut home = module.to_owned();
+    for (place, name) in path.split("::").enumerate() {
+        let child = format!("{home}::{name}")
+            .trim_start_matches("::")
+            .to_owned();
+        match name {
+            "crate" => home.clear(),
+            "super" => home = home.rsplit_once("::").unwrap_or_default().0.to_owned(),
+            "self" => {}
+            _ if modules.contains_key(&child) => home = child,
+            _ if place == 0 => return None,
+            _ => {
+                let exports = Regex::new(r"pub use [^;]*;").unwrap();
+                let exports = exports.find_iter(modules.get(&home)?);
+                let mut exported = exports.flat_map(|it| paths_in(it.as_str()));
+                return match exported.find(|it| it.ends_with(&format!("::{name}"))) {
+                    Some(further) => home_of(modules, &home, &further),
+                    None => Some(home),
+                };
             }
         }
     }
-    let modules: BTreeSet<String> = graph.keys().cloned().collect();
-    for (module, imports) in &mut graph {
-        imports.retain(|name| name != module && modules.contains(name));
+    Some(home)
+}
+
+fn graph_of(modules: &Modules) -> Graph {
+    let export = Regex::new(r"pub use [^;]*;").unwrap();
+    let mut graph = Graph::new();
+    for (module, code) in modules {
+        let paths = paths_in(&export.replace_all(code, ""));
+        let homes = paths
+            .iter()
+            .filter_map(|path| home_of(modules, module, path));
+        let others = homes.filter(|it| it != module && modules.contains_key(it));
+        graph.insert(module.clone(), others.collect());
     }
     graph
 }
 
-/// A circle that can be reached by going on from the end of `path`.
-fn circle_after(graph: &Graph, path: &[&str]) -> Option<String> {
-    let (last, earlier) = path.split_last()?;
-    if let Some(first) = earlier.iter().position(|module| module == last) {
-        return Some(path[first..].join(" -> "));
+/// The same among the folders that are `depth` deep.
+fn among_folders(graph: &Graph, depth: usize) -> Graph {
+    let folder = |module: &str| {
+        module
+            .split("::")
+            .take(depth)
+            .collect::<Vec<_>>()
+            .join("::")
+    };
+    let mut folders = Graph::new();
+    for (module, imports) in graph {
+        let others = imports
+            .iter()
+            .map(|it| folder(it))
+            .filter(|it| *it != folder(module));
+        folders.entry(folder(module)).or_default().extend(others);
     }
-    let mut imports = graph[*last].iter();
-    imports.find_map(|next| circle_after(graph, &[path, &[next]].concat()))
+    folders
 }
 
-fn circle(graph: &Graph) -> Option<String> {
-    graph.keys().find_map(|start| circle_after(graph, &[start]))
+/// What is left once every module that is on no way round a circle is taken out.
+fn circles(mut graph: Graph) -> Graph {
+    loop {
+        let before = graph.clone();
+        graph.retain(|module, imports| {
+            imports.retain(|it| before.contains_key(it));
+            !imports.is_empty() && before.values().any(|it| it.contains(module))
+        });
+        if graph == before {
+            return graph;
+        }
+    }
+}
+
+fn source() -> Modules {
+    modules_of(&files_in(&project("src")))
 }
 
 #[test]
-fn no_modules_import_each_other_in_a_circle() {
-    let graph = graph_of(&files_in(&project("src")));
-    assert!(graph["settlement"].contains("score"), "{graph:?}");
-    assert_eq!(circle(&graph), None);
+fn neither_files_nor_folders_import_each_other_in_a_circle() {
+    let graph = graph_of(&source());
+    assert!(graph["score::bill"].contains("course::rubric"), "{graph:?}");
+    for depth in 1..=4 {
+        let found = circles(among_folders(&graph, depth));
+        assert!(found.is_empty(), "{found:#?}");
+    }
 }
 
 #[test]
 fn a_circle_is_found_however_its_imports_are_written() {
-    let circle_with = |last: &str| {
+    let circles_with = |last: &str| {
         let files = [
-            ("a.rs", "use crate::b::Thing; use crate::c;"),
-            (
-                "b/mod.rs",
-                "use crate::{\n    b::{a, x},\n    c::Other,\n};",
-            ),
-            ("c/inner.rs", last),
+            ("a.rs", "use crate::b::Thing;"),
+            ("b/mod.rs", "mod inner; pub use inner::Thing;"),
+            ("b/inner.rs", "use crate::{\n    b::{x},\n    c::Other,\n};"),
+            ("c.rs", last),
         ];
-        circle(&graph_of(
-            &files.map(|(name, code)| (name.into(), code.into())),
-        ))
+        let modules = modules_of(&files.map(|(name, code)| (name.into(), code.into())));
+        Vec::from_iter(circles(graph_of(&modules)).into_keys())
     };
-    for harmless in ["", "// See crate::a.", "use super::a;", "use crate::c::a;"] {
-        assert_eq!(circle_with(harmless), None, "{harmless}");
+    for harmless in ["", "// See crate::a.", "use std::a;", "use crate::c::a;"] {
+        assert_eq!(circles_with(harmless), [""; 0], "{harmless}");
     }
-    for closing in [
-        "use crate::a;",
-        "crate::a::run()",
-        "use super::super::{c, a};",
-    ] {
-        assert_eq!(circle_with(closing).unwrap(), "a -> b -> c -> a");
+    for closing in ["use crate::a;", "crate::a::run()", "use super::{c, a};"] {
+        assert_eq!(circles_with(closing), ["a", "b::inner", "c"]);
     }
+}
+
+#[test]
+fn a_name_means_one_type() {
+    let declaration = Regex::new(r"(?m)^(?:pub\S* )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut homes: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (module, code) in source() {
+        for found in declaration.captures_iter(&code) {
+            homes
+                .entry(found[1].to_owned())
+                .or_default()
+                .push(module.clone());
+        }
+    }
+    assert!(homes.contains_key("Verdict"));
+    homes.retain(|_, modules| modules.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
+}
+
+#[test]
+fn only_the_maze_kind_and_the_commands_name_a_maze_type() {
+    let may_name_one = ["kinds::mazes", "kinds::assignment", "commands"];
+    let maze_type =
+        Regex::new(r"kinds::mazes|super::mazes|\b(Maze|Position|AgendaKind|Dialect)\b[^\x22]")
+            .unwrap();
+    let mut naming = source();
+    naming.retain(|module, code| {
+        maze_type.is_match(code) && !may_name_one.iter().any(|it| module.starts_with(it))
+    });
+    assert_eq!(Vec::from_iter(naming.keys()), [""; 0]);
 }

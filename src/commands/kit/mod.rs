@@ -11,13 +11,13 @@ use anyhow::{Result, ensure};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::handout::{Files, create};
-use crate::checks::support;
-use crate::checks::toolchain::Toolchain;
 use crate::course::assignment::Layout;
 use crate::course::{Assignment, PROVIDED, Suite, TESTS, built_in, is_under_hidden};
 use crate::intake::project::{BUILD_FILE, file_name};
 use crate::intake::upload::Upload;
-use crate::judge::structure::stack::EXCEPTION;
+use crate::kinds::structure::stack::EXCEPTION;
+use crate::program::support;
+use crate::program::toolchain::Toolchain;
 use crate::result::Group;
 use crate::run::compiler::ClassFile;
 

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use mazegrade::{Maze, cs367};
 
 use super::provided;
-use crate::checks::provided::entries_of_jar;
 use crate::commands::handout::{Files, case_files};
 use crate::course::assignment::Search;
 use crate::course::{
     ASSIGNMENT_FILE, Assignment, PROVIDED, RUBRIC_FILE, Suite, TESTS, is_under_hidden,
 };
+use crate::program::provided::entries_of_jar;
 use crate::result::{CheckId, Group};
 use crate::text::pattern;
 

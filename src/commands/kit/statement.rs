@@ -10,7 +10,7 @@ use minijinja::value::Serde;
 use super::{has_our_library, provided};
 use crate::course::Suite;
 use crate::course::assignment::{Accept, Layout, PathForm, Search};
-use crate::judge::mazes::mistakes::spell;
+use crate::kinds::mazes::diagnosing::mistakes::spell;
 use crate::result::Group;
 
 const PAGES: [(&str, &str); 3] = [

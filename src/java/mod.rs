@@ -1,0 +1,9 @@
+//! Java as text and as class files. Nothing here runs a program.
+
+pub mod classes;
+pub mod constant_pool;
+pub mod fixes;
+pub mod mending;
+pub mod outline;
+pub mod probes;
+pub mod tokens;

@@ -1,0 +1,292 @@
+//! Tries the three targets of build.xml with real ant. Each is judged apart, and by its effect
+//! rather than by ant's status.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+
+use super::tree::Tree;
+use super::warm;
+use crate::intake::project::{BUILD_FILE, Project};
+use crate::kinds::compile::{Compiled, needs_sources};
+use crate::kinds::mazes::main_class::MainClass;
+use crate::program::build::Build;
+use crate::program::other_jdk;
+use crate::program::session::Session;
+use crate::program::toolchain::GradingContext;
+use crate::result::check_results::CheckResults;
+use crate::result::ending::abnormal_exit;
+use crate::result::observation::{Ending, Limits, Observation};
+use crate::result::{Evidence, FindingId, Group, Status, Verdict};
+use crate::run::jvm::{Jvm, QUICK_START, Request, Setup};
+use crate::run::machine;
+use crate::run::tools::Ant;
+use crate::text::pattern;
+
+const LOG_LINES: usize = 20;
+/// The JDKs on which a `java` task that does not fork needs a flag, which ant's own script passes.
+const SECURITY_MANAGER_ON_REQUEST: RangeInclusive<u32> = 18..=23;
+
+struct Targets {
+    default: Verdict,
+    run: Verdict,
+    doc: Verdict,
+}
+
+/// A way to start ant.
+#[derive(PartialEq)]
+enum Start {
+    /// Its library, in a JVM that the targets share.
+    Library,
+    /// Its own launcher, each time. This confirms a failure.
+    Launcher,
+}
+
+struct AntRunner<'a> {
+    jvm: Jvm<'a>,
+    limits: Limits,
+    start: Start,
+    has_timed_out: bool,
+}
+
+impl AntRunner<'_> {
+    fn run(&mut self, arguments: &[&str]) -> Result<Observation> {
+        // One target that never ends is charged in full. The others get what a sound target needs.
+        let mut limits = self.limits;
+        if self.has_timed_out {
+            limits = limits.with_cpu(limits.cpu / 3);
+        }
+        let mut request = Request {
+            main: "mazegrade.AntDriver".to_owned(),
+            arguments: arguments.iter().map(|&it| it.to_owned()).collect(),
+            ..Request::default()
+        };
+        let seen = match self.start {
+            Start::Library => self.jvm.shared(&request, &limits)?,
+            Start::Launcher => {
+                request.main = "org.apache.tools.ant.launch.Launcher".to_owned();
+                request.arguments.insert(0, "-nouserlib".to_owned());
+                self.jvm
+                    .setup
+                    .fresh(self.jvm.work_dir(), &request, &limits)?
+            }
+        };
+        self.has_timed_out |= seen.timed_out();
+        Ok(seen)
+    }
+
+    /// Tries each target that has not yet passed, and the default one first if `run` needs it.
+    fn try_targets(&mut self, tree: &Tree, build: &Build, targets: &mut Targets) -> Result<()> {
+        self.jvm.lay_out(&tree.files)?;
+        if !targets.default.passed() || !targets.run.passed() {
+            let seen = self.run(&[])?;
+            let folder = self.jvm.work_dir();
+            // A build may pack its classes, and then delete them.
+            let is_packed = tree.made(folder, ".jar") && seen.ending == Ending::Exited(0);
+            let worked = tree.made_main_class(folder) || is_packed;
+            targets.default = self.judge(&seen, worked, "`ant` does not compile the program")?;
+        }
+        if !targets.run.passed() {
+            if !targets.default.passed() {
+                self.supply_classes(tree, build)?;
+            }
+            targets.run = self.try_run(tree)?;
+            if !targets.run.passed() && targets.default.status == Status::Manual {
+                targets.run = targets.default.clone();
+            }
+        }
+        if !targets.doc.passed() {
+            let seen = self.run(&["doc"])?;
+            targets.doc = self.judge(
+                &seen,
+                tree.made_javadoc(self.jvm.work_dir()),
+                "`ant doc` makes no javadoc",
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Gives `run` its classes by any means there are, so that it does not pay for the default
+    /// target.
+    fn supply_classes(&mut self, tree: &Tree, build: &Build) -> Result<()> {
+        let mut files = tree.files.clone();
+        for class in &build.files {
+            files.push((format!("bin/{}", class.entry().0), class.bytes.clone()));
+        }
+        self.jvm.lay_out(&files)?;
+        self.run(&["compile"])?;
+        Ok(())
+    }
+
+    fn try_run(&mut self, tree: &Tree) -> Result<Verdict> {
+        let args = format!("-Dargs={}", tree.args(self.jvm.work_dir()));
+        let seen = self.run(&[&args, "run"])?;
+        if tree.is_answered_by(&seen.stdout) {
+            return Ok(Verdict::pass());
+        }
+        let problem = &format!(
+            "`ant -Dargs=\"MAZE {}\" run` does not run the program on those arguments",
+            tree.agenda
+        );
+        let title = "The mazes that it should have printed";
+        let wanted = Evidence::output(title, &tree.rows.join("\n"), LOG_LINES);
+        Ok(self.judge(&seen, false, problem)?.showing(wanted))
+    }
+
+    fn judge(&self, seen: &Observation, worked: bool, problem: &str) -> Result<Verdict> {
+        if worked && !seen.stopped() {
+            return Ok(Verdict::pass());
+        }
+        if self.start == Start::Launcher {
+            self.ensure_not_our_fault(seen)?;
+        }
+        if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
+            let message = format!("{problem}: it {}", limit.message);
+            return Ok(Verdict::fail(FindingId::AntTarget, message));
+        }
+        let verdict = match other_jdk::in_build_file(seen, self.jvm.setup.jdk.major) {
+            Some(review) => review,
+            None => Verdict::fail(FindingId::AntTarget, problem),
+        };
+        Ok(verdict.showing(log(seen)))
+    }
+
+    fn ensure_not_our_fault(&self, seen: &Observation) -> Result<()> {
+        machine::ensure_sound(seen)?;
+        machine::ensure_room(self.jvm.setup.workspace)?;
+        let outgrown = pattern!(r"UnsupportedOperationException: .*Security Manager");
+        ensure!(
+            !outgrown.is_match(&seen.stderr),
+            "this ant is too old for JDK {}: install a later ant, and set ANT_HOME",
+            self.jvm.setup.jdk.major
+        );
+        Ok(())
+    }
+}
+
+/// What ant printed, without what changes from run to run.
+fn log(seen: &Observation) -> Option<Evidence> {
+    let noise =
+        pattern!(r"^Total time|^Buildfile:|Picked up JAVA_TOOL_OPTIONS|^\s*(\[\w+\])?\s+at ");
+    let printed = seen.stdout.lines().chain(seen.stderr.lines());
+    let kept: Vec<&str> = printed.filter(|line| !noise.is_match(line)).collect();
+    Evidence::output("What ant printed", &kept.join("\n"), LOG_LINES)
+}
+
+/// Ant and the JVM that it starts each need what one program does, and the project's own files are
+/// in its folder too.
+fn limits(context: &GradingContext<'_>, tree: &Tree) -> Limits {
+    let case = context.suite.rubric.limits.of_a_case();
+    let sizes = tree
+        .files
+        .iter()
+        .map(|(_, bytes)| bytes.len() as u64 + 4096);
+    Limits {
+        cpu: context.build_time(),
+        off_heap_mb: 2 * case.off_heap_mb,
+        threads: 2 * case.threads,
+        written: case.written + sizes.sum::<u64>(),
+        ..case
+    }
+}
+
+fn setup<'a>(context: &GradingContext<'a>, ant: &Ant, limits: &Limits) -> Setup<'a> {
+    let jdk = &context.tools.jdk;
+    let mut setup = context.setup();
+    setup.classpath.extend(ant.jars());
+    setup.readable.extend(ant.readable());
+    setup
+        .options
+        .push(format!("-Dant.home={}", ant.home.display()));
+    // Otherwise the launcher takes every jar beside its own, which on Debian is all that there are.
+    setup
+        .options
+        .push(format!("-Dant.library.dir={}/lib", ant.home.display()));
+    if SECURITY_MANAGER_ON_REQUEST.contains(&jdk.major) {
+        setup
+            .options
+            .push("-Djava.security.manager=allow".to_owned());
+    }
+    let for_children = format!("{} -Xmx{}m", QUICK_START.join(" "), limits.heap_mb);
+    let path = format!("{}/bin:/usr/bin:/bin", jdk.home.display());
+    setup.environment = vec![
+        ("JAVA_TOOL_OPTIONS".to_owned(), for_children),
+        ("PATH".to_owned(), path),
+    ];
+    setup.children = true;
+    setup
+}
+
+pub fn check(
+    context: &GradingContext<'_>,
+    project: &Project,
+    compiled: &Compiled,
+    main: Option<&MainClass>,
+    mut session: Session<'_>,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
+    let build = &compiled.build;
+    if !project.files.contains_key(BUILD_FILE) {
+        results.fill(
+            Group::Ant,
+            &Verdict::skipped(Group::Files.check(BUILD_FILE), BUILD_FILE),
+        );
+        return Ok(());
+    }
+    let installed = match &context.tools.ant {
+        Ok(ant) => ant,
+        Err(reason) => {
+            results.fill(Group::Ant, &Verdict::error(reason.to_string()));
+            return Ok(());
+        }
+    };
+    let Some(tree) = Tree::new(context.suite, project, build, main, &mut results.notes) else {
+        results.fill(Group::Ant, &needs_sources("a class with a main method"));
+        return Ok(());
+    };
+
+    if warm::passes(context, project, &tree, &compiled.classes, &mut session)? {
+        results.fill(Group::Ant, &Verdict::pass());
+        return Ok(());
+    }
+    // Ant needs the memory that the submission's JVM holds.
+    drop(session);
+
+    let limits = limits(context, &tree);
+    let setup = setup(context, installed, &limits);
+    let untried = || Verdict::fail(FindingId::AntTarget, "");
+    let mut targets = Targets {
+        default: untried(),
+        run: untried(),
+        doc: untried(),
+    };
+    let mut ant = AntRunner {
+        jvm: Jvm::new(setup.clone())?,
+        limits,
+        start: Start::Library,
+        has_timed_out: false,
+    };
+    ant.try_targets(&tree, build, &mut targets)?;
+    if !(targets.default.passed() && targets.run.passed() && targets.doc.passed()) {
+        ant.jvm = Jvm::new(setup)?;
+        ant.start = Start::Launcher;
+        let version = ant.run(&["-version"])?;
+        ensure!(
+            version.stdout.contains("Apache Ant"),
+            "the ant in {} does not start: {}",
+            installed.home.display(),
+            version.stderr.trim()
+        );
+        ant.try_targets(&tree, build, &mut targets)?;
+    }
+    // Ant's log may quote any source that ant was given.
+    if project.sources.iter().any(|source| source.is_hidden) {
+        for verdict in [&mut targets.default, &mut targets.run, &mut targets.doc] {
+            verdict.evidence.clear();
+        }
+    }
+    results.record(Group::Ant.check("default"), targets.default);
+    results.record(Group::Ant.check("run"), targets.run);
+    results.record(Group::Ant.check("doc"), targets.doc);
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! `ant`: the targets of build.xml.
+
+pub mod launcher;
+pub mod tree;
+pub mod warm;

@@ -1,0 +1,198 @@
+//! A project's files as ant is given them.
+
+use mazegrade::AgendaKind;
+
+use crate::course::assignment::PathForm;
+use crate::course::{Assignment, PROVIDED, Suite};
+use crate::intake::project::{Project, Source, file_name};
+use crate::kinds::mazes::main_class::{MainClass, trial_maze};
+use crate::program::build::Build;
+use crate::program::buildfile::{BuildFile, rank};
+use crate::run::scratch::WorkDir;
+use crate::text::{lines, pattern};
+
+pub type Files = Vec<(String, Vec<u8>)>;
+
+/// A name that no build.xml has written into it.
+const RUN_MAZE: &str = "Trial_7-b.txt";
+const STAND_IN: &str = include_str!("StandIn.java");
+
+pub struct Tree {
+    pub files: Files,
+    pub main: String,
+    /// What `ant run` should print of [`RUN_MAZE`], with a queue.
+    pub rows: Vec<String>,
+    /// The argument that asks for a queue, or nothing.
+    pub agenda: String,
+}
+
+impl Tree {
+    /// `None` if no source has a main method.
+    pub fn new(
+        suite: &Suite,
+        project: &Project,
+        build: &Build,
+        main: Option<&MainClass>,
+        notes: &mut Vec<String>,
+    ) -> Option<Self> {
+        let assignment = &suite.assignment;
+        let maze = assignment.maze_file(&trial_maze(), "");
+        let agenda = assignment.agenda_word(Some(AgendaKind::Queue));
+        let agenda = agenda.unwrap_or_default().to_owned();
+        let script = BuildFile::of(project);
+        let folders = script.source_folders();
+        let home = folders.first().copied().unwrap_or("src/");
+        // An LMS flattens folders, and then the one that build.xml compiles has to be made again.
+        let flattened = project.sources.iter().all(|it| !it.path.contains('/'))
+            && !folders.is_empty()
+            && !folders.contains(&"");
+        if flattened {
+            notes.push(format!(
+                "put the sources under {home} for ant, where build.xml looks for them"
+            ));
+        }
+        let place = |source: &Source| {
+            if !flattened && !source.path.starts_with("../") {
+                return source.path.clone();
+            }
+            let path = source.qualified().replace(['.', '\\'], "/");
+            format!("{home}{}.java", path.trim_start_matches('/'))
+        };
+
+        let mut files = other_files(project);
+        // A folder that ant compiles must be there, even if all its sources are left out.
+        for folder in folders.iter().filter(|it| !it.is_empty()) {
+            if project.sources.iter().any(|it| it.path.starts_with(folder)) {
+                files.push(((*folder).to_owned(), Vec::new()));
+            }
+        }
+        files.push((RUN_MAZE.to_owned(), maze.clone().into()));
+        for (name, bytes) in suite.files_in(PROVIDED).filter(|it| it.0.ends_with(".jar")) {
+            for folder in ["", "lib/"] {
+                files.push((format!("{folder}{}", file_name(name)), bytes.to_vec()));
+            }
+        }
+        if let Some(MainClass {
+            name,
+            output: Some(output),
+        }) = main
+        {
+            for source in project.sources.iter().filter(|it| !build.broke(it)) {
+                files.push((place(source), ascii(&source.text).into_bytes()));
+            }
+            if !build.errors.is_empty() {
+                notes.push("ant was given only the sources that compile".to_owned());
+            }
+            return Some(Self {
+                files,
+                main: name.clone(),
+                rows: answer(assignment, output),
+                agenda,
+            });
+        }
+
+        let declared = script.mains();
+        let is_main = |it: &&Source| it.has_main() || declared.contains(&it.qualified());
+        let mains = project.sources.iter().filter(is_main);
+        let source = mains.min_by_key(|it| rank(&declared, &it.qualified()))?;
+        files.push((place(source), stand_in_for(source).into_bytes()));
+        notes.push(
+            "the program does not run, so build.xml was tried on a stand-in for it".to_owned(),
+        );
+        Some(Self {
+            files,
+            main: source.qualified(),
+            rows: lines(&format!("{maze}\n# {agenda}"))
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+            agenda,
+        })
+    }
+
+    /// Whether `folder` has a file with this `ending` that it was not given.
+    pub fn made(&self, folder: &WorkDir, ending: &str) -> bool {
+        let is_given = |path: &String| self.files.iter().any(|(given, _)| path.ends_with(given));
+        let files = folder.files();
+        files
+            .iter()
+            .any(|path| path.ends_with(ending) && !is_given(path))
+    }
+
+    pub fn made_main_class(&self, folder: &WorkDir) -> bool {
+        self.made(folder, &format!("{}.class", self.main.replace('.', "/")))
+    }
+
+    pub fn made_javadoc(&self, folder: &WorkDir) -> bool {
+        self.made(folder, "package-summary.html")
+    }
+
+    /// The value of the property `args` for `ant run` in `folder`.
+    pub fn args(&self, folder: &WorkDir) -> String {
+        let args = format!("{} {}", folder.path().join(RUN_MAZE).display(), self.agenda);
+        args.trim_end().to_owned()
+    }
+
+    pub fn is_answered_by(&self, output: &str) -> bool {
+        let mut printed = output.lines();
+        let mut rows = self.rows.iter();
+        rows.all(|row| printed.any(|line| line.contains(row)))
+    }
+}
+
+/// The folders, and the files that are not sources.
+fn other_files(project: &Project) -> Files {
+    let mut files = Files::new();
+    for folder in &project.folders {
+        files.push((folder.clone(), Vec::new()));
+    }
+    for (path, bytes) in &project.files {
+        // Pages that are there already must not pass for the work of `ant doc`.
+        let is_page = path.ends_with(".html") && !path.contains("overview.");
+        if !is_page && !path.starts_with("../") {
+            files.push((path.clone(), bytes.clone()));
+        }
+    }
+    files
+}
+
+fn stand_in_for(source: &Source) -> String {
+    let class = STAND_IN.replace("StandIn", source.class());
+    if source.package.is_empty() {
+        return class;
+    }
+    format!("package {};\n{class}", source.package)
+}
+
+/// The lines of `output` that draw a maze or list a path, and so are the same in every run.
+fn answer(assignment: &Assignment, output: &str) -> Vec<String> {
+    let lists = |line: &str| pattern!(r"\d\s*,\s*\d").is_match(line);
+    let mut rows = Vec::new();
+    for line in lines(output) {
+        let is_answer = match assignment.path_form {
+            PathForm::Picture => line.matches(assignment.dialect.wall).count() > 1,
+            PathForm::List => lists(line),
+        };
+        if is_answer || assignment.opaque {
+            rows.push(line.trim().to_owned());
+        }
+    }
+    rows
+}
+
+/// Java source with other characters as escapes, so that it compiles whichever encoding build.xml
+/// names.
+fn ascii(source: &str) -> String {
+    let unit = |unit: u16| {
+        if unit < 128 {
+            char::from(unit as u8).to_string()
+        } else {
+            format!("\\u{unit:04x}")
+        }
+    };
+    if source.is_ascii() {
+        source.to_owned()
+    } else {
+        source.encode_utf16().map(unit).collect()
+    }
+}

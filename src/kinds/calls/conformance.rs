@@ -1,0 +1,330 @@
+//! The stack conformance suite: sequences of calls, and a model that judges any stack's replies to them.
+
+use Call::{IsEmpty, Peek, Pop, Size};
+use anyhow::Result;
+
+use crate::kinds::mazes::generate::Dice;
+
+/// The type of an item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Integer,
+    Text,
+    Square,
+    Decimal,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Integer, Self::Text, Self::Square, Self::Decimal];
+
+    /// Item `number` of this type, as both the driver and the student read it.
+    pub fn spell(self, number: usize) -> String {
+        match self {
+            Self::Integer => format!("{number}"),
+            Self::Text => format!("\"{number}\""),
+            Self::Square => format!("({number},0)"),
+            Self::Decimal => format!("{number}.5"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Call {
+    Push(Kind, usize),
+    Pop,
+    Peek,
+    Size,
+    IsEmpty,
+}
+
+/// A call on the first stack (0) or the second (1). Each is created just before its first call.
+pub type Step = (usize, Call);
+
+impl Call {
+    pub fn method(self) -> &'static str {
+        match self {
+            Self::Push(..) => "push",
+            Pop => "pop",
+            Peek => "peek",
+            Size => "size",
+            IsEmpty => "isEmpty",
+        }
+    }
+
+    pub fn argument(self) -> String {
+        if let Self::Push(kind, number) = self {
+            kind.spell(number)
+        } else {
+            String::new()
+        }
+    }
+}
+
+/// What `pop` and `peek` reply on an empty stack.
+pub const REFUSED: &str = "threw EmptyStackException";
+
+/// Calls that keep to one subject, so that one bug fails few scenarios.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Scenario {
+    NewStack,
+    PushPeekPop,
+    LifoOrder,
+    PeekChangesNothing,
+    Size,
+    IsEmpty,
+    EmptyPop,
+    EmptyPeek,
+    UsableAfterException,
+    Growth,
+    DrainAndRefill,
+    Duplicates,
+    MixedTypes,
+    TwoStacks,
+    RandomSequences,
+}
+
+impl Scenario {
+    /// Its calls, for items of one type.
+    pub fn steps(self, kind: Kind) -> Vec<Step> {
+        match self {
+            Self::NewStack => script(kind, "es"),
+            Self::PushPeekPop => script(kind, "+?-"),
+            Self::LifoOrder => script(kind, "+++--++---"),
+            Self::PeekChangesNothing => script(kind, "++??-??-"),
+            Self::Size => script(kind, "+s+s+s-s+s-s-s-s"),
+            Self::IsEmpty => script(kind, "+e+e-e-e+e"),
+            Self::EmptyPop => script(kind, "-+--"),
+            Self::EmptyPeek => script(kind, "?+-?"),
+            Self::UsableAfterException => script(kind, "-?e++---?+?-e"),
+            Self::Growth => script(kind, &["+".repeat(3000), "-".repeat(3000)].concat()),
+            Self::DrainAndRefill => script(kind, "+++---++--+++++-----"),
+            Self::Duplicates => script(kind, "+=+==-----"),
+            Self::MixedTypes => mixed_types(),
+            Self::TwoStacks => two_stacks(kind),
+            Self::RandomSequences => random_sequences(kind),
+        }
+    }
+
+    /// Whether it is about how an empty stack refuses. No other scenario judges that.
+    fn is_about_refusal(self) -> bool {
+        matches!(self, Self::EmptyPop | Self::EmptyPeek)
+    }
+}
+
+/// Calls on one stack: `+` pushes a new item and `=` the first again; `-` pop, `?` peek, `s` size, `e` isEmpty.
+pub fn script(kind: Kind, letters: &str) -> Vec<Step> {
+    let mut pushed = 0;
+    let call = |letter: char| match letter {
+        '+' => {
+            pushed += 1;
+            Call::Push(kind, pushed)
+        }
+        '=' => Call::Push(kind, 1),
+        '-' => Pop,
+        '?' => Peek,
+        's' => Size,
+        _ => IsEmpty,
+    };
+    letters.chars().map(call).map(|call| (0, call)).collect()
+}
+
+fn mixed_types() -> Vec<Step> {
+    let pushes = Kind::ALL
+        .into_iter()
+        .zip(1..)
+        .map(|(kind, number)| (0, Call::Push(kind, number)));
+    pushes.chain([(0, Pop); 4]).collect()
+}
+
+fn two_stacks(kind: Kind) -> Vec<Step> {
+    let push = |stack: usize, number: usize| (stack, Call::Push(kind, number));
+    vec![
+        push(0, 1),
+        (1, IsEmpty),
+        push(1, 2),
+        push(0, 3),
+        (1, Pop),
+        (0, Pop),
+        (0, Pop),
+    ]
+}
+
+fn random_sequences(kind: Kind) -> Vec<Step> {
+    let mut dice = Dice::new(367);
+    // The mix leans toward pushing and toward popping by turns, so the stack fills and empties often.
+    let letter = |step: usize| if (step / 60).is_multiple_of(2) { b"++++-?se" } else { b"+----?se" }[dice.below(8)];
+    script(
+        kind,
+        &(0..1200).map(letter).map(char::from).collect::<String>(),
+    )
+}
+
+/// What a correct stack replies to each step.
+pub fn model(steps: &[Step]) -> Vec<String> {
+    let mut stacks: [Vec<Call>; 2] = [Vec::new(), Vec::new()];
+    let top = |push: Option<Call>| {
+        push.map_or_else(
+            || REFUSED.to_owned(),
+            |push| format!("returned {}", push.argument()),
+        )
+    };
+    let reply = |&(which, call): &Step| match call {
+        Call::Push(..) => {
+            stacks[which].push(call);
+            "returned".to_owned()
+        }
+        Pop => top(stacks[which].pop()),
+        Peek => top(stacks[which].last().copied()),
+        Size => format!("returned {}", stacks[which].len()),
+        IsEmpty => format!("returned {}", stacks[which].is_empty()),
+    };
+    steps.iter().map(reply).collect()
+}
+
+/// The first wrong reply to a sequence.
+#[derive(Debug, Clone)]
+pub struct Breach {
+    /// The steps up to and including the one that went wrong.
+    pub steps: Vec<Step>,
+    pub expected: String,
+    /// `None` if the program ended before it replied.
+    pub actual: Option<String>,
+}
+
+/// The first of `replies` that `scenario` finds wrong.
+pub fn judge(scenario: Scenario, steps: &[Step], replies: &[String]) -> Option<Breach> {
+    for (index, expected) in model(steps).into_iter().enumerate() {
+        let actual = replies.get(index);
+        let is_judged = scenario.is_about_refusal() == (expected == REFUSED);
+        if actual.is_none_or(|actual| is_judged && *actual != expected) {
+            return Some(Breach {
+                steps: steps[..=index].to_vec(),
+                expected,
+                actual: actual.cloned(),
+            });
+        }
+    }
+    None
+}
+
+/// Removes calls from `breach` for as long as the same method still goes wrong, in at most `budget` tries.
+pub fn shorten(
+    mut breach: Breach,
+    mut budget: usize,
+    mut attempt: impl FnMut(&[Step]) -> Result<Option<Breach>>,
+) -> Result<Breach> {
+    let last = |breach: &Breach| breach.steps[breach.steps.len() - 1];
+    let method = last(&breach).1.method();
+    let mut improve = |breach: &mut Breach, steps: Vec<Step>| -> Result<bool> {
+        if budget == 0 || steps.is_empty() || steps.len() >= breach.steps.len() {
+            return Ok(false);
+        }
+        budget -= 1;
+        let found = attempt(&steps)?.filter(|found| last(found).1.method() == method);
+        Ok(found.map(|found| *breach = found).is_some())
+    };
+
+    // Most bugs need only some number of pushes and then one kind of call. Find the least number.
+    if let Some(&(_, Call::Push(kind, _))) = breach.steps.first() {
+        let call = last(&breach).1;
+        let fill = |pushes: usize| {
+            let calls = if call == Pop {
+                pushes
+            } else {
+                usize::from(method != "push")
+            };
+            [script(kind, &"+".repeat(pushes)), vec![(0, call); calls]].concat()
+        };
+        let (mut enough, mut too_few) = (breach.steps.len(), 0);
+        let mut pushes = 1;
+        while too_few + 1 < enough {
+            if improve(&mut breach, fill(pushes))? || fill(pushes).len() >= breach.steps.len() {
+                enough = pushes;
+            } else {
+                too_few = pushes;
+            }
+            pushes = (2 * pushes).min((too_few + enough) / 2);
+        }
+    }
+    // Then remove stretches, from long to single calls, and last each push together with a later pop.
+    let mut length = breach.steps.len() / 2;
+    while length > 0 {
+        let mut first = 0;
+        while first + length < breach.steps.len() {
+            let steps = [&breach.steps[..first], &breach.steps[first + length..]].concat();
+            first += if improve(&mut breach, steps)? {
+                0
+            } else {
+                length
+            };
+        }
+        length /= 2;
+    }
+    while let Some(pop) = breach.steps[..breach.steps.len() - 1]
+        .iter()
+        .rposition(|step| step.1 == Pop)
+    {
+        let Some(push) = breach.steps[..pop]
+            .iter()
+            .rposition(|step| step.1.method() == "push")
+        else {
+            break;
+        };
+        let steps = [
+            &breach.steps[..push],
+            &breach.steps[push + 1..pop],
+            &breach.steps[pop + 1..],
+        ]
+        .concat();
+        if !improve(&mut breach, steps)? {
+            break;
+        }
+    }
+    Ok(breach)
+}
+
+impl Breach {
+    /// Whether the call that went wrong gave back an item that was pushed at some time.
+    pub fn returned_an_item(&self) -> bool {
+        let pushes = self
+            .steps
+            .iter()
+            .filter(|(_, call)| matches!(call, Call::Push(..)));
+        let mut replies = pushes.map(|(_, push)| format!("returned {}", push.argument()));
+        replies.any(|reply| self.actual.as_ref() == Some(&reply))
+    }
+
+    /// The calls, as Java, with long runs of one method folded.
+    pub fn calls(&self) -> String {
+        let two = self.steps.iter().any(|&(which, _)| which == 1);
+        let spell = |&(which, call): &Step| {
+            format!(
+                "{}{}({})",
+                if two { ["a.", "b."][which] } else { "" },
+                call.method(),
+                call.argument()
+            )
+        };
+        let runs = self
+            .steps
+            .chunk_by(|a, b| a.0 == b.0 && a.1.method() == b.1.method())
+            .map(|run| match run {
+                [first, _, _, _, .., last] => {
+                    format!("{} … {} [{} calls]", spell(first), spell(last), run.len())
+                }
+                _ => run.iter().map(spell).collect::<Vec<String>>().join("; "),
+            });
+        crate::text::clip(&runs.collect::<Vec<String>>().join("; "), 600)
+    }
+
+    pub fn message(&self) -> String {
+        let (method, calls) = (self.steps[self.steps.len() - 1].1.method(), self.calls());
+        let actual = crate::text::clip(self.actual.as_deref().unwrap_or("ended the program"), 100);
+        if actual == "is missing" {
+            return format!("Stack has no {method} method");
+        }
+        let expected = self.expected.replace("threw", "thrown");
+        format!("on a new stack, {calls}: the last {method} {actual}, but should have {expected}")
+    }
+}

@@ -1,0 +1,5 @@
+//! `calls`: sequences of calls on one class, against the replies that it should give.
+
+pub mod conformance;
+pub mod stack;
+pub mod stack_faults;

@@ -1,0 +1,140 @@
+//! Judges the order in which an agenda gives its items back.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use mazegrade::AgendaKind;
+
+use crate::java::classes::Class;
+use crate::result::ending::abnormal_exit;
+use crate::result::observation::Observation;
+use crate::result::{FindingId, ReviewId, Verdict};
+use crate::text::clip;
+
+/// `+` adds the next item and `-` takes one. It empties the agenda, and then fills it past what a
+/// small array holds.
+pub fn script() -> String {
+    format!("+++--++---{}{}", "+".repeat(300), "-".repeat(300))
+}
+
+/// The numbers of the items in the order that an agenda of `kind` gives them back.
+fn order(kind: AgendaKind) -> Vec<String> {
+    let mut waiting = VecDeque::new();
+    let mut added = 0;
+    let mut taken = Vec::new();
+    for action in script().chars() {
+        if action == '+' {
+            added += 1;
+            waiting.push_back(added.to_string());
+        } else if kind == AgendaKind::Stack {
+            taken.extend(waiting.pop_back());
+        } else {
+            taken.extend(waiting.pop_front());
+        }
+    }
+    taken
+}
+
+/// What one class did with each choice of methods to add and to take an item.
+pub struct Trial {
+    class: String,
+    /// The number of each item that came back, or 0 for something else; then what was thrown.
+    attempts: Vec<Vec<String>>,
+    ending: Option<Verdict>,
+}
+
+impl Trial {
+    pub fn of(class: &Class, seen: &Observation) -> Self {
+        let words = |line: &str| line.split_whitespace().map(str::to_owned).collect();
+        Self {
+            class: class.simple_name().to_owned(),
+            attempts: seen.stdout.lines().sorted().map(words).collect(),
+            ending: abnormal_exit(seen),
+        }
+    }
+
+    /// The kind of agenda that it is, if it is a sound one.
+    pub fn kind(&self) -> Option<AgendaKind> {
+        [AgendaKind::Stack, AgendaKind::Queue]
+            .into_iter()
+            .find(|&kind| self.is(kind))
+    }
+
+    fn is(&self, kind: AgendaKind) -> bool {
+        self.ending.is_none() && self.attempts.contains(&order(kind))
+    }
+
+    /// Whether some choice of methods gave back two different items that were added.
+    pub fn was_operated(&self) -> bool {
+        let items = |attempt: &Vec<String>| {
+            attempt
+                .iter()
+                .filter(|it| it.parse::<u32>().is_ok_and(|it| it > 0))
+                .unique()
+                .count()
+        };
+        self.attempts.iter().any(|attempt| items(attempt) > 1)
+    }
+
+    /// The attempt that came nearest to an agenda of `kind`, in words.
+    fn behaviour(&self, kind: AgendaKind) -> String {
+        if let Some(ending) = &self.ending {
+            return ending.message.clone();
+        }
+        let wanted = order(kind);
+        let right = |attempt: &&Vec<String>| {
+            attempt
+                .iter()
+                .zip(&wanted)
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        let nearness = |attempt: &&Vec<String>| (right(attempt), attempt.iter().unique().count());
+        let Some(nearest) = self.attempts.iter().max_by_key(nearness) else {
+            return "has no methods to add and take an item".to_owned();
+        };
+        let turn = right(&nearest);
+        let gave = match &nearest[turn..] {
+            [threw, class, ..] if threw == "threw" => return format!("threw {}", clip(class, 100)),
+            [item, ..] if item != "0" => format!("item {}", clip(item, 9)),
+            _ => "something that was never added".to_owned(),
+        };
+        let due = wanted.get(turn).map_or("none", String::as_str);
+        format!(
+            "gave {gave} on removal {}, when item {due} was due (items are numbered as they are added)",
+            turn + 1
+        )
+    }
+}
+
+/// The verdict on whether some class among `trials` is an agenda of `kind`.
+pub fn verdict(kind: AgendaKind, trials: &[Trial], serves_the_search: bool) -> Verdict {
+    if trials.iter().any(|trial| trial.is(kind)) {
+        return Verdict::pass();
+    }
+    let rule = match kind {
+        AgendaKind::Stack => "last in, first out",
+        AgendaKind::Queue => "first in, first out",
+    };
+    let by_name = trials
+        .iter()
+        .find(|it| it.class.to_lowercase().contains(&kind.to_string()));
+    let meant = by_name.or_else(|| trials.iter().find(|trial| trial.kind().is_none()));
+    if serves_the_search && meant.is_none_or(|trial| !trial.was_operated()) {
+        let class = meant.map_or("the agenda", |trial| &trial.class);
+        let message = format!(
+            "the program searches with its own agendas, but the grader found no way to add items to \
+             {class} and take them off. Read it, and see that it is {rule}"
+        );
+        return Verdict::review(ReviewId::AgendaNotDriven, message);
+    }
+    let mut message = format!("no agenda is {rule} for items of any type");
+    if let Some(trial) = meant {
+        message += &format!(": {} {}", trial.class, trial.behaviour(kind));
+    }
+    // Two sound agendas of one kind are the mistake that the mazes show too.
+    if trials.len() > 1 && trials.iter().all(|trial| trial.kind().is_some()) {
+        return Verdict::fail(FindingId::OneAgenda, message);
+    }
+    Verdict::fail(FindingId::AgendaBroken, message)
+}

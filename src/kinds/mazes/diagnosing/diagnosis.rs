@@ -1,0 +1,350 @@
+//! Accounts for each failed run by the program's named mistakes, and says what is left over.
+
+use itertools::Itertools;
+use mazegrade::Maze;
+
+use super::fitting::{
+    Answered, {self},
+};
+use super::habits::{
+    Habit, {self},
+};
+use super::{exposure, mistakes};
+use crate::course::Assignment;
+use crate::course::assignment::PathForm;
+use crate::kinds::mazes::comparing::compare;
+use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, Run};
+use crate::kinds::mazes::comparing::models::{
+    Mistake, MistakeModel, {self},
+};
+use crate::kinds::mazes::reading::answer::{Flaw, Reading};
+use crate::result::{Cause, Credit, FindingId, Symptom, Verdict};
+
+/// What a program does wrong on all mazes alike.
+#[derive(Debug)]
+pub struct Diagnosis<'a> {
+    assignment: &'a Assignment,
+    /// Whether it marks too many cells on maze after maze, though no model says just which.
+    marks_too_many: bool,
+    /// The most rows and columns that it copes with, if it goes wrong on all larger mazes alone.
+    capacity: Option<(usize, usize)>,
+    habits: Vec<Habit>,
+    pub model: Option<MistakeModel>,
+}
+
+/// Why one run failed.
+#[derive(Debug, Default)]
+pub struct Account {
+    /// The named mistakes that it shows, the gravest first, each with its message.
+    pub named: Vec<(FindingId, String)>,
+    /// What none of them explains.
+    pub unexplained: Option<Flaw>,
+}
+
+/// Every cause in `accounts`: what is unexplained, and then the named mistakes, the gravest first.
+pub fn causes(accounts: &[Account]) -> Vec<Cause> {
+    let mut causes: Vec<Cause> = Vec::new();
+    for flaw in accounts.iter().filter_map(|it| it.unexplained.as_ref()) {
+        if !causes.contains(&flaw.cause) {
+            causes.push(flaw.cause.clone());
+        }
+    }
+    let named = accounts.iter().flat_map(|it| &it.named).map(|(id, _)| *id);
+    let (cosmetic, graver): (Vec<FindingId>, Vec<FindingId>) =
+        named.unique().partition(|id| id.is_cosmetic());
+    causes.extend(graver.into_iter().chain(cosmetic).map(Cause::Named));
+    causes
+}
+
+impl Account {
+    /// What it says of `cause`.
+    pub fn message(&self, cause: &Cause) -> &str {
+        let named = self
+            .named
+            .iter()
+            .find(|(id, _)| Cause::Named(*id) == *cause);
+        match (named, &self.unexplained) {
+            (Some((_, message)), _) => message,
+            (None, Some(flaw)) => &flaw.message,
+            (None, None) => "",
+        }
+    }
+
+    /// Tells the run's own verdict what was made of it.
+    pub fn annotate(self, verdict: &mut Verdict) {
+        match (self.unexplained, self.named.first()) {
+            (Some(flaw), _) => {
+                verdict.credit_apart = Some(flaw.credit).filter(|&it| it > verdict.credit);
+                verdict.cause = Some(flaw.cause);
+            }
+            (None, Some(&(id, _))) => verdict.cause = Some(id.into()),
+            (None, None) => {}
+        }
+    }
+
+    /// Whether this run fails for `cause` too.
+    pub fn shows(&self, cause: &Cause) -> bool {
+        self.named.iter().any(|(id, _)| Cause::Named(*id) == *cause)
+            || self
+                .unexplained
+                .as_ref()
+                .is_some_and(|it| it.cause == *cause)
+    }
+}
+
+impl<'a> Diagnosis<'a> {
+    pub fn of(assignment: &'a Assignment, runs: &[&Run<'_>]) -> Self {
+        let habits = habits::of(runs, assignment.path_form == PathForm::List);
+        let mut diagnosis = Self {
+            assignment,
+            marks_too_many: false,
+            capacity: None,
+            habits,
+            model: None,
+        };
+        let mut answered = Vec::new();
+        for run in runs {
+            let maze = &run.case.maze;
+            if let Ok(reading) = &run.reading
+                && maze.cells() <= MAX_SMALL_CELLS
+                && maze.start() != maze.goal()
+            {
+                let answer = diagnosis.without_habits(run, reading).0.answer;
+                if answer.can_be_modelled(maze) {
+                    answered.push(Answered {
+                        maze,
+                        agenda: run.case.agenda,
+                        allowed: &run.allowed,
+                        answer,
+                    });
+                }
+            }
+        }
+        diagnosis.model = fitting::best_model(assignment, answered);
+        let unexplained = runs
+            .iter()
+            .filter_map(|&run| Some((run, diagnosis.account(run).unexplained?)));
+        let unexplained = unexplained.collect_vec();
+        let too_many = unexplained
+            .iter()
+            .filter(|(_, flaw)| flaw.cause == Symptom::ExtraMarks.into());
+        diagnosis.marks_too_many = too_many.count() > 3.max(unexplained.len() / 2);
+        diagnosis.capacity = capacity(runs, &unexplained);
+        diagnosis
+    }
+
+    pub fn account(&self, run: &Run<'_>) -> Account {
+        let mut account = self.account_by_models(run);
+        let Some(flaw) = &account.unexplained else {
+            return account;
+        };
+        let maze = &run.case.maze;
+        let named = match self.capacity {
+            Some((rows, cols)) if maze.rows() > rows || maze.cols() > cols => {
+                let message = format!(
+                    "The program works on small mazes, but not on one of {} rows and {} columns. The \
+                 handout sets no limit, so take the size from the file.",
+                    maze.rows(),
+                    maze.cols()
+                );
+                (FindingId::FixedSize, message)
+            }
+            _ if self.marks_too_many && shows_explored_cells(flaw) => {
+                let message = "Most likely the cells that the search visits are marked, and not only \
+                those of the path. Record where each cell was reached from, and mark only those on the way back from the goal.";
+                (FindingId::ExploredAsPath, message.to_owned())
+            }
+            _ => return account,
+        };
+        account.named.insert(0, named);
+        account.unexplained = None;
+        account
+    }
+
+    /// The reading as it would be without the program's habits, and those that show in it.
+    fn without_habits(&self, run: &Run<'_>, reading: &Reading) -> (Reading, Vec<&Habit>) {
+        let mut mended = reading.clone();
+        let mut shown = Vec::new();
+        for habit in &self.habits {
+            if habit.undo(run, &mut mended) {
+                shown.push(habit);
+            }
+        }
+        (mended, shown)
+    }
+
+    fn account_by_models(&self, run: &Run<'_>) -> Account {
+        let mut account = Account::default();
+        if run.verdict.passed() {
+            return account;
+        }
+        let named = |habit: &Habit| (habit.id(), habit.message().to_owned());
+        let reading = match &run.reading {
+            Ok(reading) => reading,
+            Err(ending) => {
+                let cause = ending.cause.clone().unwrap_or(Cause::Grader);
+                let habit = Habit::DiesWhenUnsolvable(cause.clone());
+                if !run.is_solvable() && self.habits.contains(&habit) {
+                    account.named.push(named(&habit));
+                } else {
+                    account.unexplained =
+                        Some(Flaw::new(cause, Credit::Nothing, &run.verdict.message));
+                }
+                return account;
+            }
+        };
+
+        let (mended, shown) = self.without_habits(run, reading);
+        account.named.extend(shown.into_iter().map(named));
+        let maze = &run.case.maze;
+        if let Some(flaw) = compare::flaw(
+            self.assignment,
+            maze,
+            run.case.agenda,
+            &run.allowed,
+            &mended.answer,
+        ) {
+            let mut mistakes = self.mistakes_in(run, &mended);
+            mistakes.retain(|it| !mistakes::is_free(self.assignment, it.id));
+            if maze.start() == maze.goal() {
+                let message = "solve never checks whether the start is already the finish, which \
+                               is the first step of the handout's algorithm.";
+                account
+                    .named
+                    .push((FindingId::NoStartCheck, message.to_owned()));
+            } else if mistakes.is_empty() {
+                account.unexplained = Some(flaw);
+            }
+            account
+                .named
+                .extend(mistakes.iter().map(|it| (it.id, it.message.clone())));
+        }
+        for flaw in mended.flaws {
+            match flaw.cause {
+                Cause::Named(id) => account.named.push((id, flaw.message)),
+                _ if account.unexplained.is_none() => account.unexplained = Some(flaw),
+                _ => {}
+            }
+        }
+        account
+    }
+
+    /// The model's mistakes that show in `reading`, if the model reproduces it.
+    fn mistakes_in(&self, run: &Run<'_>, reading: &Reading) -> Vec<&Mistake> {
+        let (maze, agenda) = (&run.case.maze, run.case.agenda);
+        let Some(model) = &self.model else {
+            return Vec::new();
+        };
+        let foretold = model.answer(maze, agenda);
+        if !reading.answer.can_be_modelled(maze)
+            || !foretold
+                .as_ref()
+                .is_some_and(|it| reading.answer.agrees_with(it))
+        {
+            return Vec::new();
+        }
+        let matters = |mistake: &&Mistake| {
+            let others = model
+                .mistakes
+                .iter()
+                .filter(|other| other != mistake)
+                .collect_vec();
+            models::answer(model.reading, &others, maze, agenda) != foretold
+        };
+        let mattering = model.mistakes.iter().filter(matters).collect_vec();
+        if mattering.is_empty() {
+            model.mistakes.iter().collect()
+        } else {
+            mattering
+        }
+    }
+}
+
+/// Marks on explored cells can also happen to form another path, or leave the path out.
+fn shows_explored_cells(flaw: &Flaw) -> bool {
+    matches!(
+        flaw.cause,
+        Cause::Symptom(
+            Symptom::ExtraMarks | Symptom::OtherPath | Symptom::Gap | Symptom::MarksWithoutPath
+        )
+    )
+}
+
+/// The most rows and columns of the runs that are accounted for, if the `unexplained` ones are all
+/// larger, are few, and are not merely slow.
+fn capacity(runs: &[&Run<'_>], unexplained: &[(&Run<'_>, Flaw)]) -> Option<(usize, usize)> {
+    let is_unexplained = |run: &Run<'_>| {
+        unexplained
+            .iter()
+            .any(|(other, _)| std::ptr::eq(*other, run))
+    };
+    let coped = || {
+        runs.iter()
+            .filter(|run| !is_unexplained(run))
+            .map(|run| &run.case.maze)
+    };
+    let (rows, cols) = (
+        coped().map(Maze::rows).max()?,
+        coped().map(Maze::cols).max()?,
+    );
+    let is_larger = |(run, _): &(&Run<'_>, Flaw)| {
+        !run.stopped && (run.case.maze.rows() > rows || run.case.maze.cols() > cols)
+    };
+    (2 * unexplained.len() < runs.len() && unexplained.iter().all(is_larger))
+        .then_some((rows, cols))
+}
+
+/// The named mistakes that would fail some of `runs`, and only ones whose `accounts` leave
+/// something unexplained.
+pub fn outdone(assignment: &Assignment, runs: &[Run<'_>], accounts: &[Account]) -> Vec<FindingId> {
+    let mut outdone = Vec::new();
+    if accounts.iter().all(|account| account.unexplained.is_none()) {
+        return outdone;
+    }
+    let is_outdone = |most: Credit, would_fail: &dyn Fn(&Run<'_>) -> bool| {
+        let mut fails_any = false;
+        for (run, account) in runs.iter().zip(accounts) {
+            if would_fail(run) {
+                if account
+                    .unexplained
+                    .as_ref()
+                    .is_none_or(|it| it.credit > most)
+                {
+                    return false;
+                }
+                fails_any = true;
+            }
+        }
+        fails_any
+    };
+    for mistake in exposure::modelled(assignment) {
+        let would_fail = |run: &Run<'_>| {
+            run.case.maze.cells() <= MAX_SMALL_CELLS
+                && mistake.fails(&run.case.maze, run.case.agenda)
+        };
+        if !outdone.contains(&mistake.id()) && is_outdone(Credit::Presentation, &would_fail) {
+            outdone.push(mistake.id());
+        }
+    }
+
+    let squares = |run: &Run<'_>| run.allowed[0].path.as_ref().map_or(0, Vec::len);
+    if is_outdone(Credit::Presentation, &|run| !run.is_solvable()) {
+        outdone.extend([
+            FindingId::ConstantVerdict,
+            FindingId::NeverSaysNoPath,
+            FindingId::ExceptionWhenUnsolvable,
+        ]);
+    }
+    if is_outdone(Credit::Presentation, &|run| squares(run) == 1) {
+        outdone.push(FindingId::NoStartCheck);
+    }
+    // A program that finds real paths is no worse than one that finds none.
+    if is_outdone(Credit::Nothing, &|run| squares(run) > 2) {
+        outdone.push(FindingId::PathNotShown);
+    }
+    if is_outdone(Credit::Nothing, &|run| run.is_solvable()) {
+        outdone.push(FindingId::NoSearch);
+    }
+    outdone.retain(|id| accounts.iter().all(|it| !it.shows(&Cause::Named(*id))));
+    outdone
+}

@@ -1,0 +1,81 @@
+//! Which mazes a program with one known mistake would fail on.
+
+use mazegrade::{Maze, Position};
+
+use super::habits::Habit;
+use super::mistakes;
+use crate::course::assignment::{PathForm, Search};
+use crate::course::{Assignment, Mode};
+use crate::kinds::mazes::comparing::compare;
+use crate::kinds::mazes::comparing::models::{
+    Mistake, {self},
+};
+use crate::result::FindingId;
+
+pub struct Modelled<'a> {
+    assignment: &'a Assignment,
+    kind: Kind,
+}
+
+enum Kind {
+    InTheSearch(Mistake),
+    InTheListing(Habit),
+    PathConsumed,
+}
+
+/// The mistakes that only some mazes with a path would show.
+pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
+    let search = &assignment.search;
+    let mut mistakes = mistakes::by_aspect(assignment).concat();
+    mistakes.retain(|mistake| !mistakes::is_free(assignment, mistake.id));
+    let mut kinds: Vec<Kind> = mistakes.into_iter().map(Kind::InTheSearch).collect();
+    if assignment.path_form == PathForm::List {
+        kinds.push(Kind::InTheListing(Habit::PathReversed));
+        kinds.push(Kind::InTheListing(Habit::RowColumnSwapped));
+    }
+    if let Search::Backtracking(_) = search {
+        kinds.push(Kind::PathConsumed);
+    }
+    kinds
+        .into_iter()
+        .map(|kind| Modelled { assignment, kind })
+        .collect()
+}
+
+impl Modelled<'_> {
+    pub fn id(&self) -> FindingId {
+        match &self.kind {
+            Kind::InTheSearch(mistake) => mistake.id,
+            Kind::InTheListing(habit) => habit.id(),
+            Kind::PathConsumed => FindingId::PathConsumed,
+        }
+    }
+
+    pub fn message(&self) -> &str {
+        match &self.kind {
+            Kind::InTheSearch(mistake) => &mistake.message,
+            Kind::InTheListing(habit) => habit.message(),
+            Kind::PathConsumed => "printPath changes the stack, so a second call differs.",
+        }
+    }
+
+    pub fn fails(&self, maze: &Maze, agenda: Mode) -> bool {
+        let allowed = models::allowed_answers(&self.assignment.search, maze, agenda);
+        let path = allowed[0].path.as_deref().unwrap_or_default();
+        match &self.kind {
+            Kind::InTheSearch(mistake) => models::readings(&self.assignment.search)
+                .into_iter()
+                .all(|reading| {
+                    let answer = models::answer(reading, &[mistake], maze, agenda);
+                    answer.is_none_or(|answer| {
+                        !compare::is_right(self.assignment, maze, agenda, &allowed, &answer)
+                    })
+                }),
+            Kind::InTheListing(Habit::RowColumnSwapped) => {
+                path.iter().any(|&at| at != Position::new(at.col, at.row))
+            }
+            Kind::InTheListing(_) => path.len() > 1,
+            Kind::PathConsumed => !path.is_empty(),
+        }
+    }
+}

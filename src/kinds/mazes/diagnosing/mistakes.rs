@@ -1,0 +1,296 @@
+//! The known misreadings of a handout's search, each with its message and its change to the rules.
+
+use itertools::Itertools;
+use mazegrade::AgendaKind::{Queue, Stack};
+use mazegrade::Direction::{East, North, South, West};
+use mazegrade::search::{AgendaRules, BacktrackingRules, Marking, Parent};
+use mazegrade::{AgendaKind, Direction};
+
+use crate::course::Assignment;
+use crate::course::assignment::{Accept, PathForm, Search};
+use crate::kinds::mazes::comparing::models::{Change, Drawn, Mistake, ON_REMOVAL};
+use crate::result::FindingId;
+
+/// The goDir methods, in the order of [`BacktrackingRules::onward`].
+const HEADINGS: [Direction; 4] = [North, South, East, West];
+
+/// The mistakes that can be made in the search, by aspect. A program makes at most one of each.
+pub fn by_aspect(assignment: &Assignment) -> Vec<Vec<Mistake>> {
+    let asker = assignment.asker();
+    let rules = match &assignment.search {
+        Search::Backtracking(rules) => {
+            let turns = [turn_orders(rules, asker), missing_turns(rules, asker)];
+            return vec![turns.concat(), dead_ends()];
+        }
+        Search::Agenda(rules) => rules,
+    };
+    let mut aspects = vec![
+        [
+            neighbour_orders(rules, asker),
+            missing_neighbours(rules, asker),
+        ]
+        .concat(),
+        markings(rules, assignment.is_own),
+    ];
+    if assignment.agenda_words.is_some() {
+        aspects.push(agenda_choices());
+    }
+    if assignment.path_form == PathForm::Picture {
+        aspects.push(explored_cells(assignment.dialect.path));
+    }
+    aspects
+}
+
+/// Whether `id` is no mistake in `assignment`, since it only leads to another path that will do.
+pub fn is_free(assignment: &Assignment, id: FindingId) -> bool {
+    use FindingId::{AgendasSwapped, MarkOnAdding, MarkOnRemoval, OneAgenda, SearchOrder};
+    match id {
+        SearchOrder | MarkOnRemoval | MarkOnAdding => assignment.accept != Accept::Specified,
+        AgendasSwapped | OneAgenda => assignment.accept == Accept::Any,
+        _ => false,
+    }
+}
+
+fn mistake(id: FindingId, change: Change, message: impl Into<String>) -> Mistake {
+    Mistake {
+        id,
+        message: message.into(),
+        change,
+    }
+}
+
+/// "north, west, east".
+pub fn spell(order: &[Direction]) -> String {
+    order
+        .iter()
+        .map(|direction| format!("{direction:?}").to_lowercase())
+        .join(", ")
+}
+
+/// Every order of `directions`, their own first.
+fn orders<const N: usize>(directions: [Direction; N]) -> impl Iterator<Item = [Direction; N]> {
+    let all = directions.into_iter().permutations(N);
+    all.map(|order| order.try_into().expect("a permutation has them all"))
+}
+
+fn neighbour_orders(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
+    let wrong = |order: [Direction; 4]| {
+        let message = format!(
+            "Neighbours are added in the order {}. {asker} asks for {}.",
+            spell(&order),
+            spell(&rules.order)
+        );
+        mistake(FindingId::SearchOrder, Change::Order(order), message)
+    };
+    orders(rules.order).skip(1).map(wrong).collect()
+}
+
+/// `order` without `missing`. Its last direction then comes twice, to no effect.
+fn without<const N: usize>(order: [Direction; N], missing: Direction) -> [Direction; N] {
+    let mut kept = order.into_iter().filter(|&it| it != missing).collect_vec();
+    kept.resize(N, kept[kept.len() - 1]);
+    kept.try_into().expect("it has been given that length")
+}
+
+fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
+    let mut mistakes = vec![mistake(
+        FindingId::MissingDirection,
+        Change::FirstNeighbourOnly,
+        "Only the first open neighbour of each cell is added. Add them all: look for an else, a \
+         break or a || between the directions.",
+    )];
+    for missing in rules.order {
+        let message = format!(
+            "The search never goes {}. {asker} asks you to add the neighbours {}.",
+            spell(&[missing]),
+            spell(&rules.order)
+        );
+        // A wrong sign or offset puts another direction in its place.
+        let mut orders = vec![without(rules.order, missing)];
+        for other in rules.order.into_iter().filter(|&it| it != missing) {
+            orders.push(rules.order.map(|it| if it == missing { other } else { it }));
+        }
+        for order in orders.into_iter().unique() {
+            let change = Change::Order(order);
+            mistakes.push(mistake(FindingId::MissingDirection, change, &message));
+        }
+    }
+    mistakes
+}
+
+fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
+    if rules.marking != Marking::OnAdding {
+        let message = "Cells are marked as visited when they are added to the agenda. This assignment \
+                       asks you to mark each when it comes off.";
+        return vec![mistake(
+            FindingId::MarkOnAdding,
+            Change::Marking(Marking::OnAdding),
+            message,
+        )];
+    }
+    let source = if is_own {
+        ""
+    } else {
+        " as in the handout's earlier algorithm,"
+    };
+    let message = &format!(
+        "Cells are marked as visited when they come off the agenda,{source} so one can be added \
+         twice. Mark each cell when you add it."
+    );
+    let late = |(parent, skips_repeats): (Parent, bool)| {
+        let marking = Marking::OnRemoval {
+            parent,
+            skips_repeats,
+        };
+        mistake(FindingId::MarkOnRemoval, Change::Marking(marking), message)
+    };
+    ON_REMOVAL.map(late).to_vec()
+}
+
+fn agenda_choices() -> Vec<Mistake> {
+    let always = |kind: AgendaKind| {
+        let message = format!(
+            "A {kind} is used whichever agenda is asked for. Compare the argument with equals, \
+             not ==, and check that the two agendas take items from different ends."
+        );
+        mistake(FindingId::OneAgenda, Change::Agendas([kind, kind]), message)
+    };
+    let swapped = mistake(
+        FindingId::AgendasSwapped,
+        Change::Agendas([Queue, Stack]),
+        "Asked for a stack, the program searches with a queue, and the other way round.",
+    );
+    vec![swapped, always(Stack), always(Queue)]
+}
+
+fn explored_cells(mark: char) -> Vec<Mistake> {
+    let message = &format!(
+        "Every cell that the search visits is marked with {mark}. Record where each cell was \
+         reached from, and mark only those on the way back from the goal."
+    );
+    let drawing = |drawn| mistake(FindingId::ExploredAsPath, Change::Drawn(drawn), message);
+    vec![drawing(Drawn::Removed), drawing(Drawn::Added)]
+}
+
+fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
+    let mut mistakes = Vec::new();
+    let mut add = |from_start, onward, message: String| {
+        mistakes.push(mistake(
+            FindingId::SearchOrder,
+            Change::Turns(from_start, onward),
+            message,
+        ));
+    };
+    let tries = |method: &str, wrong: &[Direction], right: &[Direction]| {
+        format!(
+            "{method} tries {}. {asker} asks for {}.",
+            spell(wrong),
+            spell(right)
+        )
+    };
+    for wrong in orders(right.from_start).skip(1) {
+        add(
+            wrong,
+            right.onward,
+            tries("From the start, solve", &wrong, &right.from_start),
+        );
+    }
+    for (method, heading) in HEADINGS.into_iter().enumerate() {
+        for wrong in orders(right.onward[method]).skip(1) {
+            let mut onward = right.onward;
+            onward[method] = wrong;
+            add(
+                right.from_start,
+                onward,
+                tries(&format!("go{heading:?}"), &wrong, &right.onward[method]),
+            );
+        }
+    }
+
+    let [turn, other_turn] = match right.onward[North as usize][1] {
+        West => ["counter-clockwise", "clockwise"],
+        _ => ["clockwise", "counter-clockwise"],
+    };
+    let rule = format!(
+        "{asker} asks for {} from the start; after that straight on first, then the other \
+         directions {turn}.",
+        spell(&right.from_start)
+    );
+    for fixed in orders(right.from_start) {
+        let onward = HEADINGS.map(|heading| {
+            let ahead = fixed.into_iter().filter(|&it| it != heading.opposite());
+            ahead.collect_array().expect("three directions lead on")
+        });
+        let message = format!(
+            "Every square tries {}, whichever way it was entered. {rule}",
+            spell(&fixed)
+        );
+        add(fixed, onward, message);
+    }
+    let mirrored = right
+        .onward
+        .map(|[ahead, first, second]| [ahead, second, first]);
+    let [first, second, third, fourth] = right.from_start;
+    for from_start in [right.from_start, [first, fourth, third, second]] {
+        let message = format!(
+            "The search tries {} from the start, and after that turns {other_turn}. {rule}",
+            spell(&from_start)
+        );
+        add(from_start, mirrored, message);
+    }
+    mistakes
+}
+
+fn missing_turns(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
+    let mut mistakes = Vec::new();
+    let mut add = |from_start, onward, message: String| {
+        let change = Change::Turns(from_start, onward);
+        mistakes.push(mistake(FindingId::MissingDirection, change, message));
+    };
+    for missing in right.from_start {
+        let way = spell(&[missing]);
+        let never_tries = |method: &str, right: &[Direction]| {
+            format!(
+                "{method} never tries {way}. {asker} asks for {}.",
+                spell(right)
+            )
+        };
+        let from_start = without(right.from_start, missing);
+        let message = never_tries("From the start, solve", &right.from_start);
+        add(from_start, right.onward, message);
+        for (method, heading) in HEADINGS.into_iter().enumerate() {
+            if heading != missing.opposite() {
+                let mut onward = right.onward;
+                onward[method] = without(onward[method], missing);
+                let message = never_tries(&format!("go{heading:?}"), &right.onward[method]);
+                add(right.from_start, onward, message);
+            }
+        }
+        let message = format!(
+            "The search never moves {way}. Check which square go{missing:?} looks at, and when it gives up."
+        );
+        let onward = right.onward.map(|order| without(order, missing));
+        add(from_start, onward, message);
+    }
+    mistakes
+}
+
+fn dead_ends() -> Vec<Mistake> {
+    let unpopped =
+        "Dead ends are never popped, so the printed path holds every square that was tried.";
+    let unmarked =
+        "Dead ends are never marked as visited, so the picture shows them as part of the path.";
+    let kept = |pops: bool, marks: bool, advice: String| {
+        let message = format!("{advice} when you back out of a square.");
+        mistake(
+            FindingId::DeadEndsKept,
+            Change::DeadEnds { pops, marks },
+            message,
+        )
+    };
+    vec![
+        kept(false, true, format!("{unpopped} Pop it")),
+        kept(true, false, format!("{unmarked} Call markVisited")),
+        kept(false, false, format!("{unpopped} {unmarked} Do both")),
+    ]
+}

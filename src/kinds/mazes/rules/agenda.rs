@@ -1,0 +1,170 @@
+//! The rules for an Agenda, its two implementations, and the Maze.
+
+use crate::java::classes::{Class, Classes};
+use crate::text::pattern;
+
+pub fn implementations<'c>(classes: &'c Classes, agenda: &Class) -> Vec<&'c Class> {
+    classes
+        .0
+        .iter()
+        .filter(|class| {
+            class.concrete && class.name != agenda.name && classes.is_a(&class.name, &agenda.name)
+        })
+        .collect()
+}
+
+/// The type that plays the part of Agenda: by its name, or else by having two implementations.
+pub fn agenda(classes: &Classes) -> Option<&Class> {
+    let named = |class: &Class| class.simple_name().to_lowercase().contains("agenda");
+    let candidates = classes.0.iter().filter(|class| {
+        class.simple_name() == "Agenda"
+            || (!class.concrete && (named(class) || implementations(classes, class).len() >= 2))
+    });
+    candidates.min_by_key(|class| {
+        (
+            implementations(classes, class).len() < 2,
+            !class.interface,
+            !named(class),
+            &class.name,
+        )
+    })
+}
+
+/// The classes that may be agendas: those that implement the interface, and any named like one.
+pub fn candidates(classes: &Classes) -> Vec<&Class> {
+    let mut found = agenda(classes)
+        .map(|it| implementations(classes, it))
+        .unwrap_or_default();
+    for class in classes.0.iter().filter(|class| class.concrete) {
+        let name = class.simple_name().to_lowercase();
+        let is_named = ["stack", "queue", "agenda"]
+            .iter()
+            .any(|word| name.contains(word));
+        if is_named && class.main().is_none() && found.iter().all(|it| it.name != class.name) {
+            found.push(class);
+        }
+    }
+    found
+}
+
+/// Whether some agenda extends one of Java's own collections.
+pub fn inherits_from_java(classes: &Classes) -> bool {
+    candidates(classes)
+        .iter()
+        .any(|class| classes.base(class).starts_with("java.util."))
+}
+
+/// Whether any code outside the agendas calls one, to add an item and to take one.
+pub fn uses_agenda(classes: &Classes) -> Option<String> {
+    let agendas = candidates(classes);
+    let is_agenda = |name: &str| {
+        agendas.iter().any(|it| classes.is_a(&it.name, name)) && !name.starts_with("java.")
+    };
+    let users = classes.0.iter().filter(|class| !is_agenda(&class.name));
+    let calls = users
+        .flat_map(|class| &class.uses)
+        .filter(|it| is_agenda(&it.class) && it.name != "<init>");
+    let descriptors: Vec<&str> = calls.map(|call| call.descriptor.as_str()).collect();
+    let adds = descriptors
+        .iter()
+        .any(|it| it.starts_with("(L") || it.starts_with("(["));
+    let takes = descriptors.iter().any(|it| it.starts_with("()L"));
+    (!adds || !takes).then(|| {
+        "the search must take its cells from one of your Agenda classes, and never calls one"
+            .to_owned()
+    })
+}
+
+pub fn agenda_interface(classes: &Classes) -> Option<String> {
+    match agenda(classes) {
+        None => Some("there is no Agenda interface".to_owned()),
+        Some(agenda) if !agenda.interface => {
+            Some(format!("{} must be an interface", agenda.simple_name()))
+        }
+        Some(agenda) if !holds_any_type(agenda) => Some(format!(
+            "{0} must be generic, for any type: {0}<T>",
+            agenda.simple_name()
+        )),
+        Some(agenda) if !agenda.uses_type_parameter() => Some(format!(
+            "{} has a type parameter, but no method takes or returns that type",
+            agenda.simple_name()
+        )),
+        Some(_) => None,
+    }
+}
+
+/// Generic, and without a bound such as `T extends MazeCell`.
+fn holds_any_type(class: &Class) -> bool {
+    pattern!(r"^<[^:]+:Ljava/lang/Object;[^:]").is_match(&class.signature)
+}
+
+pub fn agenda_classes(classes: &Classes) -> Option<String> {
+    let found = agenda(classes)
+        .map(|agenda| implementations(classes, agenda))
+        .unwrap_or_default();
+    let plain: Vec<&str> = found
+        .iter()
+        .filter(|class| !holds_any_type(class) || !class.uses_type_parameter())
+        .map(|class| class.simple_name())
+        .collect();
+    let is_idle = agenda(classes).is_some_and(|it| it.generic() && !it.uses_type_parameter());
+    match found.len() {
+        0 | 1 => Some(format!(
+            "two classes must implement Agenda, but {} does",
+            ["none", "only one"][found.len()]
+        )),
+        all if all - plain.len() < 2 => Some(format!(
+            "both agendas must be generic, for any type: {}",
+            plain.join(", ")
+        )),
+        _ if is_idle => Some("the agendas can hold only the type that Agenda names".to_owned()),
+        _ => None,
+    }
+}
+
+pub fn maze(classes: &Classes) -> Result<&Class, String> {
+    classes
+        .0
+        .iter()
+        .find(|class| class.simple_name() == "Maze")
+        .ok_or_else(|| "there is no Maze class".to_owned())
+}
+
+pub fn maze_cells(classes: &Classes) -> Option<String> {
+    let maze = match maze(classes) {
+        Ok(maze) => maze,
+        Err(problem) => return Some(problem),
+    };
+    let mut fields = classes.lineage(maze).flat_map(|class| &class.fields);
+    if !fields.any(|field| pattern!(r"^\[\[L(.*[/$])?MazeCell;$").is_match(&field.descriptor)) {
+        return Some(
+            "Maze must hold a 2D array of a class called MazeCell, and has no MazeCell[][] field"
+                .to_owned(),
+        );
+    }
+    let cell = classes
+        .0
+        .iter()
+        .find(|class| class.simple_name() == "MazeCell")?;
+    let mut uses = classes.0.iter().flat_map(|class| &class.uses);
+    let is_made = uses.any(|it| it.name == "<init>" && classes.is_a(&it.class, &cell.name));
+    (!is_made).then(|| {
+        "Maze must hold its cells in a MazeCell[][], but no MazeCell is ever made".to_owned()
+    })
+}
+
+pub fn maze_to_string(classes: &Classes) -> Option<String> {
+    let maze = match maze(classes) {
+        Ok(maze) => maze,
+        Err(problem) => return Some(problem),
+    };
+    let mut methods = classes.lineage(maze).flat_map(Class::written);
+    match methods.find(|it| it.name == "toString" && it.descriptor.starts_with("()")) {
+        None => Some("Maze must have a toString method of its own".to_owned()),
+        // It takes a call or two to put any text together.
+        Some(method) if method.calls.iter().all(|call| call.name == "<init>") => {
+            Some("Maze's toString must draw the maze, and does not".to_owned())
+        }
+        Some(_) => None,
+    }
+}

@@ -1,0 +1,328 @@
+//! Programs simulated in Rust, with no JVM: each makes a chosen set of mistakes.
+
+use anyhow::Result;
+use itertools::Itertools;
+use mazegrade::Direction::{East, North, South, West};
+use mazegrade::search::{AgendaRules, BacktrackingRules, Marking, Parent};
+use mazegrade::{AgendaKind, Position, cmsc341, cs367};
+use proptest::prelude::*;
+use proptest::sample::subsequence;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::comparing::judge::MAX_SMALL_CELLS;
+use super::diagnosing::diagnosis::Diagnosis;
+use super::run::MazeRun;
+use crate::course::{Case, Mode, Suite, load};
+use crate::program::candidate::Candidate;
+use crate::program::session::LimitTier;
+use crate::result::FindingId::{
+    *, {self},
+};
+use crate::result::check_results::CheckResults;
+use crate::result::observation::Observation;
+use crate::result::{Grade, Selection, Student};
+
+/// Mistakes that can be made together, and are told apart when they are.
+const CS367: [FindingId; 10] = [
+    ExtraOutput,
+    RewordedMessage,
+    PathFormat,
+    SearchOrder,
+    PathReversed,
+    RowColumnSwapped,
+    PathConsumed,
+    DeadEndsKept,
+    NoStartCheck,
+    ExceptionWhenUnsolvable,
+];
+const CMSC341: [FindingId; 8] = [
+    MissingEcho,
+    MarkedEnds,
+    PictureFormat,
+    PictureCropped,
+    SearchOrder,
+    MarkOnRemoval,
+    AgendasSwapped,
+    VerdictsSwapped,
+];
+
+struct Simulated<'a> {
+    mistakes: &'a [FindingId],
+    /// The height of the mazes on which it goes wrong in a way that has no name.
+    odd_height: usize,
+}
+
+impl Simulated<'_> {
+    fn makes(&self, id: FindingId) -> bool {
+        self.mistakes.contains(&id)
+    }
+
+    fn backtrack(&self, text: &str) -> Observation {
+        let maze = cs367::parse(text).unwrap().maze;
+        let mut rules = BacktrackingRules {
+            marks_dead_ends: !self.makes(DeadEndsKept),
+            ..Default::default()
+        };
+        if self.makes(SearchOrder) {
+            rules.onward[South as usize] = [South, West, East];
+        }
+        if self.makes(MissingDirection) {
+            rules.onward[East as usize] = [East, North, North];
+        }
+        let mut solver = cs367::MazeSolver::new(&maze);
+        let mut out = solver.print_maze();
+        out += if self.makes(RewordedMessage) {
+            "Not solved so far\n"
+        } else {
+            "The current maze has not been solved yet\n"
+        };
+        if self.makes(ExtraOutput) {
+            out += "solving from (0,0)\n";
+        }
+        solver.solve_by(&rules);
+        out += &solver.print_maze();
+        let skips_start = self.makes(NoStartCheck) && maze.start() == maze.goal();
+        let Some(path) = solver
+            .path()
+            .filter(|_| !skips_start && maze.rows() != self.odd_height)
+        else {
+            let mut seen = Observation::printed(format!("{out}{0}\n{0}\n", cs367::NO_PATH));
+            if self.makes(ExceptionWhenUnsolvable) && solver.path().is_none() {
+                seen.stderr =
+                    "Exception in thread \"main\" java.lang.IllegalStateException\n".to_owned();
+            }
+            return seen;
+        };
+        let mut path = path.to_vec();
+        if self.makes(PathReversed) {
+            path.reverse();
+        }
+        let square = |&Position { row, col }: &Position| {
+            let (row, col) = if self.makes(RowColumnSwapped) {
+                (col, row)
+            } else {
+                (row, col)
+            };
+            if self.makes(PathFormat) {
+                format!("[{row}, {col}] ")
+            } else {
+                format!("({row},{col})")
+            }
+        };
+        let line = path.iter().map(square).join("") + "\n";
+        Observation::printed(out + &line.repeat(if self.makes(PathConsumed) { 1 } else { 2 }))
+    }
+
+    fn search(&self, text: &str, asked: AgendaKind) -> Observation {
+        let maze = cmsc341::parse(text).unwrap().maze;
+        let mut rules = AgendaRules::default();
+        if self.makes(SearchOrder) {
+            rules.order = [North, East, South, West];
+        }
+        if self.makes(MissingDirection) {
+            rules.order = [North, South, West, West];
+        }
+        if self.makes(MarkOnRemoval) {
+            rules.marking = Marking::OnRemoval {
+                parent: Parent::Last,
+                skips_repeats: true,
+            };
+        }
+        let is_queue = (asked == AgendaKind::Queue) != self.makes(AgendasSwapped);
+        let agenda = if is_queue {
+            AgendaKind::Queue
+        } else {
+            AgendaKind::Stack
+        };
+        let path = rules.search(&maze, agenda).unwrap().path;
+        let path = path.filter(|_| maze.rows() != self.odd_height && !self.makes(NoSearch));
+        let picture = |path: &[Position]| {
+            let mut text = String::new();
+            for row in cmsc341::render(&maze, path).lines().skip(1) {
+                let row = &row[..row.len() - usize::from(self.makes(PictureCropped))];
+                text += &(row
+                    .chars()
+                    .join(if self.makes(PictureFormat) { " " } else { "" })
+                    + "\n");
+            }
+            if self.makes(MarkedEnds) && !path.is_empty() {
+                text.replace('*', "+")
+            } else {
+                text
+            }
+        };
+        let mut out = if self.makes(MissingEcho) {
+            String::new()
+        } else {
+            picture(&[])
+        };
+        let says_solvable =
+            path.is_some() != self.makes(VerdictsSwapped) || self.makes(ConstantVerdict);
+        out += if says_solvable {
+            "Maze is solvable\n"
+        } else {
+            "Maze is NOT solvable\n"
+        };
+        Observation::printed(out + &path.map(|path| picture(&path)).unwrap_or_default())
+    }
+}
+
+impl Candidate for Simulated<'_> {
+    fn solve(
+        &mut self,
+        maze: &str,
+        agenda: Mode,
+        _: LimitTier,
+        _: &dyn Fn(&Observation) -> bool,
+    ) -> Result<Observation> {
+        Ok(match agenda {
+            Some(agenda) => self.search(maze, agenda),
+            None => self.backtrack(maze),
+        })
+    }
+
+    fn exploring_budget(&self) -> usize {
+        0
+    }
+
+    fn command(&self, _: Mode) -> String {
+        String::new()
+    }
+}
+
+/// The shipped suite without its large maze, and with the generated mazes of `seed`.
+fn suite(assignment: &str, seed: u64) -> Suite {
+    let mut suite = load(None, Some(assignment)).unwrap().remove(0);
+    suite.reseed(seed);
+    suite
+        .cases
+        .retain(|case| case.maze.cells() <= MAX_SMALL_CELLS);
+    suite
+}
+
+fn graded(suite: &Suite, mistakes: &[FindingId], odd_height: usize) -> Grade {
+    let program = &mut Simulated {
+        mistakes,
+        odd_height,
+    };
+    let only = Selection::default();
+    let mut results = CheckResults::new(suite, &suite.case_ids(), &only);
+    MazeRun::of(suite, program)
+        .unwrap()
+        .record(program, &mut results)
+        .unwrap();
+    crate::score::price(Student::named("s"), results.finish(), &suite.rubric, &only)
+}
+
+fn lost(grade: &Grade) -> f64 {
+    crate::score::rounded(grade.max_score - grade.score.unwrap())
+}
+
+fn named(grade: &Grade) -> Vec<FindingId> {
+    grade.findings.iter().map(|it| it.id).sorted().collect()
+}
+
+#[test]
+fn each_mistake_alone_is_named_and_costs_its_price_on_a_single_maze_or_on_all() {
+    let cs367 = [&CS367[..], &[MissingDirection]].concat();
+    let cmsc341 = [&CMSC341[..], &[MissingDirection, ConstantVerdict, NoSearch]].concat();
+    for (assignment, mistakes) in [("cs367", &cs367), ("cmsc341", &cmsc341)] {
+        let all = suite(assignment, 1);
+        assert_eq!(lost(&graded(&all, &[], 0)), 0.0);
+        for &mistake in mistakes {
+            let grade = graded(&all, &[mistake], 0);
+            let price = (vec![mistake], all.rubric.cost(mistake).unwrap());
+            assert_eq!((named(&grade), lost(&grade)), price);
+            let mut one = suite(assignment, 1);
+            one.cases
+                .retain(|case| case.id() == grade.findings[0].example);
+            let grade = graded(&one, &[mistake], 0);
+            assert_eq!((named(&grade), lost(&grade)), price);
+        }
+    }
+}
+
+#[test]
+fn one_odd_maze_hides_no_diagnosis_and_is_priced_on_top() {
+    for assignment in ["cs367", "cmsc341"] {
+        let suite = suite(assignment, 1);
+        let height = |case: &Case| case.maze.rows();
+        let rarest = suite
+            .cases
+            .iter()
+            .filter(|it| it.maze.is_solvable())
+            .map(height)
+            .counts();
+        let (&odd, _) = rarest
+            .iter()
+            .min_by_key(|&(height, times)| (times, height))
+            .unwrap();
+        let grade = graded(&suite, &[SearchOrder], odd);
+        assert_eq!(named(&grade), [SearchOrder, WrongAnswer]);
+        assert_eq!(
+            lost(&grade),
+            crate::score::rounded(5.0 + lost(&graded(&suite, &[], odd)))
+        );
+    }
+}
+
+#[test]
+fn a_fault_without_a_name_is_not_taken_for_named_ones_that_match_by_chance() {
+    for seed in 1..=4 {
+        // No model has both a missing direction and a second fault on so many mazes.
+        let grade = graded(&suite("cmsc341", seed), &[MissingDirection], 5);
+        let guesses = [SearchOrder, MarkOnRemoval, MissingEcho];
+        assert!(
+            named(&grade).iter().all(|id| !guesses.contains(id)),
+            "{seed}"
+        );
+        assert!(named(&grade).contains(&WrongAnswer), "{seed}");
+    }
+}
+
+#[test]
+fn a_search_that_nearly_always_fails_is_not_taken_for_a_constant_verdict() {
+    let mut suite = suite("cmsc341", 1);
+    let needs_east = |case: &Case| case.maze.goal().col > case.maze.start().col;
+    suite.cases.retain(needs_east);
+    let program = &mut Simulated {
+        mistakes: &[MissingDirection],
+        odd_height: 0,
+    };
+    let run = MazeRun::of(&suite, program).unwrap();
+    let witnesses = run.witnesses();
+    let solved = witnesses
+        .iter()
+        .map(|case| run.explore(case, program).unwrap());
+    let solved = solved
+        .filter(|it| it.is_solvable() && it.verdict.passed())
+        .take(1)
+        .collect_vec();
+    assert_eq!(solved.len(), 1);
+    let runs = run.runs.iter().chain(&solved).collect_vec();
+    let diagnosis = Diagnosis::of(&suite.assignment, &runs);
+    for run in runs {
+        assert!(!diagnosis.account(run).shows(&ConstantVerdict.into()));
+    }
+}
+
+fn programs() -> impl Strategy<Value = (&'static str, Vec<FindingId>)> {
+    prop_oneof![
+        (Just("cs367"), subsequence(CS367.to_vec(), 1..=5)),
+        (Just("cmsc341"), subsequence(CMSC341.to_vec(), 1..=4)),
+    ]
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(341), failure_persistence: None, ..Config::default() })]
+
+    /// Since every cost is positive, it follows that mending one of them never lowers a score.
+    #[test]
+    fn independent_mistakes_cost_their_sum_whichever_mazes_are_generated((assignment, mistakes) in programs(), seed: u64) {
+        let suite = suite(assignment, seed);
+        let grade = graded(&suite, &mistakes, 0);
+        let sum: f64 = mistakes.iter().filter_map(|&id| suite.rubric.cost(id)).sum();
+        prop_assert_eq!(named(&grade), mistakes.iter().copied().sorted().collect_vec());
+        prop_assert_eq!(lost(&grade), sum.min(grade.max_score));
+    }
+}

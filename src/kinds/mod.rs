@@ -1,0 +1,11 @@
+//! The kinds of check. Each folder holds one: its settings, its drivers, its judge and its findings.
+
+pub mod ant;
+pub mod calls;
+pub mod cases;
+pub mod compile;
+pub mod files;
+pub mod junit;
+pub mod mazes;
+pub mod structure;
+pub mod tests;

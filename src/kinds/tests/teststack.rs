@@ -1,0 +1,319 @@
+//! The `teststack` group: runs a TestStack on correct stacks and on faulty ones.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::chance;
+use super::credit::{CorrectRuns, TestRun};
+use super::faults::FAULTS;
+use crate::java::classes::Class;
+use crate::kinds::calls::stack::StackDriver;
+use crate::kinds::compile::{Compiled, needs_class};
+use crate::kinds::structure::stack::{EXCEPTION, STACK, TEST, added_methods};
+use crate::program::session::{LimitTier, Session};
+use crate::result::check_results::CheckResults;
+use crate::result::ending::abnormal_exit;
+use crate::result::observation::Observation;
+use crate::result::{CheckId, Credit, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
+use crate::run::jvm::Request;
+use crate::text::some_of;
+
+const RUNS: &str = "runs";
+const LEGIBILITY: &str = "teststack-output";
+/// The correct kinds in MutantStack.java.
+const CORRECT: [&str; 4] = ["array", "linked", "vector", "slow"];
+/// How many times a fault must show to a test that may use chance, so that chance earns nothing.
+const SHOWINGS: usize = 3;
+const CAPACITY_CONSTRUCTOR: &str = "<init>(I)V";
+const OUR_MEMBERS: [&str; 7] = [
+    "<init>()V",
+    CAPACITY_CONSTRUCTOR,
+    "push(Ljava/lang/Object;)V",
+    "pop()Ljava/lang/Object;",
+    "peek()Ljava/lang/Object;",
+    "isEmpty()Z",
+    "size()I",
+];
+
+/// `probed_copy` is the class path of the copy that reports its branches, if one compiles.
+pub fn check(
+    compiled: &Compiled,
+    probed_copy: Option<Vec<PathBuf>>,
+    session: &mut Session<'_>,
+    results: &mut CheckResults<'_>,
+) -> Result<()> {
+    results.record(Group::Style.check(LEGIBILITY), legibility());
+    let Some(test) = compiled.classes.get(TEST) else {
+        results.fill(Group::TestStack, &needs_class(TEST));
+        return Ok(());
+    };
+    if test.written().all(|method| method.name != "main") {
+        let verdict = Verdict::skipped(Group::Compile.check(TEST), "a main method in TestStack");
+        results.fill(Group::TestStack, &verdict);
+        return Ok(());
+    }
+    let involved = compiled.classes.used_by(test, STACK);
+    let foreign = foreign_members(&involved, compiled);
+    if !foreign.is_empty() {
+        let reason = format!(
+            "TestStack uses members that only its own Stack has ({}), so it cannot run on ours. \
+             Read it, and mark how thoroughly it tests the five methods",
+            some_of(&foreign)
+        );
+        let verdict = Verdict::review(ReviewId::OwnMembers, reason);
+        results.fill(Group::TestStack, &verdict);
+        return Ok(());
+    }
+    add_notes(test, &involved, &mut results.notes);
+    let Some(classpath) = probed_copy else {
+        let reason = "the grader could not follow the branches of TestStack. Read it, and mark \
+                      how thoroughly it tests the five methods";
+        let verdict = Verdict::review(ReviewId::TeststackNotFollowed, reason);
+        results.fill(Group::TestStack, &verdict);
+        return Ok(());
+    };
+    session.begin_group();
+    let uses_no_chance = chance::uses_none(&involved, &compiled.classes.0);
+    Trial::new(test, compiled, classpath, session)?.judge(uses_no_chance, results)
+}
+
+fn legibility() -> Verdict {
+    Verdict::manual("how easily TestStack's output shows whether the Stack has errors")
+}
+
+fn has_own_to_string(compiled: &Compiled) -> bool {
+    let stack = compiled.classes.get(STACK);
+    stack.is_some_and(|stack| stack.written().any(|it| it.name == "toString"))
+}
+
+/// The members of the student's Stack that `classes` use and that ours does not have.
+fn foreign_members(classes: &[&Class], compiled: &Compiled) -> Vec<String> {
+    let own_to_string = has_own_to_string(compiled);
+    let added = added_methods(&compiled.classes);
+    let mut foreign = Vec::new();
+    for used in classes.iter().flat_map(|class| &class.uses) {
+        let member = format!("{}{}", used.name, used.descriptor);
+        let is_ours = OUR_MEMBERS.contains(&member.as_str())
+            || (used.name == "toString" && !own_to_string)
+            || (compiled.lends_added_methods && added.iter().any(|it| it.name == used.name));
+        if used.class == STACK && !is_ours {
+            foreign.push(used.name.replace("<init>", "a constructor"));
+        }
+    }
+    foreign
+}
+
+fn add_notes(test: &Class, involved: &[&Class], notes: &mut Vec<String>) {
+    if test.uses.iter().any(|it| it.name == "$assertionsDisabled") {
+        let note =
+            "TestStack uses assert, which does nothing under plain `java`, as the handout runs it";
+        notes.push(note.to_owned());
+    }
+    let mut mentions = involved.iter().flat_map(|class| &class.mentions);
+    if mentions.any(|name| name.starts_with("java.lang.reflect.")) {
+        let note = "TestStack uses reflection; read it to see that it tests the stack's behaviour";
+        notes.push(note.to_owned());
+    }
+    let mut uses = involved.iter().flat_map(|class| &class.uses);
+    if uses.any(|it| it.class == STACK && it.name.clone() + &it.descriptor == CAPACITY_CONSTRUCTOR)
+    {
+        let note = "TestStack calls Stack(int), which the handout does not have; our stacks took \
+                    that number as their first capacity";
+        notes.push(note.to_owned());
+    }
+}
+
+/// Runs one TestStack on stack after stack.
+struct Trial<'t, 'a> {
+    session: &'t mut Session<'a>,
+    classpath: Vec<PathBuf>,
+    /// What our stacks copy from the student's own, so that a test which is right about that one
+    /// does not fail on ours. They are arguments of TestStackDriver.java.
+    habits: Vec<String>,
+    patience: u64,
+}
+
+impl<'t, 'a> Trial<'t, 'a> {
+    fn new(
+        test: &Class,
+        compiled: &Compiled,
+        classpath: Vec<PathBuf>,
+        session: &'t mut Session<'a>,
+    ) -> Result<Self> {
+        let names_javas = |class: &Class| class.mentions.contains("java.util.EmptyStackException");
+        let throws_javas = match compiled.classes.get(STACK) {
+            Some(stack) => names_javas(test) && names_javas(stack),
+            None => names_javas(test) && !test.mentions.contains(EXCEPTION),
+        };
+        let (mut null_refusal, mut messages) = (None, <[String; 2]>::default());
+        if compiled.has(STACK) {
+            let mut own_stack = StackDriver { compiled, session };
+            null_refusal = own_stack.null_refusal()?;
+            messages = own_stack.refusal_messages()?;
+        }
+        let mut habits = vec![
+            throws_javas.to_string(),
+            null_refusal.unwrap_or_else(|| "-".to_owned()),
+            has_own_to_string(compiled).to_string(),
+        ];
+        habits.extend(messages);
+        Ok(Self {
+            session,
+            classpath,
+            habits,
+            patience: i64::MAX as u64,
+        })
+    }
+
+    fn request(&self, kind: &str) -> Request {
+        let mut arguments = vec![kind.to_uppercase().replace('-', "_")];
+        arguments.extend(self.habits.iter().cloned());
+        arguments.push(self.patience.to_string());
+        Request {
+            main: "mazegrade.TestStackDriver".to_owned(),
+            arguments,
+            classpath: self.classpath.clone(),
+            ..Request::default()
+        }
+    }
+
+    fn run(&mut self, kind: &str) -> Result<TestRun> {
+        let seen = self
+            .session
+            .observe(&self.request(kind), LimitTier::Heavy)?;
+        Ok(TestRun::read(seen))
+    }
+
+    fn run_correct(&mut self, correct: &mut Vec<TestRun>) -> Result<()> {
+        for kind in CORRECT {
+            let run = self.run(kind)?;
+            if !run.seen.stopped() {
+                correct.push(run);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the test on one faulty stack, and again, up to `showings` times, while it shows something.
+    fn run_faulty(
+        &mut self,
+        fault: &str,
+        showings: usize,
+        correct: &CorrectRuns<'_>,
+    ) -> Result<Vec<TestRun>> {
+        let mut runs = Vec::new();
+        loop {
+            let run = self.run(fault)?;
+            let is_settled = run.seen.stopped() || !correct.differs(&run);
+            runs.push(run);
+            if is_settled || runs.len() == showings {
+                return Ok(runs);
+            }
+        }
+    }
+
+    fn judge(mut self, uses_no_chance: bool, results: &mut CheckResults<'_>) -> Result<()> {
+        let ends_well = |seen: &Observation| abnormal_exit(seen).is_none();
+        let request = self.request(CORRECT[0]);
+        let first = self
+            .session
+            .confirm(&request, LimitTier::Light, &ends_well)?;
+        let first = TestRun::read(first);
+        let runs = match abnormal_exit(&first.seen) {
+            Some(failure) => failure.after("on a correct stack: "),
+            None => Verdict::pass(),
+        };
+        if first.seen.stopped() {
+            let needed = "a TestStack that finishes on a correct stack";
+            let verdict = Verdict::skipped(Group::TestStack.check(RUNS), needed);
+            results.fill(Group::TestStack, &verdict);
+            results.record(Group::TestStack.check(RUNS), runs);
+            return Ok(());
+        }
+        let complaint = first.complaint();
+        self.patience = first.patience();
+
+        // Correct runs come before and after the others, so that a clock's tick shows as noise.
+        let mut correct = vec![first];
+        self.run_correct(&mut correct)?;
+        let is_predictable = uses_no_chance && chance::shows_none(&correct);
+        let showings = if is_predictable { 1 } else { SHOWINGS };
+        let early = CorrectRuns::of(&correct);
+        let mut faulty: Vec<Vec<TestRun>> = Vec::new();
+        for (fault, _) in FAULTS {
+            faulty.push(self.run_faulty(fault, showings, &early)?);
+        }
+        if !is_predictable {
+            self.run_correct(&mut correct)?;
+        }
+        let correct = CorrectRuns::of(&correct);
+        let credits = correct.credits(&faulty);
+
+        let best = credits
+            .iter()
+            .position(|it| Some(it) == credits.iter().max());
+        let best = best.unwrap_or_default();
+        let transcripts = correct.transcripts(FAULTS[best].0, &faulty[best][0]);
+        let verdict = legibility().showing(transcripts);
+        results.record(Group::Style.check(LEGIBILITY), verdict);
+        if let Some(complaint) = complaint {
+            let reason = format!(
+                "on a correct stack TestStack {complaint}. If that reports an error, a check is \
+                 wrong: read it, and mark it by hand. Its output changes on {} of {} faulty stacks",
+                credits.iter().filter(|&&it| it > Credit::Nothing).count(),
+                FAULTS.len()
+            );
+            let verdict = Verdict::review(ReviewId::ComplainsOfCorrectStack, reason);
+            results.fill(Group::TestStack, &verdict);
+            return Ok(());
+        }
+        results.record(Group::TestStack.check(RUNS), runs);
+        record_faults(&credits, results);
+        Ok(())
+    }
+}
+
+/// Makes one finding of all the faults that went unnoticed, with the advice for each visible one.
+fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
+    let mut missed: Vec<(CheckId, Verdict)> = Vec::new();
+    for ((fault, advice), &credit) in FAULTS.into_iter().zip(credits) {
+        let id = Group::TestStack.check(fault);
+        let advice = match credit {
+            Credit::Full => {
+                results.record(id, Verdict::pass());
+                continue;
+            }
+            Credit::Revealed => format!("prints what {fault} changes, but never checks it (half)"),
+            Credit::BareCrash => format!("only crashes or hangs on {fault} (a quarter)"),
+            _ => advice.to_owned(),
+        };
+        let verdict = Verdict::fail(FindingId::TeststackMisses, advice).earning(credit);
+        results.record(id.clone(), verdict.clone());
+        missed.push((id, verdict));
+    }
+    missed.sort_by_key(|(id, verdict)| (results.hides(id), verdict.credit));
+    let Some((example, verdict)) = missed.first() else {
+        return;
+    };
+    let shown = missed
+        .iter()
+        .filter(|(id, _)| !results.hides(id) || results.hides(example));
+    let advice = shown.map(|(_, verdict)| &verdict.message).join("\n");
+    let mut message = format!(
+        "TestStack misses {} of {} faulty stacks",
+        missed.len(),
+        FAULTS.len()
+    );
+    let partly = missed.iter().filter(|it| it.1.credit > Credit::Nothing);
+    if let partly @ 1.. = partly.count() {
+        message += &format!(", with part credit for {partly} that its output happens to show");
+    }
+    results.add_finding(Finding {
+        message,
+        checks: missed.iter().map(|(id, _)| id.clone()).collect(),
+        evidence: Vec::from_iter(Evidence::output("It", &advice, FAULTS.len())),
+        ..Finding::of(example, verdict)
+    });
+}
