@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
     let done = match &words[..] {
-        [flag, role, rest @ ..] if flag == confine::HELPER => {
+        [flag, role, rest @ ..] if flag == run::helper::HELPER => {
             confine::serve(role, &rest.concat()).map(|()| Exit::Passed)
         }
         _ => commands::run(commands::cli::Cli::parse()),

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use mazegrade::Maze;
 
 use super::Exit;
+use super::console::warn;
 use crate::course::{Mode, Suite};
 use crate::kinds::mazes::diagnosing::exposure::{Modelled, modelled};
 use crate::kinds::mazes::diagnosing::shrink::{MODEL_BUDGET, shrink};
@@ -17,7 +18,7 @@ use crate::text::count;
 const SEARCHED: usize = 20_000;
 
 pub fn audit(suites: &[Suite]) -> Result<Exit> {
-    crate::commands::warn(suites);
+    warn(suites);
     let mut page = Page::for_terminal();
     let mut exit = Exit::Passed;
     for suite in suites {

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 use mazegrade::Maze;
 
+use super::Exit;
 use super::cli::Options;
-use super::{Exit, say};
+use super::console::{say, warn};
 use crate::course::{ASSIGNMENT_FILE, Case, MODEL, Mode, Suite, embedded_mazes};
 use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, MazeJudge};
 use crate::kinds::mazes::diagnosing::shrink::shrink;
@@ -54,7 +55,7 @@ pub fn verified(suite: &Suite, name: &str, maze: &Maze, agenda: Mode) -> Result<
 }
 
 pub fn bless(suites: &[Suite], options: &Options) -> Result<Exit> {
-    crate::commands::warn(suites);
+    warn(suites);
     let mut all = Vec::new();
     for suite in suites {
         if suite.has_model() {

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 
 use crate::course::assignment::BUILT_IN;
 use crate::course::rubric::{MAX_GENERATED, SECONDS};
-use crate::marking::Part;
+use crate::marking::Share;
 use crate::report::ReportFormat;
 use crate::result::moment::Moment;
 use crate::result::{Platform, Selection};
@@ -211,7 +211,7 @@ pub enum Tool {
         marker: Option<String>,
         /// Take only your share of the class, such as 2/3 for the second of three markers
         #[arg(long, value_name = "K/N", default_value = "1/1")]
-        part: Part,
+        part: Share,
     },
     /// Try the JDK, ant and each protection
     Doctor,

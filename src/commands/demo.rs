@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::handout::{Files, create};
-use super::say;
+use super::console::say;
+use super::handout::{NewFiles, create};
 use crate::{course, files};
 
 static MODEL: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/reference/java/cs367");
@@ -18,7 +18,7 @@ const NEXT_STEPS: [&str; 2] = [
 ];
 
 /// A file, a text in it, and what replaces the text.
-type Edit = (String, String, String);
+type Substitution = (String, String, String);
 
 pub fn write(folder: &Path) -> Result<()> {
     let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
@@ -27,13 +27,13 @@ pub fn write(folder: &Path) -> Result<()> {
         "{} is already there: name a new folder for the demonstration",
         folder.display()
     );
-    let mut wanted = Files::new();
+    let mut wanted = NewFiles::new();
     for (name, bytes) in files::embedded(&course::EMBEDDED) {
         if name.starts_with("cs367/") {
             wanted.push((format!("cases/{name}"), bytes.to_vec()));
         }
     }
-    let class: BTreeMap<String, Vec<Edit>> = toml::from_str(include_str!("demo.toml"))?;
+    let class: BTreeMap<String, Vec<Substitution>> = toml::from_str(include_str!("demo.toml"))?;
     for (student, edits) in class {
         for (name, bytes) in files::embedded(&MODEL) {
             let mut text = String::from_utf8(bytes.to_vec())?;

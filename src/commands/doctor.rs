@@ -4,7 +4,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, say};
+use super::Exit;
+use super::console::say;
 use crate::program::toolchain::Toolchain;
 use crate::run::confine::probe;
 use crate::run::scratch::Scratch;

@@ -12,8 +12,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::admission::{admit_class, admit_gradebook, admit_submissions};
 use super::assessor::Assessor;
 use super::cli::Options;
+use super::console::say;
 use super::memory::Memory;
-use super::{Exit, say, tell};
+use super::{Exit, tell};
 use crate::course::{MODEL, Suite};
 use crate::intake::Receipt;
 use crate::intake::copies::{

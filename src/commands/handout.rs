@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::bless::verified;
-use super::say;
+use super::console::say;
 use crate::course::{
     ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, {self},
 };
@@ -15,7 +15,7 @@ use crate::kinds::mazes::generate;
 use crate::text::{count, pattern, some_of};
 
 /// Files by relative path.
-pub type Files = Vec<(String, Vec<u8>)>;
+pub type NewFiles = Vec<(String, Vec<u8>)>;
 
 const SETTINGS: [(&str, &str); 2] = [
     ("cs367", include_str!("init/cs367.toml")),
@@ -23,7 +23,7 @@ const SETTINGS: [(&str, &str); 2] = [
 ];
 
 /// Writes each file that is not there yet, and says what it did.
-pub fn create(folder: &Path, wanted: Files) -> Result<()> {
+pub fn create(folder: &Path, wanted: NewFiles) -> Result<()> {
     let (mut written, mut kept) = (0, Vec::new());
     for (name, bytes) in wanted {
         if files::create(&folder.join(&name), bytes)? {
@@ -47,7 +47,7 @@ pub fn create(folder: &Path, wanted: Files) -> Result<()> {
 pub fn init(folder: &Path, only: Option<&str>) -> Result<()> {
     // 53 bits, so that any reader of JSON keeps the seed whole.
     let seed = getrandom::u64().context("cannot get a random seed")? >> 11;
-    let mut wanted = Files::new();
+    let mut wanted = NewFiles::new();
     for (name, bytes) in files::embedded(&course::EMBEDDED) {
         if only.is_some_and(|only| !name.starts_with(&format!("{only}/"))) {
             continue;
@@ -75,7 +75,7 @@ pub fn init(folder: &Path, only: Option<&str>) -> Result<()> {
 }
 
 /// The maze file and the expected files of `cases`, which are one maze with each agenda.
-pub fn case_files(suite: &Suite, cases: &[Case]) -> Result<Files> {
+pub fn case_files(suite: &Suite, cases: &[Case]) -> Result<NewFiles> {
     let Case { name, maze, .. } = &cases[0];
     let mut files = vec![(
         format!("{name}.maze"),
@@ -112,7 +112,7 @@ pub fn generate(
             "the {} rubric generates no mazes: say how many with --count",
             assignment.name
         );
-        let mut files = Files::new();
+        let mut files = NewFiles::new();
         for (name, maze) in generate::mazes(seed, assignment.walled()).take(number) {
             // The name must not give a private seed away, yet must differ from one seed to the next.
             let name = format!(

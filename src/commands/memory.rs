@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::cli::{Options, Regrade};
 use super::tell;
 use crate::course::Suite;
-use crate::intake::copies::Class;
+use crate::intake::copies::Cohort;
 use crate::result::{Aliases, Topic, Warning};
 use crate::settlement::roll::DOWNLOAD;
 use crate::store::Folder;
@@ -247,7 +247,7 @@ impl Memory {
         options: &Options,
         folder: &Folder,
         suites: &[Suite],
-        class: &Class,
+        class: &Cohort,
     ) -> Result<(LastRun, Vec<Warning>)> {
         let aliases = Aliases::of(class.students.iter().map(|it| &it.handin.student));
         self.require_the_class(folder, class, &aliases)?;
@@ -276,7 +276,7 @@ impl Memory {
         Ok((run, warnings))
     }
 
-    fn require_the_class(&self, folder: &Folder, class: &Class, aliases: &Aliases) -> Result<()> {
+    fn require_the_class(&self, folder: &Folder, class: &Cohort, aliases: &Aliases) -> Result<()> {
         let earlier = folder
             .earlier()
             .filter(|it| it.run.only.is_empty() && it.are_of_a_class(&[]));
@@ -302,7 +302,7 @@ impl Memory {
 
     fn follow_copies(
         &self,
-        class: &Class,
+        class: &Cohort,
         aliases: &Aliases,
     ) -> Result<(BTreeMap<String, CorrectedCopy>, Vec<Warning>)> {
         let mut awaited: BTreeMap<&str, &CorrectedCopy> = self

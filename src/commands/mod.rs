@@ -5,6 +5,7 @@ mod assessor;
 mod audit;
 mod bless;
 pub mod cli;
+pub mod console;
 mod demo;
 mod doctor;
 mod gradescope;
@@ -19,29 +20,12 @@ use std::io::Write;
 use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use cli::{CaseChoice, Cli, Options, Tool};
+pub use console::{Exit, tell};
+use console::{say, warn};
 
 use crate::course::{
     Suite, {self},
 };
-use crate::text::loggable;
-
-/// The exit status.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    Passed = 0,
-    Failed = 1,
-    GraderFailed = 2,
-}
-
-/// Says something on stderr.
-pub fn tell(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", loggable(line));
-}
-
-/// Says something on stdout.
-fn say(line: &str) -> Result<()> {
-    Ok(writeln!(std::io::stdout(), "{}", loggable(line))?)
-}
 
 pub fn run(cli: Cli) -> Result<Exit> {
     match cli.tool {
@@ -102,12 +86,6 @@ pub fn run(cli: Cli) -> Result<Exit> {
 
 fn load(selection: &CaseChoice) -> Result<Vec<Suite>> {
     course::load(selection.cases.as_deref(), selection.assignment.as_deref())
-}
-
-fn warn(suites: &[Suite]) {
-    for warning in suites.iter().flat_map(|suite| &suite.warnings) {
-        tell(&format!("warning: {warning}"));
-    }
 }
 
 /// The suites, if they are fit to grade by.

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use mazegrade::Format;
 
+use super::tell;
 use crate::course::assignment::BUILT_IN;
 use crate::course::{Assignment, Mode, assignment_around, built_in};
 use crate::files;
@@ -47,7 +48,7 @@ pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<(
         .parse(&text)
         .map_err(|error| anyhow!("{}:{error}", path.display()))?;
     for warning in &parsed.warnings {
-        crate::commands::tell(&format!("warning: {}: {warning}", path.display()));
+        tell(&format!("warning: {}: {warning}", path.display()));
     }
 
     let is_asked = |mode: &Mode| {

@@ -22,7 +22,7 @@ type Key<T> = Option<Spanned<T>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Version {
+struct VersionKeys {
     format: Key<i64>,
     based_on: Key<String>,
     main: Key<String>,
@@ -57,7 +57,7 @@ struct MazeKeys {
 struct SearchKeys {
     order: Key<String>,
     turn: Key<Turn>,
-    mark: Key<Mark>,
+    mark: Key<MarkKey>,
     accept: Key<Accept>,
 }
 
@@ -70,7 +70,7 @@ enum Turn {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Mark {
+enum MarkKey {
     OnAdding,
     OnRemoval,
 }
@@ -113,7 +113,7 @@ fn refuse_unused<T>(key: &Key<T>, name: &str, base: &Assignment) -> Result<(), F
 
 /// The assignment called `name` that `text` describes. An error reads `line: cause`.
 pub fn read(name: &str, text: &str) -> Result<Assignment> {
-    let parsed = toml::from_str::<Version>(text);
+    let parsed = toml::from_str::<VersionKeys>(text);
     let parsed = parsed.map_err(|it| Fault(it.span().unwrap_or(0..0), it.message().to_owned()));
     parsed
         .and_then(|version| version.apply(name, changes_a_key(text)))
@@ -142,7 +142,7 @@ pub fn with_search(assignment: &Assignment, keys: &str) -> Option<Assignment> {
     Some(changed)
 }
 
-impl Version {
+impl VersionKeys {
     fn apply(&self, name: &str, changes_a_key: bool) -> Result<Assignment, Fault> {
         if let Some(format) = self.format.as_ref().filter(|it| *it.get_ref() != FORMAT) {
             refuse(
@@ -399,13 +399,13 @@ impl SearchKeys {
                 refuse_unused(&self.turn, "turn", own)?;
                 rules.order = self.order()?.unwrap_or(rules.order);
                 match self.mark.as_ref().map(Spanned::get_ref) {
-                    Some(Mark::OnRemoval) => {
+                    Some(MarkKey::OnRemoval) => {
                         rules.marking = Marking::OnRemoval {
                             parent: Parent::Carried,
                             skips_repeats: true,
                         }
                     }
-                    Some(Mark::OnAdding) => rules.marking = Marking::OnAdding,
+                    Some(MarkKey::OnAdding) => rules.marking = Marking::OnAdding,
                     None => {}
                 }
                 own.search = Search::Agenda(rules);

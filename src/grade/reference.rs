@@ -4,7 +4,7 @@ use strum::IntoEnumIterator;
 
 use crate::course::{Case, Suite};
 use crate::kinds::calls::conformance::{
-    Call, Kind, REFUSED, Scenario, Step, {self},
+    Call, ItemType, REFUSED, Scenario, Step, {self},
 };
 use crate::kinds::calls::stack_faults;
 use crate::kinds::mazes::blessed;
@@ -75,7 +75,7 @@ fn is_blessed(suite: &Suite, case: &Case) -> Verdict {
 }
 
 fn conforms(scenario: Scenario) -> Verdict {
-    let steps = scenario.steps(Kind::Integer);
+    let steps = scenario.steps(ItemType::Integer);
     match conformance::judge(scenario, &steps, &drive(&steps)) {
         Some(breach) => Verdict::fail(stack_faults::name(&breach), breach.message()),
         None => Verdict::pass(),

@@ -64,7 +64,7 @@ pub enum Content {
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct Packed {
     /// Relative, with `/` between its parts, none of which is empty, `.` or `..`.
     pub path: String,
     /// Whether its name pointed out of the archive.
@@ -72,7 +72,7 @@ pub struct Entry {
     pub content: Content,
 }
 
-impl Entry {
+impl Packed {
     pub fn new(name: &str, content: Content) -> Self {
         let parts = || name.split(['/', '\\']);
         let kept: Vec<&str> = parts()
@@ -167,14 +167,14 @@ fn is_litter(name: &str) -> bool {
 }
 
 /// Adds `entry` to a listing, unless it is litter. A repository is listed as one entry.
-fn list(entries: &mut Vec<Entry>, entry: Entry) {
+fn list(entries: &mut Vec<Packed>, entry: Packed) {
     let parts: Vec<&str> = entry.path.split('/').collect();
     match parts.iter().position(|part| is_litter(part)) {
         None if !entry.path.is_empty() => entries.push(entry),
         Some(place) if parts[place] == REPOSITORY => {
             let path = parts[..=place].join("/");
             if entries.iter().rev().all(|listed| listed.path != path) {
-                entries.push(Entry::new(&path, Content::Repository));
+                entries.push(Packed::new(&path, Content::Repository));
             }
         }
         _ => {}
@@ -208,7 +208,7 @@ pub fn jar_stem(name: &str) -> Option<&str> {
 }
 
 /// Everything under `folder` but litter and `skipped`.
-pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result<Vec<Entry>> {
+pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result<Vec<Packed>> {
     let folder = folder.canonicalize()?;
     let mut entries = Vec::new();
     let walk = WalkDir::new(&folder).min_depth(1).sort_by_file_name();
@@ -233,7 +233,7 @@ pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result
             ),
         };
         let name = decode_path(path.strip_prefix(&folder)?.as_os_str().as_bytes());
-        list(&mut entries, Entry::new(&name, content));
+        list(&mut entries, Packed::new(&name, content));
         bounds.check(entries.len(), 0)?;
     }
     Ok(entries)
@@ -241,7 +241,7 @@ pub fn list_folder(folder: &Path, skipped: &[PathBuf], bounds: Bounds) -> Result
 
 /// Everything in a zip or a tar archive but litter. Its first bytes say which it is, and how it is
 /// compressed, whatever its name.
-pub fn list_archive(mut source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
+pub fn list_archive(mut source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Packed>> {
     let mut magic = Vec::new();
     source.by_ref().take(6).read_to_end(&mut magic)?;
     source.rewind()?;
@@ -273,7 +273,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Seekable>> {
     Ok(Box::new(BufReader::new(File::open(path)?)))
 }
 
-fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
+fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Packed>> {
     let archive = Arc::new(Mutex::new(ZipArchive::new(source)?));
     let listing = lock(&archive);
     let metadata = listing.metadata();
@@ -294,13 +294,13 @@ fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Entry>> {
         } else {
             Content::Zipped(Arc::clone(&archive), index)
         };
-        list(&mut entries, Entry::new(&name, content));
+        list(&mut entries, Packed::new(&name, content));
         bounds.check(entries.len(), 0)?;
     }
     Ok(entries)
 }
 
-fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
+fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Packed>> {
     let spool = Arc::new(tempfile::tempfile()?);
     // The bound on the stream covers what is read without being a file, such as an endless long
     // name.
@@ -324,7 +324,7 @@ fn list_tar(source: impl Read, bounds: Bounds) -> Result<Vec<Entry>> {
             Content::Special
         };
         let name = decode_path(&item.path_bytes());
-        list(&mut entries, Entry::new(&name, content));
+        list(&mut entries, Packed::new(&name, content));
         bounds.check(entries.len(), 0)?;
     }
     (&*spool).flush()?;

@@ -25,7 +25,7 @@ pub struct Counted {
 }
 
 #[derive(Default)]
-pub struct Class {
+pub struct Cohort {
     /// In order of id.
     pub students: Vec<Counted>,
     pub unclaimed: Vec<String>,
@@ -40,8 +40,8 @@ pub fn merge(
     sources: &[PathBuf],
     skipped: &[PathBuf],
     platform: Option<Platform>,
-) -> Result<Class> {
-    let mut class = Class::default();
+) -> Result<Cohort> {
+    let mut class = Cohort::default();
     let mut students: BTreeMap<String, Counted> = BTreeMap::new();
     let mut copies = Vec::new();
     for (index, path) in sources.iter().enumerate() {

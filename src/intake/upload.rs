@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, ensure};
 
 use super::container::{
-    Bounds, Content, Entry, archive_stem, decode_path, is_unsupported, jar_stem, list_archive,
+    Bounds, Content, Packed, archive_stem, decode_path, is_unsupported, jar_stem, list_archive,
     list_folder, open,
 };
 
@@ -44,7 +44,7 @@ impl Upload {
     pub fn at(path: &Path, skipped: &[PathBuf]) -> Result<Self> {
         let name = decode_path(path.file_name().unwrap_or_default().as_bytes());
         let mut reader = Reader::default();
-        let file = Entry::new(&name, Content::OnDisk(path.to_owned()));
+        let file = Packed::new(&name, Content::OnDisk(path.to_owned()));
         if path.is_dir() {
             reader.add(list_folder(path, skipped, BOUNDS)?, "", 0)?;
         } else if archive_stem(&name).is_some() {
@@ -59,7 +59,7 @@ impl Upload {
     }
 
     /// Reads one student's entries of a class's download.
-    pub fn of(entries: Vec<Entry>, notes: Vec<String>) -> Result<Self> {
+    pub fn of(entries: Vec<Packed>, notes: Vec<String>) -> Result<Self> {
         let mut reader = Reader::default();
         reader.upload.notes = notes;
         reader.add(entries, "", 0)?;
@@ -76,7 +76,7 @@ fn is_source(path: &str) -> bool {
     path.ends_with(".java") || path.ends_with(".java.txt")
 }
 
-pub fn is_jar_of_sources(entry: &Entry) -> bool {
+pub fn is_jar_of_sources(entry: &Packed) -> bool {
     jar_stem(&entry.path).is_some() && Reader::default().sources_in_jar(entry).is_some()
 }
 
@@ -88,13 +88,13 @@ struct Reader {
     bytes: u64,
     unpacked: u64,
     /// Opened only if there is no other source, since a jar beside sources is a library or a build.
-    jars: Vec<(String, Entry)>,
+    jars: Vec<(String, Packed)>,
     /// Why archives were passed over. That matters only if there is no source.
     unopened: Vec<Error>,
 }
 
 impl Reader {
-    fn add(&mut self, entries: Vec<Entry>, prefix: &str, nesting: usize) -> Result<()> {
+    fn add(&mut self, entries: Vec<Packed>, prefix: &str, nesting: usize) -> Result<()> {
         self.entries += entries.len();
         BOUNDS.check(self.entries, self.bytes)?;
         for entry in entries {
@@ -127,7 +127,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_file(&mut self, entry: Entry, path: String, nesting: usize) -> Result<()> {
+    fn add_file(&mut self, entry: Packed, path: String, nesting: usize) -> Result<()> {
         if entry.escaped {
             self.upload.notes.push(format!(
                 "kept {path} inside the submission, though its name points out of its archive"
@@ -159,7 +159,7 @@ impl Reader {
 
     fn add_archive(
         &mut self,
-        entry: &Entry,
+        entry: &Packed,
         path: String,
         size: u64,
         nesting: usize,
@@ -183,7 +183,7 @@ impl Reader {
         Ok(())
     }
 
-    fn list(&mut self, archive: &Entry) -> Result<Vec<Entry>> {
+    fn list(&mut self, archive: &Packed) -> Result<Vec<Packed>> {
         UNPACKED.check(0, self.unpacked)?;
         let (source, copied) = archive.open(UNPACKED)?;
         self.unpacked += copied;
@@ -197,7 +197,7 @@ impl Reader {
     }
 
     /// What a jar holds beside its manifest, if there is a source among that.
-    fn sources_in_jar(&mut self, jar: &Entry) -> Option<Vec<Entry>> {
+    fn sources_in_jar(&mut self, jar: &Packed) -> Option<Vec<Packed>> {
         let mut entries = self.list(jar).ok()?;
         entries.retain(|entry| !entry.path.starts_with("META-INF"));
         let has_source = entries.iter().any(|entry| is_source(&entry.path));

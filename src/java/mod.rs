@@ -1,5 +1,6 @@
 //! Java as text and as class files. Nothing here runs a program.
 
+pub mod class_file;
 pub mod classes;
 pub mod constant_pool;
 pub mod fixes;

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::session::Session;
+use super::sitting::Sitting;
 use crate::result::marks::{FindingKey, TOTAL};
 use crate::result::{Check, Evidence, Grade, Place, Review, ReviewId, Status};
 use crate::score;
@@ -90,7 +90,7 @@ pub fn review_key(assignment: Option<&str>, review: &Review) -> String {
 }
 
 /// Does what `form` asks. A refusal is shown on the page that it came from.
-pub fn act(session: &mut Session, form: &Form) -> Next {
+pub fn act(session: &mut Sitting, form: &Form) -> Next {
     let index = session.index_of(form.get("student")).ok();
     let here = || index.map_or(Next::Reviews, Next::Student);
     match perform(session, form) {
@@ -105,7 +105,7 @@ pub fn act(session: &mut Session, form: &Form) -> Next {
     }
 }
 
-fn perform(session: &mut Session, form: &Form) -> Result<(&'static str, Option<Next>)> {
+fn perform(session: &mut Sitting, form: &Form) -> Result<(&'static str, Option<Next>)> {
     match form.get("do") {
         "names" => session.hides_names = !session.hides_names,
         "quit" => session.has_quit = true,
@@ -138,7 +138,7 @@ fn perform(session: &mut Session, form: &Form) -> Result<(&'static str, Option<N
 }
 
 /// Whether `changes` apply a comment whose points cannot count, since this marker typed the mark.
-fn is_outranked(session: &Session, changes: &[Change]) -> bool {
+fn is_outranked(session: &Sitting, changes: &[Change]) -> bool {
     let (student, applied) = match changes {
         [Change::Word(new), Change::Apply { student, .. }] => (student, Some(new)),
         [
@@ -159,7 +159,7 @@ fn is_outranked(session: &Session, changes: &[Change]) -> bool {
 }
 
 /// Takes back the last change, and goes to where it was made.
-fn undo(session: &mut Session) -> Result<Option<Next>> {
+fn undo(session: &mut Sitting) -> Result<Option<Next>> {
     let latest = session.class.staff.logbook.latest(&session.marker);
     let id = latest
         .context("there is nothing to undo")?
@@ -173,7 +173,7 @@ fn undo(session: &mut Session) -> Result<Option<Next>> {
 }
 
 /// Settles a review for one student, or else for all who have the same.
-fn settle(session: &Session, form: &Form) -> Result<Vec<Change>> {
+fn settle(session: &Sitting, form: &Form) -> Result<Vec<Change>> {
     let percent = form.number("percentage", 0.0, 100.0)?;
     let only = session.index_of(form.get("student")).ok();
     ensure!(
@@ -215,7 +215,7 @@ fn settle(session: &Session, form: &Form) -> Result<Vec<Change>> {
     Ok(changes)
 }
 
-fn for_student(session: &Session, grade: &Grade, action: &str, form: &Form) -> Result<Vec<Change>> {
+fn for_student(session: &Sitting, grade: &Grade, action: &str, form: &Form) -> Result<Vec<Change>> {
     let student = grade.student.id.clone();
     let item = form.get("item").to_owned();
     Ok(match action {
@@ -280,13 +280,13 @@ fn for_student(session: &Session, grade: &Grade, action: &str, form: &Form) -> R
     })
 }
 
-fn comment<'s>(session: &'s Session, id: &str) -> Result<&'s Comment> {
+fn comment<'s>(session: &'s Sitting, id: &str) -> Result<&'s Comment> {
     let comments = session.class.staff.logbook.comments();
     Ok(comments.get(id).context("there is no such comment")?[0].1)
 }
 
 /// Applies a comment; or takes it off, if this marker has applied it there.
-fn toggle(session: &Session, grade: &Grade, form: &Form) -> Result<Change> {
+fn toggle(session: &Sitting, grade: &Grade, form: &Form) -> Result<Change> {
     let comment = comment(session, form.get("comment"))?.id.clone();
     let (student, place) = (grade.student.id.clone(), form.place(grade)?);
     let hands = session.class.staff.logbook.marks_for(&[&student]);
@@ -309,7 +309,7 @@ fn toggle(session: &Session, grade: &Grade, form: &Form) -> Result<Change> {
 }
 
 /// Changes a comment for everyone; or makes one, and applies it here.
-fn word(session: &Session, grade: &Grade, form: &Form) -> Result<Vec<Change>> {
+fn word(session: &Sitting, grade: &Grade, form: &Form) -> Result<Vec<Change>> {
     let text = form.text("text")?;
     let deduction = if form.get("deduction").is_empty() {
         0.0

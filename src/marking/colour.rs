@@ -28,9 +28,9 @@ static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(SyntaxSet::load_defaults_no
 
 /// The files that were coloured lately, since every key draws its student's page again.
 #[derive(Default)]
-pub struct Cache(RefCell<HashMap<String, Vec<Pieces>>>);
+pub struct Colours(RefCell<HashMap<String, Vec<Pieces>>>);
 
-impl Cache {
+impl Colours {
     pub fn pieces(&self, text: &str) -> Vec<Pieces> {
         let mut kept = self.0.borrow_mut();
         if kept.len() > MOST_KEPT {

@@ -21,7 +21,7 @@ use tokio::time::timeout;
 
 use super::actions::{Form, Next, act};
 use super::pages;
-use super::session::Session;
+use super::sitting::Sitting;
 use crate::store::ledger::checksum;
 
 const MOST_HEAD_BYTES: usize = 32 << 10;
@@ -43,15 +43,15 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
-type Reply = Response<Full<Bytes>>;
+type Served = Response<Full<Bytes>>;
 
 struct Site {
-    session: RefCell<Session>,
+    session: RefCell<Sitting>,
     token: String,
     port: u16,
 }
 
-pub fn serve(session: Session, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+pub fn serve(session: Sitting, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
     let mut secret = [0; 32];
     getrandom::fill(&mut secret).context("cannot get a random token")?;
     let token = checksum(&secret)[..32].to_owned();
@@ -95,7 +95,7 @@ pub fn serve(session: Session, announce: impl FnOnce(&str) -> Result<()>) -> Res
     })
 }
 
-fn reply(status: StatusCode, kind: &'static str, body: impl Into<Bytes>) -> Reply {
+fn reply(status: StatusCode, kind: &'static str, body: impl Into<Bytes>) -> Served {
     let mut reply = Response::new(Full::new(body.into()));
     *reply.status_mut() = status;
     let headers = reply.headers_mut();
@@ -109,7 +109,7 @@ fn reply(status: StatusCode, kind: &'static str, body: impl Into<Bytes>) -> Repl
     reply
 }
 
-fn refusal(status: StatusCode) -> Reply {
+fn refusal(status: StatusCode) -> Served {
     reply(status, TEXT, status.to_string())
 }
 
@@ -137,7 +137,7 @@ impl Site {
         (is_ours && is_from_us && has_token).then(|| page.to_owned())
     }
 
-    async fn answer(&self, request: Request<Incoming>) -> Reply {
+    async fn answer(&self, request: Request<Incoming>) -> Served {
         let Some(page) = self.admit(&request) else {
             return refusal(StatusCode::FORBIDDEN);
         };
@@ -165,7 +165,7 @@ impl Site {
         })
     }
 
-    fn get(&self, page: &str) -> Result<Reply> {
+    fn get(&self, page: &str) -> Result<Served> {
         let session = &mut *self.session.borrow_mut();
         session.refresh()?;
         Ok(match (page, session.index_of(page)) {
@@ -182,7 +182,7 @@ impl Site {
         })
     }
 
-    fn post(&self, form: &Form) -> Result<Reply> {
+    fn post(&self, form: &Form) -> Result<Served> {
         let session = &mut *self.session.borrow_mut();
         session.refresh()?;
         let next = act(session, form);
@@ -193,7 +193,7 @@ impl Site {
     }
 }
 
-fn redirect(session: &Session, next: Next) -> Result<Reply> {
+fn redirect(session: &Sitting, next: Next) -> Result<Served> {
     let has_reviews = session.tasks.iter().any(|task| !task.reviews.is_empty());
     let index = match next {
         Next::Student(index) => Some(index),

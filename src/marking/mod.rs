@@ -4,15 +4,16 @@ mod actions;
 mod colour;
 mod http;
 mod pages;
-mod session;
+pub mod share;
+mod sitting;
 
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use session::{Publication, Session};
+pub use share::Share;
+use sitting::{Publication, Sitting};
 
 use crate::report::Report;
 use crate::result::Warning;
@@ -22,25 +23,6 @@ use crate::store::Folder;
 
 /// The reports are written once the marker has paused this long, or has quit.
 const LULL: Duration = Duration::from_secs(1);
-
-/// One marker's share of a class: every `of`th submission, from number `index`.
-#[derive(Debug, Clone, Copy)]
-pub struct Part {
-    index: usize,
-    of: usize,
-}
-
-impl FromStr for Part {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (index, of) = text.split_once('/').unwrap_or_default();
-        match (index.parse(), of.parse()) {
-            (Ok(index @ 1..), Ok(of)) if index <= of => Ok(Self { index, of }),
-            _ => Err("write it as 2/3, for the second share of three"),
-        }
-    }
-}
 
 /// Writes the reports of the folder `results` again, with the marks that are on the disk.
 fn republish(results: &Path) -> Result<Vec<Warning>> {
@@ -60,7 +42,7 @@ fn republish(results: &Path) -> Result<Vec<Warning>> {
 pub fn serve(
     results: &Path,
     marker: Option<String>,
-    part: Part,
+    part: Share,
     announce: impl FnOnce(&str) -> Result<()>,
 ) -> Result<Vec<Warning>> {
     Folder::existing(results)?;
@@ -75,7 +57,7 @@ pub fn serve(
     );
     let publication = &Publication::default();
     let (wake, woken) = mpsc::channel();
-    let session = Session::open(results, marker, part, publication.clone(), wake)?;
+    let session = Sitting::open(results, marker, part, publication.clone(), wake)?;
     // A class's reports take a second or so, and a marker should not wait for them.
     std::thread::scope(|scope| {
         scope.spawn(move || {

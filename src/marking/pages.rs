@@ -9,10 +9,11 @@ use minijinja::{Value, context};
 use serde_json::json;
 
 use super::actions::{manual_items, review_key, unfinished_items};
-use super::session::Session;
+use super::sitting::Sitting;
 use crate::report::html::Pages;
 use crate::report::human;
 use crate::report::listing::listings;
+use crate::report::rows::outdated_notice;
 use crate::result::marks::{FindingKey, TOTAL};
 use crate::result::{Grade, Review, ReviewId};
 use crate::score;
@@ -24,7 +25,7 @@ const TEMPLATES: [(&str, &str); 4] = [
     ("marking.css", include_str!("templates/marking.css")),
 ];
 
-fn render(session: &mut Session, template: &str, own: serde_json::Value) -> Result<String> {
+fn render(session: &mut Sitting, template: &str, own: serde_json::Value) -> Result<String> {
     let mut pages = Pages::new(&session.class.roll.facts)?;
     for (name, source) in TEMPLATES {
         pages.add(name, source)?;
@@ -44,7 +45,7 @@ fn render(session: &mut Session, template: &str, own: serde_json::Value) -> Resu
     pages.render(template, context! { frame, page })
 }
 
-fn title(session: &Session, index: usize) -> String {
+fn title(session: &Sitting, index: usize) -> String {
     if session.hides_names {
         return format!("Student {}", index + 1);
     }
@@ -81,7 +82,7 @@ fn hide_folders(value: &mut serde_json::Value, grade: &Grade) {
 }
 
 /// The reusable comments that apply to `grade`, in the order of their keys.
-fn comments(session: &Session, grade: &Grade) -> Vec<serde_json::Value> {
+fn comments(session: &Sitting, grade: &Grade) -> Vec<serde_json::Value> {
     let mut listed = Vec::new();
     for wordings in session.class.staff.logbook.comments().into_values() {
         let comment = wordings[0].1;
@@ -124,7 +125,7 @@ fn total_once_finished(grade: &Grade) -> Result<Option<f64>> {
     Ok(finished.total)
 }
 
-pub fn student(session: &mut Session, index: usize) -> Result<String> {
+pub fn student(session: &mut Sitting, index: usize) -> Result<String> {
     let mut grade = session.grade(index)?;
     session
         .class
@@ -145,7 +146,7 @@ pub fn student(session: &mut Session, index: usize) -> Result<String> {
         "max_total": grade.max_total,
         "is_finished": unfinished_items(&grade).next().is_none(),
         "reason": grade.reason,
-        "outdated": human::outdated_notice(&grade),
+        "outdated": outdated_notice(&grade),
         // A note may name a folder, and so its owner.
         "notes": if session.hides_names { &[] } else { &grade.notes[..] },
         "items": manual_items(&grade).collect_vec(),
@@ -163,7 +164,7 @@ pub fn student(session: &mut Session, index: usize) -> Result<String> {
     render(session, "mark.html", page)
 }
 
-pub fn reviews(session: &mut Session) -> Result<String> {
+pub fn reviews(session: &mut Sitting) -> Result<String> {
     let mut alike: BTreeMap<String, Vec<(usize, &Review)>> = BTreeMap::new();
     for (index, task) in session.tasks.iter().enumerate() {
         for review in &task.reviews {

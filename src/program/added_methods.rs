@@ -10,9 +10,9 @@ use super::support::{
 };
 use super::toolchain::GradingContext;
 use crate::course::names::Names;
+use crate::java::class_file::ClassFile;
 use crate::java::classes::{Classes, Method};
 use crate::kinds::structure::stack::{STACK, added_methods, types_in};
-use crate::run::compiler::ClassFile;
 
 /// The folder of a Stack of ours that borrows each added method from the student's, whose classes
 /// are in `own`. There is none if nothing was added, or if a method takes a class of the student's.

@@ -10,10 +10,10 @@ use super::renaming::in_handouts_names;
 use super::toolchain::GradingContext;
 use crate::course::names::Names;
 use crate::intake::project::Source;
+use crate::java::class_file::{ClassFile, Sources};
 use crate::java::classes::{Class, Classes};
 use crate::result::observation::CompileError;
 use crate::result::{Evidence, FindingId, Place, Verdict};
-use crate::run::compiler::{ClassFile, Sources};
 use crate::text::{count, pattern};
 
 const SHOWN_ERRORS: usize = 8;

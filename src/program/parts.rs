@@ -11,13 +11,13 @@ use super::{added_methods, provided};
 use crate::course::PROVIDED;
 use crate::course::names::Names;
 use crate::intake::project::Source;
+use crate::java::class_file::ClassFile;
 use crate::java::classes::Class;
 use crate::kinds::compile::Compiled;
 use crate::kinds::structure::stack::{EXCEPTION, INTERFACE, SOLVER, STACK, TEST};
 use crate::result::check_results::CheckResults;
 use crate::result::observation::CompileError;
 use crate::result::{FindingId, Group, Verdict};
-use crate::run::compiler::ClassFile;
 
 /// The classes that the handout asks for, each in a file of its name.
 pub const REQUIRED: [&str; 4] = [STACK, EXCEPTION, TEST, SOLVER];

@@ -7,8 +7,8 @@ use regex_lite::Captures;
 use crate::course::Assignment;
 use crate::course::assignment::Layout;
 use crate::files;
+use crate::java::class_file::Sources;
 use crate::kinds::junit::listing::Framework;
-use crate::run::compiler::Sources;
 use crate::text::pattern;
 
 static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/run/java/mazegrade");

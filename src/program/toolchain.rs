@@ -15,13 +15,14 @@ use super::support::{
 };
 use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, TESTS};
+use crate::java::class_file::{ClassFile, Sources};
 use crate::java::classes::Classes;
 use crate::java::outline::Outline;
 use crate::kinds::junit::listing::Framework;
 use crate::result::observation::CompileError;
 use crate::run::cache::Cache;
 use crate::run::class_archive;
-use crate::run::compiler::{ClassFile, Compilation, Compiled, Sources};
+use crate::run::compiler::{Compilation, CompileOutcome};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
@@ -98,7 +99,7 @@ impl Toolchain {
         sources: &Sources,
         options: Vec<String>,
         cpu: Duration,
-    ) -> Result<Compiled> {
+    ) -> Result<CompileOutcome> {
         self.servers.compile(&self.job(sources, options, cpu))
     }
 

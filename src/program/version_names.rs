@@ -21,19 +21,19 @@ const LATER: [&str; 10] = [
 const FILLERS: [&str; 6] = ["v", "ver", "version", "zip", "tar", "gz"];
 
 #[derive(Debug, PartialEq)]
-enum Token {
+enum NamePart {
     Word(String),
     Number(u64),
 }
 
-fn tokens(name: &str) -> Vec<Token> {
+fn tokens(name: &str) -> Vec<NamePart> {
     let mut tokens = Vec::new();
     for found in pattern!(r"[A-Z]?[a-z]+|[A-Z]+|\d+").find_iter(name) {
         let word = found.as_str().to_lowercase();
         match word.parse() {
-            Ok(number) => tokens.push(Token::Number(number)),
+            Ok(number) => tokens.push(NamePart::Number(number)),
             Err(_) if FILLERS.contains(&word.as_str()) => {}
-            Err(_) => tokens.push(Token::Word(word)),
+            Err(_) => tokens.push(NamePart::Word(word)),
         }
     }
     tokens
@@ -47,9 +47,9 @@ enum Stage {
 }
 
 /// What `name` says of itself, in words that `other` does not have too.
-fn stage(name: &[Token], other: &[Token]) -> Stage {
+fn stage(name: &[NamePart], other: &[NamePart]) -> Stage {
     let says = |words: &[&str]| {
-        let mut marks = words.iter().map(|&word| Token::Word(word.to_owned()));
+        let mut marks = words.iter().map(|&word| NamePart::Word(word.to_owned()));
         marks.any(|mark| name.contains(&mark) && !other.contains(&mark))
     };
     if says(&EARLIER) {
@@ -63,7 +63,7 @@ fn stage(name: &[Token], other: &[Token]) -> Stage {
 
 /// Whether `name` is plainly of a later version than `other`. Often neither is.
 pub fn is_later(name: &str, other: &str) -> bool {
-    use Token::Number;
+    use NamePart::Number;
     let (name, other) = (tokens(name), tokens(other));
     let (ours, theirs) = (stage(&name, &other), stage(&other, &name));
     if ours != theirs {

@@ -13,13 +13,13 @@ use crate::result::{ReviewId, Verdict};
 use crate::text::some_of;
 
 /// A folder whose sources belong together: one project, or one version of it.
-struct Version {
+struct Draft {
     folder: String,
     has_build_file: bool,
     sources: Vec<Source>,
 }
 
-impl Version {
+impl Draft {
     fn shown(&self) -> &str {
         if self.folder.is_empty() {
             "the top folder"
@@ -110,7 +110,7 @@ fn build_folders(project: &Project) -> Vec<&str> {
     folders
 }
 
-fn versions(layout: Layout, project: &Project) -> Vec<Version> {
+fn versions(layout: Layout, project: &Project) -> Vec<Draft> {
     let builds = build_folders(project);
     let mut by_folder: BTreeMap<&str, Vec<Source>> = BTreeMap::new();
     for source in &project.sources {
@@ -122,7 +122,7 @@ fn versions(layout: Layout, project: &Project) -> Vec<Version> {
         };
         by_folder.entry(folder).or_default().push(source.clone());
     }
-    let version = |(folder, sources): (&str, Vec<Source>)| Version {
+    let version = |(folder, sources): (&str, Vec<Source>)| Draft {
         folder: folder.to_owned(),
         has_build_file: builds.contains(&folder),
         sources,
@@ -131,26 +131,26 @@ fn versions(layout: Layout, project: &Project) -> Vec<Version> {
 }
 
 /// The versions of the program that answers `assignment`, the one to grade first; and the rest.
-fn sort_out(assignment: &Assignment, mut all: Vec<Version>) -> (Vec<Version>, Vec<Version>) {
+fn sort_out(assignment: &Assignment, mut all: Vec<Draft>) -> (Vec<Draft>, Vec<Draft>) {
     all.sort_by_cached_key(|it| {
         std::cmp::Reverse((it.signs(assignment), it.has_build_file, it.sources.len()))
     });
     let fullest = all.remove(0);
-    let (mut rivals, unrelated): (Vec<Version>, Vec<Version>) = all
+    let (mut rivals, unrelated): (Vec<Draft>, Vec<Draft>) = all
         .into_iter()
         .partition(|it| is_rival(assignment, it, &fullest));
     rivals.insert(0, fullest);
 
     let mut latest_first = Vec::new();
     while !rivals.is_empty() {
-        let stands = |it: &Version| !rivals.iter().any(|other| other.supersedes(it));
+        let stands = |it: &Draft| !rivals.iter().any(|other| other.supersedes(it));
         latest_first.push(rivals.remove(rivals.iter().position(stands).unwrap_or(0)));
     }
     (latest_first, unrelated)
 }
 
 /// Whether `version` may be the one to grade, in place of `fullest`.
-fn is_rival(assignment: &Assignment, version: &Version, fullest: &Version) -> bool {
+fn is_rival(assignment: &Assignment, version: &Draft, fullest: &Draft) -> bool {
     let (signs, most) = (version.signs(assignment), fullest.signs(assignment));
     // An unrelated project may well share a class with it, such as Main.
     if signs == 0 && most > 0 {
@@ -160,7 +160,7 @@ fn is_rival(assignment: &Assignment, version: &Version, fullest: &Version) -> bo
 }
 
 /// The review to ask for, if the first of `rivals` is not plainly the one to grade.
-fn doubt(layout: Layout, rivals: &[Version]) -> Option<Verdict> {
+fn doubt(layout: Layout, rivals: &[Draft]) -> Option<Verdict> {
     let (chosen, others) = rivals.split_first()?;
     for other in others {
         // A few loose classes replace those of their names. In a project that is only a guess.
@@ -183,7 +183,7 @@ fn doubt(layout: Layout, rivals: &[Version]) -> Option<Verdict> {
 }
 
 /// The sources of the first of `rivals`, and whatever it lacks that lies in another folder.
-fn gather(assignment: &Assignment, rivals: &[Version], unrelated: &[Version]) -> Vec<Source> {
+fn gather(assignment: &Assignment, rivals: &[Draft], unrelated: &[Draft]) -> Vec<Source> {
     let chosen = &rivals[0];
     let mut sources = chosen.sources.clone();
     let mut spare: Vec<&Source> = Vec::new();
@@ -218,8 +218,8 @@ fn gather(assignment: &Assignment, rivals: &[Version], unrelated: &[Version]) ->
 fn drop_other_files(
     assignment: &Assignment,
     project: &mut Project,
-    rivals: &[Version],
-    unrelated: &[Version],
+    rivals: &[Draft],
+    unrelated: &[Draft],
 ) {
     project.files.retain(|path, _| {
         let holders = rivals.iter().chain(unrelated).enumerate();
@@ -234,7 +234,7 @@ fn drop_other_files(
     });
 }
 
-fn note_choice(project: &mut Project, kept: &[Source], rivals: &[Version], unrelated: &[Version]) {
+fn note_choice(project: &mut Project, kept: &[Source], rivals: &[Draft], unrelated: &[Draft]) {
     let is_left = |source: &&Source| kept.iter().all(|it| it.handed_in_as != source.handed_in_as);
     let mut folders = Vec::new();
     for other in rivals[1..].iter().chain(unrelated) {

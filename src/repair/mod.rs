@@ -12,6 +12,7 @@ use trials::{Subject, Trial};
 
 use crate::course::assignment::Layout;
 use crate::intake::project::{Source, with_needed};
+use crate::java::class_file::Sources;
 use crate::java::fixes::{
     Fix, {self},
 };
@@ -28,7 +29,6 @@ use crate::program::support::DRIVERS;
 use crate::program::toolchain::GradingContext;
 use crate::result::check_results::CheckResults;
 use crate::result::{Evidence, Group, Hint};
-use crate::run::compiler::Sources;
 
 pub const GROUPS: [Group; 3] = [Group::Stack, Group::Agenda, Group::Mazes];
 /// How many candidates are tried for a first edit, and then for a second.
@@ -42,7 +42,7 @@ const MOST_SOURCE_BYTES: usize = 60_000;
 /// A fix, and the index of the source that it is for.
 type Placed = (usize, Fix);
 
-struct Search<'s, 'a> {
+struct Locator<'s, 'a> {
     context: &'s GradingContext<'a>,
     original: &'s Compiled,
     main: Option<&'s MainClass>,
@@ -71,7 +71,7 @@ pub fn check(
         if failed.is_empty() || size > MOST_SOURCE_BYTES || (group == Group::Mazes && has_no_main) {
             continue;
         }
-        let mut search = Search {
+        let mut search = Locator {
             context,
             original: compiled,
             main,
@@ -126,7 +126,7 @@ fn run_by(
     with_needed(all.iter().filter(is_root).cloned().collect(), &spare)
 }
 
-impl<'s, 'a> Search<'s, 'a> {
+impl<'s, 'a> Locator<'s, 'a> {
     fn run(&mut self) -> Result<Vec<Hint>> {
         let mut hints = Vec::new();
         for budget in BUDGETS {

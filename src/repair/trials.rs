@@ -8,7 +8,7 @@ use mazegrade::AgendaKind;
 
 use crate::course::{Case, Suite};
 use crate::kinds::calls::conformance::{
-    Kind, Scenario, {self},
+    ItemType, Scenario, {self},
 };
 use crate::kinds::calls::stack;
 use crate::kinds::compile::Compiled;
@@ -40,7 +40,7 @@ pub fn of_group<'s>(suite: &'s Suite, group: Group, failed: &[CheckId]) -> Vec<T
         Group::Stack => {
             for id in own_checks.iter().filter(|id| id.group == group) {
                 if let Ok(scenario) = Scenario::from_str(&id.name) {
-                    let size = scenario.steps(Kind::Integer).len();
+                    let size = scenario.steps(ItemType::Integer).len();
                     trials.push((!failed.contains(id), size, Trial::Scenario(scenario)));
                 }
             }
@@ -98,7 +98,7 @@ impl<'s, 'a> Subject<'s, 'a> {
         let (suite, compiled) = (self.suite, self.compiled);
         match trial {
             Trial::Scenario(scenario) => {
-                let steps = scenario.steps(Kind::Integer);
+                let steps = scenario.steps(ItemType::Integer);
                 let seen = stack::StackDriver {
                     compiled,
                     session: self.session,

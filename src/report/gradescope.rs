@@ -12,7 +12,7 @@ use crate::result::{Check, Grade, Status, Topic};
 use crate::score::{apportion, rounded};
 
 /// One line of the student's results: a check, or all the hidden checks of a group.
-struct Test {
+struct ResultRow {
     name: String,
     earned: f64,
     lost: f64,
@@ -20,7 +20,7 @@ struct Test {
     output: String,
 }
 
-impl Test {
+impl ResultRow {
     fn of(name: String, checks: &[&Check], output: String) -> Self {
         Self {
             name,
@@ -153,20 +153,20 @@ fn add_tests(grade: &Grade, score: f64, listed: &mut Vec<Value>) {
     }
 }
 
-fn tests_of(grade: &Grade) -> Vec<Test> {
+fn tests_of(grade: &Grade) -> Vec<ResultRow> {
     let mut tests = Vec::new();
     for group in grade.checks.chunk_by(|a, b| a.id.group == b.id.group) {
         let automatic = group.iter().filter(|it| it.status != Status::Manual);
         let (hidden, shown): (Vec<&Check>, Vec<&Check>) = automatic.partition(|it| it.hidden);
         for check in shown {
             let output = explanation(grade, check);
-            tests.push(Test::of(check.id.to_string(), &[check], output));
+            tests.push(ResultRow::of(check.id.to_string(), &[check], output));
         }
         if let Some(first) = hidden.first() {
             let passed = hidden.iter().filter(|it| it.status == Status::Pass).count();
             let name = format!("{} (hidden)", first.id.group);
             let output = format!("{passed} of {} passed; {}\n", hidden.len(), first.message);
-            tests.push(Test::of(name, &hidden, output));
+            tests.push(ResultRow::of(name, &hidden, output));
         }
     }
     tests

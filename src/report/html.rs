@@ -11,6 +11,7 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::listing::{listings, plain_pieces};
+use super::rows::outdated_notice;
 use super::{Report, Row, group_names, human};
 use crate::result::{FindingId, Grade, RunFacts};
 use crate::score::rounded;
@@ -77,7 +78,7 @@ impl Pages {
                 .collect_vec(),
         );
         let compile_notice = human::compile_notice(grade);
-        let outdated_marks = human::outdated_notice(grade);
+        let outdated_marks = outdated_notice(grade);
         self.render(
             "student.html",
             context! {

@@ -39,19 +39,6 @@ pub fn part_notice(facts: &RunFacts) -> Option<String> {
     Some(format!("Part of a grade: only {only} was graded"))
 }
 
-/// What the instructor is told of marks that were given for files which have since been replaced.
-pub fn outdated_notice(grade: &Grade) -> Option<String> {
-    if grade.outdated_marks.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "the files have been replaced since you marked {}. The total is unfinished until you change those marks \
-         where you entered them, or keep them by putting {} in a column of marks.csv called marked_version",
-        grade.outdated_marks.join(", "),
-        grade.version.as_ref()?.0
-    ))
-}
-
 /// What heads a student's own copy, if their total waits on a person.
 pub fn unfinished_notice(grade: &Grade) -> Option<String> {
     let is_waiting = !grade.unmarked.is_empty() || !grade.review.is_empty();

@@ -12,15 +12,15 @@ const MOST_LINES: usize = 5000;
 pub type Pieces = Vec<(&'static str, String)>;
 
 #[derive(Serialize)]
-pub struct Page<'a> {
+pub struct CodePage<'a> {
     file: &'a str,
     /// Without the folders that it was handed in under, which may name its owner.
     name: &'a str,
-    lines: Vec<Line>,
+    lines: Vec<CodeLine>,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct CodeLine {
     pieces: Pieces,
     /// Each a kind and a text.
     notes: Vec<(&'static str, String)>,
@@ -32,7 +32,7 @@ pub fn plain_pieces(text: &str) -> Vec<Pieces> {
         .collect()
 }
 
-pub fn listings(grade: &Grade, colour: impl Fn(&str) -> Vec<Pieces>) -> Vec<Page<'_>> {
+pub fn listings(grade: &Grade, colour: impl Fn(&str) -> Vec<Pieces>) -> Vec<CodePage<'_>> {
     let mut notes: Vec<(Place, &'static str, String)> = Vec::new();
     for finding in &grade.findings {
         if let (Some(file), Some(line)) = (finding.file.clone(), finding.line) {
@@ -74,9 +74,9 @@ pub fn listings(grade: &Grade, colour: impl Fn(&str) -> Vec<Pieces>) -> Vec<Page
                 .iter()
                 .filter(|it| it.0.line == number && it.0.file == code.file);
             let notes = here.map(|(_, kind, text)| (*kind, text.clone())).collect();
-            lines.push(Line { pieces, notes });
+            lines.push(CodeLine { pieces, notes });
         }
-        pages.push(Page {
+        pages.push(CodePage {
             file: &code.file,
             name: &code.path,
             lines,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Hint, Listing, Place, ReviewId, Status, Verdict};
+use super::{CheckId, Evidence, FindingId, Place, ReviewId, Status, Verdict};
 
 /// One thing that is wrong, however many checks it fails.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -90,4 +90,24 @@ impl Assessment {
         let mut verdicts = self.verdicts.iter();
         verdicts.any(|(_, verdict)| verdict.status == Status::Error)
     }
+}
+
+/// Where a marker might look. It moves no points.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hint {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+    #[serde(default)]
+    pub evidence: Vec<Evidence>,
+}
+
+/// A source that was graded, with the text that it was handed in with.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The path that it was handed in under, by which findings and comments name it.
+    pub file: String,
+    /// Its package's folders, and the name that Java needs.
+    pub path: String,
+    pub text: String,
 }

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Evidence, FindingId, Group, Marked, Review, Status, Student};
+use super::marks::FindingKey;
+use super::{CheckId, Evidence, FindingId, Group, Hint, Listing, Marked, Review, Status, Student};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -42,16 +43,6 @@ pub struct Charge {
     /// Whether only hidden checks show it.
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub evidence: Vec<Evidence>,
-}
-
-/// Where a marker might look. It moves no points.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Hint {
-    pub file: String,
-    pub line: usize,
-    pub message: String,
-    #[serde(default)]
     pub evidence: Vec<Evidence>,
 }
 
@@ -147,16 +138,6 @@ pub struct Grade {
     pub code: Vec<Listing>,
 }
 
-/// A source that was graded, with the text that it was handed in with.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Listing {
-    /// The path that it was handed in under, by which findings and comments name it.
-    pub file: String,
-    /// Its package's folders, and the name that Java needs.
-    pub path: String,
-    pub text: String,
-}
-
 /// Says that a later copy of a submission counts, in place of an earlier.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Replacement {
@@ -231,4 +212,13 @@ pub struct RunFacts {
     pub seeds: BTreeMap<String, u64>,
     /// Files in a class's download that belong to nobody.
     pub unclaimed: Vec<String>,
+}
+
+impl FindingKey {
+    pub fn of(finding: &Charge) -> Self {
+        Self {
+            id: finding.id,
+            digest: crate::text::fingerprint(&finding.message),
+        }
+    }
 }

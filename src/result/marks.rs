@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Charge, CheckId, FindingId, Place};
+use super::{CheckId, FindingId, Place};
 
 /// The item of a comment whose points go straight on the total.
 pub const TOTAL: &str = "total";
@@ -74,15 +74,6 @@ pub struct FindingKey {
     pub id: FindingId,
     /// The start of a digest of its message.
     pub digest: String,
-}
-
-impl FindingKey {
-    pub fn of(finding: &Charge) -> Self {
-        Self {
-            id: finding.id,
-            digest: crate::text::fingerprint(&finding.message),
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -17,13 +17,13 @@ mod student_copy;
 mod verdict;
 mod warning;
 
-pub use assessment::{Assessment, Finding, Review};
+pub use assessment::{Assessment, Finding, Hint, Listing, Review};
 pub use check_id::{CheckId, Group, Selection};
 pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{
-    Adjustment, Charge, Check, Grade, GroupTotal, Hint, Listing, Protections, Replacement,
-    RunFacts, Standing, Version,
+    Adjustment, Charge, Check, Grade, GroupTotal, Protections, Replacement, RunFacts, Standing,
+    Version,
 };
 pub use marks::Marked;
 pub use platform::Platform;

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::compiler::{ClassFile, Sources};
 use super::confine::Protections;
 use super::tools::Jdk;
 use crate::files;
+use crate::java::class_file::{ClassFile, Sources};
 
 const DIGEST_BYTES: usize = 32;
 

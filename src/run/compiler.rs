@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use serde::{Deserialize, Serialize};
 
 use super::outline;
 use super::server::{LIMITS, Need, ServerKit, Servers};
+use crate::java::class_file::{ClassFile, Sources};
 use crate::java::outline::Outline;
 use crate::result::observation::{CompileError, Limits};
 
@@ -21,30 +21,8 @@ const OPTIONS: &[&str] = &[
     "-implicit:none",
 ];
 
-/// Source text by file name.
-pub type Sources = BTreeMap<String, String>;
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ClassFile {
-    /// The binary name, such as `proj2.Maze$Cell`.
-    pub name: String,
-    /// The file that it was compiled from.
-    pub source: String,
-    pub bytes: Vec<u8>,
-}
-
-impl ClassFile {
-    /// Its place under a folder of classes, and its content.
-    pub fn entry(&self) -> (String, &[u8]) {
-        (
-            format!("{}.class", self.name.replace('.', "/")),
-            &self.bytes,
-        )
-    }
-}
-
 /// The classes, or why there are none.
-pub type Compiled = Result<Vec<ClassFile>, Vec<CompileError>>;
+pub type CompileOutcome = Result<Vec<ClassFile>, Vec<CompileError>>;
 
 #[derive(Default)]
 struct Reply {
@@ -63,7 +41,7 @@ pub struct Compilation<'a> {
 }
 
 impl Servers {
-    pub fn compile(&self, job: &Compilation<'_>) -> Result<Compiled> {
+    pub fn compile(&self, job: &Compilation<'_>) -> Result<CompileOutcome> {
         let Reply {
             classes, errors, ..
         } = self.ask(job)?;

@@ -5,6 +5,7 @@ pub mod class_archive;
 pub mod command;
 pub mod compiler;
 pub mod confine;
+pub mod helper;
 pub mod jvm;
 pub mod machine;
 mod outline;

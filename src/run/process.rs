@@ -12,8 +12,10 @@ use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
 
+use super::confine::platform;
+use super::confine::policy::Policy;
 use super::confine::supervisor::{Event, Launch};
-use super::confine::{Policy, helper, platform};
+use super::helper::helper;
 use super::scratch::bytes_in;
 use crate::result::observation::{Ending, Limit, Limits, Observation};
 

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::confine;
+use super::helper::helper;
 
 /// The run's folder. A second process removes it when this one ends, even by `kill -9`.
 pub struct Scratch {
@@ -29,7 +29,7 @@ impl Scratch {
             .context("cannot make a scratch folder")?;
         let path = folder.keep();
         set_mode(&path, 0o711)?;
-        let sweeper = confine::helper("sweep")?
+        let sweeper = helper("sweep")?
             .arg(&path)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

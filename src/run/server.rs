@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::cache::Cache;
-use super::compiler::Sources;
 use super::confine::Sandbox;
 use super::jvm::Setup;
 use super::process::Process;
 use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
+use crate::java::class_file::Sources;
 use crate::result::observation::Limits;
 
 const MAIN: &str = "CompileServer";

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::compiler::{Sources, fields};
+use super::compiler::fields;
 use super::scratch::WorkDir;
 use super::server::{LIMITS, Need, Server, ServerKit, Servers};
+use crate::java::class_file::Sources;
 use crate::result::observation::Limits;
 
 pub fn sources() -> Sources {

@@ -8,7 +8,7 @@ use elf::ElfBytes;
 use elf::endian::AnyEndian;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::say;
+use super::console::say;
 use crate::course::Suite;
 use crate::files;
 

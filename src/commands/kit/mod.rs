@@ -1,5 +1,6 @@
 //! `kit`: what students are handed.
 
+pub mod given;
 mod self_check;
 mod statement;
 
@@ -8,18 +9,20 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use given::{has_our_library, provided};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::handout::{Files, create};
+use super::console::say;
+use super::handout::{NewFiles, create};
 use crate::course::assignment::Layout;
-use crate::course::{Assignment, PROVIDED, Suite, TESTS, built_in, is_under_hidden};
+use crate::course::{Assignment, Suite, TESTS, built_in};
 use crate::intake::project::{BUILD_FILE, file_name};
 use crate::intake::upload::Upload;
+use crate::java::class_file::ClassFile;
 use crate::kinds::structure::stack::EXCEPTION;
 use crate::program::support;
 use crate::program::toolchain::Toolchain;
 use crate::result::Group;
-use crate::run::compiler::ClassFile;
 
 const JAR: &str = "p3.jar";
 const JAR_SOURCES: &str = "p3-sources.zip";
@@ -60,7 +63,7 @@ pub fn write(suites: &[Suite], out: &Path) -> Result<()> {
             .into_iter()
             .filter(|it| !public.contains(it))
         {
-            crate::commands::say(&format!(
+            say(&format!(
                 "{} is not in the kit, since it needs hidden code",
                 test.id()
             ))?;
@@ -109,19 +112,8 @@ impl KitFiles {
     }
 }
 
-/// The provided files that students are given.
-fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
-    suite.files_in(PROVIDED).filter(|it| !is_under_hidden(it.0))
-}
-
-/// Whether students need our maze classes, which a jar of the course's own replaces.
-fn has_our_library(suite: &Suite) -> bool {
-    let mut provided = provided(suite);
-    suite.assignment.layout == Layout::Classes && !provided.any(|it| it.0.ends_with(".jar"))
-}
-
 /// What a student starts from, apart from what has to be compiled.
-fn starting_files(suite: &Suite) -> Result<Files> {
+fn starting_files(suite: &Suite) -> Result<NewFiles> {
     let assignment = &suite.assignment;
     let mut texts = statement::pages(suite)?;
     let handouts = built_in(&assignment.based_on)?;
@@ -149,7 +141,7 @@ fn starting_files(suite: &Suite) -> Result<Files> {
     if assignment.layout == Layout::Project && !suite.rubric.drops_group(Group::Ant) {
         texts.push((BUILD_FILE.to_owned(), STARTER_BUILD.to_owned()));
     }
-    let mut files = Files::new();
+    let mut files = NewFiles::new();
     for (name, bytes) in provided(suite) {
         texts.retain(|(ours, _)| ours != name);
         files.push((name.to_owned(), bytes.to_vec()));
@@ -168,7 +160,7 @@ fn zipped(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Result
 }
 
 /// p3.jar and its sources.
-fn library(assignment: &Assignment) -> Result<Files> {
+fn library(assignment: &Assignment) -> Result<NewFiles> {
     // StackADT needs some exception to compile against. The student writes the real one.
     let mut sources = support::library(assignment);
     sources.extend(support::unchecked_exception(assignment));

@@ -5,8 +5,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use mazegrade::{Maze, cs367};
 
-use super::provided;
-use crate::commands::handout::{Files, case_files};
+use super::given::provided;
+use crate::commands::handout::{NewFiles, case_files};
 use crate::course::assignment::Search;
 use crate::course::{
     ASSIGNMENT_FILE, Assignment, PROVIDED, RUBRIC_FILE, Suite, TESTS, is_under_hidden,
@@ -18,7 +18,7 @@ use crate::text::pattern;
 /// Plain `java` runs out of stack near 16,000 calls, and a student may make several a square.
 const SAFE_DEPTH: usize = 2000;
 
-pub fn files(suite: &Suite) -> Result<Files> {
+pub fn files(suite: &Suite) -> Result<NewFiles> {
     let (mut files, case_ids) = visible_cases(suite)?;
     let mut ids = suite.assignment.checks(&case_ids);
     let (tests, _) = suite.public_tests();
@@ -38,9 +38,9 @@ pub fn files(suite: &Suite) -> Result<Files> {
 }
 
 /// Their files, and their checks.
-fn visible_cases(suite: &Suite) -> Result<(Files, Vec<CheckId>)> {
+fn visible_cases(suite: &Suite) -> Result<(NewFiles, Vec<CheckId>)> {
     let rubric = &suite.rubric;
-    let (mut files, mut ids) = (Files::new(), Vec::new());
+    let (mut files, mut ids) = (NewFiles::new(), Vec::new());
     for cases in suite.cases.chunk_by(|a, b| a.name == b.name) {
         let is_visible = cases
             .iter()
@@ -75,13 +75,13 @@ fn fits_plain_java(assignment: &Assignment, maze: &Maze) -> bool {
 }
 
 /// The sources of the public tests, and the jars that those use by any number of steps.
-fn test_files(suite: &Suite) -> Result<Files> {
+fn test_files(suite: &Suite) -> Result<NewFiles> {
     let (_, sources) = suite.public_tests();
     let mut used: String = sources
         .values()
         .map(|text| text.replace('.', "/"))
         .collect();
-    let mut files: Files = sources
+    let mut files: NewFiles = sources
         .into_iter()
         .map(|(name, text)| (name, text.into()))
         .collect();
@@ -98,7 +98,7 @@ fn test_files(suite: &Suite) -> Result<Files> {
     // A library is known by the start of its packages, as `org/junit`, and a loose class by its name.
     let library = pattern!(r"^(\w+/\w+)/|^([\w/]+)\.class$");
     loop {
-        let is_used = |(.., entries): &(_, _, Files)| {
+        let is_used = |(.., entries): &(_, _, NewFiles)| {
             let found = entries
                 .iter()
                 .filter_map(|(path, _)| library.captures(path));

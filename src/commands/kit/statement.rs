@@ -7,7 +7,7 @@ use mazegrade::search::Marking;
 use minijinja::Environment;
 use minijinja::value::Serde;
 
-use super::{has_our_library, provided};
+use super::given::{has_our_library, provided};
 use crate::course::Suite;
 use crate::course::assignment::{Accept, Layout, PathForm, Search};
 use crate::kinds::mazes::diagnosing::mistakes::spell;

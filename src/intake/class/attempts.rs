@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::intake::container::{Entry, archive_stem};
-use crate::intake::lms::Claim;
+use crate::intake::container::{Packed, archive_stem};
+use crate::intake::lms::Owner;
 use crate::intake::project::{file_name, without_copy_suffix};
 use crate::result::Platform;
 use crate::result::moment::Moment;
 use crate::text::some_of;
 
-type Claimed = Vec<(Claim, Entry)>;
+type Claimed = Vec<(Owner, Packed)>;
 
 /// The last attempt, and the files that it lacks from earlier ones. An archive is whole work, as
 /// is any attempt on Gradescope, so nothing is taken from before one.

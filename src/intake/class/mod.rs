@@ -11,10 +11,10 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::container::{
-    Bounds, Content, Entry, archive_stem, jar_stem, list_archive, list_folder, open,
+    Bounds, Content, Packed, archive_stem, jar_stem, list_archive, list_folder, open,
 };
 use super::lms::{
-    Claim, Names, {self},
+    Listed, Owner, {self},
 };
 use super::project::without_copy_suffix;
 use super::upload::{Upload, is_jar_of_sources};
@@ -36,7 +36,7 @@ pub struct Handin {
     pub names: Vec<String>,
     /// Canvas's number for the last of its files.
     upload: u64,
-    entries: Vec<Entry>,
+    entries: Vec<Packed>,
     notes: Vec<String>,
 }
 
@@ -64,7 +64,7 @@ pub struct Download {
 }
 
 /// The first part of a path, and the rest.
-fn split(entry: &Entry) -> (&str, &str) {
+fn split(entry: &Packed) -> (&str, &str) {
     entry.path.split_once('/').unwrap_or((&entry.path, ""))
 }
 
@@ -97,14 +97,14 @@ impl Download {
             }
         }
 
-        let mut names = Names::new();
+        let mut names = Listed::new();
         for entry in &entries {
             names.entry(split(entry).0).or_insert(entry);
         }
         let platform = platform.unwrap_or_else(|| lms::detect(&names));
         let mut remarks = Vec::new();
         let claims = lms::claims(platform, &names, &mut remarks);
-        let mut by_student: BTreeMap<String, Vec<(Claim, Entry)>> = BTreeMap::new();
+        let mut by_student: BTreeMap<String, Vec<(Owner, Packed)>> = BTreeMap::new();
         for entry in entries {
             let claimed = claims.get(split(&entry).0).cloned();
             let Some(claimed) = claimed.or_else(|| Some(vec![plain_claim(&entry)?])) else {
@@ -142,9 +142,9 @@ impl Download {
 }
 
 /// The one folder that the whole class is inside, as when a folder of submissions is zipped.
-fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
+fn wrapper(entries: &[Packed], on_disk: bool) -> Option<String> {
     let owned =
-        |entry: &&Entry| plain_claim(entry).is_some() || lms::is_platforms(split(entry).0, false);
+        |entry: &&Packed| plain_claim(entry).is_some() || lms::is_platforms(split(entry).0, false);
     let first = entries.iter().find(owned)?;
     if !first.in_folder() {
         return None;
@@ -178,7 +178,7 @@ fn wrapper(entries: &[Entry], on_disk: bool) -> Option<String> {
 }
 
 /// A top-level folder or archive is a student's, named by it.
-fn plain_claim(entry: &Entry) -> Option<Claim> {
+fn plain_claim(entry: &Packed) -> Option<Owner> {
     let top = split(entry).0;
     let unreadable = matches!(entry.content, Content::Unreadable(_));
     let (id, file) = if entry.in_folder() || unreadable {
@@ -188,14 +188,14 @@ fn plain_claim(entry: &Entry) -> Option<Claim> {
     } else {
         (archive_stem(top)?, top)
     };
-    Some(Claim {
+    Some(Owner {
         student: Student::named(id),
         file: file.to_owned(),
-        ..Claim::default()
+        ..Owner::default()
     })
 }
 
-fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
+fn handin(mut claimed: Vec<(Owner, Packed)>) -> Handin {
     let mut notes = Vec::new();
     let times = claimed.iter().filter_map(|it| it.0.handed_in);
     let handed_in = times.max_by_key(|moment| moment.order());
@@ -223,7 +223,7 @@ fn handin(mut claimed: Vec<(Claim, Entry)>) -> Handin {
                 claim.file
             ));
         } else if !path.is_empty() || matches!(entry.content, Content::Unreadable(_)) {
-            entries.push(Entry { path, ..entry });
+            entries.push(Packed { path, ..entry });
         }
     }
     Handin {

@@ -3,7 +3,8 @@
 
 use jiff::civil::DateTime;
 
-use super::{Claim, Claims, Names, claims_by};
+use super::owner::claims_by;
+use super::{Listed, Owner, Owners};
 use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
 use crate::text::pattern;
@@ -12,10 +13,10 @@ use crate::text::pattern;
 const RECEIPT_BYTES: u64 = 1024;
 
 /// The student's id is the title and the user, still joined.
-pub fn parse(name: &str) -> Option<Claim> {
+pub fn parse(name: &str) -> Option<Owner> {
     let form = pattern!(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$");
     let parts = form.captures(name)?;
-    Some(Claim {
+    Some(Owner {
         student: Student::named(&parts[1]),
         file: parts.get(3).map_or("", |file| file.as_str()).to_owned(),
         handed_in: Some(Moment::local(
@@ -26,7 +27,7 @@ pub fn parse(name: &str) -> Option<Claim> {
     })
 }
 
-pub fn claims(names: &Names<'_>) -> Claims {
+pub fn claims(names: &Listed<'_>) -> Owners {
     let mut claims = claims_by(names, parse);
     let title = title(names, &claims).len();
     for claim in claims.values_mut().flatten() {
@@ -41,7 +42,7 @@ pub fn claims(names: &Names<'_>) -> Claims {
 }
 
 /// What every name starts with before its user, with the `_`.
-fn title<'a>(names: &Names<'_>, claims: &'a Claims) -> &'a str {
+fn title<'a>(names: &Listed<'_>, claims: &'a Owners) -> &'a str {
     let ids = || claims.values().flatten().map(|it| it.student.id.as_str());
     let is_shared = |title: &&str| title.ends_with('_') && ids().all(|id| id.starts_with(title));
     for (name, claimed) in claims {

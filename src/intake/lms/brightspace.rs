@@ -3,13 +3,14 @@
 
 use jiff::civil::{Date, DateTime, Time};
 
-use super::{Claim, Claims, Names, claims_by};
+use super::owner::claims_by;
+use super::{Listed, Owner, Owners};
 use crate::result::Platform;
 use crate::result::moment::Moment;
 use crate::text::pattern;
 
 /// The date is in the form of the site's locale. One that cannot be read leaves the time unknown.
-pub fn parse(name: &str) -> Option<Claim> {
+pub fn parse(name: &str) -> Option<Owner> {
     let form = pattern!(r"^(\d+)-\d+ - (.+?) - (.*?\b20\d\d\b.*?)(?: - (.+))?$");
     let parts = form.captures(name)?;
     // A name may hold " - " too, and a date never does.
@@ -18,10 +19,10 @@ pub fn parse(name: &str) -> Option<Claim> {
         None => (parts[2].to_owned(), &parts[3]),
     };
     let file = parts.get(4).map_or("", |file| file.as_str());
-    Some(Claim {
+    Some(Owner {
         handed_in: time_of(date).map(Moment::local),
         attempt: date.to_owned(),
-        ..Claim::numbered(Platform::Brightspace, &name, &parts[1], file)
+        ..Owner::numbered(Platform::Brightspace, &name, &parts[1], file)
     })
 }
 
@@ -39,7 +40,7 @@ fn time_of(text: &str) -> Option<DateTime> {
     Some(day.to_datetime(Time::new(hour, parts[3].parse().ok()?, 0, 0).ok()?))
 }
 
-pub fn claims(names: &Names<'_>) -> Claims {
+pub fn claims(names: &Listed<'_>) -> Owners {
     let mut claims = claims_by(names, parse);
     claims.insert("index.html".to_owned(), Vec::new());
     claims

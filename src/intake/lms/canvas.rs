@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{Claim, Claims, Names, claims_by};
+use super::owner::claims_by;
+use super::{Listed, Owner, Owners};
 use crate::intake::container::archive_stem;
 use crate::intake::project::without_copy_suffix;
 use crate::result::Platform;
 use crate::text::pattern;
 
-pub fn parse(name: &str) -> Option<Claim> {
+pub fn parse(name: &str) -> Option<Owner> {
     // A name may end in digits and a file may begin with them. Ids are long, which settles most.
     let forms = [
         pattern!(r"^(LATE_)?(anon)_(LATE_)?([A-Za-z0-9]{5})_(?:(\d+)_)?(.+)$"),
@@ -22,7 +23,7 @@ pub fn parse(name: &str) -> Option<Claim> {
     let parts = readings.find(|parts| !parts[2].contains("_LATE"))?;
     // Older Canvas numbered a second upload before its last extension alone.
     let file = pattern!(r"(?i)\.tar(-\d+)(\.\w+)$").replace(&parts[6], "$1.tar$2");
-    let mut claim = Claim::numbered(Platform::Canvas, &parts[2], &parts[4], &file);
+    let mut claim = Owner::numbered(Platform::Canvas, &parts[2], &parts[4], &file);
     claim.student.late = parts.get(1).or(parts.get(3)).is_some();
     claim.upload = parts
         .get(5)
@@ -35,7 +36,7 @@ pub fn parse(name: &str) -> Option<Claim> {
     Some(claim)
 }
 
-pub fn claims(names: &Names<'_>) -> Claims {
+pub fn claims(names: &Listed<'_>) -> Owners {
     claims_by(names, |name| {
         parse(name).filter(|_| !names[name].in_folder())
     })
@@ -43,7 +44,7 @@ pub fn claims(names: &Names<'_>) -> Claims {
 
 /// How many of `names` are Canvas's. None are if they look more like archives that students named,
 /// with a date or a course number in them.
-pub fn evidence(names: &Names<'_>) -> usize {
+pub fn evidence(names: &Listed<'_>) -> usize {
     let claims = claims(names);
     let mut others = 0;
     for (&name, entry) in names {
@@ -115,7 +116,7 @@ mod tests {
             ("student_2_3143_link.html", "student_2_3143 false link.html"),
             ("doe_3143_207797_text.html", "doe_3143 false text.html"),
         ] {
-            let Claim { student, file, .. } = parse(name).unwrap();
+            let Owner { student, file, .. } = parse(name).unwrap();
             assert_eq!(format!("{} {} {file}", student.id, student.late), read);
         }
         assert!(parse("syllabus.pdf").is_none());

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Claim, Claims, Names};
+use super::{Listed, Owner, Owners};
 use crate::files;
-use crate::intake::container::Entry;
+use crate::intake::container::Packed;
 use crate::result::moment::Moment;
 use crate::result::{Platform, Student};
 
@@ -50,7 +50,7 @@ impl Submitter {
     }
 }
 
-fn read(metadata: &Entry) -> Result<BTreeMap<String, Submission>> {
+fn read(metadata: &Packed) -> Result<BTreeMap<String, Submission>> {
     let bytes = metadata.read(MAX_MEGABYTES << 20)?;
     ensure!(
         bytes.len() as u64 <= MAX_MEGABYTES << 20,
@@ -61,21 +61,21 @@ fn read(metadata: &Entry) -> Result<BTreeMap<String, Submission>> {
     Ok(serde_saphyr::from_slice_with_options(&bytes, options)?)
 }
 
-pub fn claims(names: &Names<'_>) -> Result<Claims> {
+pub fn claims(names: &Listed<'_>) -> Result<Owners> {
     let metadata = names.get(METADATA);
     let metadata = metadata.with_context(|| format!("there is no {METADATA}"))?;
     let submissions = read(metadata).with_context(|| format!("cannot read {METADATA}"))?;
-    let mut claims = Claims::from([(METADATA.to_owned(), Vec::new())]);
+    let mut claims = Owners::from([(METADATA.to_owned(), Vec::new())]);
     for (folder, submission) in submissions {
         for submitter in submission.submitters {
-            claims.entry(folder.clone()).or_default().push(Claim {
+            claims.entry(folder.clone()).or_default().push(Owner {
                 student: submitter.student(&folder),
                 handed_in: submission
                     .created_at
                     .as_deref()
                     .and_then(|it| it.parse().ok()),
                 attempt: folder.clone(),
-                ..Claim::default()
+                ..Owner::default()
             });
         }
     }

@@ -1,16 +1,16 @@
 //! Moodle's names: `Full Name_41_assignsubmission_file`, as a folder or before a file's name.
 
-use super::Claim;
+use super::Owner;
 use crate::result::{Platform, Student};
 use crate::text::pattern;
 
 /// A group's name has the same form, with the group's number. Only the worksheet tells them apart.
-pub fn parse(name: &str) -> Option<Claim> {
+pub fn parse(name: &str) -> Option<Owner> {
     let form = pattern!(r"^(.+?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$");
     let parts = form.captures(name)?;
     let file = parts.get(3).map_or("", |file| file.as_str());
     if let Some(number) = parts.get(2) {
-        return Some(Claim::numbered(
+        return Some(Owner::numbered(
             Platform::Moodle,
             &parts[1],
             number.as_str(),
@@ -18,12 +18,12 @@ pub fn parse(name: &str) -> Option<Claim> {
         ));
     }
     // The default group has no number.
-    Some(Claim {
+    Some(Owner {
         student: Student {
             platform: Platform::Moodle,
             ..Student::named(&parts[1])
         },
         file: file.to_owned(),
-        ..Claim::default()
+        ..Owner::default()
     })
 }

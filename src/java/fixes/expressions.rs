@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Fixes;
+use super::fix::Fixes;
 use crate::java::outline::{NodeKind, Outline};
 use crate::java::tokens::{Edit, Token, parameters_end, partner, tokens};
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Fixes;
 use super::expressions::Declared;
+use super::fix::Fixes;
 use crate::java::outline::{NodeKind, Outline};
 use crate::java::tokens::{Edit, Token, edited, line_of, line_range};
 

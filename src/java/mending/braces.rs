@@ -3,7 +3,7 @@
 //! A brace in the wrong place often compiles, and can pass more tests than the student's program
 //! would. So only the layout may choose, and a file without one is left alone.
 
-use super::{Candidate, Slip};
+use super::{Remedy, Slip};
 use crate::java::tokens::{Edit, Token};
 
 /// After every other likely mend.
@@ -13,14 +13,14 @@ const MOST_TOKENS: usize = 12_000;
 
 /// What the indentation depends on in one token.
 #[derive(Clone, Copy)]
-struct Mark<'a> {
+struct BraceMark<'a> {
     text: &'a str,
     /// The indentation of its line.
     indent: usize,
     starts_line: bool,
 }
 
-struct Block {
+struct Braced {
     /// The indentation of the statement that opens it.
     outer: usize,
     /// That of its first statement.
@@ -28,7 +28,7 @@ struct Block {
     has_cases: bool,
 }
 
-fn marks<'a>(source: &str, tokens: &[Token<'a>]) -> Vec<Mark<'a>> {
+fn marks<'a>(source: &str, tokens: &[Token<'a>]) -> Vec<BraceMark<'a>> {
     let width = |c: char| if c == '\t' { 4 } else { 1 };
     let blanks = |line: &str| {
         line.chars()
@@ -39,7 +39,7 @@ fn marks<'a>(source: &str, tokens: &[Token<'a>]) -> Vec<Mark<'a>> {
     let indents: Vec<usize> = source.split('\n').map(blanks).collect();
     let mut marks = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
-        marks.push(Mark {
+        marks.push(BraceMark {
             text: token.text,
             indent: indents[token.line - 1],
             starts_line: index == 0 || tokens[index - 1].line < token.line,
@@ -49,8 +49,8 @@ fn marks<'a>(source: &str, tokens: &[Token<'a>]) -> Vec<Mark<'a>> {
 }
 
 /// How many lines stand where the braces say that they should not.
-fn misfit(marks: &[Mark<'_>]) -> usize {
-    let mut open: Vec<Block> = Vec::new();
+fn misfit(marks: &[BraceMark<'_>]) -> usize {
+    let mut open: Vec<Braced> = Vec::new();
     let (mut misfits, mut statement_indent) = (0, 0);
     let mut starts_statement = true;
     for mark in marks {
@@ -74,7 +74,7 @@ fn misfit(marks: &[Mark<'_>]) -> usize {
             statement_indent = mark.indent;
         }
         if mark.text == "{" {
-            open.push(Block {
+            open.push(Braced {
                 outer: statement_indent,
                 inner: None,
                 has_cases: false,
@@ -85,7 +85,7 @@ fn misfit(marks: &[Mark<'_>]) -> usize {
     misfits
 }
 
-pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Candidate> {
+pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Remedy> {
     let times = |text: &str| tokens.iter().filter(|token| token.text == text).count();
     let (extra, missing) = match times("{").cmp(&times("}")) {
         std::cmp::Ordering::Equal => return Vec::new(),
@@ -98,10 +98,10 @@ pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Candidate> {
         return Vec::new();
     }
     let mut found = Vec::new();
-    let mut offer = |changed: Vec<Mark<'_>>, message: String, edit: Edit| {
-        found.push(Candidate {
+    let mut offer = |changed: Vec<BraceMark<'_>>, message: String, edit: Edit| {
+        found.push(Remedy {
             kind: Slip::Brace,
-            ..Candidate::new(FIRST_RANK + misfit(&changed), message, vec![edit])
+            ..Remedy::new(FIRST_RANK + misfit(&changed), message, vec![edit])
         });
     };
     for (index, token) in tokens.iter().enumerate() {
@@ -139,7 +139,7 @@ pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Candidate> {
             changed[index].starts_line = false;
             changed.insert(
                 index,
-                Mark {
+                BraceMark {
                     text: missing,
                     ..marks[index]
                 },
@@ -152,7 +152,7 @@ pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Candidate> {
         }
         if could_follow {
             let mut changed = marks.clone();
-            let added = Mark {
+            let added = BraceMark {
                 text: missing,
                 indent: 0,
                 starts_line: false,

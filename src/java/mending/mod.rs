@@ -2,47 +2,19 @@
 
 mod braces;
 mod names;
+pub mod remedy;
 mod syntax;
 
 use itertools::Itertools;
 pub use names::{Vocabulary, members_wanted};
+pub use remedy::{Remedy, Slip};
 
 use super::tokens::{Edit, Token, parameters_end, partner, tokens};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
 
-/// A possible mend. Of those that work, the lowest rank is the likeliest; equals are equally good.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Candidate {
-    pub rank: usize,
-    pub kind: Slip,
-    /// What was wrong, as the student is told.
-    pub message: String,
-    pub edits: Vec<Edit>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Slip {
-    /// Its place is told by the indentation, and javac's error may be far away.
-    Brace,
-    /// A missing `throws` of this exception, which callers may then need too.
-    Throws(String),
-    Other,
-}
-
-impl Candidate {
-    fn new(rank: usize, message: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self {
-            rank,
-            kind: Slip::Other,
-            message: message.into(),
-            edits,
-        }
-    }
-}
-
 /// For a source that does not parse, whose first error is on `line`.
-pub fn for_syntax(source: &str, line: usize) -> Vec<Candidate> {
+pub fn for_syntax(source: &str, line: usize) -> Vec<Remedy> {
     let tokens = tokens(source);
     let mut found = syntax::candidates(source, &tokens, line);
     found.extend(braces::candidates(source, &tokens));
@@ -50,7 +22,7 @@ pub fn for_syntax(source: &str, line: usize) -> Vec<Candidate> {
 }
 
 /// For the first of `errors`, which are all in a `source` that parses.
-pub fn for_meaning(source: &str, errors: &[&CompileError], known: &Vocabulary) -> Vec<Candidate> {
+pub fn for_meaning(source: &str, errors: &[&CompileError], known: &Vocabulary) -> Vec<Remedy> {
     let tokens = tokens(source);
     let mut found = names::candidates(&tokens, errors, known);
     found.extend(syntax::idle_semicolons(&tokens));
@@ -59,9 +31,9 @@ pub fn for_meaning(source: &str, errors: &[&CompileError], known: &Vocabulary) -
     for exception in exceptions.filter(|_| unreported(errors[0]).is_some()) {
         let simple = exception.rsplit('.').next().unwrap_or(exception);
         let edits = declaring(source, errors, exception);
-        found.push(Candidate {
+        found.push(Remedy {
             kind: Slip::Throws(exception.to_owned()),
-            ..Candidate::new(0, format!("`throws {simple}` is missing"), edits)
+            ..Remedy::new(0, format!("`throws {simple}` is missing"), edits)
         });
     }
     found.retain(|candidate| !candidate.edits.is_empty());
@@ -69,7 +41,7 @@ pub fn for_meaning(source: &str, errors: &[&CompileError], known: &Vocabulary) -
 }
 
 /// For a `source` that may be the cause of `error`, whichever file javac reports that in.
-pub fn for_causes(source: &str, error: &CompileError, known: &Vocabulary) -> Vec<Candidate> {
+pub fn for_causes(source: &str, error: &CompileError, known: &Vocabulary) -> Vec<Remedy> {
     let mut found = syntax::unclosed_comments(source);
     found.extend(names::declarations(&tokens(source), error, known));
     found

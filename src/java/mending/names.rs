@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Candidate;
+use super::Remedy;
 use crate::java::tokens::{Edit, KEYWORDS, Token};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
@@ -72,7 +72,7 @@ pub fn candidates(
     tokens: &[Token<'_>],
     errors: &[&CompileError],
     known: &Vocabulary,
-) -> Vec<Candidate> {
+) -> Vec<Remedy> {
     let error = errors[0];
     let on_its_line = || tokens.iter().filter(|token| token.line == error.line);
     let mut found = Vec::new();
@@ -80,7 +80,7 @@ pub fn candidates(
         let mut rest = tokens.iter().filter(|token| token.start > import.start);
         if let Some(end) = rest.find(|token| token.text == ";") {
             let edits = vec![Edit::delete(import.start..end.end())];
-            found.push(Candidate::new(
+            found.push(Remedy::new(
                 UNUSED_IMPORT,
                 "an import names nothing, and is not used",
                 edits,
@@ -98,11 +98,7 @@ pub fn candidates(
 }
 
 /// The slip may be where a name is declared, in any file, and then that spelling is there once.
-pub fn declarations(
-    tokens: &[Token<'_>],
-    error: &CompileError,
-    known: &Vocabulary,
-) -> Vec<Candidate> {
+pub fn declarations(tokens: &[Token<'_>], error: &CompileError, known: &Vocabulary) -> Vec<Remedy> {
     let Some(name) = unknown(error) else {
         return Vec::new();
     };
@@ -122,7 +118,7 @@ pub fn declarations(
             if let Some(rank) = distance(token.text, word) {
                 let message = format!("`{}` should be `{word}`", token.text);
                 let edits = vec![Edit::replace(token.range(), *word)];
-                found.push(Candidate::new(
+                found.push(Remedy::new(
                     if is_package { PACKAGE } else { rank },
                     message,
                     edits,
@@ -138,7 +134,7 @@ fn respellings(
     errors: &[&CompileError],
     name: &str,
     known: &Vocabulary,
-) -> Vec<Candidate> {
+) -> Vec<Remedy> {
     let is_wrong = |token: &&Token<'_>| {
         let mut here = errors.iter().filter(|error| error.line == token.line);
         token.text == name && here.any(|error| unknown(error) == Some(name))
@@ -161,7 +157,7 @@ fn respellings(
             let edits = wrong.iter().map(|it| Edit::replace(it.range(), word));
             // Of two mends that come to the same, the one with fewer changes is the slip.
             let rank = rank + usize::from(wrong.len() > 1);
-            found.push(Candidate::new(
+            found.push(Remedy::new(
                 rank,
                 format!("`{name}` should be `{word}`"),
                 edits.collect(),
@@ -177,7 +173,7 @@ fn imports(
     errors: &[&CompileError],
     name: &str,
     known: &Vocabulary,
-) -> Vec<Candidate> {
+) -> Vec<Remedy> {
     let after_package = match tokens.first() {
         Some(first) if first.text == "package" => {
             tokens.iter().position(|it| it.text == ";").map(|it| it + 1)
@@ -199,11 +195,7 @@ fn imports(
                 if supplied.len() > 1 { "*" } else { name }
             );
             let edits = vec![Edit::insert(place.start, format!("{import} "))];
-            found.push(Candidate::new(
-                IMPORT,
-                format!("`{import}` is missing"),
-                edits,
-            ));
+            found.push(Remedy::new(IMPORT, format!("`{import}` is missing"), edits));
         }
     }
     found

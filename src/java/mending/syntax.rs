@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Candidate;
+use super::Remedy;
 use super::names::distance;
 use crate::java::tokens::{Edit, KEYWORDS, Token, line_range, partner, tokens_and_comments};
 use crate::text::pattern;
@@ -13,7 +13,7 @@ const LIKELY: usize = 1;
 const POSSIBLE: usize = 2;
 const LAST_RESORT: usize = 100;
 
-pub fn candidates(source: &str, tokens: &[Token<'_>], line: usize) -> Vec<Candidate> {
+pub fn candidates(source: &str, tokens: &[Token<'_>], line: usize) -> Vec<Remedy> {
     // javac often notices a slip at the first token of the next line.
     let before = tokens.iter().rfind(|token| token.line < line);
     let near = before.map_or(line, |token| token.line)..=line;
@@ -41,7 +41,7 @@ fn ends_its_line(tokens: &[Token<'_>], index: usize) -> bool {
 }
 
 /// A comment that runs on into the next one, or to the end, stops after its last starred line.
-pub fn unclosed_comments(source: &str) -> Vec<Candidate> {
+pub fn unclosed_comments(source: &str) -> Vec<Remedy> {
     let mut found = Vec::new();
     for comment in tokens_and_comments(source) {
         let Some(inside) = comment.text.strip_prefix("/*") else {
@@ -61,13 +61,13 @@ pub fn unclosed_comments(source: &str) -> Vec<Candidate> {
         }
         let end = comment.start + comment.text[..length].trim_end().len();
         let edits = vec![Edit::insert(end, " */")];
-        found.push(Candidate::new(CERTAIN, "a comment is never closed", edits));
+        found.push(Remedy::new(CERTAIN, "a comment is never closed", edits));
     }
     found
 }
 
 /// A word processor changes every quote, so those of the whole file are one slip.
-fn curly_quotes(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Candidate> {
+fn curly_quotes(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Remedy> {
     let mut edits = Vec::new();
     let mut open_on_line = None;
     for token in tokens {
@@ -83,10 +83,10 @@ fn curly_quotes(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Candi
     }
     let message = "curly quotes stand where Java needs straight ones";
     let is_here = source[line_range(source, line)].contains(['“', '”', '‘', '’']);
-    is_here.then(|| Candidate::new(CERTAIN, message, edits))
+    is_here.then(|| Remedy::new(CERTAIN, message, edits))
 }
 
-fn strays(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate> {
+fn strays(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Remedy> {
     let mut found = Vec::new();
     for index in indices(tokens, near) {
         let token = &tokens[index];
@@ -102,7 +102,7 @@ fn strays(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate> 
             let space = if c.is_whitespace() { " " } else { "" };
             let alike = tokens.iter().filter(|it| it.text == token.text);
             let edits = alike.map(|it| Edit::replace(it.range(), space));
-            found.push(Candidate::new(CERTAIN, message, edits.collect()));
+            found.push(Remedy::new(CERTAIN, message, edits.collect()));
             continue;
         }
         // Elsewhere a sign or a letter may be part of something unfinished.
@@ -113,7 +113,7 @@ fn strays(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate> 
             && (ends_its_line(tokens, index) || !c.is_alphanumeric());
         if is_illegal || is_loose {
             let rank = if is_illegal { LIKELY } else { POSSIBLE };
-            found.push(Candidate::new(
+            found.push(Remedy::new(
                 rank,
                 message,
                 vec![Edit::delete(token.range())],
@@ -123,7 +123,7 @@ fn strays(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate> 
     found
 }
 
-fn keywords(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate> {
+fn keywords(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Remedy> {
     let mut found = Vec::new();
     for index in indices(tokens, near) {
         let token = &tokens[index];
@@ -131,33 +131,33 @@ fn keywords(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate
             if token.is_name() && distance(token.text, keyword).is_some() {
                 let message = format!("`{}` should be `{keyword}`", token.text);
                 let edits = vec![Edit::replace(token.range(), keyword)];
-                found.push(Candidate::new(POSSIBLE, message, edits));
+                found.push(Remedy::new(POSSIBLE, message, edits));
             }
         }
     }
     found
 }
 
-fn semicolons(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Candidate> {
+fn semicolons(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Remedy> {
     let mut found = Vec::new();
     for index in indices(tokens, near) {
         let token = &tokens[index];
         let next = tokens.get(index + 1).map_or("", |next| next.text);
         if token.text == ";" {
             let edits = vec![Edit::delete(token.range())];
-            found.push(Candidate::new(POSSIBLE, "a `;` is one too many", edits));
+            found.push(Remedy::new(POSSIBLE, "a `;` is one too many", edits));
         } else if next != ";" || token.text == "(" {
             let is_last = ends_its_line(tokens, index) || next == "}";
             let rank = if is_last { LIKELY } else { POSSIBLE };
             let edits = vec![Edit::insert(token.end(), ";")];
-            found.push(Candidate::new(rank, "a `;` is missing", edits));
+            found.push(Remedy::new(rank, "a `;` is missing", edits));
         }
     }
     found
 }
 
 /// A `;` between a heading and its body, which javac may object to far away.
-pub fn idle_semicolons(tokens: &[Token<'_>]) -> Vec<Candidate> {
+pub fn idle_semicolons(tokens: &[Token<'_>]) -> Vec<Remedy> {
     let mut found = Vec::new();
     for index in 1..tokens.len().saturating_sub(1) {
         let (before, after) = (&tokens[index - 1], &tokens[index + 1]);
@@ -168,7 +168,7 @@ pub fn idle_semicolons(tokens: &[Token<'_>]) -> Vec<Candidate> {
             || before.text == ";" && after.text != ")";
         if tokens[index].text == ";" && is_idle {
             let edits = vec![Edit::delete(tokens[index].range())];
-            found.push(Candidate::new(POSSIBLE, "a `;` is one too many", edits));
+            found.push(Remedy::new(POSSIBLE, "a `;` is one too many", edits));
         }
     }
     found
@@ -176,7 +176,7 @@ pub fn idle_semicolons(tokens: &[Token<'_>]) -> Vec<Candidate> {
 
 /// Every way to balance the statement is as good as any other, since `a + b * c)` does not say
 /// where its bracket was meant to open.
-fn brackets(tokens: &[Token<'_>], near: &RangeInclusive<usize>, pair: [&str; 2]) -> Vec<Candidate> {
+fn brackets(tokens: &[Token<'_>], near: &RangeInclusive<usize>, pair: [&str; 2]) -> Vec<Remedy> {
     let near = indices(tokens, near);
     let (Some(&first), Some(&last)) = (near.first(), near.last()) else {
         return Vec::new();
@@ -208,7 +208,7 @@ fn brackets(tokens: &[Token<'_>], near: &RangeInclusive<usize>, pair: [&str; 2])
             } else {
                 ""
             };
-            found.push(Candidate::new(
+            found.push(Remedy::new(
                 LIKELY,
                 message,
                 vec![Edit::replace(token.range(), space)],
@@ -220,7 +220,7 @@ fn brackets(tokens: &[Token<'_>], near: &RangeInclusive<usize>, pair: [&str; 2])
             token.end()
         };
         let edits = vec![Edit::insert(at, missing)];
-        found.push(Candidate::new(
+        found.push(Remedy::new(
             LIKELY,
             format!("a `{missing}` is missing"),
             edits,
@@ -230,7 +230,7 @@ fn brackets(tokens: &[Token<'_>], near: &RangeInclusive<usize>, pair: [&str; 2])
 }
 
 /// Makes a comment of `line`, and of those next to it, if they are words and not code.
-fn prose(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Candidate> {
+fn prose(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Remedy> {
     let is_prose = |line: &usize| {
         let text = source[line_range(source, *line)].trim();
         let words = text.split_whitespace().count();
@@ -247,7 +247,7 @@ fn prose(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Candidate> {
     let edits = starts
         .map(|token| Edit::insert(token.start, "// "))
         .collect();
-    Some(Candidate::new(
+    Some(Remedy::new(
         LAST_RESORT,
         "a line of text is not marked as a comment",
         edits,

@@ -11,14 +11,14 @@ use crate::program::buildfile::{BuildFile, rank};
 use crate::run::scratch::WorkDir;
 use crate::text::{lines, pattern};
 
-pub type Files = Vec<(String, Vec<u8>)>;
+pub type TreeFiles = Vec<(String, Vec<u8>)>;
 
 /// A name that no build.xml has written into it.
 const RUN_MAZE: &str = "Trial_7-b.txt";
 const STAND_IN: &str = include_str!("StandIn.java");
 
 pub struct Tree {
-    pub files: Files,
+    pub files: TreeFiles,
     pub main: String,
     /// What `ant run` should print of [`RUN_MAZE`], with a queue.
     pub rows: Vec<String>,
@@ -141,8 +141,8 @@ impl Tree {
 }
 
 /// The folders, and the files that are not sources.
-fn other_files(project: &Project) -> Files {
-    let mut files = Files::new();
+fn other_files(project: &Project) -> TreeFiles {
+    let mut files = TreeFiles::new();
     for folder in &project.folders {
         files.push((folder.clone(), Vec::new()));
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::tree::{Files, Tree};
+use super::tree::{Tree, TreeFiles};
 use crate::intake::project::{BUILD_FILE, Project};
 use crate::java::classes::Classes;
 use crate::program::session::{LimitTier, Session};
@@ -28,10 +28,10 @@ fn may_share(project: &Project, tree: &Tree) -> bool {
 }
 
 /// What the `run` target was about to start, and the project as it stood then.
-struct Launch {
+struct PendingRun {
     task: JavaTask,
     root: String,
-    files: Files,
+    files: TreeFiles,
 }
 
 /// Whether all three targets pass.
@@ -70,7 +70,7 @@ pub fn passes(
 }
 
 /// Runs the three targets, up to the start of the program.
-fn build(context: &GradingContext<'_>, tree: &Tree) -> Result<Option<Launch>> {
+fn build(context: &GradingContext<'_>, tree: &Tree) -> Result<Option<PendingRun>> {
     let Some(mut ant) = context.tools.warm_ant(&tree.files, context.build_time())? else {
         return Ok(None);
     };
@@ -85,7 +85,7 @@ fn build(context: &GradingContext<'_>, tree: &Tree) -> Result<Option<Launch>> {
     let (Some(task), Some(folder)) = (built, ant.folder()) else {
         return Ok(None);
     };
-    let launch = Launch {
+    let launch = PendingRun {
         task,
         root: folder.path().display().to_string(),
         files: all_but_sources(folder)?,
@@ -96,8 +96,8 @@ fn build(context: &GradingContext<'_>, tree: &Tree) -> Result<Option<Launch>> {
     Ok(tree.made_javadoc(folder).then_some(launch))
 }
 
-fn all_but_sources(folder: &WorkDir) -> Result<Files> {
-    let mut files = Files::new();
+fn all_but_sources(folder: &WorkDir) -> Result<TreeFiles> {
+    let mut files = TreeFiles::new();
     for name in folder.files() {
         if !name.ends_with(".java") {
             let bytes = fs::read(folder.path().join(&name))?;
@@ -120,7 +120,7 @@ fn runs_inside_ant(task: &JavaTask, tree: &Tree, classes: &Classes, session: &Se
             .any(|it| it.mentions.contains("java.lang.Thread"))
 }
 
-impl Launch {
+impl PendingRun {
     /// The same command, on a copy of the files in the student's own workspace.
     fn request(&self, context: &GradingContext<'_>) -> Result<Option<Request>> {
         let files = self.files.iter().map(|(name, bytes)| (name, bytes));
@@ -139,7 +139,7 @@ impl Launch {
         let Some((main, arguments)) = command.split_first() else {
             return Ok(None);
         };
-        let mut in_folder = Files::new();
+        let mut in_folder = TreeFiles::new();
         for (name, bytes) in &self.files {
             if let Ok(inner) = Path::new(&self.root).join(name).strip_prefix(folder) {
                 in_folder.push((inner.display().to_string(), bytes.clone()));

@@ -7,14 +7,14 @@ use crate::kinds::mazes::generate::Dice;
 
 /// The type of an item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ItemType {
     Integer,
     Text,
     Square,
     Decimal,
 }
 
-impl Kind {
+impl ItemType {
     pub const ALL: [Self; 4] = [Self::Integer, Self::Text, Self::Square, Self::Decimal];
 
     /// Item `number` of this type, as both the driver and the student read it.
@@ -30,7 +30,7 @@ impl Kind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Call {
-    Push(Kind, usize),
+    Push(ItemType, usize),
     Pop,
     Peek,
     Size,
@@ -86,7 +86,7 @@ pub enum Scenario {
 
 impl Scenario {
     /// Its calls, for items of one type.
-    pub fn steps(self, kind: Kind) -> Vec<Step> {
+    pub fn steps(self, kind: ItemType) -> Vec<Step> {
         match self {
             Self::NewStack => script(kind, "es"),
             Self::PushPeekPop => script(kind, "+?-"),
@@ -113,7 +113,7 @@ impl Scenario {
 }
 
 /// Calls on one stack: `+` pushes a new item and `=` the first again; `-` pop, `?` peek, `s` size, `e` isEmpty.
-pub fn script(kind: Kind, letters: &str) -> Vec<Step> {
+pub fn script(kind: ItemType, letters: &str) -> Vec<Step> {
     let mut pushed = 0;
     let call = |letter: char| match letter {
         '+' => {
@@ -130,14 +130,14 @@ pub fn script(kind: Kind, letters: &str) -> Vec<Step> {
 }
 
 fn mixed_types() -> Vec<Step> {
-    let pushes = Kind::ALL
+    let pushes = ItemType::ALL
         .into_iter()
         .zip(1..)
         .map(|(kind, number)| (0, Call::Push(kind, number)));
     pushes.chain([(0, Pop); 4]).collect()
 }
 
-fn two_stacks(kind: Kind) -> Vec<Step> {
+fn two_stacks(kind: ItemType) -> Vec<Step> {
     let push = |stack: usize, number: usize| (stack, Call::Push(kind, number));
     vec![
         push(0, 1),
@@ -150,7 +150,7 @@ fn two_stacks(kind: Kind) -> Vec<Step> {
     ]
 }
 
-fn random_sequences(kind: Kind) -> Vec<Step> {
+fn random_sequences(kind: ItemType) -> Vec<Step> {
     let mut dice = Dice::new(367);
     // The mix leans toward pushing and toward popping by turns, so the stack fills and empties often.
     let letter = |step: usize| if (step / 60).is_multiple_of(2) { b"++++-?se" } else { b"+----?se" }[dice.below(8)];

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-use super::conformance::{Breach, Kind, REFUSED, Scenario, Step, judge, script, shorten};
+use super::conformance::{Breach, ItemType, REFUSED, Scenario, Step, judge, script, shorten};
 use super::stack_faults;
 use crate::kinds::compile::{Compiled, needs_class};
 use crate::kinds::structure::stack::STACK;
@@ -118,17 +118,17 @@ impl StackDriver<'_, '_> {
     }
 
     /// A type that the stack can hold, so that a cast to one type costs `mixed-types` alone.
-    fn usable_kind(&mut self) -> Result<Kind> {
-        for kind in Kind::ALL {
+    fn usable_kind(&mut self) -> Result<ItemType> {
+        for kind in ItemType::ALL {
             let seen = self.explore(&script(kind, "+?-"))?;
             if !seen.stdout.lines().any(stack_faults::is_type_error) {
                 return Ok(kind);
             }
         }
-        Ok(Kind::Integer)
+        Ok(ItemType::Integer)
     }
 
-    fn perform(&mut self, scenario: Scenario, kind: Kind) -> Result<Observation> {
+    fn perform(&mut self, scenario: Scenario, kind: ItemType) -> Result<Observation> {
         let steps = scenario.steps(kind);
         let breach = |seen: &Observation| judge(scenario, &steps, &replies(seen));
         let conforms = |seen: &Observation| abnormal_exit(seen).is_none() && breach(seen).is_none();
@@ -139,7 +139,7 @@ impl StackDriver<'_, '_> {
     fn verdict_on(
         &mut self,
         scenario: Scenario,
-        kind: Kind,
+        kind: ItemType,
         seen: &Observation,
     ) -> Result<Verdict> {
         let ending = abnormal_exit(seen).map(|it| Verdict {
@@ -192,7 +192,7 @@ impl StackDriver<'_, '_> {
     }
 
     /// `failed_growth` is the check on a growing stack, if that failed.
-    fn efficiency(&mut self, kind: Kind, failed_growth: Option<CheckId>) -> Result<Verdict> {
+    fn efficiency(&mut self, kind: ItemType, failed_growth: Option<CheckId>) -> Result<Verdict> {
         // A last item that differs must come back, unless items are already known to go astray.
         let last = kind.spell(if failed_growth.is_some() { 1 } else { 2 });
         let arguments = vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), last];

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::structure::stack::STACK;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source};
+use crate::java::class_file::Sources;
 use crate::java::classes::Classes;
 use crate::java::outline::Outline;
 use crate::program::build::{Build, failure};
@@ -16,7 +17,6 @@ use crate::program::toolchain::GradingContext;
 use crate::program::{class_sources, parts, project_sources, provided, versions};
 use crate::result::check_results::CheckResults;
 use crate::result::{Group, Verdict};
-use crate::run::compiler::Sources;
 
 /// The check that a whole project compiles.
 pub const SOURCES: &str = "sources";

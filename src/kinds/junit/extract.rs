@@ -10,7 +10,7 @@ use crate::text::pattern;
 const IMPLICIT: [&str; 3] = ["toString", "equals", "hashCode"];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum PartKind {
     /// An import of one name.
     Import,
     /// An import of all of a package, or the file's own package.
@@ -26,7 +26,7 @@ enum Kind {
 /// A declaration. One that is a class stands for its head, and its members are parts of their own.
 struct Part<'a> {
     file: &'a str,
-    kind: Kind,
+    kind: PartKind,
     names: Vec<&'a str>,
     /// The place of the class that it is in.
     outer: Option<usize>,
@@ -58,7 +58,7 @@ impl<'a> TestSources<'a> {
     pub fn new(texts: &'a [(&'a str, String)]) -> Self {
         let mut parts = Vec::new();
         for (file, text) in texts {
-            let mut reader = Reader {
+            let mut reader = PartReader {
                 file,
                 text,
                 tokens: &tokens(text),
@@ -93,9 +93,9 @@ impl<'a> TestSources<'a> {
                 let is_in_reach =
                     files.contains(part.file) && part.outer.is_none_or(|it| needed[it]);
                 let is_used = match part.kind {
-                    Kind::Class => outers.contains(&place) || self.is_named(part, &uses),
-                    Kind::Package => is_in_reach && self.is_left(part, &files),
-                    Kind::Implicit => is_in_reach,
+                    PartKind::Class => outers.contains(&place) || self.is_named(part, &uses),
+                    PartKind::Package => is_in_reach && self.is_left(part, &files),
+                    PartKind::Implicit => is_in_reach,
                     _ => is_in_reach && self.is_named(part, &uses),
                 };
                 if is_used || (is_in_reach && !trims) {
@@ -107,7 +107,7 @@ impl<'a> TestSources<'a> {
                     let is_twin = |it: &&Part<'_>| it.outer == part.outer && it.names == part.names;
                     let is_idle =
                         |name: &&str| kept().filter(|it| it.uses.contains(name)).count() < 2;
-                    matches!(part.kind, Kind::Static | Kind::Instance)
+                    matches!(part.kind, PartKind::Static | PartKind::Instance)
                         && (kept().filter(is_twin).count() > 1
                             || (part.names.len() > 1 && part.names.iter().any(is_idle)))
                 };
@@ -130,8 +130,8 @@ impl<'a> TestSources<'a> {
                 && binary_name.rsplit(['.', '$']).next() == class.names.first().copied()
         };
         tests.iter().any(|test| match (part.kind, part.outer) {
-            (Kind::Class, _) => is(part, &test.file, &test.class),
-            (Kind::Test, Some(outer)) => {
+            (PartKind::Class, _) => is(part, &test.file, &test.class),
+            (PartKind::Test, Some(outer)) => {
                 let (file, class) = &test.declared_in;
                 part.names == [&test.method] && is(&self.parts[outer], file, class)
             }
@@ -146,7 +146,7 @@ impl<'a> TestSources<'a> {
         let has_tests = self
             .parts
             .iter()
-            .any(|it| it.kind == Kind::Test && it.outer == part.outer);
+            .any(|it| it.kind == PartKind::Test && it.outer == part.outer);
         let may_inherit = |file: &str| {
             let has_a_supertype = ["extends", "implements"]
                 .iter()
@@ -163,9 +163,9 @@ impl<'a> TestSources<'a> {
                 let receiver = before.replace(name);
                 part.names.contains(&name)
                     && match (part.kind, receiver) {
-                        (Kind::Class, _) => true,
-                        (Kind::Instance, Some(_)) if !has_tests => true,
-                        (Kind::Import | Kind::Test, None) => file == part.file,
+                        (PartKind::Class, _) => true,
+                        (PartKind::Instance, Some(_)) if !has_tests => true,
+                        (PartKind::Import | PartKind::Test, None) => file == part.file,
                         (_, None | Some("this" | "super")) => {
                             file == part.file || may_inherit(file)
                         }
@@ -199,7 +199,7 @@ impl<'a> TestSources<'a> {
                 .filter(|it| it.0.file == *file)
             {
                 is_needed |= stays;
-                if stays && part.kind == Kind::Test {
+                if stays && part.kind == PartKind::Test {
                     extract
                         .methods
                         .insert(((*file).to_owned(), part.names.concat()));
@@ -218,7 +218,7 @@ impl<'a> TestSources<'a> {
     }
 }
 
-struct Reader<'r, 'a> {
+struct PartReader<'r, 'a> {
     file: &'a str,
     text: &'a str,
     tokens: &'r [(usize, &'a str)],
@@ -226,7 +226,7 @@ struct Reader<'r, 'a> {
     parts: &'r mut Vec<Part<'a>>,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> PartReader<'_, 'a> {
     /// Reads declarations up to the end of the file, or to the brace that closes the class `outer`.
     fn read_body(&mut self, outer: Option<usize>, mut start: usize) {
         while self.tokens.get(self.next).is_some_and(|it| it.1 != "}") {
@@ -255,7 +255,7 @@ impl<'a> Reader<'_, 'a> {
             }
             // So may the test's own name.
             if !head.iter().any(|it| it.ends_with("MethodSource")) {
-                uses.retain(|it| kind != Kind::Test || !names.contains(it));
+                uses.retain(|it| kind != PartKind::Test || !names.contains(it));
             }
             let place = self.parts.len();
             self.parts.push(Part {
@@ -309,14 +309,14 @@ impl<'a> Reader<'_, 'a> {
         (head, false)
     }
 
-    fn classify(&self, head: &[&'a str], outer: Option<usize>) -> (Kind, Vec<&'a str>) {
+    fn classify(&self, head: &[&'a str], outer: Option<usize>) -> (PartKind, Vec<&'a str>) {
         if let ["package" | "import", .., last] = head {
             return match (head[0], head.iter().rfind(|it| **it != "*")) {
                 ("import", _) if *last != "*" => {
-                    (Kind::Import, Vec::from_iter(last.rsplit('.').next()))
+                    (PartKind::Import, Vec::from_iter(last.rsplit('.').next()))
                 }
                 (_, path) => (
-                    Kind::Package,
+                    PartKind::Package,
                     Vec::from_iter(path.map(|it| it.trim_end_matches('.'))),
                 ),
             };
@@ -327,7 +327,7 @@ impl<'a> Reader<'_, 'a> {
             .unwrap_or(head.len())];
         for keyword in ["class", "interface", "@interface", "enum", "record"] {
             if let Some(name) = word_after(declaration, keyword) {
-                return (Kind::Class, vec![name]);
+                return (PartKind::Class, vec![name]);
             }
         }
         let is_a_method = head.get(declaration.len()) == Some(&"(");
@@ -337,7 +337,7 @@ impl<'a> Reader<'_, 'a> {
             fields(head)
         };
         let Some(class) = outer.map(|it| &self.parts[it]) else {
-            return (Kind::Implicit, names);
+            return (PartKind::Implicit, names);
         };
         let is_static = head.contains(&"static");
         let has_supertype = class
@@ -352,13 +352,13 @@ impl<'a> Reader<'_, 'a> {
             .iter()
             .any(|it| it.starts_with('@') && *it != "@SuppressWarnings");
         let kind = if is_annotated(head, &TEST_ANNOTATIONS) {
-            Kind::Test
+            PartKind::Test
         } else if has_annotation || may_override || names == class.names || head.len() < 2 {
-            Kind::Implicit
+            PartKind::Implicit
         } else if is_static {
-            Kind::Static
+            PartKind::Static
         } else {
-            Kind::Instance
+            PartKind::Instance
         };
         (kind, names)
     }

@@ -8,7 +8,7 @@ use crate::result::FindingId;
 
 /// Gives the problem with the classes, if they have one.
 #[derive(Clone, Copy)]
-pub enum Test {
+pub enum Scope {
     /// Of the class with this name, which the assignment asks for.
     Class(&'static str, fn(&Class, &Classes) -> Option<String>),
     Program(fn(&Classes) -> Option<String>),
@@ -17,13 +17,13 @@ pub enum Test {
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub finding: FindingId,
-    pub test: Test,
+    pub test: Scope,
 }
 
 /// The rule that the check `structure/NAME` is about.
 pub fn rule(name: &str) -> Option<Rule> {
     use FindingId as Id;
-    use Test::{Class, Program};
+    use Scope::{Class, Program};
     use stack::{EXCEPTION, SOLVER, STACK, TEST};
     let (finding, test) = match name {
         "stack-generic" => (Id::StackNotGeneric, Class(STACK, stack::generic)),

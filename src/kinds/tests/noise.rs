@@ -8,10 +8,10 @@ use crate::result::ending::is_frame;
 use crate::result::observation::{Ending, Observation};
 use crate::text::lines;
 
-type Line<'a> = Vec<&'a str>;
+type Tokens<'a> = Vec<&'a str>;
 
 /// A word or a number, with any sign, point or exponent; or one mark of punctuation.
-fn tokens(line: &str) -> Line<'_> {
+fn tokens(line: &str) -> Tokens<'_> {
     let bytes = line.as_bytes();
     let is_in_word = |at: usize| match bytes[at] {
         b'-' | b'.' => bytes.get(at + 1).is_some_and(u8::is_ascii_digit),
@@ -40,14 +40,14 @@ pub fn own_lines(text: &str) -> Vec<&str> {
     own
 }
 
-fn read(text: &str) -> Vec<Line<'_>> {
+fn read(text: &str) -> Vec<Tokens<'_>> {
     own_lines(text).into_iter().map(tokens).collect()
 }
 
 /// What stays the same in one stream across the correct runs.
 enum Steady<'a> {
     /// The runs have as many lines as each other, so each line is compared with its own.
-    ByLine(Vec<Vec<Line<'a>>>),
+    ByLine(Vec<Vec<Tokens<'a>>>),
     /// They do not, as when a test makes a random number of calls, so only the words are compared.
     ByWord {
         counts: BTreeMap<&'a str, usize>,
@@ -56,7 +56,7 @@ enum Steady<'a> {
     },
 }
 
-fn words<'a>(run: &[Line<'a>]) -> BTreeMap<&'a str, usize> {
+fn words<'a>(run: &[Tokens<'a>]) -> BTreeMap<&'a str, usize> {
     let mut counts = BTreeMap::new();
     let is_word = |token: &&&str| {
         token.contains(char::is_alphabetic) && !token.contains(|c: char| c.is_ascii_digit())
@@ -68,7 +68,7 @@ fn words<'a>(run: &[Line<'a>]) -> BTreeMap<&'a str, usize> {
 }
 
 /// Whether `line` has what all of `correct` share.
-fn matches(correct: &[&Line<'_>], line: &Line<'_>) -> bool {
+fn matches(correct: &[&Tokens<'_>], line: &Tokens<'_>) -> bool {
     let first = correct[0];
     if correct.iter().all(|other| other.len() == first.len()) {
         let steady = |index: usize| correct.iter().all(|other| other[index] == first[index]);
@@ -92,7 +92,7 @@ fn matches(correct: &[&Line<'_>], line: &Line<'_>) -> bool {
 
 impl<'a> Steady<'a> {
     fn of(texts: impl Iterator<Item = &'a str>) -> Self {
-        let runs: Vec<Vec<Line<'a>>> = texts.map(read).collect();
+        let runs: Vec<Vec<Tokens<'a>>> = texts.map(read).collect();
         if runs.iter().all(|run| run.len() == runs[0].len()) {
             return Self::ByLine(runs);
         }
@@ -111,10 +111,11 @@ impl<'a> Steady<'a> {
     }
 
     /// The number of the first line of `run` that the correct runs do not have there.
-    fn first_change(&self, run: &[Line<'_>]) -> Option<usize> {
+    fn first_change(&self, run: &[Tokens<'_>]) -> Option<usize> {
         match self {
             Self::ByLine(runs) => (0..run.len()).find(|&index| {
-                let correct: Vec<&Line<'_>> = runs.iter().filter_map(|it| it.get(index)).collect();
+                let correct: Vec<&Tokens<'_>> =
+                    runs.iter().filter_map(|it| it.get(index)).collect();
                 correct.is_empty() || !matches(&correct, &run[index])
             }),
             Self::ByWord {

@@ -76,7 +76,7 @@ pub fn check(
     };
     session.begin_group();
     let uses_no_chance = chance::uses_none(&involved, &compiled.classes.0);
-    Trial::new(test, compiled, classpath, session)?.judge(uses_no_chance, results)
+    TestBench::new(test, compiled, classpath, session)?.judge(uses_no_chance, results)
 }
 
 fn legibility() -> Verdict {
@@ -126,7 +126,7 @@ fn add_notes(test: &Class, involved: &[&Class], notes: &mut Vec<String>) {
 }
 
 /// Runs one TestStack on stack after stack.
-struct Trial<'t, 'a> {
+struct TestBench<'t, 'a> {
     session: &'t mut Session<'a>,
     classpath: Vec<PathBuf>,
     /// What our stacks copy from the student's own, so that a test which is right about that one
@@ -135,7 +135,7 @@ struct Trial<'t, 'a> {
     patience: u64,
 }
 
-impl<'t, 'a> Trial<'t, 'a> {
+impl<'t, 'a> TestBench<'t, 'a> {
     fn new(
         test: &Class,
         compiled: &Compiled,

@@ -17,6 +17,7 @@ use super::support::{
 use super::toolchain::GradingContext;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source, with_needed};
+use crate::java::class_file::Sources;
 use crate::java::mending::{Slip, Vocabulary};
 use crate::java::tokens::tokens;
 use crate::kinds::compile::{
@@ -25,7 +26,6 @@ use crate::kinds::compile::{
 use crate::kinds::structure::stack::SOLVER;
 use crate::result::check_results::CheckResults;
 use crate::result::{CheckId, Evidence, Finding, FindingId, Group, Place, ReviewId, Verdict};
-use crate::run::compiler::Sources;
 
 const MOST_MENDS: usize = 3;
 /// Where a class that is not imported is looked for.

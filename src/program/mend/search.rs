@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use itertools::Itertools;
 
+use crate::java::class_file::{ClassFile, Sources};
 use crate::java::mending::{
-    Candidate, Slip, Vocabulary, {self},
+    Remedy, Slip, Vocabulary, {self},
 };
 use crate::java::tokens::{edited, line_of};
 use crate::program::toolchain::GradingContext;
 use crate::result::observation::CompileError;
-use crate::run::compiler::{ClassFile, Compiled, Sources};
+use crate::run::compiler::CompileOutcome;
 
 /// The most requests to javac for one submission.
 const MOST_COMPILES: usize = 80;
@@ -22,7 +23,7 @@ const MOST_CALLERS: usize = 8;
 
 /// One file's part in one mend.
 #[derive(Debug, Clone)]
-pub struct Change {
+pub struct Rewrite {
     pub path: String,
     pub before: String,
     pub after: String,
@@ -34,7 +35,7 @@ pub struct Mend {
     pub message: String,
     /// In the first of `changes`.
     pub line: usize,
-    pub changes: Vec<Change>,
+    pub changes: Vec<Rewrite>,
 }
 
 /// Sources, the mends that made them, and what javac says of them.
@@ -42,7 +43,7 @@ pub struct Mend {
 pub struct Attempt {
     pub sources: Sources,
     pub mends: Vec<Mend>,
-    pub compiled: Compiled,
+    pub compiled: CompileOutcome,
 }
 
 impl Attempt {
@@ -174,7 +175,7 @@ impl Mender<'_, '_> {
         &mut self,
         attempt: &Attempt,
         error: &CompileError,
-    ) -> Result<Vec<(String, Candidate)>> {
+    ) -> Result<Vec<(String, Remedy)>> {
         let source = &attempt.sources[&error.file];
         let Some(line) = self.first_syntax_errors(std::slice::from_ref(source))?[0] else {
             self.vocabulary.members.clear();
@@ -203,8 +204,7 @@ impl Mender<'_, '_> {
         let mut found = mending::for_syntax(source, line);
         found.sort_by_key(|candidate| candidate.rank);
         let found = found.into_iter().map(|it| (edited(source, &it.edits), it));
-        let (texts, found): (Vec<String>, Vec<Candidate>) =
-            found.unique_by(|it| it.0.clone()).unzip();
+        let (texts, found): (Vec<String>, Vec<Remedy>) = found.unique_by(|it| it.0.clone()).unzip();
         if found.len() > MOST_CANDIDATES {
             return Ok(Vec::new());
         }
@@ -213,12 +213,12 @@ impl Mender<'_, '_> {
         let reach = |next: &Option<usize>| next.unwrap_or(usize::MAX);
         let farthest = next_errors.iter().map(reach).max().unwrap_or(0);
         let goes_on =
-            |(_, next): &(Candidate, Option<usize>)| reach(next) == farthest && farthest > line;
+            |(_, next): &(Remedy, Option<usize>)| reach(next) == farthest && farthest > line;
         let kept = found.into_iter().zip(next_errors).filter(goes_on);
         Ok(kept.map(|(it, _)| (error.file.clone(), it)).collect())
     }
 
-    fn apply(&mut self, attempt: &Attempt, path: &str, candidate: &Candidate) -> Result<Attempt> {
+    fn apply(&mut self, attempt: &Attempt, path: &str, candidate: &Remedy) -> Result<Attempt> {
         let source = &attempt.sources[path];
         let mut sources = attempt.sources.clone();
         sources.insert(path.to_owned(), edited(source, &candidate.edits));
@@ -229,7 +229,7 @@ impl Mender<'_, '_> {
         let mut changes = Vec::new();
         for (changed, after) in next.sources.iter().sorted_by_key(|it| it.0 != path) {
             if attempt.sources[changed] != *after {
-                changes.push(Change {
+                changes.push(Rewrite {
                     path: changed.clone(),
                     before: attempt.sources[changed].clone(),
                     after: after.clone(),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::layout::{Layout, cells, choose};
+use super::layout::{Sheet, cells, choose};
 use super::roster::Seat;
 use crate::result::Platform;
 use crate::table::{Table, is_titled};
@@ -13,7 +13,7 @@ pub fn header(rows: &[Vec<String>]) -> Option<usize> {
     rows.iter().position(|row| row.iter().any(is_last_title))
 }
 
-pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
+pub fn layout(table: &Table, column: Option<&str>) -> Result<Sheet> {
     let title = |column| table.cell(table.header, column);
     let mut items: Vec<usize> = (0..table.rows[table.header].len()).collect();
     items.retain(|&it| title(it).contains(" Points Grade"));
@@ -39,7 +39,7 @@ pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
         });
     }
     let maximum = pattern!(r"MaxPoints:([^\s>]+)").captures(title(grade));
-    Ok(Layout {
+    Ok(Sheet {
         platform: Platform::Brightspace,
         seats,
         grade,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::layout::{Layout, cells, choose};
+use super::layout::{Sheet, cells, choose};
 use super::moodle::participant;
 use super::roster::Seat;
 use crate::result::Platform;
@@ -62,7 +62,7 @@ pub fn drop_other_columns(table: &mut Table, grade: usize) {
     }
 }
 
-pub fn layout(table: &Table, id: usize, column: Option<&str>) -> Result<Layout> {
+pub fn layout(table: &Table, id: usize, column: Option<&str>) -> Result<Sheet> {
     let mut assignments: Vec<usize> = (0..table.rows[table.header].len()).collect();
     assignments.retain(|&it| is_an_assignment(table, it));
     let grade = choose(table, assignments, column)?;
@@ -84,7 +84,7 @@ pub fn layout(table: &Table, id: usize, column: Option<&str>) -> Result<Layout> 
             logins: cells(table, row, &["SIS User ID", "SIS Login ID"]),
         });
     }
-    Ok(Layout {
+    Ok(Sheet {
         platform: Platform::Canvas,
         seats,
         grade,

@@ -6,7 +6,7 @@ use super::roster::Seat;
 use crate::result::Platform;
 use crate::table::{Table, is_titled};
 
-pub struct Layout {
+pub struct Sheet {
     pub platform: Platform,
     pub seats: Vec<Seat>,
     pub grade: usize,

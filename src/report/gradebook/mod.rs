@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use layout::Layout;
+use layout::Sheet;
 use roster::Roster;
 
 use super::Report;
@@ -28,7 +28,7 @@ const COMMENT_START: &str = "Autograder: ";
 
 pub struct Gradebook {
     table: Table,
-    layout: Layout,
+    layout: Sheet,
     /// What the rubrics' totals are out of, if they agree.
     full_marks: Option<f64>,
 }
@@ -41,7 +41,7 @@ pub struct Filled {
     pub warnings: Vec<Warning>,
 }
 
-fn layout_of(table: &Table, column: Option<&str>) -> Result<Layout> {
+fn layout_of(table: &Table, column: Option<&str>) -> Result<Sheet> {
     let layout = if brightspace::header(&table.rows).is_some() {
         brightspace::layout(table, column)?
     } else if let Some(id) = canvas::id_column(table) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
-use super::layout::{Layout, cells, choose};
+use super::layout::{Sheet, cells, choose};
 use super::roster::Seat;
 use crate::result::Platform;
 use crate::table::{Table, number};
@@ -75,7 +75,7 @@ fn maximum_column(table: &Table, seats: &[Seat]) -> Option<usize> {
     })
 }
 
-pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
+pub fn layout(table: &Table, column: Option<&str>) -> Result<Sheet> {
     let mut seats = Vec::new();
     for row in table.body() {
         let (identifier, name) = (table.cell(row, 0), table.cell(row, 1));
@@ -108,7 +108,7 @@ pub fn layout(table: &Table, column: Option<&str>) -> Result<Layout> {
     let comment = columns
         .rfind(|&it| pattern!(r"(?i)feedback|[ck]omm?ent").is_match(table.cell(table.header, it)));
     let maximum = maximum.map_or("", |it| table.cell(first, it)).to_owned();
-    Ok(Layout {
+    Ok(Sheet {
         platform: Platform::Moodle,
         seats,
         grade,

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Policy, Usage};
+use super::policy::{Policy, Usage};
 
 pub fn confine(policy: &Policy) -> Result<()> {
     ensure!(

@@ -1,19 +1,20 @@
 //! Decides which protections student code runs under, and starts the helpers that apply them.
 
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+#[cfg(not(target_os = "linux"))]
+mod elsewhere;
+#[cfg(target_os = "linux")]
+mod linux;
 pub mod platform;
+pub mod policy;
 pub mod probe;
 pub mod supervisor;
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use policy::{Policy, USERS};
 use probe::Access;
-use serde::{Deserialize, Serialize};
 
 use super::scratch::{Scratch, Workspace};
 pub use crate::result::Protections;
@@ -39,32 +40,6 @@ const PROGRAMS: &[&str] = &[
     "/usr/local/bin",
     "/usr/local/lib",
 ];
-/// User ids for student code. No account has them, and a container that maps 65,536 ids includes
-/// them.
-const USERS: std::ops::Range<u32> = 61_000..65_000;
-
-/// What one process, and whatever it starts, is allowed.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Policy {
-    pub landlock: bool,
-    pub seccomp: bool,
-    pub user: Option<u32>,
-    pub readable: Vec<PathBuf>,
-    pub writable: PathBuf,
-    pub children: bool,
-}
-
-/// What a process group is using now.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Usage {
-    pub cpu: std::time::Duration,
-    pub memory: u64,
-    pub threads: usize,
-    /// Bytes in files that are deleted but still open.
-    pub unlinked: u64,
-    /// Whether a thread is running, or would be if it had a core.
-    pub busy: bool,
-}
 
 /// The protections and the scratch folder of one run of mazegrade.
 pub struct Sandbox {
@@ -153,18 +128,6 @@ impl Sandbox {
             path.display()
         )
     }
-}
-
-/// The first argument of every helper process.
-pub const HELPER: &str = "--internal-helper";
-
-/// This program again, in `role`, and out of reach of the terminal's Ctrl-C so that it can clean
-/// up.
-pub fn helper(role: &str) -> Result<Command> {
-    let mut command =
-        Command::new(std::env::current_exe().context("cannot find mazegrade's own binary")?);
-    command.args([HELPER, role]).process_group(0);
-    Ok(command)
 }
 
 /// The `main` of a helper process.

@@ -7,7 +7,9 @@ use std::process::Stdio;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Policy, Protections, USERS, helper, platform};
+use super::policy::{Policy, USERS};
+use super::{Protections, platform};
+use crate::run::helper::helper;
 use crate::run::scratch::{Scratch, publish};
 
 #[derive(Debug, Serialize, Deserialize)]

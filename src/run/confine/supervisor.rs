@@ -13,12 +13,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 
 use anyhow::Result;
-use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitOptions, kill_process_group, setrlimit, wait,
-};
+use rustix::process::{Pid, Resource, Signal, WaitOptions, kill_process_group, wait};
 use serde::{Deserialize, Serialize};
 
-use super::{Policy, platform};
+use super::platform;
+use super::policy::{Policy, cap};
 
 const OPEN_FILES: u64 = 256;
 
@@ -83,19 +82,6 @@ pub fn supervise(lifeline: RawFd) -> Result<()> {
         None => report(Event::Signalled(status.signal().unwrap_or(0))),
     }
     Ok(())
-}
-
-/// Limits `resource` for good to `most`, or to the present hard limit if that is lower.
-pub(super) fn cap(resource: Resource, most: u64) -> rustix::io::Result<()> {
-    let hard = rustix::process::getrlimit(resource).maximum;
-    let most = Some(most.min(hard.unwrap_or(u64::MAX)));
-    setrlimit(
-        resource,
-        Rlimit {
-            current: most,
-            maximum: most,
-        },
-    )
 }
 
 fn start(launch: Launch) -> io::Result<Child> {

@@ -4,7 +4,7 @@ pub mod order;
 
 use anyhow::Result;
 use mazegrade::{AgendaKind, Position};
-use order::{Trial, script, verdict};
+use order::{Exercise, script, verdict};
 
 use super::generate::framed;
 use super::rules::agenda::{agenda, candidates};
@@ -28,7 +28,7 @@ pub fn construct_each(
     names: &Names,
     compiled: &Compiled,
     session: &mut Session<'_>,
-) -> Result<Vec<Trial>> {
+) -> Result<Vec<Exercise>> {
     session.begin_group();
     let classes = &compiled.classes;
     let mut trials = Vec::new();
@@ -43,8 +43,8 @@ pub fn construct_each(
             classpath: compiled.classpath.clone(),
             ..Request::default()
         };
-        let is_sound = |seen: &_| Trial::of(class, seen).kind().is_some();
-        trials.push(Trial::of(
+        let is_sound = |seen: &_| Exercise::of(class, seen).kind().is_some();
+        trials.push(Exercise::of(
             class,
             &session.confirm(&request, LimitTier::Light, &is_sound)?,
         ));
@@ -64,7 +64,7 @@ pub fn build_by_main(
     assignment: &Assignment,
     compiled: &Compiled,
     watched: &mut JavaCandidate<'_, '_>,
-    trials: &mut [Trial],
+    trials: &mut [Exercise],
 ) -> Result<()> {
     let names = &assignment.names;
     let room = framed(
@@ -90,7 +90,7 @@ pub fn build_by_main(
             ];
             request.arguments.splice(..0, lead);
             request.main = DRIVER.to_owned();
-            let built = Trial::of(class, &watched.session.observe(&request, LimitTier::Light)?);
+            let built = Exercise::of(class, &watched.session.observe(&request, LimitTier::Light)?);
             if built.was_operated() {
                 *trial = built;
             }
@@ -102,7 +102,7 @@ pub fn build_by_main(
 /// `serves_the_search` says whether a watched run solved a maze with these agendas.
 pub fn record(
     compiled: &Compiled,
-    trials: &[Trial],
+    trials: &[Exercise],
     serves_the_search: bool,
     results: &mut CheckResults<'_>,
 ) {

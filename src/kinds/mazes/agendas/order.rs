@@ -36,14 +36,14 @@ fn order(kind: AgendaKind) -> Vec<String> {
 }
 
 /// What one class did with each choice of methods to add and to take an item.
-pub struct Trial {
+pub struct Exercise {
     class: String,
     /// The number of each item that came back, or 0 for something else; then what was thrown.
     attempts: Vec<Vec<String>>,
     ending: Option<Verdict>,
 }
 
-impl Trial {
+impl Exercise {
     pub fn of(class: &Class, seen: &Observation) -> Self {
         let words = |line: &str| line.split_whitespace().map(str::to_owned).collect();
         Self {
@@ -108,7 +108,7 @@ impl Trial {
 }
 
 /// The verdict on whether some class among `trials` is an agenda of `kind`.
-pub fn verdict(kind: AgendaKind, trials: &[Trial], serves_the_search: bool) -> Verdict {
+pub fn verdict(kind: AgendaKind, trials: &[Exercise], serves_the_search: bool) -> Verdict {
     if trials.iter().any(|trial| trial.is(kind)) {
         return Verdict::pass();
     }

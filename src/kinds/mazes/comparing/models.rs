@@ -29,7 +29,7 @@ pub enum Drawn {
 
 /// What a mistake does to the right search.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Change {
+pub enum Departure {
     Order([Direction; 4]),
     FirstNeighbourOnly,
     Marking(Marking),
@@ -48,7 +48,7 @@ pub enum Change {
 pub struct Mistake {
     pub id: FindingId,
     pub message: String,
-    pub change: Change,
+    pub change: Departure,
 }
 
 /// A program that makes some mistakes, and is otherwise right.
@@ -112,15 +112,15 @@ pub fn answer(
     let mut drawn = Drawn::Path;
     for mistake in mistakes {
         match (mistake.change, &mut search) {
-            (Change::Order(order), Search::Agenda(rules)) => rules.order = order,
-            (Change::FirstNeighbourOnly, Search::Agenda(rules)) => rules.adds_all = false,
-            (Change::Marking(marking), Search::Agenda(rules)) => rules.marking = marking,
-            (Change::Agendas(used), _) => agenda = used[usize::from(asked == Some(Queue))],
-            (Change::Drawn(cells), _) => drawn = cells,
-            (Change::Turns(from_start, onward), Search::Backtracking(rules)) => {
+            (Departure::Order(order), Search::Agenda(rules)) => rules.order = order,
+            (Departure::FirstNeighbourOnly, Search::Agenda(rules)) => rules.adds_all = false,
+            (Departure::Marking(marking), Search::Agenda(rules)) => rules.marking = marking,
+            (Departure::Agendas(used), _) => agenda = used[usize::from(asked == Some(Queue))],
+            (Departure::Drawn(cells), _) => drawn = cells,
+            (Departure::Turns(from_start, onward), Search::Backtracking(rules)) => {
                 (rules.from_start, rules.onward) = (from_start, onward);
             }
-            (Change::DeadEnds { pops, marks }, Search::Backtracking(rules)) => {
+            (Departure::DeadEnds { pops, marks }, Search::Backtracking(rules)) => {
                 (rules.pops_dead_ends, rules.marks_dead_ends) = (pops, marks);
             }
             _ => unreachable!("a mistake is made for one kind of search"),

@@ -14,10 +14,10 @@ use crate::result::FindingId;
 
 pub struct Modelled<'a> {
     assignment: &'a Assignment,
-    kind: Kind,
+    kind: Aspect,
 }
 
-enum Kind {
+enum Aspect {
     InTheSearch(Mistake),
     InTheListing(Habit),
     PathConsumed,
@@ -28,13 +28,13 @@ pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
     let search = &assignment.search;
     let mut mistakes = mistakes::by_aspect(assignment).concat();
     mistakes.retain(|mistake| !mistakes::is_free(assignment, mistake.id));
-    let mut kinds: Vec<Kind> = mistakes.into_iter().map(Kind::InTheSearch).collect();
+    let mut kinds: Vec<Aspect> = mistakes.into_iter().map(Aspect::InTheSearch).collect();
     if assignment.path_form == PathForm::List {
-        kinds.push(Kind::InTheListing(Habit::PathReversed));
-        kinds.push(Kind::InTheListing(Habit::RowColumnSwapped));
+        kinds.push(Aspect::InTheListing(Habit::PathReversed));
+        kinds.push(Aspect::InTheListing(Habit::RowColumnSwapped));
     }
     if let Search::Backtracking(_) = search {
-        kinds.push(Kind::PathConsumed);
+        kinds.push(Aspect::PathConsumed);
     }
     kinds
         .into_iter()
@@ -45,17 +45,17 @@ pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
 impl Modelled<'_> {
     pub fn id(&self) -> FindingId {
         match &self.kind {
-            Kind::InTheSearch(mistake) => mistake.id,
-            Kind::InTheListing(habit) => habit.id(),
-            Kind::PathConsumed => FindingId::PathConsumed,
+            Aspect::InTheSearch(mistake) => mistake.id,
+            Aspect::InTheListing(habit) => habit.id(),
+            Aspect::PathConsumed => FindingId::PathConsumed,
         }
     }
 
     pub fn message(&self) -> &str {
         match &self.kind {
-            Kind::InTheSearch(mistake) => &mistake.message,
-            Kind::InTheListing(habit) => habit.message(),
-            Kind::PathConsumed => "printPath changes the stack, so a second call differs.",
+            Aspect::InTheSearch(mistake) => &mistake.message,
+            Aspect::InTheListing(habit) => habit.message(),
+            Aspect::PathConsumed => "printPath changes the stack, so a second call differs.",
         }
     }
 
@@ -63,7 +63,7 @@ impl Modelled<'_> {
         let allowed = models::allowed_answers(&self.assignment.search, maze, agenda);
         let path = allowed[0].path.as_deref().unwrap_or_default();
         match &self.kind {
-            Kind::InTheSearch(mistake) => models::readings(&self.assignment.search)
+            Aspect::InTheSearch(mistake) => models::readings(&self.assignment.search)
                 .into_iter()
                 .all(|reading| {
                     let answer = models::answer(reading, &[mistake], maze, agenda);
@@ -71,11 +71,11 @@ impl Modelled<'_> {
                         !compare::is_right(self.assignment, maze, agenda, &allowed, &answer)
                     })
                 }),
-            Kind::InTheListing(Habit::RowColumnSwapped) => {
+            Aspect::InTheListing(Habit::RowColumnSwapped) => {
                 path.iter().any(|&at| at != Position::new(at.col, at.row))
             }
-            Kind::InTheListing(_) => path.len() > 1,
-            Kind::PathConsumed => !path.is_empty(),
+            Aspect::InTheListing(_) => path.len() > 1,
+            Aspect::PathConsumed => !path.is_empty(),
         }
     }
 }

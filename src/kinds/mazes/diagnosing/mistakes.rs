@@ -8,7 +8,7 @@ use mazegrade::{AgendaKind, Direction};
 
 use crate::course::Assignment;
 use crate::course::assignment::{Accept, PathForm, Search};
-use crate::kinds::mazes::comparing::models::{Change, Drawn, Mistake, ON_REMOVAL};
+use crate::kinds::mazes::comparing::models::{Departure, Drawn, Mistake, ON_REMOVAL};
 use crate::result::FindingId;
 
 /// The goDir methods, in the order of [`BacktrackingRules::onward`].
@@ -51,7 +51,7 @@ pub fn is_free(assignment: &Assignment, id: FindingId) -> bool {
     }
 }
 
-fn mistake(id: FindingId, change: Change, message: impl Into<String>) -> Mistake {
+fn mistake(id: FindingId, change: Departure, message: impl Into<String>) -> Mistake {
     Mistake {
         id,
         message: message.into(),
@@ -80,7 +80,7 @@ fn neighbour_orders(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
             spell(&order),
             spell(&rules.order)
         );
-        mistake(FindingId::SearchOrder, Change::Order(order), message)
+        mistake(FindingId::SearchOrder, Departure::Order(order), message)
     };
     orders(rules.order).skip(1).map(wrong).collect()
 }
@@ -95,7 +95,7 @@ fn without<const N: usize>(order: [Direction; N], missing: Direction) -> [Direct
 fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = vec![mistake(
         FindingId::MissingDirection,
-        Change::FirstNeighbourOnly,
+        Departure::FirstNeighbourOnly,
         "Only the first open neighbour of each cell is added. Add them all: look for an else, a \
          break or a || between the directions.",
     )];
@@ -111,7 +111,7 @@ fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
             orders.push(rules.order.map(|it| if it == missing { other } else { it }));
         }
         for order in orders.into_iter().unique() {
-            let change = Change::Order(order);
+            let change = Departure::Order(order);
             mistakes.push(mistake(FindingId::MissingDirection, change, &message));
         }
     }
@@ -124,7 +124,7 @@ fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
                        asks you to mark each when it comes off.";
         return vec![mistake(
             FindingId::MarkOnAdding,
-            Change::Marking(Marking::OnAdding),
+            Departure::Marking(Marking::OnAdding),
             message,
         )];
     }
@@ -142,7 +142,11 @@ fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
             parent,
             skips_repeats,
         };
-        mistake(FindingId::MarkOnRemoval, Change::Marking(marking), message)
+        mistake(
+            FindingId::MarkOnRemoval,
+            Departure::Marking(marking),
+            message,
+        )
     };
     ON_REMOVAL.map(late).to_vec()
 }
@@ -153,11 +157,15 @@ fn agenda_choices() -> Vec<Mistake> {
             "A {kind} is used whichever agenda is asked for. Compare the argument with equals, \
              not ==, and check that the two agendas take items from different ends."
         );
-        mistake(FindingId::OneAgenda, Change::Agendas([kind, kind]), message)
+        mistake(
+            FindingId::OneAgenda,
+            Departure::Agendas([kind, kind]),
+            message,
+        )
     };
     let swapped = mistake(
         FindingId::AgendasSwapped,
-        Change::Agendas([Queue, Stack]),
+        Departure::Agendas([Queue, Stack]),
         "Asked for a stack, the program searches with a queue, and the other way round.",
     );
     vec![swapped, always(Stack), always(Queue)]
@@ -168,7 +176,7 @@ fn explored_cells(mark: char) -> Vec<Mistake> {
         "Every cell that the search visits is marked with {mark}. Record where each cell was \
          reached from, and mark only those on the way back from the goal."
     );
-    let drawing = |drawn| mistake(FindingId::ExploredAsPath, Change::Drawn(drawn), message);
+    let drawing = |drawn| mistake(FindingId::ExploredAsPath, Departure::Drawn(drawn), message);
     vec![drawing(Drawn::Removed), drawing(Drawn::Added)]
 }
 
@@ -177,7 +185,7 @@ fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
     let mut add = |from_start, onward, message: String| {
         mistakes.push(mistake(
             FindingId::SearchOrder,
-            Change::Turns(from_start, onward),
+            Departure::Turns(from_start, onward),
             message,
         ));
     };
@@ -244,7 +252,7 @@ fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
 fn missing_turns(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     let mut add = |from_start, onward, message: String| {
-        let change = Change::Turns(from_start, onward);
+        let change = Departure::Turns(from_start, onward);
         mistakes.push(mistake(FindingId::MissingDirection, change, message));
     };
     for missing in right.from_start {
@@ -284,7 +292,7 @@ fn dead_ends() -> Vec<Mistake> {
         let message = format!("{advice} when you back out of a square.");
         mistake(
             FindingId::DeadEndsKept,
-            Change::DeadEnds { pops, marks },
+            Departure::DeadEnds { pops, marks },
             message,
         )
     };

@@ -9,7 +9,7 @@ use crate::text::{lines, without_colour};
 
 /// One call of a method of the student's, as Watch.java reports it.
 #[derive(Debug, Clone, Default)]
-pub struct Call {
+pub struct SeenCall {
     class: String,
     method: String,
     depth: usize,
@@ -20,13 +20,13 @@ pub struct Call {
     text: String,
 }
 
-pub fn calls(seen: &Observation) -> Vec<Call> {
+pub fn calls(seen: &Observation) -> Vec<SeenCall> {
     let call = |line: &str| {
         let mut fields = line
             .strip_prefix("@watch ")?
             .splitn(6, ' ')
             .map(str::to_owned);
-        Some(Call {
+        Some(SeenCall {
             class: fields.next()?,
             method: fields.next()?,
             depth: fields.next()?.parse().ok()?,
@@ -39,14 +39,18 @@ pub fn calls(seen: &Observation) -> Vec<Call> {
 }
 
 /// Whether a search along a corridor of `squares` makes calls that deepen as it goes.
-pub fn recurses(calls: &[Call], squares: usize) -> bool {
-    let is_search = |call: &&Call| !call.during.starts_with("print") && call.class != STACK;
+pub fn recurses(calls: &[SeenCall], squares: usize) -> bool {
+    let is_search = |call: &&SeenCall| !call.during.starts_with("print") && call.class != STACK;
     let depths = || calls.iter().filter(is_search).map(|call| call.depth);
     depths().max().unwrap_or(0) - depths().min().unwrap_or(0) >= squares / 2
 }
 
 /// Why a path of `squares` is not kept on the student's Stack, if it is not.
-pub fn stack_problem(calls: &[Call], squares: usize, classes: &Classes) -> Option<&'static str> {
+pub fn stack_problem(
+    calls: &[SeenCall],
+    squares: usize,
+    classes: &Classes,
+) -> Option<&'static str> {
     let is_part = |class: &str| {
         class.starts_with("Stack$") || classes.is_a(class, STACK) || classes.is_a(STACK, class)
     };
@@ -61,8 +65,9 @@ pub fn stack_problem(calls: &[Call], squares: usize, classes: &Classes) -> Optio
             .count()
     };
     // A Stack may have a way of its own to show its items. That is charged as an extra member.
-    let in_adt =
-        |call: &Call| ["push", "pop", "peek", "isEmpty", "size"].contains(&call.method.as_str());
+    let in_adt = |call: &SeenCall| {
+        ["push", "pop", "peek", "isEmpty", "size"].contains(&call.method.as_str())
+    };
     if times("push") < squares / 2 {
         Some("the squares of the path are not pushed on it")
     } else if times("pop") < squares / 2 && from_outside().all(in_adt) {
@@ -73,7 +78,12 @@ pub fn stack_problem(calls: &[Call], squares: usize, classes: &Classes) -> Optio
 }
 
 /// Whether the search of a path of `cells` adds its cells to one of `agendas`, and takes them off.
-pub fn uses_agenda(calls: &[Call], cells: usize, agendas: &[&Class], classes: &Classes) -> bool {
+pub fn uses_agenda(
+    calls: &[SeenCall],
+    cells: usize,
+    agendas: &[&Class],
+    classes: &Classes,
+) -> bool {
     let mut times: HashMap<(&str, &str), usize> = HashMap::new();
     for call in calls {
         *times.entry((&call.class, &call.method)).or_default() += 1;
@@ -101,14 +111,14 @@ pub fn uses_agenda(calls: &[Call], cells: usize, agendas: &[&Class], classes: &C
 
 /// Whether `stdout` holds a picture of `rows` rows that `toString` of the class `maze` returned.
 pub fn prints_to_string(
-    calls: &[Call],
+    calls: &[SeenCall],
     maze: &str,
     rows: usize,
     stdout: &str,
     classes: &Classes,
 ) -> bool {
     let stdout = without_colour(stdout);
-    let is_printed = |call: &Call| {
+    let is_printed = |call: &SeenCall| {
         let text = without_colour(&call.text);
         let lines = lines(&text);
         lines.len() + 1 >= rows && lines.iter().all(|line| stdout.contains(line.trim()))

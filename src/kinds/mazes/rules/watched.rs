@@ -8,7 +8,7 @@ use mazegrade::{AgendaKind, Maze, Position};
 
 use super::agenda;
 use super::usage::{
-    Call, {self},
+    SeenCall, {self},
 };
 use crate::course::assignment::{Layout, PathForm};
 use crate::course::{Assignment, Mode};
@@ -17,7 +17,7 @@ use crate::kinds::compile::{Compiled, needs_class};
 use crate::kinds::mazes::comparing::judge::MazeJudge;
 use crate::kinds::mazes::generate::framed;
 use crate::kinds::structure::stack::STACK;
-use crate::kinds::structure::{Test, rule};
+use crate::kinds::structure::{Scope, rule};
 use crate::program::candidate::JavaCandidate;
 use crate::program::session::LimitTier;
 use crate::result::check_results::CheckResults;
@@ -30,12 +30,12 @@ const CORRIDOR: usize = 40;
 
 /// The calls that a program made while it solved a corridor.
 pub struct Watched {
-    solving: Vec<Call>,
+    solving: Vec<SeenCall>,
     /// Whether that run showed its whole path and ended, and so made every use of the Stack that it
     /// would. A broken Stack cuts it short, and is charged for itself.
     is_whole: bool,
     /// With the other agenda; or, without agendas, in a corridor that ends before the finish.
-    second: Vec<Call>,
+    second: Vec<SeenCall>,
     stdout: String,
     /// How many rows the maze has, if the assignment asks for it to be drawn.
     rows: Option<usize>,
@@ -158,11 +158,11 @@ pub fn check(
     for id in results.checks_of(Group::Structure) {
         let rule = rule(&id.name).with_context(|| format!("{id} is not a known rule"))?;
         let mut verdict = match rule.test {
-            Test::Class(name, test) => match classes.get(name) {
+            Scope::Class(name, test) => match classes.get(name) {
                 Some(class) => Verdict::unless(rule.finding, test(class, classes)),
                 None => needs_class(name),
             },
-            Test::Program(test) => {
+            Scope::Program(test) => {
                 compiled.unless_broken(Verdict::unless(rule.finding, test(classes)))
             }
         };

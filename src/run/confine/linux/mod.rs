@@ -17,7 +17,7 @@ use rustix::thread::{
 };
 pub use usage::{cpu_time, usage};
 
-use super::Policy;
+use super::policy::Policy;
 
 /// Puts this process, which must have one thread, under `policy` for good.
 pub fn confine(policy: &Policy) -> Result<()> {
@@ -115,7 +115,7 @@ fn become_user(user: u32, see_through: bool) -> rustix::io::Result<()> {
 
 /// Caps writable memory. A cap on address space would stop a JVM from starting.
 pub fn limit_memory(bytes: u64) -> Result<()> {
-    Ok(crate::run::confine::supervisor::cap(Resource::Data, bytes)?)
+    Ok(crate::run::confine::policy::cap(Resource::Data, bytes)?)
 }
 
 /// Makes this process the parent of any descendant whose own parent dies.

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::run::confine::Usage;
+use crate::run::confine::policy::Usage;
 
 /// The fields of a `stat` file that matter here (proc_pid_stat(5)).
 struct Stat {

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Part, colour};
+use super::{Share, colour};
 use crate::result::{Grade, Review, Topic, Warning};
 use crate::settlement::{Settlement, roll};
 use crate::store::ledger::checksum;
@@ -70,13 +70,13 @@ pub struct Task {
 /// The size and the time of each file that another program may change meanwhile.
 type Stamps = Vec<Option<(u64, SystemTime)>>;
 
-pub struct Session {
+pub struct Sitting {
     results: PathBuf,
     pub marker: String,
-    part: Part,
+    part: Share,
     pub class: Settlement,
     pub tasks: Vec<Task>,
-    pub colours: colour::Cache,
+    pub colours: colour::Colours,
     pub hides_names: bool,
     /// What the next page says of the last action, and whether that failed.
     pub notice: Option<(String, bool)>,
@@ -87,11 +87,11 @@ pub struct Session {
     wake: Sender<u64>,
 }
 
-impl Session {
+impl Sitting {
     pub fn open(
         results: &Path,
         marker: String,
-        part: Part,
+        part: Share,
         publication: Publication,
         wake: Sender<u64>,
     ) -> Result<Self> {
@@ -101,7 +101,7 @@ impl Session {
             marker,
             part,
             tasks: Vec::new(),
-            colours: colour::Cache::default(),
+            colours: colour::Colours::default(),
             hides_names: false,
             notice: None,
             has_quit: false,

@@ -1,0 +1,32 @@
+//! What a command says, and the status that it ends with.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::course::Suite;
+use crate::text::loggable;
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Passed = 0,
+    Failed = 1,
+    GraderFailed = 2,
+}
+
+/// Says something on stderr.
+pub fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", loggable(line));
+}
+
+/// Says something on stdout.
+pub fn say(line: &str) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{}", loggable(line))?)
+}
+
+pub fn warn(suites: &[Suite]) {
+    for warning in suites.iter().flat_map(|suite| &suite.warnings) {
+        tell(&format!("warning: {warning}"));
+    }
+}
