@@ -9,9 +9,9 @@ use super::console::warn;
 use crate::course::{Mode, Suite};
 use crate::kinds::mazes::diagnosing::exposure::{Modelled, modelled};
 use crate::kinds::mazes::diagnosing::shrink::{MODEL_BUDGET, shrink};
+use crate::kinds::mazes::findings::SEARCH_ORDER;
 use crate::kinds::mazes::generate::scattered;
 use crate::report::page::{Page, Tone};
-use crate::result::FindingId;
 use crate::text::count;
 
 /// How many small mazes are tried for one that exposes a mistake.
@@ -50,7 +50,7 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
     let mut missed: Vec<String> = Vec::new();
     for mistake in modelled(&suite.assignment) {
         // A program can have its order wrong for one agenda alone.
-        let together = if mistake.id() == FindingId::SearchOrder {
+        let together = if mistake.id() == SEARCH_ORDER {
             1
         } else {
             all_modes.len()

@@ -16,19 +16,15 @@ use super::console::say;
 use super::memory::Memory;
 use super::{Exit, tell};
 use crate::course::{MODEL, Suite};
-use crate::intake::Receipt;
-use crate::intake::copies::{
-    Counted, {self},
-};
+use crate::intake::copies::Counted;
 use crate::intake::project::Project;
 use crate::intake::upload::{Upload, id_of};
+use crate::intake::{Receipt, copies};
 use crate::kinds::mazes::blessed;
 use crate::program::toolchain::Toolchain;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
-use crate::report::{
-    Report, ReportFormat, Row, {self},
-};
+use crate::report::{Report, ReportFormat, Row};
 use crate::result::{Assessment, Platform, RunFacts, Student, Topic};
 use crate::run::command::Command;
 use crate::run::confine::Sandbox;
@@ -39,7 +35,7 @@ use crate::settlement::{Findings, Settlement, StaffFiles};
 use crate::store::last_run::LastRun;
 use crate::store::{Folder, Stored};
 use crate::text::count;
-use crate::{files, grade};
+use crate::{files, grade, report};
 
 /// One run, from the reading of the instructor's files to the reports.
 struct GradingRun<'a> {

@@ -7,12 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::bless::verified;
 use super::console::say;
-use crate::course::{
-    ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite, {self},
-};
-use crate::files;
+use crate::course::{ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite};
 use crate::kinds::mazes::generate;
 use crate::text::{count, pattern, some_of};
+use crate::{course, files};
 
 /// Files by relative path.
 pub type NewFiles = Vec<(String, Vec<u8>)>;

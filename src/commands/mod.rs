@@ -23,9 +23,8 @@ use cli::{CaseChoice, Cli, Options, Tool};
 pub use console::{Exit, tell};
 use console::{say, warn};
 
-use crate::course::{
-    Suite, {self},
-};
+use crate::course;
+use crate::course::Suite;
 
 pub fn run(cli: Cli) -> Result<Exit> {
     match cli.tool {

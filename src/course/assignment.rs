@@ -192,7 +192,7 @@ impl Assignment {
     pub fn checks(&self, cases: &[CheckId]) -> Vec<CheckId> {
         let mut ids = Vec::new();
         for group in &self.groups {
-            if group.kind == Group::Mazes {
+            if group.kind == Group::MAZES {
                 ids.extend_from_slice(cases);
             }
             ids.extend(group.checks.iter().map(|name| group.kind.check(name)));

@@ -44,7 +44,7 @@ impl Suite {
             if named.contains(&test.original_name())
                 || self.hides_test_file(&test.file)
                 || self.hides_test_file(&test.declared_in.0)
-                || self.rubric.hides(&Group::Junit.check(test.original_name()))
+                || self.rubric.hides(&Group::JUNIT.check(test.original_name()))
             {
                 ids.push(test.id());
             }

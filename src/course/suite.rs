@@ -42,7 +42,7 @@ impl TextCase {
     }
 
     pub fn id(&self) -> CheckId {
-        Group::Mazes.check(self.stem())
+        Group::MAZES.check(self.stem())
     }
 
     pub fn expected_file(&self) -> String {
@@ -78,7 +78,7 @@ impl Case {
     }
 
     pub fn id(&self) -> CheckId {
-        Group::Mazes.check(self.stem())
+        Group::MAZES.check(self.stem())
     }
 
     pub fn expected_file(&self) -> String {
@@ -176,9 +176,9 @@ fn add_junit_group(
         let mazes = assignment
             .groups
             .iter()
-            .position(|it| it.kind == Group::Mazes);
+            .position(|it| it.kind == Group::MAZES);
         let group = GroupOfChecks {
-            kind: Group::Junit,
+            kind: Group::JUNIT,
             checks: tests
                 .iter()
                 .map(crate::kinds::junit::listing::Test::name)
@@ -200,7 +200,7 @@ impl Suite {
             for group in assignment
                 .groups
                 .iter_mut()
-                .filter(|group| group.kind == Group::Mazes)
+                .filter(|group| group.kind == Group::MAZES)
             {
                 group.checks.clear();
             }
@@ -395,7 +395,7 @@ impl Suite {
             .rubric
             .manual
             .keys()
-            .map(|name| Group::Manual.check(name));
+            .map(|name| Group::MANUAL.check(name));
         let ids = self.assignment.checks(&self.case_ids());
         ids.into_iter().chain(manual).collect()
     }

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
-use mazegrade::Direction::{
-    East, North, South, West, {self},
-};
+use mazegrade::Direction;
+use mazegrade::Direction::{East, North, South, West};
 use mazegrade::search::{BacktrackingRules, Marking, Parent};
 use serde::Deserialize;
 use toml::Spanned;
@@ -188,7 +187,7 @@ impl VersionKeys {
         }
         // A check of a file is named for it.
         for group in &mut own.groups {
-            if matches!(group.kind, Group::Files | Group::Compile) {
+            if matches!(group.kind, Group::FILES | Group::COMPILE) {
                 for check in &mut group.checks {
                     *check = own.names.of(check).to_owned();
                 }

@@ -13,14 +13,12 @@ use crate::course::Suite;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name, without_copy_suffix};
 use crate::kinds::calls::stack;
-use crate::kinds::compile::{
-    Compiled, needs_sources, {self},
-};
-use crate::kinds::files;
+use crate::kinds::compile::{Compiled, needs_sources};
 use crate::kinds::mazes::main_class::MainClass;
 use crate::kinds::mazes::rules::watched::Watched;
 use crate::kinds::mazes::{agendas, arguments, solver};
 use crate::kinds::tests::{branches, teststack};
+use crate::kinds::{compile, files};
 use crate::program::candidate::JavaCandidate;
 use crate::program::endless::Endless;
 use crate::program::session::Session;
@@ -96,12 +94,12 @@ fn grade_one_version(
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     let assignment = &context.suite.assignment;
-    let will_run = results.wants(Group::Mazes);
+    let will_run = results.wants(Group::MAZES);
     let mut warm_ups = Vec::new();
-    if results.wants(Group::Stack) && assignment.layout == Layout::Classes {
+    if results.wants(Group::STACK) && assignment.layout == Layout::Classes {
         warm_ups.push(STACK_WARM_UP);
     }
-    if results.wants(Group::Structure) {
+    if results.wants(Group::STRUCTURE) {
         warm_ups.push(WATCH_WARM_UP);
     }
     let mut jvm = Jvm::new(context.setup())?;
@@ -123,12 +121,12 @@ fn grade_one_version(
     let mut session = Session::new(jvm, &compiled.classes, context.suite.rubric.limits);
     session.endless = Some(Endless::new(*context, &project.sources, &compiled));
     let style = Verdict::manual("style and comments, by the course's standards");
-    results.fill(Group::Style, &style);
+    results.fill(Group::STYLE, &style);
     match assignment.layout {
         Layout::Classes => check_loose_classes(context, &project, &compiled, session, results)?,
         Layout::Project => check_program(context, &project, &compiled, session, results)?,
     }
-    if results.wants(Group::Junit) {
+    if results.wants(Group::JUNIT) {
         crate::kinds::junit::run::check(context, &project.sources, &compiled, results)?;
     }
     for review in doubts.iter().flatten() {
@@ -209,8 +207,8 @@ fn check_loose_classes(
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     let (suite, assignment) = (context.suite, &context.suite.assignment);
-    let tries_teststack = results.wants(Group::TestStack) || results.wants(Group::Style);
-    let watches = results.wants(Group::Structure);
+    let tries_teststack = results.wants(Group::TESTSTACK) || results.wants(Group::STYLE);
+    let watches = results.wants(Group::STRUCTURE);
     // While one group runs, the copy that the next needs is compiled.
     let ((), probed_copy) = together(
         || stack::check(compiled, &mut session, results),
@@ -244,8 +242,8 @@ fn check_loose_classes(
         crate::kinds::mazes::rules::watched::check(compiled, watched.as_ref(), results)?;
     }
     if let Some(verdict) = provided::broken_driver(assignment, project, &compiled.build) {
-        results.fill(Group::Mazes, &verdict);
-    } else if results.wants(Group::Mazes) {
+        results.fill(Group::MAZES, &verdict);
+    } else if results.wants(Group::MAZES) {
         solver::check(suite, compiled, &mut session, results)?;
     }
     drop(session);
@@ -270,7 +268,7 @@ fn check_program(
         &mut session,
         &mut results.notes,
     )?;
-    if results.wants(Group::Structure) || results.wants(Group::Agenda) {
+    if results.wants(Group::STRUCTURE) || results.wants(Group::AGENDA) {
         check_agendas(
             context,
             project,
@@ -282,19 +280,19 @@ fn check_program(
     }
     if let Some(main) = &main {
         let mut candidate = main.candidate(assignment, compiled, &mut session);
-        if results.wants(Group::Arguments) {
+        if results.wants(Group::ARGUMENTS) {
             arguments::check(assignment, &mut candidate, results)?;
         }
-        if results.wants(Group::Mazes) {
+        if results.wants(Group::MAZES) {
             candidate.session.begin_group();
             crate::kinds::mazes::run::check(suite, &mut candidate, results)?;
         }
     } else {
         let verdict = needs_sources("a class with a main method that compiles");
-        results.fill(Group::Arguments, &verdict);
-        results.fill(Group::Mazes, &verdict);
+        results.fill(Group::ARGUMENTS, &verdict);
+        results.fill(Group::MAZES, &verdict);
     }
-    if results.wants(Group::Ant) {
+    if results.wants(Group::ANT) {
         crate::kinds::ant::launcher::check(
             context,
             project,

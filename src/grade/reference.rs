@@ -3,10 +3,8 @@
 use strum::IntoEnumIterator;
 
 use crate::course::{Case, Suite};
-use crate::kinds::calls::conformance::{
-    Call, ItemType, REFUSED, Scenario, Step, {self},
-};
-use crate::kinds::calls::stack_faults;
+use crate::kinds::calls::conformance::{Call, ItemType, REFUSED, Scenario, Step};
+use crate::kinds::calls::{conformance, stack_faults};
 use crate::kinds::mazes::blessed;
 use crate::result::check_results::CheckResults;
 use crate::result::diff::diff;
@@ -18,10 +16,10 @@ pub fn assess(suite: &Suite, only: &Selection) -> Assessment {
         .assignment
         .groups
         .iter()
-        .any(|it| it.kind == Group::Stack)
+        .any(|it| it.kind == Group::STACK)
     {
         verdicts
-            .extend(Scenario::iter().map(|it| (Group::Stack.check(it.to_string()), conforms(it))));
+            .extend(Scenario::iter().map(|it| (Group::STACK.check(it.to_string()), conforms(it))));
     }
     verdicts.extend(
         suite
@@ -53,7 +51,7 @@ pub fn assess(suite: &Suite, only: &Selection) -> Assessment {
 
 fn missing(file: &std::path::Path) -> Verdict {
     Verdict::fail(
-        Symptom::WrongText,
+        Symptom::WRONG_TEXT,
         format!("{} is missing; --bless writes it", file.display()),
     )
 }
@@ -71,7 +69,7 @@ fn is_blessed(suite: &Suite, case: &Case) -> Verdict {
         file.display()
     );
     let printed = suite.assignment.expected(&case.maze, case.agenda);
-    Verdict::fail(Symptom::WrongText, message).showing([diff(expected, &printed)])
+    Verdict::fail(Symptom::WRONG_TEXT, message).showing([diff(expected, &printed)])
 }
 
 fn conforms(scenario: Scenario) -> Verdict {

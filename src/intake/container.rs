@@ -1,9 +1,8 @@
 //! Lists what is in a folder or an archive, without following a link or unpacking by name.
 
 use std::fs::File;
-use std::io::{
-    BufReader, Read, Seek, Write, {self},
-};
+use std::io;
+use std::io::{BufReader, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::support::{
-    DRIVERS, escaped, {self},
-};
+use super::support;
+use super::support::{DRIVERS, escaped};
 use super::toolchain::GradingContext;
 use crate::course::names::Names;
 use crate::java::class_file::ClassFile;

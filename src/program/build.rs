@@ -177,7 +177,7 @@ pub fn failure<'e>(
         Some(review) => review,
         None => Verdict {
             place,
-            ..Verdict::fail(FindingId::CompileError, message)
+            ..Verdict::fail(FindingId::COMPILE_ERROR, message)
         },
     };
     errors.truncate(SHOWN_ERRORS);

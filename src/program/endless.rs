@@ -11,9 +11,8 @@ use anyhow::Result;
 
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
-use crate::java::probes::{
-    Counter, {self},
-};
+use crate::java::probes;
+use crate::java::probes::Counter;
 use crate::kinds::compile::Compiled;
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::run::jvm::Request;

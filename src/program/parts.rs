@@ -181,9 +181,9 @@ fn record(
     for class in required {
         let verdict = match sources.iter().find(|source| source.class() == class) {
             _ if attempt.build.has(class) => Verdict::pass(),
-            None => Verdict::skipped(Group::Files.check(class), &format!("{class}.java")),
+            None => Verdict::skipped(Group::FILES.check(class), &format!("{class}.java")),
             Some(source) if errors_in(source).is_empty() => Verdict::fail(
-                FindingId::CompileError,
+                FindingId::COMPILE_ERROR,
                 format!("{class}.java declares no class {class}"),
             ),
             Some(source) => {
@@ -199,7 +199,7 @@ fn record(
                 )
             }
         };
-        results.record(Group::Compile.check(class), verdict);
+        results.record(Group::COMPILE.check(class), verdict);
     }
     for extra in broken_extras.into_iter().filter(|it| !it.is_hidden) {
         results.notes.push(format!(

@@ -109,5 +109,5 @@ pub fn broken_driver(assignment: &Assignment, project: &Project, build: &Build) 
          that is missing, or not declared as it was asked for",
         driver.name()
     );
-    Some(Verdict::fail(Symptom::NoAnswer, message).showing([Evidence::Compiler { errors }]))
+    Some(Verdict::fail(Symptom::NO_ANSWER, message).showing([Evidence::Compiler { errors }]))
 }

@@ -8,11 +8,9 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
-use super::provided;
 use super::session::Session;
-use super::support::{
-    DRIVERS, LIBRARY, {self},
-};
+use super::support::{DRIVERS, LIBRARY};
+use super::{provided, support};
 use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, TESTS};
 use crate::java::class_file::{ClassFile, Sources};
@@ -21,18 +19,14 @@ use crate::java::outline::Outline;
 use crate::kinds::junit::listing::Framework;
 use crate::result::observation::CompileError;
 use crate::run::cache::Cache;
-use crate::run::class_archive;
 use crate::run::compiler::{Compilation, CompileOutcome};
 use crate::run::confine::Sandbox;
 use crate::run::jvm::{Jvm, Setup};
 use crate::run::scratch::{Workspace, publish};
-use crate::run::server::{
-    ServerKit, Servers, {self},
-};
+use crate::run::server::{ServerKit, Servers};
 use crate::run::tools::{Ant, Jdk};
-use crate::run::warm_ant::{
-    WarmAnt, {self},
-};
+use crate::run::warm_ant::WarmAnt;
+use crate::run::{class_archive, server, warm_ant};
 
 /// The folder of the classes that run ant in a server. No assignment has this name.
 const WARM_ANT: &str = ".ant";

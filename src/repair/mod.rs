@@ -13,13 +13,10 @@ use trials::{Subject, Trial};
 use crate::course::assignment::Layout;
 use crate::intake::project::{Source, with_needed};
 use crate::java::class_file::Sources;
-use crate::java::fixes::{
-    Fix, {self},
-};
-use crate::java::probes;
-use crate::kinds::compile::{
-    Compiled, {self},
-};
+use crate::java::fixes::Fix;
+use crate::java::{fixes, probes};
+use crate::kinds::compile;
+use crate::kinds::compile::Compiled;
 use crate::kinds::mazes::main_class::MainClass;
 use crate::kinds::mazes::rules::agenda::candidates;
 use crate::kinds::structure::stack::{SOLVER, STACK};
@@ -30,7 +27,7 @@ use crate::program::toolchain::GradingContext;
 use crate::result::check_results::CheckResults;
 use crate::result::{Evidence, Group, Hint};
 
-pub const GROUPS: [Group; 3] = [Group::Stack, Group::Agenda, Group::Mazes];
+pub const GROUPS: [Group; 3] = [Group::STACK, Group::AGENDA, Group::MAZES];
 /// How many candidates are tried for a first edit, and then for a second.
 const BUDGETS: [usize; 2] = [400, 200];
 /// A program that needs a new JVM for every run gets one candidate in this many.
@@ -68,7 +65,7 @@ pub fn check(
     for group in GROUPS {
         let failed = results.failed(group);
         let has_no_main = context.suite.assignment.layout == Layout::Project && main.is_none();
-        if failed.is_empty() || size > MOST_SOURCE_BYTES || (group == Group::Mazes && has_no_main) {
+        if failed.is_empty() || size > MOST_SOURCE_BYTES || (group == Group::MAZES && has_no_main) {
             continue;
         }
         let mut search = Locator {
@@ -106,8 +103,8 @@ fn run_by(
 ) -> Vec<Source> {
     let names = context.names();
     let is_root = |source: &&Source| match (group, context.suite.assignment.layout) {
-        (Group::Stack, _) => source.class() == names.of(STACK),
-        (Group::Agenda, _) => {
+        (Group::STACK, _) => source.class() == names.of(STACK),
+        (Group::AGENDA, _) => {
             let agendas = candidates(&compiled.classes);
             let mut files = compiled
                 .build
@@ -120,7 +117,7 @@ fn run_by(
         (_, Layout::Project) => true,
     };
     let mut spare = all.iter().collect_vec();
-    if group == Group::Mazes && context.suite.assignment.layout == Layout::Classes {
+    if group == Group::MAZES && context.suite.assignment.layout == Layout::Classes {
         spare.retain(|source| source.class() != names.of(STACK));
     }
     with_needed(all.iter().filter(is_root).cloned().collect(), &spare)
@@ -300,7 +297,7 @@ impl<'s, 'a> Locator<'s, 'a> {
             files,
             errors: Vec::new(),
         };
-        let is_solver = self.group == Group::Mazes && !original.with_our_stack.is_empty();
+        let is_solver = self.group == Group::MAZES && !original.with_our_stack.is_empty();
         let rest = if is_solver {
             &original.with_our_stack
         } else {

@@ -7,10 +7,8 @@ use anyhow::Result;
 use mazegrade::AgendaKind;
 
 use crate::course::{Case, Suite};
-use crate::kinds::calls::conformance::{
-    ItemType, Scenario, {self},
-};
-use crate::kinds::calls::stack;
+use crate::kinds::calls::conformance::{ItemType, Scenario};
+use crate::kinds::calls::{conformance, stack};
 use crate::kinds::compile::Compiled;
 use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, MazeJudge};
 use crate::kinds::mazes::main_class::MainClass;
@@ -37,7 +35,7 @@ pub fn of_group<'s>(suite: &'s Suite, group: Group, failed: &[CheckId]) -> Vec<T
     let mut trials: Vec<(bool, usize, Trial<'s>)> = Vec::new();
     let own_checks = suite.assignment.checks(&[]);
     match group {
-        Group::Stack => {
+        Group::STACK => {
             for id in own_checks.iter().filter(|id| id.group == group) {
                 if let Ok(scenario) = Scenario::from_str(&id.name) {
                     let size = scenario.steps(ItemType::Integer).len();
@@ -45,7 +43,7 @@ pub fn of_group<'s>(suite: &'s Suite, group: Group, failed: &[CheckId]) -> Vec<T
                 }
             }
         }
-        Group::Agenda => trials.push((false, 0, Trial::Agendas)),
+        Group::AGENDA => trials.push((false, 0, Trial::Agendas)),
         _ => {
             for case in suite
                 .cases
@@ -146,8 +144,8 @@ impl<'s, 'a> Subject<'s, 'a> {
         let only = Selection(vec![group.to_string()]);
         let mut results = CheckResults::new(suite, &suite.check_ids(), &only);
         match (group, self.main) {
-            (Group::Stack, _) => stack::check(compiled, self.session, &mut results)?,
-            (Group::Agenda, _) => return self.passes(Trial::Agendas, &mut None),
+            (Group::STACK, _) => stack::check(compiled, self.session, &mut results)?,
+            (Group::AGENDA, _) => return self.passes(Trial::Agendas, &mut None),
             (_, None) => solver::check(suite, compiled, self.session, &mut results)?,
             (_, Some(_)) => {
                 self.session.begin_group();

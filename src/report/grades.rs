@@ -5,9 +5,8 @@ use itertools::Itertools;
 
 use super::{Report, Row, group_names, human};
 use crate::result::Group;
-use crate::table::{
-    text, {self},
-};
+use crate::table;
+use crate::table::text;
 
 pub fn table(report: &Report<'_>) -> Result<Vec<u8>> {
     let rows = &report.rows;

@@ -88,7 +88,7 @@ pub fn compile_notice(grade: &Grade) -> Option<String> {
     let slips = grade
         .findings
         .iter()
-        .filter(|it| it.id == FindingId::CompileSlip);
+        .filter(|it| it.id == FindingId::COMPILE_SLIP);
     match slips.count() {
         0 => None,
         slips => Some(format!(

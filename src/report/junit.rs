@@ -1,8 +1,7 @@
 //! JUnit XML, within what Jenkins' strict schema allows: a suite for each submission, and a case for each check.
 
-use std::io::{
-    Write, {self},
-};
+use std::io;
+use std::io::Write;
 
 use anyhow::Result;
 use quick_xml::Writer;
@@ -29,7 +28,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
 fn suite<W: Write>(xml: &mut Writer<W>, report: &Report<'_>, mut grade: Grade) -> io::Result<()> {
     if let Some(message) = grade.reason.clone().filter(|_| grade.checks.is_empty()) {
         // A suite without a case would read as a success.
-        let (id, status) = (Group::Files.check("submission"), Status::Error);
+        let (id, status) = (Group::FILES.check("submission"), Status::Error);
         grade.checks.push(Check {
             id,
             status,

@@ -24,7 +24,7 @@ impl Finding {
     /// The finding that `verdict` on the check `id` makes by itself.
     pub fn of(id: &CheckId, verdict: &Verdict) -> Self {
         Self {
-            id: verdict.finding().unwrap_or(FindingId::NotRun),
+            id: verdict.finding().unwrap_or(FindingId::NOT_RUN),
             message: verdict.message.clone(),
             checks: vec![id.clone()],
             example: id.clone(),
@@ -81,7 +81,7 @@ impl Assessment {
         ids.any(|id| {
             matches!(
                 id,
-                FindingId::MissingFile | FindingId::CompileError | FindingId::NotRun
+                FindingId::MISSING_FILE | FindingId::COMPILE_ERROR | FindingId::NOT_RUN
             )
         })
     }

@@ -1,49 +1,31 @@
 //! What a check is called: `GROUP/name`.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A kind of check. The checks of one group share its points.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Group {
-    Files,
-    Compile,
-    Structure,
-    Stack,
-    TestStack,
-    Agenda,
-    Arguments,
-    Ant,
-    Mazes,
-    Junit,
-    Style,
-    Questions,
-    /// The rubric's own items.
-    Manual,
+use super::name::open_name;
+
+open_name! {
+    /// The checks of one group share its points.
+    Group
 }
 
 impl Group {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
+    pub const FILES: Self = Self::new("files");
+    pub const COMPILE: Self = Self::new("compile");
+    pub const STRUCTURE: Self = Self::new("structure");
+    pub const STACK: Self = Self::new("stack");
+    pub const TESTSTACK: Self = Self::new("teststack");
+    pub const AGENDA: Self = Self::new("agenda");
+    pub const ARGUMENTS: Self = Self::new("arguments");
+    pub const ANT: Self = Self::new("ant");
+    pub const MAZES: Self = Self::new("mazes");
+    pub const JUNIT: Self = Self::new("junit");
+    pub const STYLE: Self = Self::new("style");
+    pub const QUESTIONS: Self = Self::new("questions");
+    /// The rubric's own items.
+    pub const MANUAL: Self = Self::new("manual");
 
     /// The check of this group that is called `name`.
     pub fn check(self, name: impl Into<String>) -> CheckId {
@@ -93,7 +75,7 @@ impl TryFrom<String> for CheckId {
 
     fn try_from(text: String) -> Result<Self, String> {
         let (group, name) = text.split_once('/').unwrap_or_default();
-        match Group::from_str(group) {
+        match Group::try_from(group.to_owned()) {
             Ok(group) => Ok(group.check(name)),
             Err(_) => Err(format!("`{text}` is not a check's id")),
         }

@@ -89,7 +89,7 @@ impl<'a> CheckResults<'a> {
     pub fn refer(&mut self, review: &Verdict) {
         self.findings.clear();
         for (id, verdict) in &mut self.verdicts {
-            if id.group == Group::Compile || verdict.status.is_failure() {
+            if id.group == Group::COMPILE || verdict.status.is_failure() {
                 verdict.clone_from(review);
             }
         }
@@ -117,7 +117,7 @@ impl<'a> CheckResults<'a> {
     fn put_in_own_names(&mut self) {
         let names = &self.suite.assignment.names;
         let is_ours =
-            |id: &CheckId| !matches!(id.group, Group::Files | Group::Compile | Group::Junit);
+            |id: &CheckId| !matches!(id.group, Group::FILES | Group::COMPILE | Group::JUNIT);
         for (_, verdict) in self.verdicts.iter_mut().filter(|(id, _)| is_ours(id)) {
             verdict.message = names.in_own(&verdict.message);
             if let Some(Cause::Needs { check, .. }) = &mut verdict.cause {
@@ -176,7 +176,7 @@ impl<'a> CheckResults<'a> {
 
     /// The check whose failure is why `id` was skipped, or else `id` itself.
     fn root<'s>(&'s self, mut id: &'s CheckId) -> &'s CheckId {
-        let is_mended = |it: &Verdict| it.finding() == Some(FindingId::CompileSlip);
+        let is_mended = |it: &Verdict| it.finding() == Some(FindingId::COMPILE_SLIP);
         while let Some(Cause::Needs { check, .. }) = &self.verdicts[id].cause
             && check != id
             && self

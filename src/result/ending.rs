@@ -15,16 +15,16 @@ pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
     let verdict = match seen.ending {
         Ending::Stopped(limit) => stopped(limit),
         Ending::Signalled(libc::SIGXFSZ) => {
-            Verdict::fail(Symptom::Written, "wrote a file larger than the limit")
+            Verdict::fail(Symptom::WRITTEN, "wrote a file larger than the limit")
         }
         Ending::Signalled(signal) => Verdict::fail(
-            Symptom::Signal,
+            Symptom::SIGNAL,
             format!("the program was killed by signal {signal}"),
         ),
         Ending::Crashed(status) => {
             let message = format!("the program failed with exit status {status}");
             let stderr = Evidence::output("On stderr", &seen.stderr, SHOWN_OUTPUT);
-            return Some(Verdict::fail(Symptom::Crash, message).showing(stderr));
+            return Some(Verdict::fail(Symptom::CRASH, message).showing(stderr));
         }
         Ending::Exited(_) => return uncaught(&seen.stderr),
     };
@@ -43,32 +43,32 @@ pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
 fn stopped(limit: Limit) -> Verdict {
     let (symptom, message) = match limit {
         Limit::CpuTime(time) => (
-            Symptom::Timeout,
+            Symptom::TIMEOUT,
             format!(
                 "timed out after {} s of CPU time; look for a loop that never ends",
                 time.as_secs_f64()
             ),
         ),
         Limit::WallTime(time) => (
-            Symptom::Waiting,
+            Symptom::WAITING,
             format!(
                 "timed out after {} s asleep or waiting; look for a thread that never ends",
                 time.as_secs_f64()
             ),
         ),
         Limit::Memory => (
-            Symptom::Memory,
+            Symptom::MEMORY,
             "ran past the memory limit; look for a collection that grows without end".to_owned(),
         ),
         Limit::Output(bytes) => (
-            Symptom::Output,
+            Symptom::OUTPUT,
             format!("printed more than the output limit of {} KB", bytes >> 10),
         ),
         Limit::Steps(steps, runaway) => {
             let (symptom, earlier) = match runaway {
-                Runaway::Time => (Symptom::Timeout, "timed out"),
-                Runaway::Memory => (Symptom::Memory, "ran past the memory limit"),
-                Runaway::Output => (Symptom::Output, "printed more than the output limit"),
+                Runaway::Time => (Symptom::TIMEOUT, "timed out"),
+                Runaway::Memory => (Symptom::MEMORY, "ran past the memory limit"),
+                Runaway::Output => (Symptom::OUTPUT, "printed more than the output limit"),
             };
             let message = format!(
                 "{earlier} on a tiny input, and here was still running after {steps} steps; look \
@@ -77,11 +77,11 @@ fn stopped(limit: Limit) -> Verdict {
             (symptom, message)
         }
         Limit::Threads(threads) => (
-            Symptom::Threads,
+            Symptom::THREADS,
             format!("ran past the limit of {threads} threads"),
         ),
         Limit::Written(bytes) => (
-            Symptom::Written,
+            Symptom::WRITTEN,
             format!("wrote more than the limit of {} MB to files", bytes >> 20),
         ),
     };

@@ -1,140 +1,49 @@
 //! The stable ids of findings and of reviews.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
-/// One kind of thing that can be wrong. The shipped rubrics say what each means, and what it costs.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-)]
-#[cfg_attr(test, derive(strum::EnumIter))]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum FindingId {
-    // How an answer is shown.
-    ExtraOutput,
-    RewordedMessage,
-    PathFormat,
-    PictureFormat,
-    PictureCropped,
-    MarkedEnds,
-    MissingEcho,
-    WrongEcho,
-    MissingVerdict,
-    ClosingDialog,
-    Inexact,
+use super::name::open_name;
 
-    // The search, and what is said of it.
-    SearchOrder,
-    MissingDirection,
-    MarkOnRemoval,
-    MarkOnAdding,
-    AgendasSwapped,
-    OneAgenda,
-    ExploredAsPath,
-    PathReversed,
-    RowColumnSwapped,
-    PathConsumed,
-    DeadEndsKept,
-    StateNotReset,
-    NoStartCheck,
-    NeverSaysNotSolved,
-    MazeNotPrinted,
-    BadFileAccepted,
-    VerdictsSwapped,
-    BothVerdicts,
-    ConstantVerdict,
-    NeverSaysNoPath,
-    ExceptionWhenUnsolvable,
-    PathNotShown,
-    FixedSize,
-    NoSearch,
-
-    // A Stack, or an agenda, that does not work.
-    StackDoesNothing,
-    StackNotLifo,
-    StackLosesItems,
-    StackCannotGrow,
-    StackWrongPop,
-    StackWrongPeek,
-    StackWrongSize,
-    StackWrongIsEmpty,
-    StackNoException,
-    StackWrongException,
-    StackBrokenAfterException,
-    StackOneType,
-    StackSharedStorage,
-    StackInefficient,
-    AgendaBroken,
-
-    // The handouts' rules for the classes.
-    JavaStack,
-    NoRecursion,
-    PathNotOnStack,
-    StackNotGeneric,
-    StackNotAdt,
-    StackConstructor,
-    StackExposedField,
-    StackExtraMember,
-    ExceptionUnchecked,
-    TeststackExtraMember,
-    SolverSignature,
-    AgendaInterface,
-    AgendaClasses,
-    NoCellArray,
-    NoToString,
-    AgendaUnused,
-
-    CompileSlip,
-
-    // These have no cost of their own, and lose what their checks do.
-    MissingFile,
-    JavadocHandedIn,
-    CompileError,
-    UncheckedArgument,
-    AntTarget,
-    TeststackMisses,
-    TestFailed,
-    WrongAnswer,
-    Crash,
-    OverLimit,
-    NotRun,
-    /// Stands, in a student's copy, for whatever only hidden checks show.
-    Hidden,
+open_name! {
+    /// One kind of thing that can be wrong. The shipped rubrics say what each means, and what it costs.
+    FindingId
 }
 
+/// What catalogue.toml says.
+#[derive(Deserialize)]
+struct Catalogue {
+    priced_by_checks: Vec<FindingId>,
+    per_check: Vec<FindingId>,
+    cosmetic: Vec<FindingId>,
+}
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+    toml::from_str(include_str!("catalogue.toml")).expect("the catalogue is valid")
+});
+
+/// These are made by several kinds of check. Each kind declares its own beside its judge.
 impl FindingId {
-    /// Whether it loses what its checks do, and so cannot be given a cost.
+    pub const COMPILE_SLIP: Self = Self::new("compile-slip");
+    pub const MISSING_FILE: Self = Self::new("missing-file");
+    pub const COMPILE_ERROR: Self = Self::new("compile-error");
+    pub const WRONG_ANSWER: Self = Self::new("wrong-answer");
+    pub const CRASH: Self = Self::new("crash");
+    pub const OVER_LIMIT: Self = Self::new("over-limit");
+    pub const NOT_RUN: Self = Self::new("not-run");
+    pub const HIDDEN: Self = Self::new("hidden");
+
     pub fn is_priced_by_checks(self) -> bool {
-        self >= Self::MissingFile
+        CATALOGUE.priced_by_checks.contains(&self)
     }
 
-    /// Whether it is about how an answer is shown, and leaves the answer standing.
     pub fn is_cosmetic(self) -> bool {
-        self < Self::SearchOrder
+        CATALOGUE.cosmetic.contains(&self)
     }
 
-    /// Whether each check that shows it shows another mistake, as with two missing files.
     pub fn is_per_check(self) -> bool {
-        matches!(
-            self,
-            Self::MissingFile
-                | Self::CompileError
-                | Self::UncheckedArgument
-                | Self::AntTarget
-                | Self::TestFailed
-                | Self::AgendaBroken
-        )
+        CATALOGUE.per_check.contains(&self)
     }
 }
 

@@ -10,6 +10,7 @@ mod finding_id;
 mod grade;
 pub mod marks;
 pub mod moment;
+pub mod name;
 pub mod observation;
 mod platform;
 mod student;

@@ -34,7 +34,7 @@ impl Grade {
     fn hide_evidence(&mut self) {
         for check in self.checks.iter_mut().filter(|check| check.hidden) {
             HIDDEN.clone_into(&mut check.message);
-            check.cause = check.cause.as_ref().map(|_| FindingId::Hidden.to_string());
+            check.cause = check.cause.as_ref().map(|_| FindingId::HIDDEN.to_string());
             check.evidence.clear();
         }
         for finding in self.findings.iter_mut().filter(|finding| finding.hidden) {
@@ -48,7 +48,7 @@ impl Grade {
                     waiver.reason = Some(format!("a hidden finding {rest}"));
                 }
             }
-            finding.id = FindingId::Hidden;
+            finding.id = FindingId::HIDDEN;
             HIDDEN.clone_into(&mut finding.message);
             finding.file = None;
             finding.line = None;

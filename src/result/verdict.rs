@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::name::open_name;
 use super::{CheckId, Evidence, FindingId, ReviewId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,32 +41,23 @@ pub enum Credit {
     Full,
 }
 
-/// What was seen to go wrong, when the mistake behind it is not known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Symptom {
-    NoOutput,
-    NoAnswer,
-    NoPicture,
-    WrongVerdict,
-    OtherPath,
-    Backwards,
-    ThroughWall,
-    Gap,
-    WrongEnd,
-    Unmarked,
-    ExtraMarks,
-    MarksWithoutPath,
-    WrongMark,
-    WrongText,
-    Crash,
-    Signal,
-    Timeout,
-    Waiting,
-    Memory,
-    Output,
-    Threads,
-    Written,
+open_name! {
+    /// What was seen to go wrong, when the mistake behind it is not known.
+    Symptom
+}
+
+impl Symptom {
+    pub const NO_OUTPUT: Self = Self::new("no-output");
+    pub const NO_ANSWER: Self = Self::new("no-answer");
+    pub const WRONG_TEXT: Self = Self::new("wrong-text");
+    pub const CRASH: Self = Self::new("crash");
+    pub const SIGNAL: Self = Self::new("signal");
+    pub const TIMEOUT: Self = Self::new("timeout");
+    pub const WAITING: Self = Self::new("waiting");
+    pub const MEMORY: Self = Self::new("memory");
+    pub const OUTPUT: Self = Self::new("output");
+    pub const THREADS: Self = Self::new("threads");
+    pub const WRITTEN: Self = Self::new("written");
 }
 
 /// Why a check did not pass. Checks with one cause are one finding.
@@ -87,15 +79,19 @@ pub enum Cause {
 impl Cause {
     /// The id of the finding that checks with this cause make.
     pub fn finding(&self) -> FindingId {
-        use Symptom::{Crash, Memory, Output, Signal, Threads, Timeout, Waiting, Written};
         match self {
             Self::Named(id) => *id,
-            Self::Thrown(_) | Self::Symptom(Crash | Signal) => FindingId::Crash,
-            Self::Symptom(Timeout | Waiting | Memory | Output | Threads | Written) => {
-                FindingId::OverLimit
-            }
-            Self::Symptom(_) => FindingId::WrongAnswer,
-            Self::Needs { .. } | Self::Review(_) | Self::Grader => FindingId::NotRun,
+            Self::Thrown(_) | Self::Symptom(Symptom::CRASH | Symptom::SIGNAL) => FindingId::CRASH,
+            Self::Symptom(
+                Symptom::TIMEOUT
+                | Symptom::WAITING
+                | Symptom::MEMORY
+                | Symptom::OUTPUT
+                | Symptom::THREADS
+                | Symptom::WRITTEN,
+            ) => FindingId::OVER_LIMIT,
+            Self::Symptom(_) => FindingId::WRONG_ANSWER,
+            Self::Needs { .. } | Self::Review(_) | Self::Grader => FindingId::NOT_RUN,
         }
     }
 }

@@ -1,14 +1,11 @@
 //! Keeps our own Java, compiled, and the JDK's class archive from one run to the next. Nothing of a
 //! student's is ever kept, and whatever is missing or damaged is made again.
 
-use std::fs::{
-    DirBuilder, File, {self},
-};
-use std::io::{
-    BufRead, BufReader, {self},
-};
+use std::fs::{DirBuilder, File};
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 

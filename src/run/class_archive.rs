@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::jvm::{Request, Setup};
-use super::server::{
-    LIMITS, ServerKit, {self},
-};
+use super::server;
+use super::server::{LIMITS, ServerKit};
 use crate::result::observation::{Ending, Limits};
 
 const FILE: &str = "classes.jsa";

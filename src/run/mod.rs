@@ -9,7 +9,7 @@ pub mod helper;
 pub mod jvm;
 pub mod machine;
 mod outline;
-mod process;
+pub mod process;
 pub mod scratch;
 pub mod server;
 pub mod tools;

@@ -1,8 +1,7 @@
 //! Scratch folders: one for the whole run, and inside it a workspace for each submission.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs;
+use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};

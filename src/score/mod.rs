@@ -163,7 +163,7 @@ fn fit_to_rubric(assessment: &mut Assessment, rubric: &Rubric) {
         };
         assessment
             .verdicts
-            .push((Group::Manual.check(name), Verdict::manual(about)));
+            .push((Group::MANUAL.check(name), Verdict::manual(about)));
     }
 }
 

@@ -5,14 +5,17 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::course::assignment::BUILT_IN;
-use crate::result::{Credit, FindingId, Group, ReviewId, Symptom, Verdict};
+use crate::kinds::mazes::findings::{
+    CONSTANT_VERDICT, EXTRA_OUTPUT, GAP, NO_SEARCH, PATH_REVERSED, PICTURE_CROPPED, SEARCH_ORDER,
+};
+use crate::result::{Credit, FindingId, Group, ReviewId, Verdict};
 
 const NAMED: [FindingId; 5] = [
-    FindingId::ExtraOutput,
-    FindingId::SearchOrder,
-    FindingId::PathReversed,
-    FindingId::ConstantVerdict,
-    FindingId::NoSearch,
+    EXTRA_OUTPUT,
+    SEARCH_ORDER,
+    PATH_REVERSED,
+    CONSTANT_VERDICT,
+    NO_SEARCH,
 ];
 
 /// CS367's, in which `mazes` has 30 points.
@@ -21,7 +24,7 @@ fn rubric(text: &str) -> Rubric {
 }
 
 fn maze(number: usize) -> CheckId {
-    Group::Mazes.check(format!("m{number:02}"))
+    Group::MAZES.check(format!("m{number:02}"))
 }
 
 /// `checks` maze checks, of which each finding fails those that it lists.
@@ -29,7 +32,7 @@ fn assessment(checks: usize, findings: &[(FindingId, Vec<usize>)]) -> Assessment
     let mut assessment = Assessment::default();
     for number in 0..checks {
         let fails = findings.iter().any(|(_, failed)| failed.contains(&number));
-        let verdict = Verdict::unless(Symptom::Gap, fails.then(String::new));
+        let verdict = Verdict::unless(GAP, fails.then(String::new));
         assessment.verdicts.push((maze(number), verdict));
     }
     for (id, failed) in findings {
@@ -60,24 +63,21 @@ fn points(grade: &Grade) -> Vec<f64> {
 
 #[test]
 fn a_cost_comes_out_of_its_own_checks_and_then_evenly_out_of_the_rest() {
-    let grade = graded(assessment(6, &[(FindingId::ConstantVerdict, vec![0])]), "");
+    let grade = graded(assessment(6, &[(CONSTANT_VERDICT, vec![0])]), "");
     assert_eq!(points(&grade), [0.0, 4.4, 4.4, 4.4, 4.4, 4.4]);
-    let grade = graded(assessment(3, &[(FindingId::SearchOrder, vec![0, 1])]), "");
+    let grade = graded(assessment(3, &[(SEARCH_ORDER, vec![0, 1])]), "");
     assert_eq!(points(&grade), [7.5, 7.5, 10.0]);
 }
 
 #[test]
 fn what_nothing_explains_is_priced_by_its_checks_with_the_cosmetic_flaw_set_aside() {
     let findings = [
-        (FindingId::WrongAnswer, vec![0]),
-        (FindingId::PictureCropped, vec![0, 1, 2]),
+        (FindingId::WRONG_ANSWER, vec![0]),
+        (PICTURE_CROPPED, vec![0, 1, 2]),
     ];
     let mut assessment = assessment(3, &findings);
     assessment.verdicts[0].1.credit_apart = Some(Credit::ValidPath);
-    let expected = [
-        (FindingId::WrongAnswer, 5.0),
-        (FindingId::PictureCropped, 2.0),
-    ];
+    let expected = [(FindingId::WRONG_ANSWER, 5.0), (PICTURE_CROPPED, 2.0)];
     assert_eq!(costs(&graded(assessment, "")), expected);
 }
 
@@ -86,36 +86,33 @@ fn an_unexplained_failure_costs_no_less_than_a_named_mistake_that_fails_no_more(
     let mut assessment = assessment(
         30,
         &[
-            (FindingId::Crash, vec![0]),
-            (FindingId::WrongAnswer, vec![1]),
+            (FindingId::CRASH, vec![0]),
+            (FindingId::WRONG_ANSWER, vec![1]),
         ],
     );
     for finding in &mut assessment.findings {
-        finding.at_least = vec![FindingId::SearchOrder, FindingId::ConstantVerdict];
+        finding.at_least = vec![SEARCH_ORDER, CONSTANT_VERDICT];
     }
     assert_eq!(graded(assessment, "").score, Some(22.0));
 }
 
 #[test]
 fn selecting_checks_changes_none_of_their_points() {
-    let assessment = assessment(12, &[(FindingId::ConstantVerdict, vec![0])]);
+    let assessment = assessment(12, &[(CONSTANT_VERDICT, vec![0])]);
     let whole = graded(assessment.clone(), "");
     let only = Selection(vec!["mazes/m1".to_owned()]);
     let part = price(Student::named("s"), assessment, &rubric(""), &only);
     assert_eq!(part.checks, whole.checks[10..]);
-    assert_eq!(costs(&part), [(FindingId::ConstantVerdict, 1.0)]);
+    assert_eq!(costs(&part), [(CONSTANT_VERDICT, 1.0)]);
 }
 
 #[test]
 fn a_student_sees_hidden_failures_only_through_a_visible_one() {
-    let findings = [
-        (FindingId::SearchOrder, vec![0, 10]),
-        (FindingId::PathReversed, vec![11]),
-    ];
+    let findings = [(SEARCH_ORDER, vec![0, 10]), (PATH_REVERSED, vec![11])];
     let shown = graded(assessment(12, &findings), "hidden = ['mazes/m1']").for_student();
     assert_eq!(
         costs(&shown),
-        [(FindingId::SearchOrder, 5.0), (FindingId::Hidden, 4.0)]
+        [(SEARCH_ORDER, 5.0), (FindingId::HIDDEN, 4.0)]
     );
     assert!(
         !serde_json::to_string(&shown)
@@ -137,11 +134,11 @@ fn marks(points: &[(&str, f64)], total: Option<f64>) -> Marked {
 
 #[test]
 fn each_mark_is_itemised_and_they_add_up_to_the_total() {
-    let mut assessment = assessment(3, &[(FindingId::SearchOrder, vec![0])]);
+    let mut assessment = assessment(3, &[(SEARCH_ORDER, vec![0])]);
     for name in ["code", "teststack-output"] {
         assessment
             .verdicts
-            .push((Group::Style.check(name), Verdict::manual("")));
+            .push((Group::STYLE.check(name), Verdict::manual("")));
     }
     let mut grade = graded(assessment, "");
     mark(
@@ -209,7 +206,7 @@ proptest! {
 
     #[test]
     fn the_bill_adds_up_and_mending_one_mistake_never_lowers_the_score(
-        (checks, mut found) in findings([&[FindingId::WrongAnswer], &NAMED[..]].concat()),
+        (checks, mut found) in findings([&[FindingId::WRONG_ANSWER], &NAMED[..]].concat()),
     ) {
         let grade = graded(assessment(checks, &found), "");
         let score = grade.score.unwrap();

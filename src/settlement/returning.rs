@@ -10,9 +10,8 @@ use zip::ZipWriter;
 use super::Settlement;
 use super::roll::Entry;
 use crate::files;
-use crate::report::returns::{
-    Feedback, {self},
-};
+use crate::report::returns;
+use crate::report::returns::Feedback;
 use crate::result::{Aliases, RunFacts, Topic, Warning};
 use crate::store::{Folder, RETURN, RETURN_CHANGED};
 use crate::text::{count, some_of};

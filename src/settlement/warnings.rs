@@ -11,10 +11,8 @@ use crate::report::{Report, human};
 use crate::result::marks::FindingKey;
 use crate::result::{Group, Topic, Warning};
 use crate::store::ledger::Ledger;
-use crate::store::marks::{
-    Marks, Marksheet, {self},
-};
-use crate::store::{Folder, MARKS};
+use crate::store::marks::{Marks, Marksheet};
+use crate::store::{Folder, MARKS, marks};
 use crate::text::{count, some_of};
 
 /// Also writes a blank marks.csv, if there is none.
@@ -60,7 +58,7 @@ fn unfinished(folder: &Folder, report: &Report<'_>) -> Result<Vec<String>> {
         let items = grade.checks.iter().filter(|it| !it.is_referred());
         for item in items.filter(|it| grade.unmarked.contains(&it.id.to_string())) {
             edits.insert(match item.id.group {
-                Group::Manual => format!("remove `{}` from [manual]", item.id.name),
+                Group::MANUAL => format!("remove `{}` from [manual]", item.id.name),
                 group => format!("write `{group} = 0` under [points]"),
             });
         }

@@ -4,9 +4,8 @@
 //! copying or by git. An undo is one more line.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{
-    File, OpenOptions, {self},
-};
+use std::fs;
+use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

@@ -7,9 +7,8 @@ pub mod logbook;
 pub mod marks;
 
 use std::collections::BTreeSet;
-use std::fs::{
-    DirBuilder, {self},
-};
+use std::fs;
+use std::fs::DirBuilder;
 use std::hash::{Hash, Hasher};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};

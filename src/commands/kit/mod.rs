@@ -138,7 +138,7 @@ fn starting_files(suite: &Suite) -> Result<NewFiles> {
             texts.push(("output.txt".to_owned(), output.collect()));
         }
     }
-    if assignment.layout == Layout::Project && !suite.rubric.drops_group(Group::Ant) {
+    if assignment.layout == Layout::Project && !suite.rubric.drops_group(Group::ANT) {
         texts.push((BUILD_FILE.to_owned(), STARTER_BUILD.to_owned()));
     }
     let mut files = NewFiles::new();

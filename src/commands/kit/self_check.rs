@@ -22,7 +22,7 @@ pub fn files(suite: &Suite) -> Result<NewFiles> {
     let (mut files, case_ids) = visible_cases(suite)?;
     let mut ids = suite.assignment.checks(&case_ids);
     let (tests, _) = suite.public_tests();
-    ids.retain(|id| id.group != Group::Junit || tests.iter().any(|it| it.id() == *id));
+    ids.retain(|id| id.group != Group::JUNIT || tests.iter().any(|it| it.id() == *id));
     let rubric = toml::to_string(&suite.rubric.public(&ids))?;
     files.push((RUBRIC_FILE.to_owned(), rubric.into()));
     if let Some(settings) = suite.files.get(ASSIGNMENT_FILE) {

@@ -35,7 +35,7 @@ pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
     };
     let mut hand_in = Vec::new();
     for id in assignment.checks(&[]) {
-        if id.group == Group::Files && !rubric.drops(&id) && !id.name.contains('-') {
+        if id.group == Group::FILES && !rubric.drops(&id) && !id.name.contains('-') {
             let extension = if id.name.contains('.') { "" } else { ".java" };
             hand_in.push(id.name + extension);
         }
@@ -54,7 +54,7 @@ pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
         "name": assignment.name,
         "backtracks": assignment.layout == Layout::Classes,
         "has_jar": has_our_library(suite),
-        "uses_ant": assignment.layout == Layout::Project && !rubric.drops_group(Group::Ant),
+        "uses_ant": assignment.layout == Layout::Project && !rubric.drops_group(Group::ANT),
         "provided": provided(suite).map(|it| it.0).collect_vec(),
         "main": assignment.main,
         "driver": assignment.main.as_deref().unwrap_or("MazeSolverDriver"),

@@ -13,9 +13,8 @@ use itertools::Itertools;
 use super::container::{
     Bounds, Content, Packed, archive_stem, jar_stem, list_archive, list_folder, open,
 };
-use super::lms::{
-    Listed, Owner, {self},
-};
+use super::lms;
+use super::lms::{Listed, Owner};
 use super::project::without_copy_suffix;
 use super::upload::{Upload, is_jar_of_sources};
 use crate::result::moment::Moment;

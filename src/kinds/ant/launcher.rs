@@ -142,11 +142,11 @@ impl AntRunner<'_> {
         }
         if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
             let message = format!("{problem}: it {}", limit.message);
-            return Ok(Verdict::fail(FindingId::AntTarget, message));
+            return Ok(Verdict::fail(ANT_TARGET, message));
         }
         let verdict = match other_jdk::in_build_file(seen, self.jvm.setup.jdk.major) {
             Some(review) => review,
-            None => Verdict::fail(FindingId::AntTarget, problem),
+            None => Verdict::fail(ANT_TARGET, problem),
         };
         Ok(verdict.showing(log(seen)))
     }
@@ -228,25 +228,25 @@ pub fn check(
     let build = &compiled.build;
     if !project.files.contains_key(BUILD_FILE) {
         results.fill(
-            Group::Ant,
-            &Verdict::skipped(Group::Files.check(BUILD_FILE), BUILD_FILE),
+            Group::ANT,
+            &Verdict::skipped(Group::FILES.check(BUILD_FILE), BUILD_FILE),
         );
         return Ok(());
     }
     let installed = match &context.tools.ant {
         Ok(ant) => ant,
         Err(reason) => {
-            results.fill(Group::Ant, &Verdict::error(reason.to_string()));
+            results.fill(Group::ANT, &Verdict::error(reason.to_string()));
             return Ok(());
         }
     };
     let Some(tree) = Tree::new(context.suite, project, build, main, &mut results.notes) else {
-        results.fill(Group::Ant, &needs_sources("a class with a main method"));
+        results.fill(Group::ANT, &needs_sources("a class with a main method"));
         return Ok(());
     };
 
     if warm::passes(context, project, &tree, &compiled.classes, &mut session)? {
-        results.fill(Group::Ant, &Verdict::pass());
+        results.fill(Group::ANT, &Verdict::pass());
         return Ok(());
     }
     // Ant needs the memory that the submission's JVM holds.
@@ -254,7 +254,7 @@ pub fn check(
 
     let limits = limits(context, &tree);
     let setup = setup(context, installed, &limits);
-    let untried = || Verdict::fail(FindingId::AntTarget, "");
+    let untried = || Verdict::fail(ANT_TARGET, "");
     let mut targets = Targets {
         default: untried(),
         run: untried(),
@@ -285,8 +285,10 @@ pub fn check(
             verdict.evidence.clear();
         }
     }
-    results.record(Group::Ant.check("default"), targets.default);
-    results.record(Group::Ant.check("run"), targets.run);
-    results.record(Group::Ant.check("doc"), targets.doc);
+    results.record(Group::ANT.check("default"), targets.default);
+    results.record(Group::ANT.check("run"), targets.run);
+    results.record(Group::ANT.check("doc"), targets.doc);
     Ok(())
 }
+
+const ANT_TARGET: FindingId = FindingId::new("ant-target");

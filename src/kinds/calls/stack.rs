@@ -5,6 +5,7 @@ use std::str::FromStr;
 use anyhow::Result;
 
 use super::conformance::{Breach, ItemType, REFUSED, Scenario, Step, judge, script, shorten};
+use super::findings::{STACK_CANNOT_GROW, STACK_INEFFICIENT};
 use super::stack_faults;
 use crate::kinds::compile::{Compiled, needs_class};
 use crate::kinds::structure::stack::STACK;
@@ -12,7 +13,7 @@ use crate::program::session::{LimitTier, Session};
 use crate::result::check_results::CheckResults;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::result::{CheckId, FindingId, Group, Verdict};
+use crate::result::{CheckId, Group, Verdict};
 use crate::run::jvm::Request;
 use crate::text::{clip, pattern};
 
@@ -33,20 +34,20 @@ pub fn check(
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
-    if !results.wants(Group::Stack) {
+    if !results.wants(Group::STACK) {
         return Ok(());
     }
     if !compiled.has(STACK) {
-        results.fill(Group::Stack, &needs_class(STACK));
+        results.fill(Group::STACK, &needs_class(STACK));
         return Ok(());
     }
     session.begin_group();
     let mut driver = StackDriver { compiled, session };
     let kind = driver.usable_kind()?;
     let mut verdicts: Vec<(CheckId, Verdict)> = Vec::new();
-    let growth = Group::Stack.check(Scenario::Growth.to_string());
+    let growth = Group::STACK.check(Scenario::Growth.to_string());
     let mut growth_timed_out = false;
-    for id in results.checks_of(Group::Stack) {
+    for id in results.checks_of(Group::STACK) {
         let verdict = match Scenario::from_str(&id.name) {
             Ok(scenario) => {
                 let seen = driver.perform(scenario, kind)?;
@@ -216,7 +217,7 @@ fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict
         if bytes > MAX_BYTES_PER_CALL {
             let message = "push or pop takes longer the more the stack holds: it keeps copying \
                            its items. Grow an array by a factor, not by a fixed number";
-            return Verdict::fail(FindingId::StackInefficient, message);
+            return Verdict::fail(STACK_INEFFICIENT, message);
         }
         return abnormal_exit(seen).unwrap_or_else(Verdict::pass);
     }
@@ -229,7 +230,7 @@ fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict
              {EFFICIENT_ITEMS} items. No call should walk or shift the items",
             clip(last_line, 20)
         );
-        return Verdict::fail(FindingId::StackInefficient, message);
+        return Verdict::fail(STACK_INEFFICIENT, message);
     }
     let verdict = match abnormal_exit(seen) {
         Some(ending) => ending.after(&format!("with {EFFICIENT_ITEMS} items, ")),
@@ -238,12 +239,12 @@ fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict
                 "the stack has a fixed capacity: it {}",
                 clip(last_line, 120)
             );
-            Verdict::fail(FindingId::StackCannotGrow, message)
+            Verdict::fail(STACK_CANNOT_GROW, message)
         }
         None => {
             let message = "the stack has a fixed capacity: it ends the program when it is full";
-            Verdict::fail(FindingId::StackCannotGrow, message)
+            Verdict::fail(STACK_CANNOT_GROW, message)
         }
     };
-    verdict.because(FindingId::StackCannotGrow)
+    verdict.because(STACK_CANNOT_GROW)
 }

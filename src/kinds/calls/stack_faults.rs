@@ -1,6 +1,12 @@
 //! Names the fault in a Stack from the shortest calls that show it.
 
 use super::conformance::{Breach, Call, REFUSED, Scenario, Step, model};
+use super::findings::{
+    STACK_BROKEN_AFTER_EXCEPTION, STACK_CANNOT_GROW, STACK_DOES_NOTHING, STACK_LOSES_ITEMS,
+    STACK_NO_EXCEPTION, STACK_NOT_LIFO, STACK_ONE_TYPE, STACK_SHARED_STORAGE,
+    STACK_WRONG_EXCEPTION, STACK_WRONG_IS_EMPTY, STACK_WRONG_PEEK, STACK_WRONG_POP,
+    STACK_WRONG_SIZE,
+};
 use crate::result::{CheckId, FindingId, Verdict};
 
 /// A fault that needs this many items to show is one of growth.
@@ -49,35 +55,35 @@ pub fn name(breach: &Breach) -> FindingId {
     let threw = actual.starts_with("threw");
     if breach.expected == REFUSED {
         return match actual {
-            _ if breach.returned_an_item() => FindingId::StackWrongPop,
-            _ if threw => FindingId::StackWrongException,
-            _ => FindingId::StackNoException,
+            _ if breach.returned_an_item() => STACK_WRONG_POP,
+            _ if threw => STACK_WRONG_EXCEPTION,
+            _ => STACK_NO_EXCEPTION,
         };
     }
     if breach.steps.iter().any(|&(which, _)| which == 1) {
-        return FindingId::StackSharedStorage;
+        return STACK_SHARED_STORAGE;
     }
     if is_type_error(actual) {
-        return FindingId::StackOneType;
+        return STACK_ONE_TYPE;
     }
     if model(earlier).iter().any(|reply| reply == REFUSED) {
-        return FindingId::StackBrokenAfterException;
+        return STACK_BROKEN_AFTER_EXCEPTION;
     }
     let peeks_first = earlier.iter().any(|&(_, call)| call == Call::Peek);
     match last {
-        Call::Push(..) if pushes(earlier) == 0 => FindingId::StackDoesNothing,
-        Call::Push(..) => FindingId::StackCannotGrow,
-        Call::Peek => FindingId::StackWrongPeek,
-        Call::Size => FindingId::StackWrongSize,
-        Call::IsEmpty => FindingId::StackWrongIsEmpty,
-        Call::Pop if peeks_first => FindingId::StackWrongPeek,
-        Call::Pop if pushes(earlier) >= SEVERAL => FindingId::StackLosesItems,
-        Call::Pop if pushes(earlier) == 1 => FindingId::StackWrongPop,
+        Call::Push(..) if pushes(earlier) == 0 => STACK_DOES_NOTHING,
+        Call::Push(..) => STACK_CANNOT_GROW,
+        Call::Peek => STACK_WRONG_PEEK,
+        Call::Size => STACK_WRONG_SIZE,
+        Call::IsEmpty => STACK_WRONG_IS_EMPTY,
+        Call::Pop if peeks_first => STACK_WRONG_PEEK,
+        Call::Pop if pushes(earlier) >= SEVERAL => STACK_LOSES_ITEMS,
+        Call::Pop if pushes(earlier) == 1 => STACK_WRONG_POP,
         Call::Pop if breach.returned_an_item() && pushes(earlier) == earlier.len() => {
-            FindingId::StackNotLifo
+            STACK_NOT_LIFO
         }
-        Call::Pop if breach.returned_an_item() => FindingId::StackWrongPop,
-        Call::Pop => FindingId::StackLosesItems,
+        Call::Pop if breach.returned_an_item() => STACK_WRONG_POP,
+        Call::Pop => STACK_LOSES_ITEMS,
     }
 }
 
@@ -86,18 +92,18 @@ pub fn name(breach: &Breach) -> FindingId {
 /// A stack that holds the wrong items goes wrong in most scenarios, and differently in each. The
 /// first such failure names them all, and so it does those that need more than a plain stack does.
 pub fn unify(verdicts: &mut [(CheckId, Verdict)]) {
-    use FindingId::{
-        NotRun, StackBrokenAfterException, StackCannotGrow, StackDoesNothing, StackLosesItems,
-        StackNotLifo, StackSharedStorage, StackWrongPop,
-    };
     let fails = |scenario: Scenario| {
         let mut failed = verdicts.iter().filter(|(_, verdict)| !verdict.passed());
         failed.any(|(id, _)| id.name == scenario.to_string())
     };
     let in_the_items = |fault: &FindingId| {
         matches!(
-            fault,
-            StackDoesNothing | StackNotLifo | StackLosesItems | StackCannotGrow | StackWrongPop
+            *fault,
+            STACK_DOES_NOTHING
+                | STACK_NOT_LIFO
+                | STACK_LOSES_ITEMS
+                | STACK_CANNOT_GROW
+                | STACK_WRONG_POP
         )
     };
     let faults: Vec<FindingId> = verdicts.iter().filter_map(|(_, it)| it.finding()).collect();
@@ -114,15 +120,15 @@ pub fn unify(verdicts: &mut [(CheckId, Verdict)]) {
     if nothing_works.into_iter().all(fails)
         && (fails(Scenario::EmptyPop) || fails(Scenario::NewStack))
     {
-        root = StackDoesNothing;
+        root = STACK_DOES_NOTHING;
     }
     let is_basic = fails(Scenario::LifoOrder) || fails(Scenario::PushPeekPop);
     for (_, verdict) in verdicts.iter_mut() {
-        let Some(fault) = verdict.finding().filter(|&it| it != NotRun) else {
+        let Some(fault) = verdict.finding().filter(|&it| it != FindingId::NOT_RUN) else {
             continue;
         };
-        let needs_more = matches!(fault, StackSharedStorage | StackBrokenAfterException);
-        if root == StackDoesNothing || in_the_items(&fault) || (is_basic && needs_more) {
+        let needs_more = matches!(fault, STACK_SHARED_STORAGE | STACK_BROKEN_AFTER_EXCEPTION);
+        if root == STACK_DOES_NOTHING || in_the_items(&fault) || (is_basic && needs_more) {
             verdict.cause = Some(root.into());
         }
     }

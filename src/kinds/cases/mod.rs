@@ -40,7 +40,7 @@ fn verdict(case: &TextCase, seen: &Observation) -> Verdict {
     if lines(expected) == lines(&seen.stdout) {
         return Verdict::pass();
     }
-    Verdict::fail(Symptom::WrongText, "the output is not the expected text")
+    Verdict::fail(Symptom::WRONG_TEXT, "the output is not the expected text")
         .showing(Evidence::output("The input", &case.input, 20))
         .showing([diff(expected, &seen.stdout)])
         .showing(Evidence::output("On stderr", &seen.stderr, 8))

@@ -78,14 +78,14 @@ impl Compiled {
 /// The verdict on a check that cannot be tried without `class`.
 pub fn needs_class(class: &str) -> Verdict {
     Verdict::skipped(
-        Group::Compile.check(class),
+        Group::COMPILE.check(class),
         &format!("a {class}.java that compiles"),
     )
 }
 
 /// The verdict on a check that cannot be tried without `what`, which a project should compile to.
 pub fn needs_sources(what: &str) -> Verdict {
-    Verdict::skipped(Group::Compile.check(SOURCES), what)
+    Verdict::skipped(Group::COMPILE.check(SOURCES), what)
 }
 
 /// Puts the sources in the shape that the assignment asks for, with a note for each change. Gives
@@ -153,7 +153,7 @@ pub fn check(
     let support = vec![context.class_dir(LIBRARY)];
     let build = Build::of(context, &project.sources, &support)?;
     results.record(
-        Group::Compile.check(SOURCES),
+        Group::COMPILE.check(SOURCES),
         failure(context, &build.errors, &project.sources),
     );
     Ok(Compiled {

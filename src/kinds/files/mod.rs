@@ -13,7 +13,7 @@ const QUESTION_WIDTH: usize = 100;
 
 /// A check is named for a file, or for the class that a source file is named for.
 pub fn check(assignment: &Assignment, project: &mut Project, results: &mut CheckResults<'_>) {
-    for id in results.checks_of(Group::Files) {
+    for id in results.checks_of(Group::FILES) {
         let name = id.name.as_str();
         let verdict = if name == NO_JAVADOC {
             no_javadoc(project)
@@ -28,14 +28,14 @@ pub fn check(assignment: &Assignment, project: &mut Project, results: &mut Check
     if assignment.layout == Layout::Classes {
         note_other_files(project);
     }
-    for id in results.checks_of(Group::Questions) {
+    for id in results.checks_of(Group::QUESTIONS) {
         results.record(id, answers(project, assignment.names.of(QUESTIONS_FILE)));
     }
 }
 
 fn handed_in(file: &str, found: bool) -> Verdict {
     let problem = (!found).then(|| format!("{file} was not handed in"));
-    Verdict::unless(FindingId::MissingFile, problem)
+    Verdict::unless(FindingId::MISSING_FILE, problem)
 }
 
 /// Whether a file is one that javadoc writes.
@@ -58,7 +58,7 @@ fn no_javadoc(project: &Project) -> Verdict {
     let problem = javadoc.map(|(path, _)| {
         format!("javadoc output was handed in ({path}); `ant doc` is to build it")
     });
-    Verdict::unless(FindingId::JavadocHandedIn, problem)
+    Verdict::unless(JAVADOC_HANDED_IN, problem)
 }
 
 fn note_other_files(project: &mut Project) {
@@ -88,3 +88,5 @@ fn answers(project: &mut Project, file: &str) -> Verdict {
         None => Verdict::manual(format!("no answers were handed in as {file}")),
     }
 }
+
+const JAVADOC_HANDED_IN: FindingId = FindingId::new("javadoc-handed-in");

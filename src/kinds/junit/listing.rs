@@ -45,7 +45,7 @@ impl Test {
     }
 
     pub fn id(&self) -> CheckId {
-        Group::Junit.check(self.name())
+        Group::JUNIT.check(self.name())
     }
 
     /// The name that it has in the class which declares it.

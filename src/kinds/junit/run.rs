@@ -137,7 +137,7 @@ impl Batch<'_> {
             "the course's {file} does not compile against your classes, so none of its tests ran: \
              look for a class or a member that is missing, or not declared as it was asked for"
         );
-        Verdict::fail(FindingId::TestFailed, message).showing([Evidence::Compiler { errors }])
+        Verdict::fail(TEST_FAILED, message).showing([Evidence::Compiler { errors }])
     }
 }
 
@@ -149,7 +149,7 @@ fn source_path(file: &str) -> String {
 /// Reads what Outcome.java prints. The trace leaves out the files `unnamed`.
 fn verdict(seen: &Observation, sources: &[Source], unnamed: &[&str]) -> Verdict {
     if let Some(ending) = abnormal_exit(seen) {
-        return ending.because(FindingId::TestFailed);
+        return ending.because(TEST_FAILED);
     }
     match seen.stdout.splitn(3, '\0').collect_vec()[..] {
         ["passed"] => Verdict::pass(),
@@ -159,7 +159,7 @@ fn verdict(seen: &Observation, sources: &[Source], unnamed: &[&str]) -> Verdict 
         ),
         ["failed", message, frames] => {
             let message = clip(&without_identity_hashes(message.trim()), 400);
-            let mut verdict = Verdict::fail(FindingId::TestFailed, message);
+            let mut verdict = Verdict::fail(TEST_FAILED, message);
             let mut places = frames.lines().filter_map(place);
             verdict.place = places.find(|at| sources.iter().any(|it| it.name() == at.file));
             let is_shown =
@@ -168,8 +168,10 @@ fn verdict(seen: &Observation, sources: &[Source], unnamed: &[&str]) -> Verdict 
             verdict.showing(Evidence::output("Trace", &frames, 8))
         }
         _ => Verdict::fail(
-            FindingId::TestFailed,
+            TEST_FAILED,
             "the program ended during the test; look for System.exit",
         ),
     }
 }
+
+const TEST_FAILED: FindingId = FindingId::new("test-failed");

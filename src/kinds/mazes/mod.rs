@@ -6,6 +6,7 @@ pub mod blessed;
 pub mod command;
 pub mod comparing;
 pub mod diagnosing;
+pub mod findings;
 pub mod generate;
 pub mod keys;
 pub mod main_class;

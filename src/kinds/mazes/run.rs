@@ -7,17 +7,16 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::comparing::judge::{MAX_SMALL_CELLS, MazeJudge, Run};
-use super::diagnosing::diagnosis::{
-    Account, Diagnosis, {self},
-};
-use super::diagnosing::smallest;
+use super::diagnosing::diagnosis::{Account, Diagnosis};
+use super::diagnosing::{diagnosis, smallest};
+use super::findings::FIXED_SIZE;
 use crate::course::{Case, Suite, embedded_mazes};
 use crate::program::candidate::Candidate;
 use crate::program::session::LimitTier;
 use crate::result::check_results::CheckResults;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::{Ending, Limit, Observation};
-use crate::result::{Cause, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
+use crate::result::{Cause, Evidence, Finding, Group, ReviewId, Verdict};
 
 /// How many findings get a smallest maze.
 const SHRUNK_FINDINGS: usize = 3;
@@ -147,7 +146,7 @@ impl<'s> MazeRun<'s> {
                 "{reason}. Run it on a few cases with each agenda, and compare its paths with the expected ones"
             );
             let review = Verdict::review(ReviewId::OutputNotRead, message).showing(output.clone());
-            results.fill(Group::Mazes, &review);
+            results.fill(Group::MAZES, &review);
             return Ok(());
         }
         let needs_a_person =
@@ -190,10 +189,7 @@ impl<'s> MazeRun<'s> {
                 finding.at_least.clone_from(&at_least);
             }
             // A flaw in how the answer is shown is plain on any maze.
-            if !finding.id.is_cosmetic()
-                && finding.id != FindingId::FixedSize
-                && shrunk < SHRUNK_FINDINGS
-            {
+            if !finding.id.is_cosmetic() && finding.id != FIXED_SIZE && shrunk < SHRUNK_FINDINGS {
                 shrunk += 1;
                 if let Some(small) = smallest::find(self, &diagnosis, run, &cause, candidate)? {
                     finding.evidence = vec![small.clone()];

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::comparing::judge::MazeJudge;
+use super::findings::{BAD_FILE_ACCEPTED, STATE_NOT_RESET};
 use super::run::MazeRun;
 use crate::course::{Assignment, Suite};
 use crate::kinds::compile::{Compiled, needs_class};
@@ -16,7 +17,7 @@ use crate::result::check_results::CheckResults;
 use crate::result::diff::diff;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::result::{CheckId, Credit, FindingId, Group, Verdict};
+use crate::result::{CheckId, Credit, Group, Verdict};
 use crate::run::jvm::Request;
 
 const DRIVER: &str = "mazegrade.MazeDriver";
@@ -116,7 +117,7 @@ pub fn check(
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
     if !compiled.has(SOLVER) {
-        results.fill(Group::Mazes, &needs_class(SOLVER));
+        results.fill(Group::MAZES, &needs_class(SOLVER));
         return Ok(());
     }
     if suite.assignment.opaque {
@@ -124,7 +125,7 @@ pub fn check(
         let mut candidate = candidate(&suite.assignment, session, &compiled.classpath);
         return crate::kinds::mazes::run::check(suite, &mut candidate, results);
     }
-    let ids = results.checks_of(Group::Mazes);
+    let ids = results.checks_of(Group::MAZES);
     let mut classpath = &compiled.classpath;
     let mut best = SolverRun::new(suite, &ids, session, classpath)?;
     if compiled.has(STACK) && best.credits().any(|credit| credit < Credit::Full) {
@@ -235,7 +236,7 @@ impl Driver<'_, '_> {
                 }
                 let message = "setMaze leaves part of the last maze's state behind. It must load \
                                the new maze, empty the stack and forget that anything was solved.";
-                Verdict::fail(FindingId::StateNotReset, message).showing([diff(&own.stdout, after)])
+                Verdict::fail(STATE_NOT_RESET, message).showing([diff(&own.stdout, after)])
             })?;
             if !verdict.passed() {
                 return Ok(Some(verdict));
@@ -266,13 +267,13 @@ impl Driver<'_, '_> {
                 } else {
                     "threw nothing"
                 };
-                Verdict::fail(FindingId::BadFileAccepted, format!("it {did}"))
+                Verdict::fail(BAD_FILE_ACCEPTED, format!("it {did}"))
             })?;
             if !verdict.passed() {
                 let lead = format!(
                     "given a file that {what}, {member} must throw InvalidMazeFileException, but: "
                 );
-                return Ok(verdict.after(&lead).because(FindingId::BadFileAccepted));
+                return Ok(verdict.after(&lead).because(BAD_FILE_ACCEPTED));
             }
         }
         Ok(Verdict::pass())

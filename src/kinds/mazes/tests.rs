@@ -11,39 +11,42 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::comparing::judge::MAX_SMALL_CELLS;
 use super::diagnosing::diagnosis::Diagnosis;
+use super::findings::{
+    AGENDAS_SWAPPED, CONSTANT_VERDICT, DEAD_ENDS_KEPT, EXCEPTION_WHEN_UNSOLVABLE, EXTRA_OUTPUT,
+    MARK_ON_REMOVAL, MARKED_ENDS, MISSING_DIRECTION, MISSING_ECHO, NO_SEARCH, NO_START_CHECK,
+    PATH_CONSUMED, PATH_FORMAT, PATH_REVERSED, PICTURE_CROPPED, PICTURE_FORMAT, REWORDED_MESSAGE,
+    ROW_COLUMN_SWAPPED, SEARCH_ORDER, VERDICTS_SWAPPED,
+};
 use super::run::MazeRun;
 use crate::course::{Case, Mode, Suite, load};
 use crate::program::candidate::Candidate;
 use crate::program::session::LimitTier;
-use crate::result::FindingId::{
-    *, {self},
-};
 use crate::result::check_results::CheckResults;
 use crate::result::observation::Observation;
-use crate::result::{Grade, Selection, Student};
+use crate::result::{FindingId, Grade, Selection, Student};
 
 /// Mistakes that can be made together, and are told apart when they are.
 const CS367: [FindingId; 10] = [
-    ExtraOutput,
-    RewordedMessage,
-    PathFormat,
-    SearchOrder,
-    PathReversed,
-    RowColumnSwapped,
-    PathConsumed,
-    DeadEndsKept,
-    NoStartCheck,
-    ExceptionWhenUnsolvable,
+    EXTRA_OUTPUT,
+    REWORDED_MESSAGE,
+    PATH_FORMAT,
+    SEARCH_ORDER,
+    PATH_REVERSED,
+    ROW_COLUMN_SWAPPED,
+    PATH_CONSUMED,
+    DEAD_ENDS_KEPT,
+    NO_START_CHECK,
+    EXCEPTION_WHEN_UNSOLVABLE,
 ];
 const CMSC341: [FindingId; 8] = [
-    MissingEcho,
-    MarkedEnds,
-    PictureFormat,
-    PictureCropped,
-    SearchOrder,
-    MarkOnRemoval,
-    AgendasSwapped,
-    VerdictsSwapped,
+    MISSING_ECHO,
+    MARKED_ENDS,
+    PICTURE_FORMAT,
+    PICTURE_CROPPED,
+    SEARCH_ORDER,
+    MARK_ON_REMOVAL,
+    AGENDAS_SWAPPED,
+    VERDICTS_SWAPPED,
 ];
 
 struct Simulated<'a> {
@@ -60,104 +63,104 @@ impl Simulated<'_> {
     fn backtrack(&self, text: &str) -> Observation {
         let maze = cs367::parse(text).unwrap().maze;
         let mut rules = BacktrackingRules {
-            marks_dead_ends: !self.makes(DeadEndsKept),
+            marks_dead_ends: !self.makes(DEAD_ENDS_KEPT),
             ..Default::default()
         };
-        if self.makes(SearchOrder) {
+        if self.makes(SEARCH_ORDER) {
             rules.onward[South as usize] = [South, West, East];
         }
-        if self.makes(MissingDirection) {
+        if self.makes(MISSING_DIRECTION) {
             rules.onward[East as usize] = [East, North, North];
         }
         let mut solver = cs367::MazeSolver::new(&maze);
         let mut out = solver.print_maze();
-        out += if self.makes(RewordedMessage) {
+        out += if self.makes(REWORDED_MESSAGE) {
             "Not solved so far\n"
         } else {
             "The current maze has not been solved yet\n"
         };
-        if self.makes(ExtraOutput) {
+        if self.makes(EXTRA_OUTPUT) {
             out += "solving from (0,0)\n";
         }
         solver.solve_by(&rules);
         out += &solver.print_maze();
-        let skips_start = self.makes(NoStartCheck) && maze.start() == maze.goal();
+        let skips_start = self.makes(NO_START_CHECK) && maze.start() == maze.goal();
         let Some(path) = solver
             .path()
             .filter(|_| !skips_start && maze.rows() != self.odd_height)
         else {
             let mut seen = Observation::printed(format!("{out}{0}\n{0}\n", cs367::NO_PATH));
-            if self.makes(ExceptionWhenUnsolvable) && solver.path().is_none() {
+            if self.makes(EXCEPTION_WHEN_UNSOLVABLE) && solver.path().is_none() {
                 seen.stderr =
                     "Exception in thread \"main\" java.lang.IllegalStateException\n".to_owned();
             }
             return seen;
         };
         let mut path = path.to_vec();
-        if self.makes(PathReversed) {
+        if self.makes(PATH_REVERSED) {
             path.reverse();
         }
         let square = |&Position { row, col }: &Position| {
-            let (row, col) = if self.makes(RowColumnSwapped) {
+            let (row, col) = if self.makes(ROW_COLUMN_SWAPPED) {
                 (col, row)
             } else {
                 (row, col)
             };
-            if self.makes(PathFormat) {
+            if self.makes(PATH_FORMAT) {
                 format!("[{row}, {col}] ")
             } else {
                 format!("({row},{col})")
             }
         };
         let line = path.iter().map(square).join("") + "\n";
-        Observation::printed(out + &line.repeat(if self.makes(PathConsumed) { 1 } else { 2 }))
+        Observation::printed(out + &line.repeat(if self.makes(PATH_CONSUMED) { 1 } else { 2 }))
     }
 
     fn search(&self, text: &str, asked: AgendaKind) -> Observation {
         let maze = cmsc341::parse(text).unwrap().maze;
         let mut rules = AgendaRules::default();
-        if self.makes(SearchOrder) {
+        if self.makes(SEARCH_ORDER) {
             rules.order = [North, East, South, West];
         }
-        if self.makes(MissingDirection) {
+        if self.makes(MISSING_DIRECTION) {
             rules.order = [North, South, West, West];
         }
-        if self.makes(MarkOnRemoval) {
+        if self.makes(MARK_ON_REMOVAL) {
             rules.marking = Marking::OnRemoval {
                 parent: Parent::Last,
                 skips_repeats: true,
             };
         }
-        let is_queue = (asked == AgendaKind::Queue) != self.makes(AgendasSwapped);
+        let is_queue = (asked == AgendaKind::Queue) != self.makes(AGENDAS_SWAPPED);
         let agenda = if is_queue {
             AgendaKind::Queue
         } else {
             AgendaKind::Stack
         };
         let path = rules.search(&maze, agenda).unwrap().path;
-        let path = path.filter(|_| maze.rows() != self.odd_height && !self.makes(NoSearch));
+        let path = path.filter(|_| maze.rows() != self.odd_height && !self.makes(NO_SEARCH));
         let picture = |path: &[Position]| {
             let mut text = String::new();
             for row in cmsc341::render(&maze, path).lines().skip(1) {
-                let row = &row[..row.len() - usize::from(self.makes(PictureCropped))];
+                let row = &row[..row.len() - usize::from(self.makes(PICTURE_CROPPED))];
                 text += &(row
                     .chars()
-                    .join(if self.makes(PictureFormat) { " " } else { "" })
+                    .join(if self.makes(PICTURE_FORMAT) { " " } else { "" })
                     + "\n");
             }
-            if self.makes(MarkedEnds) && !path.is_empty() {
+            if self.makes(MARKED_ENDS) && !path.is_empty() {
                 text.replace('*', "+")
             } else {
                 text
             }
         };
-        let mut out = if self.makes(MissingEcho) {
+        let mut out = if self.makes(MISSING_ECHO) {
             String::new()
         } else {
             picture(&[])
         };
         let says_solvable =
-            path.is_some() != self.makes(VerdictsSwapped) || self.makes(ConstantVerdict);
+            path.is_some() != self.makes(VERDICTS_SWAPPED) || self.makes(CONSTANT_VERDICT);
         out += if says_solvable {
             "Maze is solvable\n"
         } else {
@@ -224,8 +227,12 @@ fn named(grade: &Grade) -> Vec<FindingId> {
 
 #[test]
 fn each_mistake_alone_is_named_and_costs_its_price_on_a_single_maze_or_on_all() {
-    let cs367 = [&CS367[..], &[MissingDirection]].concat();
-    let cmsc341 = [&CMSC341[..], &[MissingDirection, ConstantVerdict, NoSearch]].concat();
+    let cs367 = [&CS367[..], &[MISSING_DIRECTION]].concat();
+    let cmsc341 = [
+        &CMSC341[..],
+        &[MISSING_DIRECTION, CONSTANT_VERDICT, NO_SEARCH],
+    ]
+    .concat();
     for (assignment, mistakes) in [("cs367", &cs367), ("cmsc341", &cmsc341)] {
         let all = suite(assignment, 1);
         assert_eq!(lost(&graded(&all, &[], 0)), 0.0);
@@ -257,8 +264,8 @@ fn one_odd_maze_hides_no_diagnosis_and_is_priced_on_top() {
             .iter()
             .min_by_key(|&(height, times)| (times, height))
             .unwrap();
-        let grade = graded(&suite, &[SearchOrder], odd);
-        assert_eq!(named(&grade), [SearchOrder, WrongAnswer]);
+        let grade = graded(&suite, &[SEARCH_ORDER], odd);
+        assert_eq!(named(&grade), [SEARCH_ORDER, FindingId::WRONG_ANSWER]);
         assert_eq!(
             lost(&grade),
             crate::score::rounded(5.0 + lost(&graded(&suite, &[], odd)))
@@ -270,13 +277,13 @@ fn one_odd_maze_hides_no_diagnosis_and_is_priced_on_top() {
 fn a_fault_without_a_name_is_not_taken_for_named_ones_that_match_by_chance() {
     for seed in 1..=4 {
         // No model has both a missing direction and a second fault on so many mazes.
-        let grade = graded(&suite("cmsc341", seed), &[MissingDirection], 5);
-        let guesses = [SearchOrder, MarkOnRemoval, MissingEcho];
+        let grade = graded(&suite("cmsc341", seed), &[MISSING_DIRECTION], 5);
+        let guesses = [SEARCH_ORDER, MARK_ON_REMOVAL, MISSING_ECHO];
         assert!(
             named(&grade).iter().all(|id| !guesses.contains(id)),
             "{seed}"
         );
-        assert!(named(&grade).contains(&WrongAnswer), "{seed}");
+        assert!(named(&grade).contains(&FindingId::WRONG_ANSWER), "{seed}");
     }
 }
 
@@ -286,7 +293,7 @@ fn a_search_that_nearly_always_fails_is_not_taken_for_a_constant_verdict() {
     let needs_east = |case: &Case| case.maze.goal().col > case.maze.start().col;
     suite.cases.retain(needs_east);
     let program = &mut Simulated {
-        mistakes: &[MissingDirection],
+        mistakes: &[MISSING_DIRECTION],
         odd_height: 0,
     };
     let run = MazeRun::of(&suite, program).unwrap();
@@ -302,7 +309,7 @@ fn a_search_that_nearly_always_fails_is_not_taken_for_a_constant_verdict() {
     let runs = run.runs.iter().chain(&solved).collect_vec();
     let diagnosis = Diagnosis::of(&suite.assignment, &runs);
     for run in runs {
-        assert!(!diagnosis.account(run).shows(&ConstantVerdict.into()));
+        assert!(!diagnosis.account(run).shows(&CONSTANT_VERDICT.into()));
     }
 }
 

@@ -44,14 +44,14 @@ pub fn check(
     session: &mut Session<'_>,
     results: &mut CheckResults<'_>,
 ) -> Result<()> {
-    results.record(Group::Style.check(LEGIBILITY), legibility());
+    results.record(Group::STYLE.check(LEGIBILITY), legibility());
     let Some(test) = compiled.classes.get(TEST) else {
-        results.fill(Group::TestStack, &needs_class(TEST));
+        results.fill(Group::TESTSTACK, &needs_class(TEST));
         return Ok(());
     };
     if test.written().all(|method| method.name != "main") {
-        let verdict = Verdict::skipped(Group::Compile.check(TEST), "a main method in TestStack");
-        results.fill(Group::TestStack, &verdict);
+        let verdict = Verdict::skipped(Group::COMPILE.check(TEST), "a main method in TestStack");
+        results.fill(Group::TESTSTACK, &verdict);
         return Ok(());
     }
     let involved = compiled.classes.used_by(test, STACK);
@@ -63,7 +63,7 @@ pub fn check(
             some_of(&foreign)
         );
         let verdict = Verdict::review(ReviewId::OwnMembers, reason);
-        results.fill(Group::TestStack, &verdict);
+        results.fill(Group::TESTSTACK, &verdict);
         return Ok(());
     }
     add_notes(test, &involved, &mut results.notes);
@@ -71,7 +71,7 @@ pub fn check(
         let reason = "the grader could not follow the branches of TestStack. Read it, and mark \
                       how thoroughly it tests the five methods";
         let verdict = Verdict::review(ReviewId::TeststackNotFollowed, reason);
-        results.fill(Group::TestStack, &verdict);
+        results.fill(Group::TESTSTACK, &verdict);
         return Ok(());
     };
     session.begin_group();
@@ -227,9 +227,9 @@ impl<'t, 'a> TestBench<'t, 'a> {
         };
         if first.seen.stopped() {
             let needed = "a TestStack that finishes on a correct stack";
-            let verdict = Verdict::skipped(Group::TestStack.check(RUNS), needed);
-            results.fill(Group::TestStack, &verdict);
-            results.record(Group::TestStack.check(RUNS), runs);
+            let verdict = Verdict::skipped(Group::TESTSTACK.check(RUNS), needed);
+            results.fill(Group::TESTSTACK, &verdict);
+            results.record(Group::TESTSTACK.check(RUNS), runs);
             return Ok(());
         }
         let complaint = first.complaint();
@@ -257,7 +257,7 @@ impl<'t, 'a> TestBench<'t, 'a> {
         let best = best.unwrap_or_default();
         let transcripts = correct.transcripts(FAULTS[best].0, &faulty[best][0]);
         let verdict = legibility().showing(transcripts);
-        results.record(Group::Style.check(LEGIBILITY), verdict);
+        results.record(Group::STYLE.check(LEGIBILITY), verdict);
         if let Some(complaint) = complaint {
             let reason = format!(
                 "on a correct stack TestStack {complaint}. If that reports an error, a check is \
@@ -266,10 +266,10 @@ impl<'t, 'a> TestBench<'t, 'a> {
                 FAULTS.len()
             );
             let verdict = Verdict::review(ReviewId::ComplainsOfCorrectStack, reason);
-            results.fill(Group::TestStack, &verdict);
+            results.fill(Group::TESTSTACK, &verdict);
             return Ok(());
         }
-        results.record(Group::TestStack.check(RUNS), runs);
+        results.record(Group::TESTSTACK.check(RUNS), runs);
         record_faults(&credits, results);
         Ok(())
     }
@@ -279,7 +279,7 @@ impl<'t, 'a> TestBench<'t, 'a> {
 fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
     let mut missed: Vec<(CheckId, Verdict)> = Vec::new();
     for ((fault, advice), &credit) in FAULTS.into_iter().zip(credits) {
-        let id = Group::TestStack.check(fault);
+        let id = Group::TESTSTACK.check(fault);
         let advice = match credit {
             Credit::Full => {
                 results.record(id, Verdict::pass());
@@ -289,7 +289,7 @@ fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
             Credit::BareCrash => format!("only crashes or hangs on {fault} (a quarter)"),
             _ => advice.to_owned(),
         };
-        let verdict = Verdict::fail(FindingId::TeststackMisses, advice).earning(credit);
+        let verdict = Verdict::fail(TESTSTACK_MISSES, advice).earning(credit);
         results.record(id.clone(), verdict.clone());
         missed.push((id, verdict));
     }
@@ -317,3 +317,5 @@ fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
         ..Finding::of(example, verdict)
     });
 }
+
+const TESTSTACK_MISSES: FindingId = FindingId::new("teststack-misses");

@@ -9,20 +9,17 @@ use itertools::Itertools;
 use search::{Attempt, Mend, Mender};
 
 use super::build::class_path;
-use super::other_jdk;
 use super::parts::{EXCEPTIONS, REQUIRED};
-use super::support::{
-    DRIVERS, LIBRARY, OUR_STACK, {self},
-};
+use super::support::{DRIVERS, LIBRARY, OUR_STACK};
 use super::toolchain::GradingContext;
+use super::{other_jdk, support};
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source, with_needed};
 use crate::java::class_file::Sources;
 use crate::java::mending::{Slip, Vocabulary};
 use crate::java::tokens::tokens;
-use crate::kinds::compile::{
-    Compiled, SOURCES, {self},
-};
+use crate::kinds::compile;
+use crate::kinds::compile::{Compiled, SOURCES};
 use crate::kinds::structure::stack::SOLVER;
 use crate::result::check_results::CheckResults;
 use crate::result::{CheckId, Evidence, Finding, FindingId, Group, Place, ReviewId, Verdict};
@@ -158,7 +155,7 @@ impl Mended {
             let place = place_of(mend, project);
             let verdict = Verdict {
                 place: Some(place.clone()),
-                ..Verdict::fail(FindingId::CompileSlip, describe(mend, project))
+                ..Verdict::fail(FindingId::COMPILE_SLIP, describe(mend, project))
             };
             let verdict = verdict.showing(diffs(mend));
             let id = check_of(context, project, &mend.changes[0].path);
@@ -219,7 +216,7 @@ fn diffs(mend: &Mend) -> Vec<Evidence> {
 /// The `compile` check that the file at `path` belongs to: its own, or that of a class that uses it.
 fn check_of(context: &GradingContext<'_>, project: &Project, path: &str) -> CheckId {
     if context.suite.assignment.layout == Layout::Project {
-        return Group::Compile.check(SOURCES);
+        return Group::COMPILE.check(SOURCES);
     }
     let all = project.sources.iter().collect_vec();
     let required = all.iter().filter(|source| is_required(context, source));
@@ -228,5 +225,5 @@ fn check_of(context: &GradingContext<'_>, project: &Project, path: &str) -> Chec
         needed.iter().any(|it| it.path == path)
     };
     let owner = required.filter(needs_it).min_by_key(|it| it.path != path);
-    Group::Compile.check(owner.map_or(context.names().of(SOLVER), |it| it.class()))
+    Group::COMPILE.check(owner.map_or(context.names().of(SOLVER), |it| it.class()))
 }

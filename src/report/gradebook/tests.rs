@@ -1,6 +1,7 @@
 use super::*;
+use crate::kinds::mazes::findings::{PATH_REVERSED, SEARCH_ORDER};
 use crate::report::spool::Spool;
-use crate::result::{Assessment, Charge, FindingId, Group, GroupTotal, RunFacts};
+use crate::result::{Assessment, Charge, Group, GroupTotal, RunFacts};
 use crate::score::ungraded;
 
 /// Out of 90 automatic points, and of 100 in all.
@@ -183,7 +184,7 @@ fn our_comment_is_renewed_with_the_students_copy_of_the_bill() {
     let mut grade = grade("41", 80.0);
     grade.marks.comment = "See <me>".to_owned();
     grade.groups.push(GroupTotal {
-        name: Group::Mazes,
+        name: Group::MAZES,
         points: 20.0,
         max_points: 30.0,
         passed: 0,
@@ -191,10 +192,7 @@ fn our_comment_is_renewed_with_the_students_copy_of_the_bill() {
         unmarked: 0,
         adjusted: false,
     });
-    for (id, cost, hidden) in [
-        (FindingId::SearchOrder, 6.0, false),
-        (FindingId::PathReversed, 4.0, true),
-    ] {
+    for (id, cost, hidden) in [(SEARCH_ORDER, 6.0, false), (PATH_REVERSED, 4.0, true)] {
         grade.findings.push(Charge {
             id,
             message: "it is wrong".to_owned(),
@@ -202,7 +200,7 @@ fn our_comment_is_renewed_with_the_students_copy_of_the_bill() {
             checks: Vec::new(),
             file: None,
             line: None,
-            example: Group::Mazes.check("handout"),
+            example: Group::MAZES.check("handout"),
             hidden,
             evidence: Vec::new(),
         });

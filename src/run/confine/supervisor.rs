@@ -3,9 +3,8 @@
 //! It reads a [`Launch`] from its lifeline, a socket, and writes [`Event`]s back. When the lifeline
 //! closes, for whatever reason, it kills the program's process group.
 
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::fd::{FromRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};

@@ -11,9 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::result::marks::Adjust;
 use crate::result::moment::Moment;
 use crate::result::{Aliases, CheckId, Marked, Student, Version};
-use crate::table::{
-    Table, is_titled, number, {self},
-};
+use crate::table;
+use crate::table::{Table, is_titled, number};
 use crate::text::some_of;
 
 const ID: &str = "id";

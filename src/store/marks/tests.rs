@@ -4,7 +4,7 @@ use crate::result::Group;
 fn read(text: impl AsRef<[u8]>) -> Result<Marks> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, text)?;
-    let ids = [Group::Style.check("code"), Group::Mazes.check("handout")];
+    let ids = [Group::STYLE.check("code"), Group::MAZES.check("handout")];
     Marks::read(file.path(), &ids)
 }
 

@@ -108,6 +108,6 @@ pub fn record(
 ) {
     for kind in KINDS {
         let verdict = compiled.unless_broken(verdict(kind, trials, serves_the_search));
-        results.record(Group::Agenda.check(kind.to_string()), verdict);
+        results.record(Group::AGENDA.check(kind.to_string()), verdict);
     }
 }

@@ -6,9 +6,10 @@ use itertools::Itertools;
 use mazegrade::AgendaKind;
 
 use crate::java::classes::Class;
+use crate::kinds::mazes::findings::{AGENDA_BROKEN, ONE_AGENDA};
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::result::{FindingId, ReviewId, Verdict};
+use crate::result::{ReviewId, Verdict};
 use crate::text::clip;
 
 /// `+` adds the next item and `-` takes one. It empties the agenda, and then fills it past what a
@@ -134,7 +135,7 @@ pub fn verdict(kind: AgendaKind, trials: &[Exercise], serves_the_search: bool) -
     }
     // Two sound agendas of one kind are the mistake that the mazes show too.
     if trials.len() > 1 && trials.iter().all(|trial| trial.kind().is_some()) {
-        return Verdict::fail(FindingId::OneAgenda, message);
+        return Verdict::fail(ONE_AGENDA, message);
     }
-    Verdict::fail(FindingId::AgendaBroken, message)
+    Verdict::fail(AGENDA_BROKEN, message)
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::kinds::mazes::findings::UNCHECKED_ARGUMENT;
 use crate::result::ending::{UNCAUGHT, abnormal_exit, is_frame, opens_a_window};
 use crate::result::observation::Observation;
-use crate::result::{Evidence, FindingId, Verdict};
+use crate::result::{Evidence, Verdict};
 use crate::text::{lines, pattern, without_colour, without_identity_hashes};
 
 /// The words of each line that a program printed by choice, without those of its `arguments`.
@@ -59,12 +60,10 @@ pub fn judge(
         || opens_a_window(seen);
     let failure = |message: &str| {
         let output = Evidence::output("Its output", &seen.stdout, 6);
-        Verdict::fail(FindingId::UncheckedArgument, message).showing(output)
+        Verdict::fail(UNCHECKED_ARGUMENT, message).showing(output)
     };
     match abnormal_exit(seen) {
-        Some(ending) if seen.stopped() || !complains => {
-            ending.because(FindingId::UncheckedArgument)
-        }
+        Some(ending) if seen.stopped() || !complains => ending.because(UNCHECKED_ARGUMENT),
         _ if solved => failure("the program goes on to solve the maze"),
         _ if !complains => failure("the program does not say what is wrong"),
         _ => Verdict::pass(),

@@ -51,7 +51,7 @@ pub fn check(
     }
 
     let right = &good[0].arguments;
-    for id in results.checks_of(Group::Arguments) {
+    for id in results.checks_of(Group::ARGUMENTS) {
         let command_lines = match id.name.as_str() {
             "too-few" => (0..right.len()).map(|few| right[..few].to_vec()).collect(),
             "too-many" => vec![[&right[..], &["extra".to_owned()]].concat()],

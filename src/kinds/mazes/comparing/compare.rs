@@ -9,6 +9,10 @@ use super::route;
 use super::threading::{NoWalk, thread};
 use crate::course::assignment::{Accept, PathForm, Search};
 use crate::course::{Assignment, Mode};
+use crate::kinds::mazes::findings::{
+    BACKWARDS, EXTRA_MARKS, GAP, MARKS_WITHOUT_PATH, NO_PICTURE, OTHER_PATH, THROUGH_WALL,
+    UNMARKED, WRONG_MARK, WRONG_VERDICT,
+};
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Flaw};
 use crate::result::{Cause, Credit, Evidence, Symptom};
 
@@ -28,10 +32,7 @@ pub fn flaw(
         PathForm::List => listed_flaw(assignment, maze, right, answer)?,
         PathForm::Picture => pictured_flaw(&assignment.dialect, maze, right, answer)?,
     };
-    let has_a_real_path = matches!(
-        flaw.cause,
-        Cause::Symptom(Symptom::OtherPath | Symptom::WrongMark)
-    );
+    let has_a_real_path = matches!(flaw.cause, Cause::Symptom(OTHER_PATH | WRONG_MARK));
     if assignment.accept == Accept::Specified || !has_a_real_path {
         return Some(flaw);
     }
@@ -45,7 +46,7 @@ pub fn flaw(
         {
             let message =
                 format!("printMaze and printPath disagree on whether {at} is on the path");
-            return Some(Flaw::new(Symptom::WrongMark, Credit::Presentation, message));
+            return Some(Flaw::new(WRONG_MARK, Credit::Presentation, message));
         }
     }
     let cells = answer
@@ -102,14 +103,14 @@ fn wrong_verdict(right: Claim) -> Flaw {
     } else {
         "wrong verdict: this maze has no path, and the program says that it has one"
     };
-    Flaw::new(Symptom::WrongVerdict, Credit::Nothing, message)
+    Flaw::new(WRONG_VERDICT, Credit::Nothing, message)
 }
 
 fn other_path(fork: Option<Position>) -> Flaw {
     let place = fork.map_or_else(String::new, |fork| format!(": they part at {fork}"));
     let message =
         format!("the path is valid, but is not the one that the handout's search finds{place}");
-    Flaw::new(Symptom::OtherPath, Credit::ValidPath, message)
+    Flaw::new(OTHER_PATH, Credit::ValidPath, message)
 }
 
 /// The last cell that two paths share before they first part.
@@ -169,7 +170,7 @@ fn listed_flaw(
         _ => None,
     };
     if let Some(message) = unanswered {
-        return Some(Flaw::new(Symptom::NoAnswer, credit, message));
+        return Some(Flaw::new(Symptom::NO_ANSWER, credit, message));
     }
     if let (Some(expected), Some(path)) = (&right.path, &answer.path)
         && expected != path
@@ -180,7 +181,7 @@ fn listed_flaw(
             None => other_path(parting),
             Some(_) if route::fault(maze, &reversed).is_none() => {
                 let message = "the path is printed from the finish to the start";
-                return Some(Flaw::new(Symptom::Backwards, Credit::ValidPath, message));
+                return Some(Flaw::new(BACKWARDS, Credit::ValidPath, message));
             }
             Some((symptom, message)) => Flaw::new(symptom, credit, message),
         };
@@ -199,7 +200,7 @@ fn listed_flaw(
         symbol(found),
         symbol(wanted)
     );
-    Some(Flaw::new(Symptom::WrongMark, Credit::Presentation, message))
+    Some(Flaw::new(WRONG_MARK, Credit::Presentation, message))
 }
 
 /// For a program that marks its path in a picture.
@@ -210,17 +211,14 @@ fn pictured_flaw(dialect: &Dialect, maze: &Maze, right: &Answer, answer: &Answer
         return Some(wrong_verdict(right.claim));
     }
     match (&right.path, &answer.marks) {
-        (Some(_), None) => wrong(
-            Symptom::NoPicture,
-            "the solved maze is not printed, row for row",
-        ),
+        (Some(_), None) => wrong(NO_PICTURE, "the solved maze is not printed, row for row"),
         (Some(path), Some(_)) => wrong_picture(dialect, maze, path, right, answer),
         (None, _) if answer.marks_a_path() => wrong(
-            Symptom::MarksWithoutPath,
+            MARKS_WITHOUT_PATH,
             "this maze has no path, but cells are marked as on one",
         ),
         (None, _) if answer.claim != Claim::NoPath => wrong(
-            Symptom::NoAnswer,
+            Symptom::NO_ANSWER,
             "the program does not say whether there is a path",
         ),
         (None, _) => None,
@@ -262,7 +260,7 @@ fn wrong_picture(
             return Some(Flaw {
                 paths: drawing(maze, path, &cells, None),
                 is_unsure: true,
-                ..Flaw::new(Symptom::ExtraMarks, Credit::Nothing, message)
+                ..Flaw::new(EXTRA_MARKS, Credit::Nothing, message)
             });
         }
         Err(NoWalk::Impossible) => {}
@@ -274,22 +272,22 @@ fn wrong_picture(
     });
     let (symptom, message) = if let Some(wall) = cells.iter().find(|&&at| !maze.is_open(at)) {
         (
-            Symptom::ThroughWall,
+            THROUGH_WALL,
             format!("the path goes through the wall at {wall}"),
         )
     } else if cells.is_empty() {
         (
-            Symptom::Unmarked,
+            UNMARKED,
             format!("no cell of the path is marked with {}", dialect.path),
         )
     } else if over_marks.is_some_and(|marks| marks.is_solvable()) {
         (
-            Symptom::ExtraMarks,
+            EXTRA_MARKS,
             format!("cells off the path are marked too; {first_wrong}"),
         )
     } else {
         (
-            Symptom::Gap,
+            GAP,
             format!("the marks leave a gap between the start and the goal; {first_wrong}"),
         )
     };

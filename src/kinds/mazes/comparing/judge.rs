@@ -10,6 +10,7 @@ use super::threading::NoWalk;
 use super::{compare, models, route, threading};
 use crate::course::assignment::{Accept, PathForm, Search};
 use crate::course::{Assignment, Case, Mode};
+use crate::kinds::mazes::findings::{CLOSING_DIALOG, INEXACT};
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Flaw, Reading};
 use crate::kinds::mazes::reading::pictures::Output;
 use crate::kinds::mazes::reading::transcript::UsualLines;
@@ -18,7 +19,7 @@ use crate::kinds::mazes::reading::{pictures, transcript};
 use crate::result::diff::diff;
 use crate::result::ending::{abnormal_exit, before_uncaught, opens_a_window};
 use crate::result::observation::{Ending, Observation};
-use crate::result::{Evidence, FindingId, ReviewId, Symptom, Verdict};
+use crate::result::{Evidence, ReviewId, Symptom, Verdict};
 use crate::text::lines;
 
 /// A maze with more cells than this is too large to show or to fit models on, and may need more
@@ -142,7 +143,7 @@ impl<'a> MazeJudge<'a> {
         let mut ending = abnormal_exit(seen);
         if ending.is_none() && seen.stdout.trim().is_empty() {
             let message = "the program printed nothing on stdout";
-            ending = Some(Verdict::fail(Symptom::NoOutput, message).showing(stderr.clone()));
+            ending = Some(Verdict::fail(Symptom::NO_OUTPUT, message).showing(stderr.clone()));
         }
         if let Some(verdict) = ending {
             return Run {
@@ -171,7 +172,7 @@ impl<'a> MazeJudge<'a> {
         if window {
             let message =
                 "the program ends by opening a window, which fails where there is no screen";
-            reading.add(Flaw::cosmetic(FindingId::ClosingDialog, message));
+            reading.add(Flaw::cosmetic(CLOSING_DIALOG, message));
         }
         let wrong_answer = compare::flaw(
             self.assignment,
@@ -184,7 +185,7 @@ impl<'a> MazeJudge<'a> {
         let has_text = !case.generated || !self.assignment.is_own;
         if self.exact && has_text && wrong_answer.is_none() && reading.flaws.is_empty() {
             let message = "the answer is right, but the rubric asks for the exact text";
-            reading.add(Flaw::cosmetic(FindingId::Inexact, message));
+            reading.add(Flaw::cosmetic(INEXACT, message));
         }
         let flaws = || wrong_answer.iter().chain(&reading.flaws);
         let mut verdict = Verdict::pass();

@@ -2,6 +2,7 @@
 
 use mazegrade::{Maze, Position};
 
+use crate::kinds::mazes::findings::{GAP, THROUGH_WALL, WRONG_END};
 use crate::result::Symptom;
 
 /// Why `path` is not a walk from the start to the goal.
@@ -12,17 +13,14 @@ pub fn fault(maze: &Maze, path: &[Position]) -> Option<(Symptom, String)> {
         } else {
             "out of the maze"
         };
-        return Some((
-            Symptom::ThroughWall,
-            format!("the path goes {place} at {wall}"),
-        ));
+        return Some((THROUGH_WALL, format!("the path goes {place} at {wall}")));
     }
     if let Some(pair) = path
         .windows(2)
         .find(|pair| !maze.neighbours(pair[0]).any(|next| next == pair[1]))
     {
         return Some((
-            Symptom::Gap,
+            GAP,
             format!("the path has a gap between {} and {}", pair[0], pair[1]),
         ));
     }
@@ -33,10 +31,7 @@ pub fn fault(maze: &Maze, path: &[Position]) -> Option<(Symptom, String)> {
     let (_, wanted, what) = ends
         .into_iter()
         .find(|&(end, wanted, _)| end != Some(&wanted))?;
-    Some((
-        Symptom::WrongEnd,
-        format!("the path does not {what} {wanted}"),
-    ))
+    Some((WRONG_END, format!("the path does not {what} {wanted}")))
 }
 
 /// Confirms an answer: a real path, and a shortest one if it must be; or truly no path.

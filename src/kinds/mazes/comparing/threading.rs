@@ -112,9 +112,8 @@ mod tests {
 
     use super::*;
     use crate::kinds::mazes::comparing::route::fault;
-    use crate::kinds::mazes::generate::{
-        Dice, {self},
-    };
+    use crate::kinds::mazes::generate;
+    use crate::kinds::mazes::generate::Dice;
 
     /// The number of cells in the walk that the `+` marks of `picture` form.
     fn length(picture: &str) -> Result<usize, NoWalk> {

@@ -3,22 +3,20 @@
 use itertools::Itertools;
 use mazegrade::Maze;
 
-use super::fitting::{
-    Answered, {self},
-};
-use super::habits::{
-    Habit, {self},
-};
-use super::{exposure, mistakes};
+use super::fitting::Answered;
+use super::habits::Habit;
+use super::{exposure, fitting, habits, mistakes};
 use crate::course::Assignment;
 use crate::course::assignment::PathForm;
-use crate::kinds::mazes::comparing::compare;
 use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, Run};
-use crate::kinds::mazes::comparing::models::{
-    Mistake, MistakeModel, {self},
+use crate::kinds::mazes::comparing::models::{Mistake, MistakeModel};
+use crate::kinds::mazes::comparing::{compare, models};
+use crate::kinds::mazes::findings::{
+    CONSTANT_VERDICT, EXCEPTION_WHEN_UNSOLVABLE, EXPLORED_AS_PATH, EXTRA_MARKS, FIXED_SIZE, GAP,
+    MARKS_WITHOUT_PATH, NEVER_SAYS_NO_PATH, NO_SEARCH, NO_START_CHECK, OTHER_PATH, PATH_NOT_SHOWN,
 };
 use crate::kinds::mazes::reading::answer::{Flaw, Reading};
-use crate::result::{Cause, Credit, FindingId, Symptom, Verdict};
+use crate::result::{Cause, Credit, FindingId, Verdict};
 
 /// What a program does wrong on all mazes alike.
 #[derive(Debug)]
@@ -127,7 +125,7 @@ impl<'a> Diagnosis<'a> {
         let unexplained = unexplained.collect_vec();
         let too_many = unexplained
             .iter()
-            .filter(|(_, flaw)| flaw.cause == Symptom::ExtraMarks.into());
+            .filter(|(_, flaw)| flaw.cause == EXTRA_MARKS.into());
         diagnosis.marks_too_many = too_many.count() > 3.max(unexplained.len() / 2);
         diagnosis.capacity = capacity(runs, &unexplained);
         diagnosis
@@ -147,12 +145,12 @@ impl<'a> Diagnosis<'a> {
                     maze.rows(),
                     maze.cols()
                 );
-                (FindingId::FixedSize, message)
+                (FIXED_SIZE, message)
             }
             _ if self.marks_too_many && shows_explored_cells(flaw) => {
                 let message = "Most likely the cells that the search visits are marked, and not only \
                 those of the path. Record where each cell was reached from, and mark only those on the way back from the goal.";
-                (FindingId::ExploredAsPath, message.to_owned())
+                (EXPLORED_AS_PATH, message.to_owned())
             }
             _ => return account,
         };
@@ -209,9 +207,7 @@ impl<'a> Diagnosis<'a> {
             if maze.start() == maze.goal() {
                 let message = "solve never checks whether the start is already the finish, which \
                                is the first step of the handout's algorithm.";
-                account
-                    .named
-                    .push((FindingId::NoStartCheck, message.to_owned()));
+                account.named.push((NO_START_CHECK, message.to_owned()));
             } else if mistakes.is_empty() {
                 account.unexplained = Some(flaw);
             }
@@ -264,9 +260,7 @@ impl<'a> Diagnosis<'a> {
 fn shows_explored_cells(flaw: &Flaw) -> bool {
     matches!(
         flaw.cause,
-        Cause::Symptom(
-            Symptom::ExtraMarks | Symptom::OtherPath | Symptom::Gap | Symptom::MarksWithoutPath
-        )
+        Cause::Symptom(EXTRA_MARKS | OTHER_PATH | GAP | MARKS_WITHOUT_PATH)
     )
 }
 
@@ -330,20 +324,20 @@ pub fn outdone(assignment: &Assignment, runs: &[Run<'_>], accounts: &[Account]) 
     let squares = |run: &Run<'_>| run.allowed[0].path.as_ref().map_or(0, Vec::len);
     if is_outdone(Credit::Presentation, &|run| !run.is_solvable()) {
         outdone.extend([
-            FindingId::ConstantVerdict,
-            FindingId::NeverSaysNoPath,
-            FindingId::ExceptionWhenUnsolvable,
+            CONSTANT_VERDICT,
+            NEVER_SAYS_NO_PATH,
+            EXCEPTION_WHEN_UNSOLVABLE,
         ]);
     }
     if is_outdone(Credit::Presentation, &|run| squares(run) == 1) {
-        outdone.push(FindingId::NoStartCheck);
+        outdone.push(NO_START_CHECK);
     }
     // A program that finds real paths is no worse than one that finds none.
     if is_outdone(Credit::Nothing, &|run| squares(run) > 2) {
-        outdone.push(FindingId::PathNotShown);
+        outdone.push(PATH_NOT_SHOWN);
     }
     if is_outdone(Credit::Nothing, &|run| run.is_solvable()) {
-        outdone.push(FindingId::NoSearch);
+        outdone.push(NO_SEARCH);
     }
     outdone.retain(|id| accounts.iter().all(|it| !it.shows(&Cause::Named(*id))));
     outdone

@@ -6,10 +6,9 @@ use super::habits::Habit;
 use super::mistakes;
 use crate::course::assignment::{PathForm, Search};
 use crate::course::{Assignment, Mode};
-use crate::kinds::mazes::comparing::compare;
-use crate::kinds::mazes::comparing::models::{
-    Mistake, {self},
-};
+use crate::kinds::mazes::comparing::models::Mistake;
+use crate::kinds::mazes::comparing::{compare, models};
+use crate::kinds::mazes::findings::PATH_CONSUMED;
 use crate::result::FindingId;
 
 pub struct Modelled<'a> {
@@ -47,7 +46,7 @@ impl Modelled<'_> {
         match &self.kind {
             Aspect::InTheSearch(mistake) => mistake.id,
             Aspect::InTheListing(habit) => habit.id(),
-            Aspect::PathConsumed => FindingId::PathConsumed,
+            Aspect::PathConsumed => PATH_CONSUMED,
         }
     }
 

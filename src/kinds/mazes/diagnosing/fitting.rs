@@ -8,12 +8,10 @@ use mazegrade::Maze;
 use super::mistakes;
 use crate::course::assignment::{Accept, Search};
 use crate::course::{Assignment, Mode};
-use crate::kinds::mazes::comparing::compare;
-use crate::kinds::mazes::comparing::models::{
-    Mistake, MistakeModel, {self},
-};
+use crate::kinds::mazes::comparing::models::{Mistake, MistakeModel};
+use crate::kinds::mazes::comparing::{compare, models};
+use crate::kinds::mazes::findings::MISSING_DIRECTION;
 use crate::kinds::mazes::reading::answer::Answer;
-use crate::result::FindingId;
 
 /// With more mistakes in one model, a match would say little.
 const MAX_MISTAKES: usize = 3;
@@ -69,7 +67,7 @@ fn fit(
     }
     let unexplained = misses + gave_up + odd;
     // A search that is badly broken matches some mix of mistakes, or a missing direction, by chance.
-    let is_easily_matched = mistakes.len() > 1 || mistakes[0].id == FindingId::MissingDirection;
+    let is_easily_matched = mistakes.len() > 1 || mistakes[0].id == MISSING_DIRECTION;
     if unexplained > MAX_MISSES && is_easily_matched {
         return None;
     }

@@ -6,6 +6,11 @@ use itertools::Itertools;
 use mazegrade::{Maze, Position};
 
 use crate::kinds::mazes::comparing::judge::Run;
+use crate::kinds::mazes::findings::{
+    CONSTANT_VERDICT, EXCEPTION_WHEN_UNSOLVABLE, MISSING_ECHO, MISSING_VERDICT, NEVER_SAYS_NO_PATH,
+    NEVER_SAYS_NOT_SOLVED, NO_SEARCH, PATH_NOT_SHOWN, PATH_REVERSED, ROW_COLUMN_SWAPPED,
+    VERDICTS_SWAPPED,
+};
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Reading};
 use crate::result::{Cause, FindingId, Symptom};
 
@@ -163,18 +168,16 @@ fn of_listing(solvable: &[&Run<'_>]) -> Vec<Habit> {
 impl Habit {
     pub fn id(&self) -> FindingId {
         match self {
-            Self::NoSearch => FindingId::NoSearch,
-            Self::PathNotShown => FindingId::PathNotShown,
-            Self::VerdictsSwapped => FindingId::VerdictsSwapped,
-            Self::ConstantVerdict(_) => FindingId::ConstantVerdict,
-            Self::DiesWhenUnsolvable(cause) if cause.finding() == FindingId::Crash => {
-                FindingId::ExceptionWhenUnsolvable
+            Self::NoSearch => NO_SEARCH,
+            Self::PathNotShown => PATH_NOT_SHOWN,
+            Self::VerdictsSwapped => VERDICTS_SWAPPED,
+            Self::ConstantVerdict(_) => CONSTANT_VERDICT,
+            Self::DiesWhenUnsolvable(cause) if cause.finding() == FindingId::CRASH => {
+                EXCEPTION_WHEN_UNSOLVABLE
             }
-            Self::SilentWhenUnsolvable(_) | Self::DiesWhenUnsolvable(_) => {
-                FindingId::NeverSaysNoPath
-            }
-            Self::PathReversed => FindingId::PathReversed,
-            Self::RowColumnSwapped => FindingId::RowColumnSwapped,
+            Self::SilentWhenUnsolvable(_) | Self::DiesWhenUnsolvable(_) => NEVER_SAYS_NO_PATH,
+            Self::PathReversed => PATH_REVERSED,
+            Self::RowColumnSwapped => ROW_COLUMN_SWAPPED,
         }
     }
 
@@ -194,7 +197,7 @@ impl Habit {
                 "The program searches, but then gives the same verdict on every maze."
             }
             Self::SilentWhenUnsolvable(_)
-            | Self::DiesWhenUnsolvable(Cause::Symptom(Symptom::NoOutput)) => {
+            | Self::DiesWhenUnsolvable(Cause::Symptom(Symptom::NO_OUTPUT)) => {
                 "The program never says that a maze has no path."
             }
             Self::DiesWhenUnsolvable(_) => {
@@ -233,9 +236,7 @@ impl Habit {
                     Claim::Path | Claim::NotSolved => Claim::NoPath,
                     other => other,
                 };
-                reading
-                    .flaws
-                    .retain(|it| !it.is(FindingId::NeverSaysNotSolved));
+                reading.flaws.retain(|it| !it.is(NEVER_SAYS_NOT_SOLVED));
             }
             Self::ConstantVerdict(claim) if answer.claim == *claim => {
                 answer.claim = right.claim;
@@ -262,7 +263,7 @@ impl Habit {
         if matches!(self, Self::NoSearch | Self::PathNotShown) && before.picture.is_some() {
             reading
                 .flaws
-                .retain(|it| !it.is(FindingId::MissingEcho) && !it.is(FindingId::MissingVerdict));
+                .retain(|it| !it.is(MISSING_ECHO) && !it.is(MISSING_VERDICT));
         }
         before.flaws != reading.flaws || (before.answer != reading.answer && !run.is_answered)
     }

@@ -9,6 +9,10 @@ use mazegrade::{AgendaKind, Direction};
 use crate::course::Assignment;
 use crate::course::assignment::{Accept, PathForm, Search};
 use crate::kinds::mazes::comparing::models::{Departure, Drawn, Mistake, ON_REMOVAL};
+use crate::kinds::mazes::findings::{
+    AGENDAS_SWAPPED, DEAD_ENDS_KEPT, EXPLORED_AS_PATH, MARK_ON_ADDING, MARK_ON_REMOVAL,
+    MISSING_DIRECTION, ONE_AGENDA, SEARCH_ORDER,
+};
 use crate::result::FindingId;
 
 /// The goDir methods, in the order of [`BacktrackingRules::onward`].
@@ -43,10 +47,9 @@ pub fn by_aspect(assignment: &Assignment) -> Vec<Vec<Mistake>> {
 
 /// Whether `id` is no mistake in `assignment`, since it only leads to another path that will do.
 pub fn is_free(assignment: &Assignment, id: FindingId) -> bool {
-    use FindingId::{AgendasSwapped, MarkOnAdding, MarkOnRemoval, OneAgenda, SearchOrder};
     match id {
-        SearchOrder | MarkOnRemoval | MarkOnAdding => assignment.accept != Accept::Specified,
-        AgendasSwapped | OneAgenda => assignment.accept == Accept::Any,
+        SEARCH_ORDER | MARK_ON_REMOVAL | MARK_ON_ADDING => assignment.accept != Accept::Specified,
+        AGENDAS_SWAPPED | ONE_AGENDA => assignment.accept == Accept::Any,
         _ => false,
     }
 }
@@ -80,7 +83,7 @@ fn neighbour_orders(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
             spell(&order),
             spell(&rules.order)
         );
-        mistake(FindingId::SearchOrder, Departure::Order(order), message)
+        mistake(SEARCH_ORDER, Departure::Order(order), message)
     };
     orders(rules.order).skip(1).map(wrong).collect()
 }
@@ -94,7 +97,7 @@ fn without<const N: usize>(order: [Direction; N], missing: Direction) -> [Direct
 
 fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = vec![mistake(
-        FindingId::MissingDirection,
+        MISSING_DIRECTION,
         Departure::FirstNeighbourOnly,
         "Only the first open neighbour of each cell is added. Add them all: look for an else, a \
          break or a || between the directions.",
@@ -112,7 +115,7 @@ fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
         }
         for order in orders.into_iter().unique() {
             let change = Departure::Order(order);
-            mistakes.push(mistake(FindingId::MissingDirection, change, &message));
+            mistakes.push(mistake(MISSING_DIRECTION, change, &message));
         }
     }
     mistakes
@@ -123,7 +126,7 @@ fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
         let message = "Cells are marked as visited when they are added to the agenda. This assignment \
                        asks you to mark each when it comes off.";
         return vec![mistake(
-            FindingId::MarkOnAdding,
+            MARK_ON_ADDING,
             Departure::Marking(Marking::OnAdding),
             message,
         )];
@@ -142,11 +145,7 @@ fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
             parent,
             skips_repeats,
         };
-        mistake(
-            FindingId::MarkOnRemoval,
-            Departure::Marking(marking),
-            message,
-        )
+        mistake(MARK_ON_REMOVAL, Departure::Marking(marking), message)
     };
     ON_REMOVAL.map(late).to_vec()
 }
@@ -157,14 +156,10 @@ fn agenda_choices() -> Vec<Mistake> {
             "A {kind} is used whichever agenda is asked for. Compare the argument with equals, \
              not ==, and check that the two agendas take items from different ends."
         );
-        mistake(
-            FindingId::OneAgenda,
-            Departure::Agendas([kind, kind]),
-            message,
-        )
+        mistake(ONE_AGENDA, Departure::Agendas([kind, kind]), message)
     };
     let swapped = mistake(
-        FindingId::AgendasSwapped,
+        AGENDAS_SWAPPED,
         Departure::Agendas([Queue, Stack]),
         "Asked for a stack, the program searches with a queue, and the other way round.",
     );
@@ -176,7 +171,7 @@ fn explored_cells(mark: char) -> Vec<Mistake> {
         "Every cell that the search visits is marked with {mark}. Record where each cell was \
          reached from, and mark only those on the way back from the goal."
     );
-    let drawing = |drawn| mistake(FindingId::ExploredAsPath, Departure::Drawn(drawn), message);
+    let drawing = |drawn| mistake(EXPLORED_AS_PATH, Departure::Drawn(drawn), message);
     vec![drawing(Drawn::Removed), drawing(Drawn::Added)]
 }
 
@@ -184,7 +179,7 @@ fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     let mut add = |from_start, onward, message: String| {
         mistakes.push(mistake(
-            FindingId::SearchOrder,
+            SEARCH_ORDER,
             Departure::Turns(from_start, onward),
             message,
         ));
@@ -253,7 +248,7 @@ fn missing_turns(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     let mut add = |from_start, onward, message: String| {
         let change = Departure::Turns(from_start, onward);
-        mistakes.push(mistake(FindingId::MissingDirection, change, message));
+        mistakes.push(mistake(MISSING_DIRECTION, change, message));
     };
     for missing in right.from_start {
         let way = spell(&[missing]);
@@ -290,11 +285,7 @@ fn dead_ends() -> Vec<Mistake> {
         "Dead ends are never marked as visited, so the picture shows them as part of the path.";
     let kept = |pops: bool, marks: bool, advice: String| {
         let message = format!("{advice} when you back out of a square.");
-        mistake(
-            FindingId::DeadEndsKept,
-            Departure::DeadEnds { pops, marks },
-            message,
-        )
+        mistake(DEAD_ENDS_KEPT, Departure::DeadEnds { pops, marks }, message)
     };
     vec![
         kept(false, true, format!("{unpopped} Pop it")),

@@ -4,16 +4,18 @@ use mazegrade::search::Mark;
 use mazegrade::{Dialect, Maze};
 
 use super::answer::{Claim, Flaw, Reading};
-use super::blocks::{
-    Block, Piece, is_symbol, {self},
-};
-use super::listing;
+use super::blocks::{Block, Piece, is_symbol};
 use super::squares::Squares;
 use super::wording::Wording;
+use super::{blocks, listing};
 use crate::course::Assignment;
 use crate::course::assignment::PathForm;
+use crate::kinds::mazes::findings::{
+    BOTH_VERDICTS, MARKED_ENDS, MISSING_ECHO, MISSING_VERDICT, PICTURE_CROPPED, PICTURE_FORMAT,
+    WRONG_ECHO,
+};
+use crate::result::Credit;
 use crate::result::observation::Observation;
-use crate::result::{Credit, FindingId};
 use crate::text::{lines, pattern, without_colour};
 
 /// Output divided into pictures of the maze, and everything else.
@@ -157,13 +159,13 @@ pub fn read(
             // A program that finds no path has no second picture to print.
             if reading.answer.claim != Claim::NoPath {
                 let message = "the maze is printed once, not both echoed and solved";
-                reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
+                reading.add(Flaw::cosmetic(MISSING_ECHO, message));
             }
         }
         Some(echo) => check_echo(dialect, maze, echo, header.as_deref(), &mut reading),
         None => {
             let message = "the maze is not echoed before it is solved";
-            reading.add(Flaw::cosmetic(FindingId::MissingEcho, message));
+            reading.add(Flaw::cosmetic(MISSING_ECHO, message));
         }
     }
     for picture in echo.into_iter().chain(solved) {
@@ -185,12 +187,12 @@ pub fn read(
             Credit::Nothing
         };
         let message = "the program says both that there is a path and that there is none";
-        reading.add(Flaw::new(FindingId::BothVerdicts, credit, message));
+        reading.add(Flaw::new(BOTH_VERDICTS, credit, message));
     }
     if solvable && reading.answer.claim == Claim::Nothing && reading.answer.marks.is_some() {
         reading.answer.claim = Claim::Path;
         let message = "the program does not say whether there is a path";
-        reading.add(Flaw::cosmetic(FindingId::MissingVerdict, message));
+        reading.add(Flaw::cosmetic(MISSING_VERDICT, message));
     }
     reading
 }
@@ -212,9 +214,9 @@ fn check_echo(
         let is_own_symbol = (!is_symbol(dialect, found) || found == dialect.path)
             && (wanted != dialect.open || redraws_open);
         let id = if is_own_symbol {
-            FindingId::PictureFormat
+            PICTURE_FORMAT
         } else {
-            FindingId::WrongEcho
+            WRONG_ECHO
         };
         let message = format!("the echo has '{found}' at {at}, where the file has '{wanted}'");
         reading.add(Flaw::cosmetic(id, message));
@@ -225,7 +227,7 @@ fn check_echo(
         let is_cropped = (echo.rows.len(), echo.cols.len()) != (maze.rows(), maze.cols());
         if shown != right && !is_cropped {
             let message = format!("the echo's header is {shown}, not {right}");
-            reading.add(Flaw::cosmetic(FindingId::WrongEcho, message));
+            reading.add(Flaw::cosmetic(WRONG_ECHO, message));
         }
     }
 }
@@ -257,7 +259,7 @@ fn check_shape(
             Credit::Presentation
         };
         let message = format!("in the picture of the maze, {}", missing.join(", and "));
-        reading.add(Flaw::new(FindingId::PictureCropped, credit, message));
+        reading.add(Flaw::new(PICTURE_CROPPED, credit, message));
     }
     if picture.respaced {
         let message = if dialect.separator.is_empty() {
@@ -265,7 +267,7 @@ fn check_shape(
         } else {
             "the maze is drawn with nothing between its cells, unlike the handout's"
         };
-        reading.add(Flaw::cosmetic(FindingId::PictureFormat, message));
+        reading.add(Flaw::cosmetic(PICTURE_FORMAT, message));
     }
 }
 
@@ -300,17 +302,17 @@ fn read_marks(
             let end = if at == maze.start() { "start" } else { "goal" };
             let message =
                 format!("the {end} at {at} shows '{found}', and should keep its '{wanted}'");
-            Flaw::cosmetic(FindingId::MarkedEnds, message)
+            Flaw::cosmetic(MARKED_ENDS, message)
         } else if on_path && !is_end {
             let message = format!(
                 "'{found}' is drawn in the maze, where the handout marks the path with '{}'",
                 dialect.path
             );
-            Flaw::cosmetic(FindingId::PictureFormat, message)
+            Flaw::cosmetic(PICTURE_FORMAT, message)
         } else {
             let message =
                 format!("the picture has '{found}' at {at}, where the maze has '{wanted}'");
-            Flaw::cosmetic(FindingId::PictureFormat, message)
+            Flaw::cosmetic(PICTURE_FORMAT, message)
         };
         reading.add(flaw);
     }

@@ -10,7 +10,11 @@ use super::answer::{Claim, Flaw, Reading};
 use super::squares::{Squares, path_lines};
 use crate::course::Assignment;
 use crate::course::assignment::Words;
-use crate::result::{Credit, FindingId, Symptom};
+use crate::kinds::mazes::findings::{
+    EXTRA_OUTPUT, MAZE_NOT_PRINTED, NEVER_SAYS_NOT_SOLVED, PATH_CONSUMED, PATH_FORMAT,
+    PICTURE_CROPPED, PICTURE_FORMAT, REWORDED_MESSAGE, WRONG_MARK,
+};
+use crate::result::Credit;
 use crate::text::{clip, lines, pattern, visible, without_colour, without_identity_hashes};
 
 fn is_row(line: &str) -> bool {
@@ -136,10 +140,10 @@ pub fn read(assignment: &Assignment, maze: &Maze, usual: &UsualLines, stdout: &s
     let advice = "which the handout does not ask for; remove any debugging output";
     if let Some(extra) = parts.early.first().or(parts.late.first()) {
         let message = format!("the program also prints {}, {advice}", quoted(extra));
-        reading.add(Flaw::cosmetic(FindingId::ExtraOutput, message));
+        reading.add(Flaw::cosmetic(EXTRA_OUTPUT, message));
     } else if parts.pictures.len() > 2 {
         let message = format!("the program prints the maze more often, {advice}");
-        reading.add(Flaw::cosmetic(FindingId::ExtraOutput, message));
+        reading.add(Flaw::cosmetic(EXTRA_OUTPUT, message));
     }
     reading
 }
@@ -184,12 +188,9 @@ fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mu
     let [first, .., last] = parts.pictures[..] else {
         reading.add(if parts.has_bare_rows {
             let message = "printMaze draws the maze in its own way, and not as Maze.print does";
-            Flaw::cosmetic(FindingId::PictureFormat, message)
+            Flaw::cosmetic(PICTURE_FORMAT, message)
         } else {
-            Flaw::cosmetic(
-                FindingId::MazeNotPrinted,
-                "printMaze does not print the maze",
-            )
+            Flaw::cosmetic(MAZE_NOT_PRINTED, "printMaze does not print the maze")
         });
         return;
     };
@@ -201,10 +202,10 @@ fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mu
             maze.rows(),
             maze.cols()
         );
-        reading.add(Flaw::cosmetic(FindingId::PictureCropped, message));
+        reading.add(Flaw::cosmetic(PICTURE_CROPPED, message));
     } else if width > maze.cols() {
         let message = "printMaze draws the rows wider than Maze.print does";
-        reading.add(Flaw::cosmetic(FindingId::PictureFormat, message));
+        reading.add(Flaw::cosmetic(PICTURE_FORMAT, message));
         return;
     }
 
@@ -227,7 +228,7 @@ fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mu
             Some(c) if c == unmarked => Some(Mark::Clear),
             Some(c) => {
                 let message = format!("printMaze shows '{c}' at {at}, unlike Maze.print");
-                reading.add(Flaw::cosmetic(FindingId::PictureFormat, message));
+                reading.add(Flaw::cosmetic(PICTURE_FORMAT, message));
                 None
             }
             None => None,
@@ -237,7 +238,7 @@ fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mu
             before.filter(|&c| !is_end(at) && (c == dialect.path || c == dialect.dead_end))
         {
             let message = format!("before solve, printMaze already shows '{found}' at {at}");
-            reading.add(Flaw::new(Symptom::WrongMark, Credit::Presentation, message));
+            reading.add(Flaw::new(WRONG_MARK, Credit::Presentation, message));
         }
     }
     reading.answer.marks = Some(marks);
@@ -278,16 +279,13 @@ fn read_first_message(words: &Words, lines: &mut Vec<&str>, reading: &mut Readin
     match line {
         Some(_) if exact.is_some() => {}
         Some(line) if reading.claim_before == Claim::NotSolved => {
-            reading.add(Flaw::cosmetic(
-                FindingId::RewordedMessage,
-                reworded(line, not_solved),
-            ));
+            reading.add(Flaw::cosmetic(REWORDED_MESSAGE, reworded(line, not_solved)));
         }
         _ => {
             let found = line.map_or_else(|| "nothing".to_owned(), quoted);
             let message =
                 format!("before solve, printPath prints {found}, and not \"{not_solved}\"");
-            reading.add(Flaw::cosmetic(FindingId::NeverSaysNotSolved, message));
+            reading.add(Flaw::cosmetic(NEVER_SAYS_NOT_SOLVED, message));
         }
     }
 }
@@ -296,7 +294,7 @@ fn consumed(effect: &str) -> Flaw {
     let message = format!(
         "printPath changes the stack, so a second call {effect}. Leave the stack as you found it."
     );
-    Flaw::cosmetic(FindingId::PathConsumed, message)
+    Flaw::cosmetic(PATH_CONSUMED, message)
 }
 
 /// Takes the two printings of the path out of `lines`, and tells whether there was one.
@@ -339,7 +337,7 @@ fn read_path(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) -> boo
         };
         let message =
             format!("the path is printed {how}; the handout has (row,col)(row,col)… on one line");
-        reading.add(Flaw::new(FindingId::PathFormat, credit, message));
+        reading.add(Flaw::new(PATH_FORMAT, credit, message));
     }
 
     for &index in chosen.iter().rev() {
@@ -395,7 +393,7 @@ fn read_last_messages(
             Credit::Nothing
         };
         reading.add(Flaw::new(
-            FindingId::RewordedMessage,
+            REWORDED_MESSAGE,
             credit,
             reworded(line, &words.no_path),
         ));

@@ -6,15 +6,16 @@
 use anyhow::{Context, Result};
 use mazegrade::{AgendaKind, Maze, Position};
 
-use super::agenda;
-use super::usage::{
-    SeenCall, {self},
-};
+use super::usage::SeenCall;
+use super::{agenda, usage};
 use crate::course::assignment::{Layout, PathForm};
 use crate::course::{Assignment, Mode};
 use crate::java::classes::Classes;
 use crate::kinds::compile::{Compiled, needs_class};
 use crate::kinds::mazes::comparing::judge::MazeJudge;
+use crate::kinds::mazes::findings::{
+    AGENDA_CLASSES, AGENDA_INTERFACE, AGENDA_UNUSED, NO_RECURSION, NO_TO_STRING, PATH_NOT_ON_STACK,
+};
 use crate::kinds::mazes::generate::framed;
 use crate::kinds::structure::stack::STACK;
 use crate::kinds::structure::{Scope, rule};
@@ -114,26 +115,26 @@ impl Watched {
     fn verdict(&self, finding: FindingId, compiled: &Compiled) -> Option<Verdict> {
         let classes = &compiled.classes;
         let problem = match finding {
-            FindingId::NoRecursion => {
+            NO_RECURSION => {
                 let recurses = [&self.solving, &self.second]
                     .iter()
                     .all(|calls| usage::recurses(calls, CORRIDOR));
                 let problem = "solve must search by recursion, but its calls get no deeper as the path gets longer";
                 (!recurses).then(|| problem.to_owned())
             }
-            FindingId::PathNotOnStack if compiled.has(STACK) && self.is_whole => {
+            PATH_NOT_ON_STACK if compiled.has(STACK) && self.is_whole => {
                 let problem = usage::stack_problem(&self.solving, CORRIDOR, classes);
                 problem.map(|it| {
                     format!("MazeSolver must keep its path on your own Stack class, but {it}")
                 })
             }
             // The methods that an agenda inherits from Java's own classes report nothing.
-            FindingId::AgendaUnused if !agenda::inherits_from_java(classes) => {
+            AGENDA_UNUSED if !agenda::inherits_from_java(classes) => {
                 let problem =
                     "the search must take its cells from one of your Agenda classes, and does not";
                 (!self.uses_agenda(classes)).then(|| problem.to_owned())
             }
-            FindingId::NoToString => {
+            NO_TO_STRING => {
                 let maze = &agenda::maze(classes).ok()?.name;
                 let is_printed =
                     usage::prints_to_string(&self.solving, maze, self.rows?, &self.stdout, classes);
@@ -155,7 +156,7 @@ pub fn check(
 ) -> Result<()> {
     let classes = &compiled.classes;
     let mut interface_failed = false;
-    for id in results.checks_of(Group::Structure) {
+    for id in results.checks_of(Group::STRUCTURE) {
         let rule = rule(&id.name).with_context(|| format!("{id} is not a known rule"))?;
         let mut verdict = match rule.test {
             Scope::Class(name, test) => match classes.get(name) {
@@ -173,9 +174,9 @@ pub fn check(
             verdict = seen;
         }
         // No class can be a generic Agenda while there is none to implement.
-        interface_failed |= verdict.finding() == Some(FindingId::AgendaInterface);
-        if interface_failed && verdict.finding() == Some(FindingId::AgendaClasses) {
-            verdict = verdict.because(FindingId::AgendaInterface);
+        interface_failed |= verdict.finding() == Some(AGENDA_INTERFACE);
+        if interface_failed && verdict.finding() == Some(AGENDA_CLASSES) {
+            verdict = verdict.because(AGENDA_INTERFACE);
         }
         results.record(id, verdict);
     }

@@ -12,9 +12,8 @@ use landlock::{
     path_beneath_rules,
 };
 use rustix::process::{Gid, Resource, Signal, Uid};
-use rustix::thread::{
-    CapabilitiesSecureBits, CapabilitySet, CapabilitySets, {self},
-};
+use rustix::thread;
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 pub use usage::{cpu_time, usage};
 
 use super::policy::Policy;
