@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::upload::Upload;
+use crate::java::edit::edited;
 use crate::java::outline::{NodeKind, Outline};
+use crate::java::probes::{Instrumenter, Probe};
 use crate::text::{decode, pattern, some_of};
 
 pub const BUILD_FILE: &str = "build.xml";
@@ -17,7 +19,7 @@ pub struct Source {
     pub handed_in_as: String,
     pub package: String,
     pub text: String,
-    /// Of the text as it was handed in. Empty, as is the package, until the source is parsed.
+    /// Empty, as is the package, until the source is parsed.
     pub outline: Outline,
     /// The text that `outline` is of.
     pub outlined: String,
@@ -76,9 +78,12 @@ impl Source {
         self.path = format!("{}{}.java", folder_of(&self.path), self.proper_class());
     }
 
-    /// Its outline, unless the text has been changed since it was parsed.
-    pub fn current_outline(&self) -> Option<&Outline> {
-        (self.outlined == self.text).then_some(&self.outline)
+    /// Its text with `probes`, whose branches `instrumenter` numbers.
+    pub fn probed(&self, instrumenter: &mut Instrumenter, probes: &[Probe]) -> String {
+        edited(
+            &self.text,
+            &instrumenter.edits(&self.text, &self.outline, probes),
+        )
     }
 
     /// The file's name without its extensions or a copy's suffix.

@@ -3,6 +3,7 @@
 pub mod class_file;
 pub mod classes;
 pub mod constant_pool;
+pub mod edit;
 pub mod fixes;
 pub mod mending;
 pub mod outline;

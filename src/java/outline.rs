@@ -17,6 +17,10 @@ pub enum NodeKind {
     StaticMethod,
     /// The body of a method that is not static, and is no constructor.
     InstanceMethod,
+    /// The body of a constructor.
+    Constructor,
+    /// The body of a loop, with braces or without.
+    LoopBody,
     /// A statement in a block or a `case`, before which another could be put.
     Statement,
     /// A statement without braces that is the whole of an `if`, `else` or loop.
@@ -49,17 +53,4 @@ impl Outline {
     pub fn all(&self, kind: NodeKind) -> impl Iterator<Item = &Node> {
         self.0.iter().filter(move |node| node.kind == kind)
     }
-}
-
-/// `source` with each text put in at its byte. Texts for one place keep their order.
-pub fn with_insertions(source: &str, mut insertions: Vec<(usize, String)>) -> String {
-    insertions.sort_by_key(|(at, _)| *at);
-    let mut text = String::new();
-    let mut copied = 0;
-    for (at, inserted) in insertions {
-        text += &source[copied..at];
-        text += &inserted;
-        copied = at;
-    }
-    text + &source[copied..]
 }

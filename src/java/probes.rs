@@ -1,71 +1,117 @@
-//! Makes a source call Steps.java: to bound its steps, and to say which lines it runs.
+//! The one instrumenter. It makes a copy of a source report what it does, and moves no line.
 
-use super::outline::{NodeKind, Outline};
-use super::tokens::{Edit, Token, edited, line_of, parameters_end, partner, tokens};
+use super::edit::{Edit, line_of};
+use super::outline::{Node, NodeKind, Outline};
+use super::tokens::{Token, tokens};
+use crate::text::pattern;
 
-/// What a step is counted against.
-#[derive(Clone, Copy)]
-pub enum Counter {
-    /// The fixed allowance of a candidate fix.
-    Trial,
-    /// The budget that each run is given.
-    Budget,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Probe {
+    /// Each method tells Watch.java that it was called.
+    Calls,
+    /// Each call of a method, and each turn of a loop, is a step of a candidate fix.
+    TrialSteps,
+    /// The same, against the budget that each run is given.
+    BudgetSteps,
+    /// Each statement tells Steps.java its line, plus this number.
+    Lines(usize),
+    /// Each statement and `catch` tells Branches.java that it was reached.
+    Statements,
+    /// Each condition tells Branches.java which way it went.
+    Conditions,
 }
 
-fn calls_a_constructor(tokens: &[Token<'_>], index: usize) -> bool {
-    let is_call = tokens.get(index + 1).is_some_and(|it| it.text == "(");
-    is_call && tokens[index].is_any(&["this", "super"])
+/// Numbers the branches through all the sources that it is given.
+#[derive(Default)]
+pub struct Instrumenter {
+    next_branch: usize,
 }
 
-/// Whether the loop's keyword at `index` may be the `while` that ends a `do`.
-fn may_end_a_do(tokens: &[Token<'_>], index: usize) -> bool {
-    tokens[index].text == "while" && tokens[..index].iter().any(|it| it.text == "do")
+/// What goes before a node, or just inside its opening brace, and what goes after it.
+enum Wrapping {
+    Inside(String),
+    Around(String, &'static str),
 }
 
-/// `source` with a step counted at each turn of a loop and each call of a method.
-pub fn counting_steps(source: &str, counter: Counter) -> String {
-    let step = match counter {
-        Counter::Trial => "mazegrade.Steps.take()",
-        Counter::Budget => "mazegrade.Steps.spend()",
-    };
-    let tokens = tokens(source);
-    let mut edits = Vec::new();
-    for index in 1..tokens.len().saturating_sub(2) {
-        let token = &tokens[index];
-        if token.text == "{" {
-            let is_method = parameters_end(&tokens, index).is_some();
-            if tokens[index - 1].text == "do"
-                || (is_method && !calls_a_constructor(&tokens, index + 1))
-            {
-                edits.push(Edit::insert(token.end(), format!("{step};")));
-            }
-        } else if token.is_any(&["while", "for"])
-            && let Some(close) = partner(&tokens, index + 1)
-            && let Some(body) = tokens.get(close + 1)
-        {
-            // A body without braces becomes the `else` of a test that never holds.
-            match body.text {
-                ";" if may_end_a_do(&tokens, index) => {}
-                "{" => edits.push(Edit::insert(body.end(), format!("{step};"))),
-                _ => edits.push(Edit::insert(body.start, format!("if ({step}) {{}} else "))),
+impl Instrumenter {
+    pub fn edits(&mut self, source: &str, outline: &Outline, probes: &[Probe]) -> Vec<Edit> {
+        let (mut openings, mut closings) = (Vec::new(), Vec::new());
+        for node in &outline.0 {
+            for &probe in probes {
+                match self.wrapping(source, node, probe) {
+                    Some(Wrapping::Inside(text)) => {
+                        openings.push(Edit::insert(node.range.start + 1, text))
+                    }
+                    Some(Wrapping::Around(opening, closing)) => {
+                        openings.push(Edit::insert(node.range.start, opening));
+                        closings.push(Edit::insert(node.range.end, closing));
+                    }
+                    None => {}
+                }
             }
         }
+        // Where several meet, what is innermost closes first, and then the next opens.
+        closings.reverse();
+        [closings, openings].concat()
     }
-    edited(source, &edits)
-}
 
-/// `source` with each statement reporting `first` plus its line, and the lines that will report.
-pub fn reporting_lines(source: &str, outline: &Outline, first: usize) -> (String, Vec<usize>) {
-    let (mut edits, mut lines) = (Vec::new(), Vec::new());
-    for node in outline.all(NodeKind::Statement) {
-        if !calls_a_constructor(&tokens(&source[node.range.clone()]), 0) {
-            let line = line_of(source, node.range.start);
-            let report = format!("mazegrade.Steps.at({});", first + line);
-            edits.push(Edit::insert(node.range.start, report));
-            lines.push(line);
+    fn wrapping(&mut self, source: &str, node: &Node, probe: Probe) -> Option<Wrapping> {
+        use NodeKind::{
+            BareStatement, Catch, Comparison, Condition, Constructor, InstanceMethod, LoopBody,
+            Statement, StaticMethod,
+        };
+        let text = &source[node.range.clone()];
+        let call = match (probe, node.kind) {
+            (Probe::Calls, InstanceMethod) => {
+                format!("mazegrade.Watch.enter(this, \"{}\");", node.name)
+            }
+            (Probe::Calls, StaticMethod) => {
+                format!("mazegrade.Watch.enter(null, \"{}\");", node.name)
+            }
+            (Probe::TrialSteps, InstanceMethod | StaticMethod | Constructor | LoopBody) => {
+                "mazegrade.Steps.take();".to_owned()
+            }
+            (Probe::BudgetSteps, InstanceMethod | StaticMethod | Constructor | LoopBody) => {
+                "mazegrade.Steps.spend();".to_owned()
+            }
+            (Probe::Lines(first), Statement) => format!(
+                "mazegrade.Steps.at({});",
+                first + line_of(source, node.range.start)
+            ),
+            (Probe::Statements, Statement | BareStatement | Catch) => {
+                format!("mazegrade.Branches.take({});", self.branch())
+            }
+            (Probe::Conditions, Condition | Comparison) if !steers_the_compiler(text) => {
+                // The parentheses of an `if` are part of its condition, and it must keep a pair.
+                let opening = format!("(mazegrade.Branches.test({},", self.branch());
+                return Some(Wrapping::Around(opening, "))"));
+            }
+            _ => return None,
+        };
+        match node.kind {
+            Statement if calls_a_constructor(&tokens(text)) => None,
+            Constructor if calls_a_constructor(&tokens(text)[1..]) => None,
+            Statement => Some(Wrapping::Around(call, "")),
+            _ if text.starts_with('{') => Some(Wrapping::Inside(call)),
+            _ => Some(Wrapping::Around(format!("{{{call}"), "}")),
         }
     }
-    (edited(source, &edits), lines)
+
+    /// A number for a statement; or for a false condition, with the next for a true one.
+    fn branch(&mut self) -> usize {
+        self.next_branch += 2;
+        self.next_branch - 2
+    }
+}
+
+/// Nothing may come before such a call.
+fn calls_a_constructor(tokens: &[Token<'_>]) -> bool {
+    matches!(tokens, [name, open, ..] if name.is_any(&["this", "super"]) && open.text == "(")
+}
+
+/// Whether a condition is a constant, or declares a variable.
+fn steers_the_compiler(condition: &str) -> bool {
+    pattern!(r"^\(?\s*true\s*\)?$|\binstanceof\s+[\w.<>?]+\s+\w").is_match(condition)
 }
 
 #[cfg(test)]
@@ -73,11 +119,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_loop_and_method_counts_but_a_constructor_may_still_call_another_first() {
-        let source = "class A { A() { this(1); } void f() { while (a) b(); for (;;) { } } }";
+    fn a_bare_body_gets_braces_and_a_constructor_may_still_call_another_first() {
+        let source = "class A { A() { this(1); } void f() { while (a) b(); } }";
+        let node = |kind, text: &str| {
+            let start = source.find(text).unwrap();
+            Node {
+                kind,
+                name: String::new(),
+                range: start..start + text.len(),
+            }
+        };
+        let outline = Outline(vec![
+            node(NodeKind::Constructor, "{ this(1); }"),
+            node(NodeKind::InstanceMethod, "{ while (a) b(); }"),
+            node(NodeKind::LoopBody, "b();"),
+        ]);
+        let edits = Instrumenter::default().edits(source, &outline, &[Probe::TrialSteps]);
         assert_eq!(
-            counting_steps(source, Counter::Trial).replace("mazegrade.Steps.take()", "s()"),
-            "class A { A() { this(1); } void f() {s(); while (a) if (s()) {} else b(); for (;;) {s(); } } }"
+            crate::java::edit::edited(source, &edits).replace("mazegrade.Steps.take", "s"),
+            "class A { A() { this(1); } void f() {s(); while (a) {s();b();} } }"
         );
     }
 }

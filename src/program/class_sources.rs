@@ -1,11 +1,10 @@
 //! Puts loose classes in the shape that the handout asks for: in no package, beside the course's.
 
-use std::ops::Range;
-
 use super::support::library;
 use crate::course::Assignment;
 use crate::course::names::Names;
 use crate::intake::project::{Project, Source, file_name};
+use crate::java::edit::{Edit, edited};
 use crate::java::outline::{Node, NodeKind};
 use crate::kinds::structure::stack::{INTERFACE, TEST};
 
@@ -58,10 +57,10 @@ pub fn repair(names: &Names, project: &mut Project, kit_copies: &[Source]) {
                 _ => None,
             };
             if let Some(text) = replacement {
-                edits.push((node.range.clone(), text));
+                edits.push(Edit::in_place(&source.text, node.range.clone(), &text));
             }
         }
-        replace(&mut source.text, edits);
+        source.text = edited(&source.text, &edits);
         if needs_import {
             source.text.insert_str(0, "import maze.*; ");
         }
@@ -72,15 +71,6 @@ pub fn repair(names: &Names, project: &mut Project, kit_copies: &[Source]) {
                 source.name()
             ));
         }
-    }
-}
-
-/// Makes `edits`, which do not overlap, and keeps every line's number for the sake of errors.
-fn replace(text: &mut String, mut edits: Vec<(Range<usize>, String)>) {
-    edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-    for (range, replacement) in edits {
-        let line_ends = "\n".repeat(text[range.clone()].matches('\n').count());
-        text.replace_range(range, &(replacement + &line_ends));
     }
 }
 

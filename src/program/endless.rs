@@ -11,8 +11,7 @@ use anyhow::Result;
 
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
-use crate::java::probes;
-use crate::java::probes::Counter;
+use crate::java::probes::{Instrumenter, Probe};
 use crate::kinds::compile::Compiled;
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::run::jvm::Request;
@@ -126,7 +125,7 @@ impl<'a> Endless<'a> {
     fn build(&self) -> Result<CountingCopy> {
         let mut sources = self.compiled.sound(self.sources);
         for source in &mut sources {
-            source.text = probes::counting_steps(&source.text, Counter::Budget);
+            source.text = source.probed(&mut Instrumenter::default(), &[Probe::BudgetSteps]);
         }
         let build = self.compiled.build_copy(&self.context, &sources)?;
         if !build.errors.is_empty() {

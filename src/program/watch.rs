@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::toolchain::GradingContext;
 use crate::course::assignment::Layout;
 use crate::intake::project::Project;
-use crate::java::outline::{NodeKind, with_insertions};
-use crate::kinds::compile::{Compiled, current_outlines};
+use crate::java::probes::{Instrumenter, Probe};
+use crate::kinds::compile::Compiled;
 use crate::kinds::structure::stack::TEST;
 
 /// The class path on which the watched copy runs, unless that copy does not compile.
@@ -21,19 +21,8 @@ pub fn classpath(
     if context.suite.assignment.layout == Layout::Classes {
         sources.retain(|source| source.class() != context.names().of(TEST));
     }
-    let outlines = current_outlines(context, &sources)?;
     for source in &mut sources {
-        let mut insertions = Vec::new();
-        for node in outlines.get(&source.path).iter().flat_map(|it| &it.0) {
-            let receiver = match node.kind {
-                NodeKind::InstanceMethod => "this",
-                NodeKind::StaticMethod => "null",
-                _ => continue,
-            };
-            let report = format!("mazegrade.Watch.enter({receiver}, \"{}\");", node.name);
-            insertions.push((node.range.start + 1, report));
-        }
-        source.text = with_insertions(&source.text, insertions);
+        source.text = source.probed(&mut Instrumenter::default(), &[Probe::Calls]);
     }
     let build = compiled.build_copy(context, &sources)?;
     if !build.errors.is_empty() {

@@ -13,8 +13,11 @@ use trials::{Subject, Trial};
 use crate::course::assignment::Layout;
 use crate::intake::project::{Source, with_needed};
 use crate::java::class_file::Sources;
+use crate::java::edit::line_of;
+use crate::java::fixes;
 use crate::java::fixes::Fix;
-use crate::java::{fixes, probes};
+use crate::java::outline::NodeKind;
+use crate::java::probes::{Instrumenter, Probe};
 use crate::kinds::compile;
 use crate::kinds::compile::Compiled;
 use crate::kinds::mazes::main_class::MainClass;
@@ -168,9 +171,12 @@ impl<'s, 'a> Locator<'s, 'a> {
         for (index, fix) in self.candidates(&suspicion).into_iter().take(budget) {
             let mut texts = self.texts();
             texts[index].clone_from(&fix.text);
-            let counted = texts
+            let mut changed = self.sources.clone();
+            changed[index].text.clone_from(&fix.text);
+            compile::outline(self.context, &mut changed)?;
+            let counted = changed
                 .iter()
-                .map(|text| probes::counting_steps(text, probes::Counter::Trial))
+                .map(|it| it.probed(&mut Instrumenter::default(), &[Probe::TrialSteps]))
                 .collect_vec();
             let Some(copy) = self.build(&counted)? else {
                 continue;
@@ -214,11 +220,13 @@ impl<'s, 'a> Locator<'s, 'a> {
         let mut texts = Vec::new();
         for (index, source) in self.sources.iter().enumerate() {
             let first = index * LINES_PER_SOURCE;
-            let (text, lines) = probes::reporting_lines(&source.text, &source.outline, first);
-            for line in lines {
-                suspicion.watch(first + line);
+            for statement in source.outline.all(NodeKind::Statement) {
+                suspicion.watch(first + line_of(&source.text, statement.range.start));
             }
-            texts.push(probes::counting_steps(&text, probes::Counter::Trial));
+            texts.push(source.probed(
+                &mut Instrumenter::default(),
+                &[Probe::Lines(first), Probe::TrialSteps],
+            ));
         }
         let Some(copy) = self.build(&texts)? else {
             return Ok((suspicion, 0));

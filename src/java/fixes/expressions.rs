@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::fix::Fixes;
+use crate::java::edit::Edit;
 use crate::java::outline::{NodeKind, Outline};
-use crate::java::tokens::{Edit, Token, parameters_end, partner, tokens};
+use crate::java::tokens::{Token, parameters_end, partner, tokens};
 
 /// Any of one set may have been written for another.
 const OPERATORS: [&[&str]; 6] = [

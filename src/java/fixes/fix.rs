@@ -1,6 +1,6 @@
 //! One small edit that might fix a bug.
 
-use crate::java::tokens::{Edit, edited, line_of};
+use crate::java::edit::{Edit, edited, line_of};
 
 #[derive(Debug, Clone)]
 pub struct Fix {

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::expressions::Declared;
 use super::fix::Fixes;
+use crate::java::edit::{Edit, edited, line_of, line_range};
 use crate::java::outline::{NodeKind, Outline};
-use crate::java::tokens::{Edit, Token, edited, line_of, line_range};
+use crate::java::tokens::Token;
 
 /// How many statements away one may be moved.
 const REACH: usize = 4;

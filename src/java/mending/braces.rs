@@ -4,7 +4,8 @@
 //! would. So only the layout may choose, and a file without one is left alone.
 
 use super::{Remedy, Slip};
-use crate::java::tokens::{Edit, Token};
+use crate::java::edit::Edit;
+use crate::java::tokens::Token;
 
 /// After every other likely mend.
 const FIRST_RANK: usize = 3;
@@ -172,7 +173,8 @@ pub fn candidates(source: &str, tokens: &[Token<'_>]) -> Vec<Remedy> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::java::tokens::{edited, tokens};
+    use crate::java::edit::edited;
+    use crate::java::tokens::tokens;
 
     fn best(source: &str) -> Vec<String> {
         let found = candidates(source, &tokens(source));

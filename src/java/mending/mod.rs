@@ -9,7 +9,8 @@ use itertools::Itertools;
 pub use names::{Vocabulary, members_wanted};
 pub use remedy::{Remedy, Slip};
 
-use super::tokens::{Edit, Token, parameters_end, partner, tokens};
+use super::edit::Edit;
+use super::tokens::{Token, parameters_end, partner, tokens};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
 

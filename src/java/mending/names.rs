@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Remedy;
-use crate::java::tokens::{Edit, KEYWORDS, Token};
+use crate::java::edit::Edit;
+use crate::java::tokens::{KEYWORDS, Token};
 use crate::result::observation::CompileError;
 use crate::text::pattern;
 

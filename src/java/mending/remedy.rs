@@ -1,6 +1,6 @@
 //! One change that might mend an error.
 
-use crate::java::tokens::Edit;
+use crate::java::edit::Edit;
 
 /// A possible mend. Of those that work, the lowest rank is the likeliest; equals are equally good.
 #[derive(Debug, Clone, PartialEq, Eq)]

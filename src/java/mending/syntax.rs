@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Remedy;
 use super::names::distance;
-use crate::java::tokens::{Edit, KEYWORDS, Token, line_range, partner, tokens_and_comments};
+use crate::java::edit::{Edit, line_range};
+use crate::java::tokens::{KEYWORDS, Token, partner, tokens_and_comments};
 use crate::text::pattern;
 
 /// What can be told from the text alone goes first, and what removes the most goes last.

@@ -1,16 +1,15 @@
 //! The `compile` group: tidies a submission's sources, and compiles as much as will compile.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::structure::stack::STACK;
 use crate::course::assignment::Layout;
 use crate::intake::project::{Project, Source};
 use crate::java::class_file::Sources;
 use crate::java::classes::Classes;
-use crate::java::outline::Outline;
 use crate::program::build::{Build, failure};
 use crate::program::support::{DRIVERS, LIBRARY};
 use crate::program::toolchain::GradingContext;
@@ -109,37 +108,25 @@ pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Optio
         }
     }
     provided::add(provided, project);
+    outline(context, &mut project.sources)?;
     Ok(doubt)
 }
 
-/// Has javac's parser look at each of `sources`.
+/// Has javac's parser look at each of `sources` that it has not seen as it is.
 pub fn outline(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<()> {
-    let texts: Sources = sources
+    let mut changed = sources
+        .iter_mut()
+        .filter(|it| it.outlined != it.text)
+        .collect_vec();
+    let texts: Sources = changed
         .iter()
         .map(|it| (it.path.clone(), it.text.clone()))
         .collect();
     let mut outlines = context.tools.outline(&texts, context.build_time())?;
-    for source in sources {
+    for source in &mut changed {
         source.parsed_as(outlines.remove(&source.path).unwrap_or_default());
     }
     Ok(())
-}
-
-/// The outline of each of `sources` as it now is, by its path.
-pub fn current_outlines<'s>(
-    context: &GradingContext<'_>,
-    sources: impl IntoIterator<Item = &'s Source>,
-) -> Result<BTreeMap<String, Outline>> {
-    let (mut outlines, mut changed) = (BTreeMap::new(), Sources::new());
-    for source in sources {
-        if let Some(outline) = source.current_outline() {
-            outlines.insert(source.path.clone(), outline.clone());
-        } else {
-            changed.insert(source.path.clone(), source.text.clone());
-        }
-    }
-    outlines.extend(context.tools.outline(&changed, context.build_time())?);
-    Ok(outlines)
 }
 
 pub fn check(

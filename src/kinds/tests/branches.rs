@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::intake::project::Source;
-use crate::java::outline::{NodeKind, Outline, with_insertions};
-use crate::kinds::compile::{Compiled, current_outlines};
+use crate::java::outline::NodeKind;
+use crate::java::probes::{Instrumenter, Probe};
+use crate::kinds::compile::Compiled;
 use crate::kinds::structure::stack::{EXCEPTION, INTERFACE, SOLVER, STACK, TEST};
 use crate::program::toolchain::GradingContext;
-use crate::text::pattern;
 
 /// The class path on which the copy of TestStack, and of the classes that it uses, runs with our
 /// Stack.
@@ -35,16 +35,20 @@ pub fn classpath(
             followed.insert(&source.path, source);
         }
     }
-    let outlines = current_outlines(context, followed.values().copied())?;
+
     let needed = without_unused_solver(context, &sound);
     // A condition that declares a variable, or that is a constant, cannot always be wrapped.
-    for wraps_conditions in [true, false] {
-        let mut next_branch = 0;
+    for probes in [
+        &[Probe::Statements, Probe::Conditions][..],
+        &[Probe::Statements],
+    ] {
+        let mut instrumenter = Instrumenter::default();
         let mut copies = needed.clone();
-        for copy in &mut copies {
-            if let Some(outline) = outlines.get(&copy.path) {
-                copy.text = probed(&copy.text, outline, wraps_conditions, &mut next_branch);
-            }
+        for copy in copies
+            .iter_mut()
+            .filter(|it| followed.contains_key(&it.path))
+        {
+            copy.text = copy.probed(&mut instrumenter, probes);
         }
         let mut build = compiled.build_copy(context, &copies)?;
         if followed.keys().all(|path| build.has_source(path)) {
@@ -77,41 +81,4 @@ fn without_unused_solver(context: &GradingContext<'_>, sources: &[Source]) -> Ve
         }
     }
     others
-}
-
-/// `source` with a report at each branch. No line moves.
-fn probed(source: &str, outline: &Outline, wraps_conditions: bool, next: &mut usize) -> String {
-    let must_come_first = pattern!(r"^(this|super)\s*\(");
-    let steers_the_compiler = pattern!(r"^\(?\s*true\s*\)?$|\binstanceof\s+[\w.<>?]+\s+\w");
-    let (mut openings, mut closings) = (Vec::new(), Vec::new());
-    for node in &outline.0 {
-        let (start, end) = (node.range.start, node.range.end);
-        let text = &source[start..end];
-        let take = format!("mazegrade.Branches.take({next});");
-        match node.kind {
-            NodeKind::Statement if !must_come_first.is_match(text) => openings.push((start, take)),
-            NodeKind::BareStatement => {
-                openings.push((start, format!("{{{take}")));
-                closings.push((end, "}".to_owned()));
-            }
-            NodeKind::Catch => openings.push((start + 1, take)),
-            NodeKind::Condition | NodeKind::Comparison
-                if wraps_conditions && !steers_the_compiler.is_match(text) =>
-            {
-                // The parentheses of an `if` are part of its condition, and it must keep a pair.
-                let call = format!("mazegrade.Branches.test({next},");
-                let (opening, closing) = match node.kind {
-                    NodeKind::Condition => (format!("({call}"), "))"),
-                    _ => (call, ")"),
-                };
-                openings.push((start, opening));
-                closings.push((end, closing.to_owned()));
-            }
-            _ => continue,
-        }
-        *next += 2;
-    }
-    // Where several meet, what is innermost closes first, and then the next opens.
-    closings.reverse();
-    with_insertions(source, [closings, openings].concat())
 }

@@ -6,9 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::java::class_file::{ClassFile, Sources};
+use crate::java::edit::{edited, line_of};
 use crate::java::mending;
 use crate::java::mending::{Remedy, Slip, Vocabulary};
-use crate::java::tokens::{edited, line_of};
 use crate::program::toolchain::GradingContext;
 use crate::result::observation::CompileError;
 use crate::run::compiler::CompileOutcome;

@@ -60,6 +60,8 @@ final class Outliner extends TreeScanner<Void, Tree> {
         } else if (tree instanceof MethodTree method && method.getReturnType() != null) {
             boolean isStatic = method.getModifiers().getFlags().contains(Modifier.STATIC);
             add(isStatic ? "static-method" : "instance-method", method.getBody(), method.getName());
+        } else if (tree instanceof MethodTree constructor) {
+            add("constructor", constructor.getBody(), "");
         } else if (tree instanceof CatchTree clause) {
             add("catch", clause.getBlock(), "");
         } else if (isShortCall(tree)) {
@@ -73,6 +75,9 @@ final class Outliner extends TreeScanner<Void, Tree> {
             add("statement", tree, "");
         } else if (isBranch(tree, parent) && !(tree instanceof BlockTree)) {
             add("bare-statement", tree, "");
+        }
+        if (isBranch(tree, parent) && !(parent instanceof IfTree)) {
+            add("loop-body", tree, "");
         }
         add("condition", condition(tree), "");
         if (isComparison(tree)) {
