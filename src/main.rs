@@ -2,6 +2,7 @@
 
 mod commands;
 mod course;
+mod dice;
 mod files;
 mod grade;
 mod intake;

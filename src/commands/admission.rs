@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::course::Suite;
-use crate::grade::choose_suite;
+use crate::grade::choose_assignment;
 use crate::intake::copies::Counted;
 use crate::intake::project::Project;
+use crate::kinds::assignment::Assignment;
 use crate::store::{Folder, GRADEBOOK};
 
 /// About this many submissions are opened to tell which assignment a class answers.
@@ -26,7 +26,11 @@ pub fn admit_submissions(folder: &Folder, ids: &[String]) -> Result<()> {
     Ok(())
 }
 
-pub fn admit_class(folder: &Folder, suites: &[Suite], students: &[Counted]) -> Result<()> {
+pub fn admit_class(
+    folder: &Folder,
+    assignments: &[Assignment],
+    students: &[Counted],
+) -> Result<()> {
     let earlier = folder.earlier().filter(|it| it.are_of_a_class(&[]));
     let Some(assignment) = earlier.and_then(|it| it.assignment()) else {
         return Ok(());
@@ -39,7 +43,9 @@ pub fn admit_class(folder: &Folder, suites: &[Suite], students: &[Counted]) -> R
         if project.require_java().is_ok() {
             with_java += 1;
         }
-        if choose_suite(suites, &project).is_ok_and(|it| it.assignment.name == assignment) {
+        if choose_assignment(assignments, &project)
+            .is_ok_and(|it| it.suite.definition.name == assignment)
+        {
             alike += 1;
         }
     }

@@ -9,21 +9,22 @@ use anyhow::{Result, anyhow};
 
 use super::cli::Options;
 use super::kit::KitFiles;
-use crate::course::{RUBRIC_FILE, Suite};
+use crate::course::RUBRIC_FILE;
+use crate::grade;
 use crate::intake::project::{Project, file_name};
 use crate::intake::upload::Upload;
+use crate::kinds::assignment::Assignment;
 use crate::program::toolchain::Toolchain;
-use crate::result::{Assessment, CheckId, Group, Selection, Status, Verdict};
+use crate::result::{Assessment, Group, Selection, Status};
 use crate::run::tools::{Ant, Jdk};
 use crate::store::ledger::version_of;
 use crate::store::{Folder, Stored, Tools, digest};
 use crate::text::{clip, decode};
-use crate::{grade, repair};
 
 const README_CHARACTERS: usize = 4000;
 
 pub struct Assessor<'a> {
-    suites: &'a [Suite],
+    assignments: &'a [Assignment],
     kit: KitFiles,
     only: Selection,
     locates: bool,
@@ -41,20 +42,20 @@ pub struct Assessor<'a> {
 
 impl<'a> Assessor<'a> {
     pub fn new(
-        suites: &'a [Suite],
+        assignments: &'a [Assignment],
         options: &Options,
         folder: Option<&'a Folder>,
         jobs: usize,
     ) -> Result<Self> {
         let mut courses = Vec::new();
-        for suite in suites {
+        for suite in assignments.iter().map(|it| &it.suite) {
             let cases: Vec<_> = suite
                 .files
                 .iter()
                 .filter(|(name, _)| *name != RUBRIC_FILE)
                 .collect();
             courses.push((
-                &suite.assignment.name,
+                &suite.definition.name,
                 cases,
                 suite.rubric.run_settings(),
                 suite.named_by_user,
@@ -62,8 +63,8 @@ impl<'a> Assessor<'a> {
         }
         let build = env!("MAZEGRADE_BUILD");
         Ok(Self {
-            suites,
-            kit: KitFiles::of(suites)?,
+            assignments,
+            kit: KitFiles::of(assignments)?,
             only: options.selected(),
             locates: options.locate,
             confined: !options.no_sandbox,
@@ -124,13 +125,13 @@ impl<'a> Assessor<'a> {
         }
         let damaged = upload.damaged.take();
         let project = Project::new(upload);
-        match grade::choose_suite(self.suites, &project) {
-            Ok(suite) => {
+        match grade::choose_assignment(self.assignments, &project) {
+            Ok(assignment) => {
                 let toolchain = self.toolchain()?;
                 stored.tools = self.tools.clone();
                 stored.protections = Some(toolchain.sandbox.protections);
                 stored.assessment =
-                    grade::assess(toolchain, suite, &self.only, self.locates, project);
+                    grade::assess(toolchain, assignment, &self.only, self.locates, project);
                 if let Some(reason) = damaged.filter(|_| stored.assessment.lacks_a_part()) {
                     stored.assessment = Assessment::refused(reason);
                 }
@@ -148,19 +149,21 @@ impl<'a> Assessor<'a> {
 
     /// Whether it has all that is wanted now. A group that had no points was not run.
     fn covers_the_rubric(&self, earlier: &Assessment) -> bool {
-        let is_its = |suite: &&Suite| Some(&suite.assignment.name) == earlier.assignment.as_ref();
-        let Some(suite) = self.suites.iter().find(is_its) else {
+        let mut suites = self.assignments.iter().map(|it| &it.suite);
+        let Some(suite) =
+            suites.find(|it| Some(&it.definition.name) == earlier.assignment.as_ref())
+        else {
             return true;
         };
         let was_run = |group: Group| earlier.verdicts.iter().any(|it| it.0.group == group);
         let mut wanted = suite.check_ids();
         wanted.retain(|id| self.only.includes(id));
         wanted.dedup_by_key(|id| id.group);
-        let is_a_bug = |(id, verdict): &(CheckId, Verdict)| {
-            repair::GROUPS.contains(&id.group) && verdict.status == Status::Fail
-        };
-        let lacks_hints =
-            self.locates && earlier.hints.is_none() && earlier.verdicts.iter().any(is_a_bug);
+        let has_a_bug = earlier
+            .verdicts
+            .iter()
+            .any(|it| it.1.status == Status::Fail);
+        let lacks_hints = self.locates && earlier.hints.is_none() && has_a_bug;
         let is_mended_alike = earlier
             .tried_mending
             .is_none_or(|it| it == suite.rubric.mend);

@@ -6,23 +6,25 @@ use mazegrade::Maze;
 
 use super::Exit;
 use super::console::warn;
-use crate::course::{Mode, Suite};
+use crate::kinds::assignment::Assignment;
+use crate::kinds::mazes::Mazes;
 use crate::kinds::mazes::diagnosing::exposure::{Modelled, modelled};
 use crate::kinds::mazes::diagnosing::shrink::{MODEL_BUDGET, shrink};
 use crate::kinds::mazes::findings::SEARCH_ORDER;
 use crate::kinds::mazes::generate::scattered;
+use crate::kinds::mazes::spec::{MazeSpec, Mode};
 use crate::report::page::{Page, Tone};
 use crate::text::count;
 
 /// How many small mazes are tried for one that exposes a mistake.
 const SEARCHED: usize = 20_000;
 
-pub fn audit(suites: &[Suite]) -> Result<Exit> {
-    warn(suites);
+pub fn audit(assignments: &[Assignment]) -> Result<Exit> {
+    warn(assignments);
     let mut page = Page::for_terminal();
     let mut exit = Exit::Passed;
-    for suite in suites {
-        if !audit_suite(suite, &mut page)? {
+    for assignment in assignments {
+        if !audit_suite(assignment, &mut page)? {
             exit = Exit::Failed;
         }
     }
@@ -31,16 +33,17 @@ pub fn audit(suites: &[Suite]) -> Result<Exit> {
 }
 
 /// Tells whether the cases expose every modelled mistake.
-fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
-    let (name, all_modes) = (&suite.assignment.name, suite.assignment.modes());
-    if suite.assignment.opaque {
+fn audit_suite(assignment: &Assignment, page: &mut Page) -> Result<bool> {
+    let (suite, name) = (&assignment.suite, &assignment.suite.definition.name);
+    let Some(Mazes(set)) = assignment.kind() else {
         page.line(
             0,
             &format!("{name}: its cases are opaque, so no mistake is modelled"),
         );
         return Ok(true);
-    }
-    let cases = suite
+    };
+    let (spec, all_modes) = (&*set.spec, set.spec.modes());
+    let cases = set
         .cases
         .iter()
         .sorted_by_key(|case| case.maze.cells())
@@ -48,7 +51,7 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
     // Variants of one mistake share its message, and are listed once.
     let mut titles: Vec<String> = Vec::new();
     let mut missed: Vec<String> = Vec::new();
-    for mistake in modelled(&suite.assignment) {
+    for mistake in modelled(spec) {
         // A program can have its order wrong for one agenda alone.
         let together = if mistake.id() == SEARCH_ORDER {
             1
@@ -70,7 +73,7 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
                 continue;
             }
             page.toned(0, Tone::Bad, &format!("{name}: no case exposes {title}"));
-            if let Some(maze) = offer(suite, &mistake, modes)? {
+            if let Some(maze) = offer(spec, &mistake, modes)? {
                 let path = suite.path("NAME.maze");
                 page.line(
                     2,
@@ -79,7 +82,7 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
                         path.display()
                     ),
                 );
-                for row in suite.assignment.maze_file(&maze, "").lines() {
+                for row in spec.maze_file(&maze, "").lines() {
                     page.line(0, row);
                 }
             }
@@ -99,8 +102,8 @@ fn audit_suite(suite: &Suite, page: &mut Page) -> Result<bool> {
     Ok(missed.is_empty())
 }
 
-fn offer(suite: &Suite, mistake: &Modelled<'_>, modes: &[Mode]) -> Result<Option<Maze>> {
-    let walled = suite.assignment.walled();
+fn offer(spec: &MazeSpec, mistake: &Modelled<'_>, modes: &[Mode]) -> Result<Option<Maze>> {
+    let walled = spec.walled();
     let shows = |maze: &Maze| modes.iter().any(|&agenda| mistake.fails(maze, agenda));
     match scattered(2, 6, walled).take(SEARCHED).find(shows) {
         Some(maze) => Ok(Some(shrink(&maze, walled, MODEL_BUDGET, |maze| {

@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
 use jiff::tz::TimeZone;
 
-use crate::course::assignment::BUILT_IN;
+use crate::course::BUILT_IN;
 use crate::course::rubric::{MAX_GENERATED, SECONDS};
 use crate::marking::Share;
 use crate::report::ReportFormat;

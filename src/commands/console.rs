@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::course::Suite;
+use crate::kinds::assignment::Assignment;
 use crate::text::loggable;
 
 /// The exit status.
@@ -25,8 +25,8 @@ pub fn say(line: &str) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{}", loggable(line))?)
 }
 
-pub fn warn(suites: &[Suite]) {
-    for warning in suites.iter().flat_map(|suite| &suite.warnings) {
+pub fn warn(assignments: &[Assignment]) {
+    for warning in assignments.iter().flat_map(|it| &it.suite.warnings) {
         tell(&format!("warning: {warning}"));
     }
 }

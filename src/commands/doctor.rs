@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Exit;
 use super::console::say;
+use crate::kinds::assignment::Assignment;
 use crate::program::toolchain::Toolchain;
 use crate::run::confine::probe;
 use crate::run::scratch::Scratch;
@@ -21,8 +22,8 @@ fn report(name: &str, found: Result<String, &anyhow::Error>) -> Result<()> {
 /// Compiles our own Java, as the first submission of a run would.
 fn try_jdk(confined: bool) -> Result<String> {
     let tools = Toolchain::new(confined, 1, &[])?;
-    for suite in crate::course::load(None, None)? {
-        tools.prepare(&suite)?;
+    for assignment in Assignment::load(None, None, |_| {})? {
+        tools.prepare(&assignment.suite, &assignment.support)?;
     }
     Ok(format!(
         "{} in {} compiles and runs",

@@ -15,12 +15,11 @@ use super::cli::Options;
 use super::console::say;
 use super::memory::Memory;
 use super::{Exit, tell};
-use crate::course::{MODEL, Suite};
+use crate::course::MODEL;
 use crate::intake::copies::Counted;
-use crate::intake::project::Project;
 use crate::intake::upload::{Upload, id_of};
 use crate::intake::{Receipt, copies};
-use crate::kinds::mazes::blessed;
+use crate::kinds::assignment::Assignment;
 use crate::program::toolchain::Toolchain;
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
@@ -39,7 +38,7 @@ use crate::{files, grade, report};
 
 /// One run, from the reading of the instructor's files to the reports.
 struct GradingRun<'a> {
-    suites: &'a [Suite],
+    assignments: &'a [Assignment],
     options: &'a Options,
     folder: Option<Folder>,
     staff: StaffFiles,
@@ -51,8 +50,8 @@ struct GradingRun<'a> {
 }
 
 impl<'a> GradingRun<'a> {
-    fn open(suites: &'a [Suite], options: &'a Options) -> Result<Self> {
-        let mut roll = Roll::new(suites);
+    fn open(assignments: &'a [Assignment], options: &'a Options) -> Result<Self> {
+        let mut roll = Roll::new(&Vec::from_iter(assignments.iter().map(|it| &it.suite)));
         roll.facts.class = !options.class.is_empty();
         roll.facts.only.clone_from(&options.only);
         roll.shows_hints = options.locate;
@@ -80,7 +79,7 @@ impl<'a> GradingRun<'a> {
             staff = StaffFiles::read(folder, &roll, gradebook)?;
         }
         Ok(Self {
-            suites,
+            assignments,
             options,
             folder,
             staff,
@@ -91,8 +90,12 @@ impl<'a> GradingRun<'a> {
     }
 
     /// Opens a run on the submissions `ids`, which are not a class.
-    fn open_for(ids: &[String], suites: &'a [Suite], options: &'a Options) -> Result<Self> {
-        let run = Self::open(suites, options)?;
+    fn open_for(
+        ids: &[String],
+        assignments: &'a [Assignment],
+        options: &'a Options,
+    ) -> Result<Self> {
+        let run = Self::open(assignments, options)?;
         if let Some(folder) = &run.folder {
             admit_submissions(folder, ids)?;
         }
@@ -110,7 +113,7 @@ impl<'a> GradingRun<'a> {
 
     /// The same for a run of student code, whose conditions are noted too.
     fn enter_stored(&mut self, id: &str, stored: Stored) {
-        note_conditions(&mut self.roll.facts, self.suites, &stored);
+        note_conditions(&mut self.roll.facts, self.assignments, &stored);
         self.enter(id, stored.assessment);
         if let Some(entry) = self.roll.entries.last_mut() {
             entry.version = stored.version;
@@ -162,7 +165,7 @@ impl<'a> GradingRun<'a> {
 
     /// Grades `class` on `jobs` threads, and puts it on the roll.
     fn grade_all(&mut self, class: &[Counted], jobs: usize) -> Result<()> {
-        let assessor = Assessor::new(self.suites, self.options, self.folder.as_ref(), jobs)?;
+        let assessor = Assessor::new(self.assignments, self.options, self.folder.as_ref(), jobs)?;
         let students: Vec<&Student> = class.iter().map(|it| &it.handin.student).collect();
         let directory = Directory::of(&students);
         self.roll.entries = vec![Entry::default(); class.len()];
@@ -194,7 +197,7 @@ impl<'a> GradingRun<'a> {
                 self.spool.put(place, &stored.assessment)?;
             }
             let mut roll = roll.lock().expect("nothing panics with the lock held");
-            note_conditions(&mut roll.facts, self.suites, &stored);
+            note_conditions(&mut roll.facts, self.assignments, &stored);
             roll.entries[place] = entry;
             Ok(())
         })?;
@@ -207,14 +210,15 @@ impl<'a> GradingRun<'a> {
 }
 
 /// Notes what a run of student code was made with.
-fn note_conditions(facts: &mut RunFacts, suites: &[Suite], stored: &Stored) {
+fn note_conditions(facts: &mut RunFacts, assignments: &[Assignment], stored: &Stored) {
     facts.jdk = facts.jdk.take().max(stored.tools.jdk.clone());
     facts.protections = facts.protections.or(stored.protections);
-    for suite in suites
+    for suite in assignments
         .iter()
-        .filter(|suite| suite.rubric.generated.count > 0)
+        .map(|it| &it.suite)
+        .filter(|it| it.rubric.generated.count > 0)
     {
-        let name = &suite.assignment.name;
+        let name = &suite.definition.name;
         if stored.assessment.assignment.as_ref() == Some(name) {
             facts
                 .seeds
@@ -263,28 +267,32 @@ fn exit_of(rows: &[Row]) -> Exit {
 }
 
 /// The reference as one submission to each assignment, and then each course's own model.
-pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
-    let id_of = |role: &str, suite: &Suite| format!("{role}-{}", suite.assignment.name);
-    let modelled = suites.iter().filter(|suite| suite.has_model());
-    let mut ids: Vec<String> = suites.iter().map(|it| id_of("reference", it)).collect();
+pub fn reference(assignments: &[Assignment], options: &Options) -> Result<Exit> {
+    let id_of = |role: &str, it: &Assignment| format!("{role}-{}", it.suite.definition.name);
+    let modelled = assignments.iter().filter(|it| it.suite.has_model());
+    let mut ids: Vec<String> = assignments
+        .iter()
+        .map(|it| id_of("reference", it))
+        .collect();
     ids.extend(modelled.map(|suite| id_of(MODEL, suite)));
-    let mut run = GradingRun::open_for(&ids, suites, options)?;
+    let mut run = GradingRun::open_for(&ids, assignments, options)?;
     let only = options.selected();
-    for suite in suites {
+    for assignment in assignments {
+        let suite = &assignment.suite;
         let mut rubric = suite.rubric.clone();
         rubric.manual.clear();
-        run.roll.price_by(&suite.assignment.name, rubric);
+        run.roll.price_by(&suite.definition.name, rubric);
         run.enter(
-            &id_of("reference", suite),
-            grade::reference::assess(suite, &only),
+            &id_of("reference", assignment),
+            grade::self_check(assignment, &only),
         );
         // Until the cases are blessed, that is all there is to say.
-        if suite.has_model() && blessed::require(suite).is_ok() {
+        if suite.has_model() && assignment.require_blessed().is_ok() {
             let tools = Toolchain::new(!options.no_sandbox, 1, &options.secrets())?;
-            let project = Project::new(grade::model::upload(suite));
-            let mut assessment = grade::assess(&tools, suite, &only, false, project);
+            let project = grade::model::project(suite);
+            let mut assessment = grade::assess(&tools, assignment, &only, false, project);
             assessment.is_hidden = true;
-            run.enter(&id_of(MODEL, suite), assessment);
+            run.enter(&id_of(MODEL, assignment), assessment);
         }
     }
     let rows = run.conclude()?;
@@ -295,13 +303,14 @@ pub fn reference(suites: &[Suite], options: &Options) -> Result<Exit> {
     Ok(exit_of(&rows))
 }
 
-pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Exit> {
+pub fn submission(assignments: &[Assignment], path: &Path, options: &Options) -> Result<Exit> {
     path.metadata()
         .with_context(|| format!("cannot read the submission {}", path.display()))?;
     let id = id_of(path);
-    let mut run = GradingRun::open_for(slice::from_ref(&id), suites, options)?;
+    let mut run = GradingRun::open_for(slice::from_ref(&id), assignments, options)?;
     let upload = Upload::at(path, &options.secrets());
-    let stored = Assessor::new(suites, options, run.folder.as_ref(), 1)?.assess(&id, upload)?;
+    let stored =
+        Assessor::new(assignments, options, run.folder.as_ref(), 1)?.assess(&id, upload)?;
     run.enter_stored(&id, stored);
     if options.format == ReportFormat::Gradescope && run.roll.has_late_policy() {
         let entry = &mut run.roll.entries[0];
@@ -314,12 +323,12 @@ pub fn submission(suites: &[Suite], path: &Path, options: &Options) -> Result<Ex
     Ok(exit_of(&run.conclude()?))
 }
 
-pub fn class(suites: &[Suite], options: &Options, memory: &Memory) -> Result<Exit> {
+pub fn class(assignments: &[Assignment], options: &Options, memory: &Memory) -> Result<Exit> {
     ensure!(
         options.format != ReportFormat::Gradescope,
         "--format gradescope reports one submission, not a class"
     );
-    let mut run = GradingRun::open(suites, options)?;
+    let mut run = GradingRun::open(assignments, options)?;
     let class = copies::merge(&options.class, &options.secrets(), options.lms)?;
     tell(&match class.platform {
         Platform::Plain => {
@@ -327,14 +336,14 @@ pub fn class(suites: &[Suite], options: &Options, memory: &Memory) -> Result<Exi
         }
         platform => format!("reading the class as a {platform} download; --lms changes that"),
     });
-    let of_course = suites.iter().flat_map(|suite| suite.warnings.clone());
+    let of_course = assignments.iter().flat_map(|it| it.suite.warnings.clone());
     run.roll.warnings.extend(Topic::Course.warnings(of_course));
     run.roll
         .warnings
         .extend(Topic::Download.warnings(class.remarks.clone()));
     if let Some(folder) = &run.folder {
-        admit_class(folder, suites, &class.students)?;
-        let (record, warnings) = memory.admit(options, folder, suites, &class)?;
+        admit_class(folder, assignments, &class.students)?;
+        let (record, warnings) = memory.admit(options, folder, assignments, &class)?;
         run.record = Some(record);
         run.roll.warnings.extend(warnings);
     }
@@ -343,7 +352,10 @@ pub fn class(suites: &[Suite], options: &Options, memory: &Memory) -> Result<Exi
         .iter()
         .any(|it| it.handed_in.is_some_and(|time| time.offset.is_some()))
     {
-        for policy in suites.iter().filter_map(|suite| suite.rubric.late.as_ref()) {
+        for policy in assignments
+            .iter()
+            .filter_map(|it| it.suite.rubric.late.as_ref())
+        {
             policy.require_zone()?;
         }
     }
@@ -368,13 +380,18 @@ pub fn class(suites: &[Suite], options: &Options, memory: &Memory) -> Result<Exi
     })
 }
 
-pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> {
+pub fn command(assignments: &[Assignment], line: &str, options: &Options) -> Result<Exit> {
     const ID: &str = "command";
     let command = Command::parse(line, &options.allow_read)?;
-    let fits = |suite: &&Suite| {
-        suites.len() == 1 || suite.assignment.modes()[0].is_some() == command.takes_agenda()
+    let fits = |it: &&Assignment| {
+        assignments.len() == 1
+            || it
+                .mazes
+                .as_ref()
+                .is_some_and(|it| it.agenda_words.is_some())
+                == command.takes_agenda()
     };
-    let suite = suites
+    let suite = assignments
         .iter()
         .find(fits)
         .context("name the command's assignment with --assignment")?;
@@ -387,7 +404,7 @@ pub fn command(suites: &[Suite], line: &str, options: &Options) -> Result<Exit> 
         readme: String::new(),
         tools: Default::default(),
         protections: Some(sandbox.protections),
-        assessment: crate::kinds::mazes::command::assess(
+        assessment: crate::commands::command::assess(
             suite,
             &options.selected(),
             &sandbox,

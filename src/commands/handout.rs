@@ -3,12 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::bless::verified;
 use super::console::say;
-use crate::course::{ASSIGNMENT_FILE, Case, HIDDEN, RUBRIC_FILE, Suite};
-use crate::kinds::mazes::generate;
+use crate::course::{ASSIGNMENT_FILE, HIDDEN, RUBRIC_FILE};
+use crate::kinds::assignment::Assignment;
+use crate::kinds::mazes::blessed::case_files;
+use crate::kinds::mazes::case::{Case, CaseSet};
+use crate::kinds::mazes::{Mazes, generate};
 use crate::text::{count, pattern, some_of};
 use crate::{course, files};
 
@@ -72,50 +74,35 @@ pub fn init(folder: &Path, only: Option<&str>) -> Result<()> {
     create(folder, wanted)
 }
 
-/// The maze file and the expected files of `cases`, which are one maze with each agenda.
-pub fn case_files(suite: &Suite, cases: &[Case]) -> Result<NewFiles> {
-    let Case { name, maze, .. } = &cases[0];
-    let mut files = vec![(
-        format!("{name}.maze"),
-        suite.assignment.maze_file(maze, name).into_bytes(),
-    )];
-    for case in cases {
-        files.push((
-            case.expected_file(),
-            verified(suite, name, maze, case.agenda)?.into_bytes(),
-        ));
-    }
-    Ok(files)
-}
-
 pub fn generate(
-    suites: &[Suite],
+    assignments: &[Assignment],
     out: &Path,
     seed: Option<u64>,
     number: Option<u64>,
 ) -> Result<()> {
-    for suite in suites {
-        let (assignment, settings) = (&suite.assignment, suite.rubric.generated);
+    for assignment in assignments {
+        let (title, settings) = (
+            &assignment.suite.definition.name,
+            assignment.suite.rubric.generated,
+        );
+        let Some(Mazes(CaseSet { spec, .. })) = assignment.kind() else {
+            bail!("{title} is opaque, so no maze can be generated for it")
+        };
         let (seed, number) = (
             seed.unwrap_or(settings.seed),
             number.map_or(settings.count, |number| number as usize),
         );
         ensure!(
-            !assignment.opaque,
-            "{} is opaque, so no maze can be generated for it",
-            assignment.name
-        );
-        ensure!(
             number > 0,
             "the {} rubric generates no mazes: say how many with --count",
-            assignment.name
+            title
         );
         let mut files = NewFiles::new();
-        for (name, maze) in generate::mazes(seed, assignment.walled()).take(number) {
+        for (name, maze) in generate::mazes(seed, spec.walled()).take(number) {
             // The name must not give a private seed away, yet must differ from one seed to the next.
             let name = format!(
                 "seeded-{name}-{}",
-                crate::text::fingerprint(&assignment.maze_file(&maze, ""))
+                crate::text::fingerprint(&spec.maze_file(&maze, ""))
             );
             let case = |&agenda| Case {
                 name: name.clone(),
@@ -125,11 +112,11 @@ pub fn generate(
                 generated: false,
             };
             files.extend(case_files(
-                suite,
-                &assignment.modes().iter().map(case).collect::<Vec<Case>>(),
+                spec,
+                &spec.modes().iter().map(case).collect::<Vec<Case>>(),
             )?);
         }
-        create(&out.join(&assignment.name), files)?;
+        create(&out.join(title), files)?;
     }
     Ok(())
 }

@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use super::cli::{Options, Regrade};
 use super::tell;
-use crate::course::Suite;
 use crate::intake::copies::Cohort;
+use crate::kinds::assignment::Assignment;
 use crate::result::{Aliases, Topic, Warning};
 use crate::settlement::roll::DOWNLOAD;
 use crate::store::Folder;
@@ -246,17 +246,18 @@ impl Memory {
         &self,
         options: &Options,
         folder: &Folder,
-        suites: &[Suite],
+        assignments: &[Assignment],
         class: &Cohort,
     ) -> Result<(LastRun, Vec<Warning>)> {
         let aliases = Aliases::of(class.students.iter().map(|it| &it.handin.student));
         self.require_the_class(folder, class, &aliases)?;
         if !self.is_known && options.selection.cases.is_none() {
             for (name, seed) in folder.earlier().iter().flat_map(|it| &it.run.seeds) {
-                let is_alike =
-                    |it: &Suite| it.assignment.name == *name && it.rubric.generated.seed == *seed;
+                let is_alike = |it: &Assignment| {
+                    it.suite.definition.name == *name && it.suite.rubric.generated.seed == *seed
+                };
                 ensure!(
-                    suites.iter().any(is_alike),
+                    assignments.iter().any(is_alike),
                     "{} was graded with a course of your own: name its folder",
                     folder.path().display()
                 );

@@ -5,6 +5,7 @@ mod assessor;
 mod audit;
 mod bless;
 pub mod cli;
+pub mod command;
 pub mod console;
 mod demo;
 mod doctor;
@@ -23,8 +24,7 @@ use cli::{CaseChoice, Cli, Options, Tool};
 pub use console::{Exit, tell};
 use console::{say, warn};
 
-use crate::course;
-use crate::course::Suite;
+use crate::kinds::assignment::Assignment;
 
 pub fn run(cli: Cli) -> Result<Exit> {
     match cli.tool {
@@ -61,9 +61,9 @@ pub fn run(cli: Cli) -> Result<Exit> {
         }) => solve::solve(&maze, agenda.as_deref(), assignment.as_deref())?,
         Some(Tool::Init { dir, assignment }) => handout::init(&dir, assignment.as_deref())?,
         Some(Tool::Kit { selection, out }) => {
-            let suites =
+            let assignments =
                 load(&selection).context("kit reads a folder of cases, and writes to --out")?;
-            kit::write(&blessed(suites)?, &out)?;
+            kit::write(&blessed(assignments)?, &out)?;
         }
         Some(Tool::Generate {
             selection,
@@ -83,35 +83,41 @@ pub fn run(cli: Cli) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn load(selection: &CaseChoice) -> Result<Vec<Suite>> {
-    course::load(selection.cases.as_deref(), selection.assignment.as_deref())
+fn load(selection: &CaseChoice) -> Result<Vec<Assignment>> {
+    Assignment::load(
+        selection.cases.as_deref(),
+        selection.assignment.as_deref(),
+        |_| {},
+    )
 }
 
-/// The suites, if they are fit to grade by.
-fn blessed(suites: Vec<Suite>) -> Result<Vec<Suite>> {
-    warn(&suites);
-    suites
+/// The assignments, if they are fit to grade by.
+fn blessed(assignments: Vec<Assignment>) -> Result<Vec<Assignment>> {
+    warn(&assignments);
+    assignments
         .iter()
-        .try_for_each(crate::kinds::mazes::blessed::require)?;
-    Ok(suites)
+        .try_for_each(Assignment::require_blessed)?;
+    Ok(assignments)
 }
 
 fn check(mut options: Options) -> Result<Exit> {
     let memory = memory::recall(&mut options)?;
     let options = &options;
-    let mut suites = load(&options.selection)?;
-    for suite in &mut suites {
-        if let Some(seed) = options.seed {
-            suite.reseed(seed);
-        }
-        if let Some(seconds) = options.timeout {
-            suite.rubric.limits.set_timeout(seconds);
-        }
-    }
+    let choice = &options.selection;
+    let assignments = Assignment::load(
+        choice.cases.as_deref(),
+        choice.assignment.as_deref(),
+        |rubric| {
+            rubric.generated.seed = options.seed.unwrap_or(rubric.generated.seed);
+            if let Some(seconds) = options.timeout {
+                rubric.limits.set_timeout(seconds);
+            }
+        },
+    )?;
     for prefix in &options.only {
-        let known = suites
+        let known = assignments
             .iter()
-            .flat_map(Suite::check_ids)
+            .flat_map(|it| it.suite.check_ids())
             .any(|id| id.starts_with(prefix));
         ensure!(
             known,
@@ -119,26 +125,26 @@ fn check(mut options: Options) -> Result<Exit> {
         );
     }
     match options {
-        Options { bless: true, .. } => bless::bless(&suites, options),
-        Options { audit: true, .. } => audit::audit(&suites),
+        Options { bless: true, .. } => bless::bless(&assignments, options),
+        Options { audit: true, .. } => audit::audit(&assignments),
         Options {
             submission: Some(path),
             ..
-        } => grading::submission(&blessed(suites)?, path, options),
+        } => grading::submission(&blessed(assignments)?, path, options),
         _ if !options.class.is_empty() => {
             // A class's warnings are in its reports, so those of the course are not told here too.
-            suites
+            assignments
                 .iter()
-                .try_for_each(crate::kinds::mazes::blessed::require)?;
-            grading::class(&suites, options, &memory)
+                .try_for_each(Assignment::require_blessed)?;
+            grading::class(&assignments, options, &memory)
         }
         Options {
             command: Some(line),
             ..
-        } => grading::command(&blessed(suites)?, line, options),
+        } => grading::command(&blessed(assignments)?, line, options),
         _ => {
-            warn(&suites);
-            grading::reference(&suites, options)
+            warn(&assignments);
+            grading::reference(&assignments, options)
         }
     }
 }

@@ -7,18 +7,21 @@ use anyhow::{Context, Result, anyhow, ensure};
 use mazegrade::Format;
 
 use super::tell;
-use crate::course::assignment::BUILT_IN;
-use crate::course::{Assignment, Mode, assignment_around, built_in};
+use crate::course::{BUILT_IN, Definition, built_in, definition_around};
 use crate::files;
+use crate::kinds::assignment::maze_spec;
+use crate::kinds::mazes::spec::Mode;
 
 /// `named` is a shipped assignment or the folder of a course's own. Without it, a maze in such a
 /// folder is that assignment's, and any other is told by its format.
-fn choose(path: &Path, text: &str, named: Option<&str>) -> Result<Assignment> {
-    let around = assignment_around(path)?;
+fn choose(path: &Path, text: &str, named: Option<&str>) -> Result<Definition> {
+    let around = definition_around(path)?;
     let Some(name) = named else {
-        let by_format = BUILT_IN
-            .iter()
-            .find(|it| it.format() == Format::detect(text));
+        let has_format = |it: &&Definition| {
+            maze_spec(it)
+                .is_ok_and(|it| it.is_some_and(|spec| spec.format() == Format::detect(text)))
+        };
+        let by_format = BUILT_IN.iter().find(has_format);
         return around
             .or(by_format.cloned())
             .context("no assignment has this maze's format");
@@ -28,7 +31,7 @@ fn choose(path: &Path, text: &str, named: Option<&str>) -> Result<Assignment> {
     }
     if built_in(name).is_err()
         && Path::new(name).is_dir()
-        && let Some(own) = assignment_around(Path::new(name))?
+        && let Some(own) = definition_around(Path::new(name))?
     {
         return Ok(own);
     }
@@ -38,13 +41,14 @@ fn choose(path: &Path, text: &str, named: Option<&str>) -> Result<Assignment> {
 pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<()> {
     let bytes = files::read(path)?;
     let text = mazegrade::decode(&bytes);
-    let assignment = choose(path, &text, named)?;
-    let name = &assignment.name;
+    let definition = choose(path, &text, named)?;
+    let name = &definition.name;
+    let spec = maze_spec(&definition)?.with_context(|| format!("{name} has no mazes"))?;
     ensure!(
-        !assignment.opaque,
+        !spec.opaque,
         "{name} is opaque, so only its model can solve a case: run --bless"
     );
-    let parsed = assignment
+    let parsed = spec
         .parse(&text)
         .map_err(|error| anyhow!("{}:{error}", path.display()))?;
     for warning in &parsed.warnings {
@@ -53,20 +57,20 @@ pub fn solve(path: &Path, agenda: Option<&str>, named: Option<&str>) -> Result<(
 
     let is_asked = |mode: &Mode| {
         agenda.is_none()
-            || assignment.agenda_word(*mode) == agenda
+            || spec.agenda_word(*mode) == agenda
             || mode.map(|it| it.to_string()).as_deref() == agenda
     };
-    let mode = assignment
+    let mode = spec
         .modes()
         .iter()
         .copied()
         .find(is_asked)
-        .with_context(|| match &assignment.agenda_words {
+        .with_context(|| match &spec.agenda_words {
             Some([stack, queue]) => format!("--agenda must be {stack} or {queue}"),
             None => format!(
                 "{} is a {name} maze, which takes no --agenda",
                 path.display()
             ),
         })?;
-    Ok(std::io::stdout().write_all(assignment.expected(&parsed.maze, mode).as_bytes())?)
+    Ok(std::io::stdout().write_all(spec.expected(&parsed.maze, mode).as_bytes())?)
 }

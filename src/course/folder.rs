@@ -1,25 +1,25 @@
 //! Finds the assignments in a folder of cases, and reads the files of each.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
-use walkdir::WalkDir;
 
-use super::assignment::BUILT_IN;
-use super::{
-    ASSIGNMENT_FILE, Assignment, EMBEDDED, MODEL, PROVIDED, RUBRIC_FILE, Suite, TESTS, version,
-};
+use super::definition::BUILT_IN;
+use super::files::{Role, embedded_files, read_files, role, settings_name, walk};
+use super::keys::Settings;
+use super::{ASSIGNMENT_FILE, Definition, RUBRIC_FILE, Suite};
 use crate::files;
-
-/// Files by their path in an assignment's folder.
-pub type Files = BTreeMap<String, Vec<u8>>;
 
 const LAYOUT: &str = "cs367/NAME.maze or cmsc341/NAME.maze, or in a folder with an assignment.toml";
 
-/// The suites in `folder`, or the embedded ones; only that of `wanted`, if it is given.
-pub fn load(folder: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Suite>> {
+/// What `finish` makes of each suite in `folder`, or of the embedded ones; only of `wanted`, if that
+/// is given. It makes nothing of a suite that has no case.
+pub fn load<T>(
+    folder: Option<&Path>,
+    wanted: Option<&str>,
+    finish: impl Fn(Suite) -> Result<Option<T>>,
+) -> Result<Vec<T>> {
     let homes = match folder {
         Some(folder) => homes(folder)?,
         None => BUILT_IN
@@ -32,18 +32,21 @@ pub fn load(folder: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Suite>> {
         .iter()
         .filter(|(name, _)| wanted.is_none_or(|it| it == name))
     {
-        let (assignment, files) = if folder.is_some() {
-            let assignment = assignment_in(name, home)?;
-            let files = read_files(&assignment, home)?;
-            (assignment, files)
+        let (definition, files) = if folder.is_some() {
+            let definition = definition_in(name, home)?;
+            let files = read_files(&definition, home)?;
+            (definition, files)
         } else {
             (built_in(name)?.clone(), embedded_files(name))
         };
-        let mut suite = Suite::new(assignment, home.clone(), files)?;
+        let mut suite = Suite::new(definition, home.clone(), files)?;
         suite.named_by_user = wanted.is_some();
-        if !suite.case_ids().is_empty() {
-            suites.push(suite);
+        if let Some(folder) =
+            folder.filter(|it| suites.is_empty() && homes.iter().all(|(_, home)| home != it))
+        {
+            suite.warnings = strays(folder, &suite.definition);
         }
+        suites.extend(finish(suite)?);
     }
     if suites.is_empty() {
         let place = folder.unwrap_or(Path::new("the embedded cases")).display();
@@ -55,15 +58,11 @@ pub fn load(folder: Option<&Path>, wanted: Option<&str>) -> Result<Vec<Suite>> {
             _ => bail!("no case found in {place}: a case is {LAYOUT}"),
         }
     }
-    if let Some(folder) = folder.filter(|it| homes.iter().all(|(_, home)| home != it)) {
-        let strays = strays(folder, &suites[0].assignment);
-        suites[0].warnings.extend(strays);
-    }
     Ok(suites)
 }
 
 /// A warning for each file that lies beside the assignments' folders.
-fn strays(folder: &Path, any: &Assignment) -> Vec<String> {
+fn strays(folder: &Path, any: &Definition) -> Vec<String> {
     let mut warnings = Vec::new();
     for entry in walk(folder).flatten().filter(|it| it.depth() == 1) {
         let name = entry.file_name().to_string_lossy();
@@ -77,7 +76,7 @@ fn strays(folder: &Path, any: &Assignment) -> Vec<String> {
     warnings
 }
 
-pub fn built_in(name: &str) -> Result<&'static Assignment> {
+pub fn built_in(name: &str) -> Result<&'static Definition> {
     let found = BUILT_IN.iter().find(|it| it.name == name);
     found.ok_or_else(|| {
         anyhow!("there is no assignment called {name}: the shipped ones are cs367 and cmsc341")
@@ -106,9 +105,9 @@ fn homes(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         return Ok(vec![(own_name, folder.to_owned())]);
     }
     let mut homes = Vec::new();
-    for assignment in BUILT_IN.iter() {
-        if folder.join(&assignment.name).is_dir() {
-            homes.push((assignment.name.clone(), folder.join(&assignment.name)));
+    for definition in BUILT_IN.iter() {
+        if folder.join(&definition.name).is_dir() {
+            homes.push((definition.name.clone(), folder.join(&definition.name)));
         }
     }
     let paths = walk(folder)
@@ -160,41 +159,22 @@ fn homes(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 }
 
 /// The assignment whose folder is `home`.
-fn assignment_in(name: &str, home: &Path) -> Result<Assignment> {
+fn definition_in(name: &str, home: &Path) -> Result<Definition> {
     let Some(path) = settings_in(home, ASSIGNMENT_FILE) else {
         return Ok(built_in(name)?.clone());
     };
     let text = mazegrade::decode(&files::read(&path)?).into_owned();
-    version::read(name, &text).map_err(|error| anyhow!("{}:{error}", path.display()))
+    Definition::read(name, Settings { path, text })
 }
 
 /// The course's own assignment in whose folder `path` is, if there is one.
-pub fn assignment_around(path: &Path) -> Result<Option<Assignment>> {
+pub fn definition_around(path: &Path) -> Result<Option<Definition>> {
     for home in path.canonicalize()?.ancestors() {
         if settings_in(home, ASSIGNMENT_FILE).is_some() {
-            return Ok(Some(assignment_in(&name_of(home)?, home)?));
+            return Ok(Some(definition_in(&name_of(home)?, home)?));
         }
     }
     Ok(None)
-}
-
-/// The paths under `folder` that are not hidden.
-fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
-    let walk = WalkDir::new(folder)
-        .follow_links(true)
-        .min_depth(1)
-        .sort_by_file_name();
-    walk.into_iter()
-        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-}
-
-/// The file of settings that `name` is meant to be, whatever case or ending an editor gave it.
-fn settings_name(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase();
-    let name = name.strip_suffix(".txt").unwrap_or(&name);
-    [RUBRIC_FILE, ASSIGNMENT_FILE]
-        .into_iter()
-        .find(|it| *it == name)
 }
 
 /// The path of the settings `name` in `folder`, if they are there.
@@ -203,79 +183,4 @@ fn settings_in(folder: &Path, name: &str) -> Option<PathBuf> {
     let mut meant =
         entries.filter(|it| settings_name(&it.file_name().to_string_lossy()) == Some(name));
     Some(meant.next()?.path())
-}
-
-/// What a file in an assignment's folder is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Settings,
-    Case,
-    Expected,
-    /// Part of the model solution, the provided code or the tests.
-    Code,
-    /// For people, such as the handout.
-    Reading,
-    Unknown,
-}
-
-pub fn role(assignment: &Assignment, name: &str) -> Role {
-    let top = name.split_once('/').map(|(top, _)| top);
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    match (top, extension) {
-        (None, _) if settings_name(name).is_some() => Role::Settings,
-        (Some(MODEL), _) | (Some(PROVIDED | TESTS), "java" | "jar") if assignment.has_settings => {
-            Role::Code
-        }
-        (_, "md" | "pdf" | "html" | "docx") => Role::Reading,
-        _ if name.to_lowercase().contains("readme") => Role::Reading,
-        (Some(PROVIDED | TESTS), _) if assignment.has_settings => Role::Unknown,
-        (_, "expected") => Role::Expected,
-        (_, "java" | "jar" | "class" | "toml") => Role::Unknown,
-        (_, "maze") => Role::Case,
-        _ if assignment.opaque => Role::Case,
-        _ => Role::Unknown,
-    }
-}
-
-/// Every file that grading uses. One that it would ignore is named, with no content.
-fn read_files(assignment: &Assignment, home: &Path) -> Result<Files> {
-    let mut found = Files::new();
-    for entry in walk(home) {
-        let entry = entry?;
-        let name = entry
-            .path()
-            .strip_prefix(home)?
-            .to_string_lossy()
-            .into_owned();
-        match role(assignment, &name) {
-            _ if entry.file_type().is_dir() => {}
-            Role::Reading => {}
-            Role::Unknown => {
-                found.insert(name, Vec::new());
-            }
-            Role::Settings => {
-                let proper = settings_name(&name).unwrap_or_default();
-                let earlier = found.insert(proper.to_owned(), files::read(entry.path())?);
-                ensure!(
-                    earlier.is_none(),
-                    "{} is a second {proper} in its folder: remove one",
-                    entry.path().display()
-                );
-            }
-            _ => {
-                found.insert(name, files::read(entry.path())?);
-            }
-        }
-    }
-    Ok(found)
-}
-
-pub fn embedded_files(assignment: &str) -> Files {
-    let mut found = Files::new();
-    for (path, bytes) in files::embedded(&EMBEDDED) {
-        if let Some(name) = path.strip_prefix(&format!("{assignment}/")) {
-            found.insert(name.to_owned(), bytes.to_vec());
-        }
-    }
-    found
 }

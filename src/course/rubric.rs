@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::late::LatePolicy;
-use super::{Assignment, EMBEDDED, QUESTIONS_FILE, RUBRIC_FILE, is_under_hidden};
-use crate::kinds::mazes::generate;
+use super::{Definition, EMBEDDED, RUBRIC_FILE, is_under_hidden};
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
 
@@ -52,8 +51,8 @@ pub struct Rubric {
 pub struct Implied {
     /// The JUnit tests that are hidden by where they are written.
     pub hidden_tests: Vec<CheckId>,
-    /// What this course calls the file of answers.
-    questions_file: String,
+    /// Checks of files that only one group needs, and that go when it does.
+    pub serving: Vec<(CheckId, Group)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -114,19 +113,18 @@ impl LimitSettings {
     }
 }
 
-/// Whether a key of `[points]` names the check `id`: itself, or the case that it runs with one
-/// agenda.
+/// Whether a key of `[points]` names the check `id`: itself, or all that comes before one of its dots.
 fn names(key: &str, id: &CheckId) -> bool {
     let Some((group, name)) = key.split_once('/') else {
         return false;
     };
     let rest = id.name.strip_prefix(name);
-    group == id.group.name() && matches!(rest, Some("" | ".stack" | ".queue"))
+    group == id.group.name() && rest.is_some_and(|it| it.is_empty() || it.starts_with('.'))
 }
 
 /// The value of every key that the rubric `given` leaves out.
-fn defaults(assignment: &Assignment, given: &Table) -> Result<Table> {
-    let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", assignment.based_on));
+fn defaults(definition: &Definition, has_tests: bool, given: &Table) -> Result<Table> {
+    let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", definition.based_on));
     let shipped = shipped.and_then(|file| file.contents_utf8());
     let mut table: Table = shipped.context("no embedded rubric")?.parse()?;
     // The shipped seed is public, so nobody is graded by it unasked.
@@ -134,7 +132,7 @@ fn defaults(assignment: &Assignment, given: &Table) -> Result<Table> {
         table["generated"]["count"] = Value::Integer(0);
     }
     if let Value::Table(points) = &mut table["points"]
-        && assignment.groups.iter().any(|it| it.kind == Group::JUNIT)
+        && has_tests
     {
         points.insert(Group::JUNIT.to_string(), Value::Float(JUNIT_POINTS));
     }
@@ -142,26 +140,11 @@ fn defaults(assignment: &Assignment, given: &Table) -> Result<Table> {
 }
 
 /// Makes a rubric of format 1 one of today's. They differ only in the points that go unsaid.
-fn upgrade(assignment: &Assignment, given: &mut Table) {
-    let unsaid: &[(&str, i64)] = match assignment.based_on.as_str() {
-        "cs367" => &[
-            ("compile", 4),
-            ("structure", 11),
-            ("stack", 20),
-            ("teststack", 18),
-            ("mazes", 35),
-        ],
-        _ => &[
-            ("files", 3),
-            ("compile", 5),
-            ("structure", 10),
-            ("agenda", 10),
-        ],
-    };
+fn upgrade(definition: &Definition, given: &mut Table) {
     given.insert("format".to_owned(), Value::Integer(FORMAT));
     if let Value::Table(points) = given.entry("points").or_insert(Table::new().into()) {
-        for &(group, worth) in unsaid {
-            points.entry(group).or_insert(Value::Integer(worth));
+        for (group, worth) in &definition.format_1_points {
+            points.entry(group).or_insert(worth.clone());
         }
     }
 }
@@ -186,18 +169,18 @@ fn check_cost_keys(given: &Table, defaults: &Table) -> Result<()> {
 
 impl Rubric {
     /// The defaults of `assignment`, overlaid with `text`.
-    pub fn read(assignment: &Assignment, text: &str) -> Result<Self> {
+    pub fn read(definition: &Definition, has_tests: bool, text: &str) -> Result<Self> {
         let mut given: Table = text.parse()?;
         match given.get("format").and_then(Value::as_integer) {
             None | Some(FORMAT) => {}
-            Some(1) => upgrade(assignment, &mut given),
+            Some(1) => upgrade(definition, &mut given),
             Some(other) => {
                 bail!(
                     "this is rubric format {other}, and this mazegrade reads formats 1 and {FORMAT}"
                 )
             }
         }
-        let mut table = defaults(assignment, &given)?;
+        let mut table = defaults(definition, has_tests, &given)?;
         check_cost_keys(&given, &table)?;
         for (key, value) in given {
             match (table.get_mut(&key), value) {
@@ -207,12 +190,8 @@ impl Rubric {
                 }
             }
         }
-        let mut rubric: Self = table.try_into()?;
+        let rubric: Self = table.try_into()?;
         rubric.check_ranges()?;
-        assignment
-            .names
-            .of(QUESTIONS_FILE)
-            .clone_into(&mut rubric.implied.questions_file);
         Ok(rubric)
     }
 
@@ -289,10 +268,10 @@ impl Rubric {
                 "`{key}` has {points} points, but must have from 0 to 1000000"
             );
         }
-        let generated = Group::MAZES.check(generate::PREFIX);
+
         for prefix in &self.hidden {
             ensure!(
-                generated.is(prefix)
+                prefix == "mazes/generated"
                     || prefix.starts_with("mazes/hidden")
                     || ids.iter().any(|id| id.starts_with(prefix)),
                 "`{prefix}` in hidden is the start of no check's id"
@@ -341,11 +320,12 @@ impl Rubric {
     /// asks for the file of a group that has none.
     pub fn drops(&self, id: &CheckId) -> bool {
         let named = self.points.iter().rfind(|(key, _)| names(key, id));
-        let serves = match (id.group, id.name.as_str(), named) {
-            (Group::FILES, "build.xml", None) => Group::ANT,
-            (Group::FILES, name, None) if name == self.implied.questions_file => Group::QUESTIONS,
-            _ => id.group,
-        };
+        let served = self
+            .implied
+            .serving
+            .iter()
+            .find(|it| it.0 == *id && named.is_none());
+        let serves = served.map_or(id.group, |it| it.1);
         let is_zero = named.is_some_and(|(_, &points)| points == 0.0);
         is_zero || self.drops_group(id.group) || self.drops_group(serves)
     }
@@ -356,7 +336,7 @@ impl Rubric {
     }
 
     pub fn hides(&self, id: &CheckId) -> bool {
-        (id.group == Group::MAZES && is_under_hidden(&id.name))
+        is_under_hidden(&id.name)
             || self.implied.hidden_tests.contains(id)
             || self.hidden.iter().any(|prefix| id.starts_with(prefix))
     }
@@ -393,12 +373,15 @@ impl Rubric {
 mod tests {
 
     use super::*;
-    use crate::course::assignment::BUILT_IN;
+    use crate::course::definition::BUILT_IN;
     use crate::kinds::mazes::findings::{EXTRA_OUTPUT, SEARCH_ORDER};
 
     fn read(text: &str) -> Result<Rubric> {
-        let rubric = Rubric::read(&BUILT_IN[0], text)?;
-        rubric.validate(&BUILT_IN[0].checks(&[Group::MAZES.check("handout")]))?;
+        let rubric = Rubric::read(&BUILT_IN[0], false, text)?;
+        let mut ids = Vec::from_iter(BUILT_IN[0].groups.iter().map(|it| it.check("handout")));
+        ids.retain(|id| id.group != Group::JUNIT);
+        ids.insert(5, Group::MAZES.check("other"));
+        rubric.validate(&ids)?;
         Ok(rubric)
     }
 
@@ -408,11 +391,10 @@ mod tests {
             r#"{"compile":4.0,"files":2.0,"mazes":35.0,"stack":20.0,"structure":11.0,"style":7.0,"teststack":18.0}"#,
             r#"{"agenda":10.0,"ant":6.0,"arguments":6.0,"compile":5.0,"files":3.0,"mazes":50.0,"questions":7.0,"structure":10.0}"#,
         ];
-        for ((assignment, weights), manual) in
-            BUILT_IN.iter().zip(weights).zip(["style", "questions"])
+        for ((shipped, weights), manual) in BUILT_IN.iter().zip(weights).zip(["style", "questions"])
         {
             let text = format!("format = 1\n[points]\n{manual} = 7\n[generated]\nseed = 5");
-            let rubric = Rubric::read(assignment, &text).unwrap();
+            let rubric = Rubric::read(shipped, false, &text).unwrap();
             assert_eq!(serde_json::to_string(&rubric.points).unwrap(), weights);
             assert_eq!(
                 (rubric.format, rubric.mend, rubric.generated.seed),

@@ -1,17 +1,21 @@
 //! Tells which assignment a submission answers.
 
-use crate::course::assignment::BUILT_IN;
-use crate::course::{Assignment, Suite};
+use crate::course::Definition;
+use crate::course::definition::BUILT_IN;
 use crate::intake::project::Project;
+use crate::kinds::assignment::Assignment;
 
-/// The suite of the assignment that `project` looks like, or why there is nothing to grade it by.
-pub fn choose_suite<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Suite, String> {
+/// The assignment that `project` looks like, or why there is nothing to grade it by.
+pub fn choose_assignment<'s>(
+    all: &'s [Assignment],
+    project: &Project,
+) -> Result<&'s Assignment, String> {
     project.require_java()?;
-    let score = |assignment: &Assignment| detection_score(assignment, project);
-    if let [only] = suites {
-        let is_in_doubt = !only.named_by_user && !only.assignment.is_own;
+    let score = |definition: &Definition| detection_score(definition, project);
+    if let [only] = all {
+        let is_in_doubt = !only.suite.named_by_user && !only.suite.definition.is_own;
         if is_in_doubt
-            && score(&only.assignment) == 0
+            && score(&only.suite.definition) == 0
             && let Some(other) = BUILT_IN.iter().find(|it| score(it) > 0)
         {
             return Err(format!(
@@ -21,19 +25,19 @@ pub fn choose_suite<'s>(suites: &'s [Suite], project: &Project) -> Result<&'s Su
         }
         return Ok(only);
     }
-    let best = suites.iter().map(|it| score(&it.assignment)).max();
-    let mut likeliest = suites
+    let best = all.iter().map(|it| score(&it.suite.definition)).max();
+    let mut likeliest = all
         .iter()
-        .filter(|it| Some(score(&it.assignment)) == best);
+        .filter(|it| Some(score(&it.suite.definition)) == best);
     match (likeliest.next(), likeliest.next()) {
-        (Some(suite), None) => Ok(suite),
+        (Some(only), None) => Ok(only),
         _ => Err("cannot tell which assignment this is; name it with --assignment".to_owned()),
     }
 }
 
-/// How many signs there are that `project` answers `assignment`.
-fn detection_score(assignment: &Assignment, project: &Project) -> usize {
-    let signs = &assignment.detect;
+/// How many signs there are that `project` answers `definition`.
+fn detection_score(definition: &Definition, project: &Project) -> usize {
+    let signs = &definition.detect;
     // The sources are not parsed yet, so that a submission can be turned away without Java.
     let has_class = |name: &&String| project.sources.iter().any(|it| it.given_class() == **name);
     let has_word = |word: &&String| project.sources.iter().any(|it| it.text.contains(*word));

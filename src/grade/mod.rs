@@ -2,64 +2,39 @@
 
 mod choice;
 pub mod model;
-pub mod reference;
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
-pub use choice::choose_suite;
+pub use choice::choose_assignment;
+use itertools::Itertools;
 
-use crate::course::Suite;
-use crate::course::assignment::Layout;
 use crate::intake::project::{Project, file_name, without_copy_suffix};
-use crate::kinds::calls::stack;
-use crate::kinds::compile::{Compiled, needs_sources};
-use crate::kinds::mazes::main_class::MainClass;
-use crate::kinds::mazes::rules::watched::Watched;
-use crate::kinds::mazes::{agendas, arguments, solver};
-use crate::kinds::tests::{branches, teststack};
-use crate::kinds::{compile, files};
-use crate::program::candidate::JavaCandidate;
-use crate::program::endless::Endless;
+use crate::kinds::assignment::Assignment;
+use crate::kinds::compile::doubt_of_mends;
+use crate::program::Program;
 use crate::program::session::Session;
-use crate::program::toolchain::{GradingContext, Toolchain};
-use crate::program::{mend, provided, watch};
-use crate::repair;
-use crate::result::check_results::CheckResults;
-use crate::result::{Assessment, Group, Listing, Selection, Verdict};
+use crate::program::toolchain::Toolchain;
+use crate::result::{Assessment, CheckId, CheckResults, Finding, Group, Selection};
 use crate::run::jvm::Jvm;
-
-/// Main classes that load the slowest parts of the JDK that their drivers use.
-const STACK_WARM_UP: &str = "mazegrade.StackDriver$WarmUp";
-const WATCH_WARM_UP: &str = "mazegrade.Watch$WarmUp";
 
 /// Grades one project. A fault of the grader makes every check an error.
 pub fn assess(
     tools: &Toolchain,
-    suite: &Suite,
+    assignment: &Assignment,
     only: &Selection,
     locates: bool,
     project: Project,
 ) -> Assessment {
-    let sources: Vec<String> = project
+    let suite = &assignment.suite;
+    let sources = project
         .sources
         .iter()
         .map(|it| it.handed_in_as.clone())
-        .collect();
-    let mut results = CheckResults::new(suite, &suite.check_ids(), only);
+        .collect_vec();
+    let mut results = suite.results(&suite.check_ids(), only);
     let attempt = catch_unwind(AssertUnwindSafe(|| {
-        tools.prepare(suite)?;
-        let workspace = &tools.sandbox.workspace()?;
-        grade_one_version(
-            &GradingContext {
-                tools,
-                suite,
-                workspace,
-                locates,
-            },
-            project,
-            &mut results,
-        )
+        grade(tools, assignment, locates, project, &mut results)
     }));
     match attempt {
         Ok(Ok(())) => {}
@@ -88,253 +63,75 @@ pub fn assess(
     }
 }
 
-fn grade_one_version(
-    context: &GradingContext<'_>,
-    mut project: Project,
-    results: &mut CheckResults<'_>,
+fn grade(
+    tools: &Toolchain,
+    assignment: &Assignment,
+    locates: bool,
+    project: Project,
+    results: &mut CheckResults,
 ) -> Result<()> {
-    let assignment = &context.suite.assignment;
-    let will_run = results.wants(Group::MAZES);
-    let mut warm_ups = Vec::new();
-    if results.wants(Group::STACK) && assignment.layout == Layout::Classes {
-        warm_ups.push(STACK_WARM_UP);
-    }
-    if results.wants(Group::STRUCTURE) {
-        warm_ups.push(WATCH_WARM_UP);
-    }
+    let workspace = tools.sandbox.workspace()?;
+    let context = tools.context(&assignment.suite, &assignment.support, &workspace)?;
+    // Other checks are skipped for the sake of these two, which run no code and are always judged.
+    let is_basic = |id: &CheckId| [Group::FILES, Group::COMPILE].contains(&id.group);
     let mut jvm = Jvm::new(context.setup())?;
-    let limits = context.suite.rubric.limits.of_a_case();
-    let ((compiled, doubts), ()) = together(
-        || {
-            let doubt_of_version = take_in(context, &mut project, results)?;
-            let (compiled, doubt_of_mends) = compile_or_mend(context, &mut project, results)?;
-            Ok((compiled, [doubt_of_mends, doubt_of_version]))
-        },
-        || {
-            if will_run {
-                jvm.start(&warm_ups, &limits)
-            } else {
-                Ok(())
-            }
-        },
-    )?;
-    let mut session = Session::new(jvm, &compiled.classes, context.suite.rubric.limits);
-    session.endless = Some(Endless::new(*context, &project.sources, &compiled));
-    let style = Verdict::manual("style and comments, by the course's standards");
-    results.fill(Group::STYLE, &style);
-    match assignment.layout {
-        Layout::Classes => check_loose_classes(context, &project, &compiled, session, results)?,
-        Layout::Project => check_program(context, &project, &compiled, session, results)?,
+    if assignment
+        .suite
+        .ids
+        .iter()
+        .any(|id| results.wants(id.group) && !is_basic(id))
+    {
+        jvm.start(&assignment.suite.rubric.limits.of_a_case())?;
     }
-    if results.wants(Group::JUNIT) {
-        crate::kinds::junit::run::check(context, &project.sources, &compiled, results)?;
+    let program = Program::of(context, project)?;
+    results.assessment.notes.clone_from(&program.project.notes);
+    results
+        .assessment
+        .code
+        .clone_from(&program.history.listings);
+    results.assessment.tried_mending = program.history.tried_mending;
+    let mut session = Session::new(&program, jvm);
+    for kind in &assignment.kinds {
+        if kind
+            .checks()
+            .iter()
+            .any(|id| results.wants(id.group) || is_basic(id))
+        {
+            session.begin_group();
+            kind.judge(&mut session, results)?;
+            results.assessment.notes.append(&mut session.notes);
+        }
     }
-    for review in doubts.iter().flatten() {
+    if locates {
+        results.assessment.hints = Some(crate::repair::hints(
+            &assignment.kinds,
+            &mut session,
+            results,
+        )?);
+    }
+    for review in doubt_of_mends(&program)
+        .iter()
+        .chain(&program.history.doubt)
+    {
         results.refer(review);
     }
     Ok(())
 }
 
-/// Tidies the sources, lists them, and checks the files. Gives a review if it is not plain which of
-/// several versions counts.
-fn take_in(
-    context: &GradingContext<'_>,
-    project: &mut Project,
-    results: &mut CheckResults<'_>,
-) -> Result<Option<Verdict>> {
-    let handed_in = project.sources.clone();
-    let doubt = compile::tidy(context, project)?;
-    for source in project.sources.iter().filter(|source| !source.is_provided) {
-        let original = handed_in
-            .iter()
-            .find(|it| it.handed_in_as == source.handed_in_as);
-        results.code.push(Listing {
-            file: source.handed_in_as.clone(),
-            path: format!("{}.java", source.qualified().replace('.', "/")),
-            text: original.unwrap_or(source).text.clone(),
-        });
-    }
-    files::check(&context.suite.assignment, project, results);
-    results.notes.append(&mut project.notes);
-    Ok(doubt)
-}
-
-/// Does `first` on this thread, and `second` on another.
-fn together<A, B: Send>(
-    first: impl FnOnce() -> Result<A>,
-    second: impl FnOnce() -> Result<B> + Send,
-) -> Result<(A, B)> {
-    std::thread::scope(|threads| {
-        let other = threads.spawn(second);
-        let first = first();
-        let second = other.join().unwrap_or_else(|panic| resume_unwind(panic));
-        Ok((first?, second?))
-    })
-}
-
-/// Compiles `project`, as it is or mended. Gives a review too, if the mends are a guess.
-fn compile_or_mend(
-    context: &GradingContext<'_>,
-    project: &mut Project,
-    results: &mut CheckResults<'_>,
-) -> Result<(Compiled, Option<Verdict>)> {
-    let notes = results.notes.len();
-    let compiled = compile::check(context, project, results)?;
-    if compiled.sound(&project.sources).len() == project.sources.len() {
-        return Ok((compiled, None));
-    }
-    let mends = context.suite.rubric.mend;
-    results.tried_mending = Some(mends);
-    let mended = if mends {
-        mend::mend(context, project)?
-    } else {
-        None
-    };
-    let Some(mended) = mended else {
-        return Ok((compiled, None));
-    };
-    results.notes.truncate(notes);
-    let mut compiled = compile::check(context, project, results)?;
-    mended.excuse_added_throws(context, &mut compiled);
-    Ok((compiled, mended.record(context, project, results)))
-}
-
-fn check_loose_classes(
-    context: &GradingContext<'_>,
-    project: &Project,
-    compiled: &Compiled,
-    mut session: Session<'_>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let (suite, assignment) = (context.suite, &context.suite.assignment);
-    let tries_teststack = results.wants(Group::TESTSTACK) || results.wants(Group::STYLE);
-    let watches = results.wants(Group::STRUCTURE);
-    // While one group runs, the copy that the next needs is compiled.
-    let ((), probed_copy) = together(
-        || stack::check(compiled, &mut session, results),
-        || {
-            if !tries_teststack {
-                return Ok(None);
-            }
-            branches::classpath(context, &project.sources, compiled)
-        },
-    )?;
-    let ((), watched_copy) = together(
-        || {
-            if !tries_teststack {
-                return Ok(());
-            }
-            teststack::check(compiled, probed_copy, &mut session, results)
-        },
-        || {
-            if !watches {
-                return Ok(None);
-            }
-            watch::classpath(context, project, compiled)
-        },
-    )?;
-    if watches {
-        let mut watched = None;
-        if let Some(classpath) = watched_copy {
-            let mut candidate = solver::candidate(assignment, &mut session, &classpath);
-            watched = Watched::run(assignment, &mut candidate)?;
+/// What can be checked of an assignment with no JDK: its expected files, and the Rust reference.
+pub fn self_check(assignment: &Assignment, only: &Selection) -> Assessment {
+    let verdicts = assignment
+        .materials()
+        .flat_map(|it| it.self_check(&assignment.suite))
+        .collect_vec();
+    let ids = verdicts.iter().map(|(id, _)| id.clone()).collect_vec();
+    let mut results = assignment.suite.results(&ids, only);
+    for (id, verdict) in verdicts {
+        // Each stale file is a finding of its own, so that each is named.
+        if !verdict.passed() {
+            results.add_finding(Finding::of(&id, &verdict));
         }
-        crate::kinds::mazes::rules::watched::check(compiled, watched.as_ref(), results)?;
+        results.record(id, verdict);
     }
-    if let Some(verdict) = provided::broken_driver(assignment, project, &compiled.build) {
-        results.fill(Group::MAZES, &verdict);
-    } else if results.wants(Group::MAZES) {
-        solver::check(suite, compiled, &mut session, results)?;
-    }
-    drop(session);
-    if context.locates {
-        repair::check(context, &project.sources, compiled, None, results)?;
-    }
-    Ok(())
-}
-
-fn check_program(
-    context: &GradingContext<'_>,
-    project: &Project,
-    compiled: &Compiled,
-    mut session: Session<'_>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let (suite, assignment) = (context.suite, &context.suite.assignment);
-    let main = MainClass::find(
-        assignment,
-        project,
-        compiled,
-        &mut session,
-        &mut results.notes,
-    )?;
-    if results.wants(Group::STRUCTURE) || results.wants(Group::AGENDA) {
-        check_agendas(
-            context,
-            project,
-            compiled,
-            main.as_ref(),
-            &mut session,
-            results,
-        )?;
-    }
-    if let Some(main) = &main {
-        let mut candidate = main.candidate(assignment, compiled, &mut session);
-        if results.wants(Group::ARGUMENTS) {
-            arguments::check(assignment, &mut candidate, results)?;
-        }
-        if results.wants(Group::MAZES) {
-            candidate.session.begin_group();
-            crate::kinds::mazes::run::check(suite, &mut candidate, results)?;
-        }
-    } else {
-        let verdict = needs_sources("a class with a main method that compiles");
-        results.fill(Group::ARGUMENTS, &verdict);
-        results.fill(Group::MAZES, &verdict);
-    }
-    if results.wants(Group::ANT) {
-        crate::kinds::ant::launcher::check(
-            context,
-            project,
-            compiled,
-            main.as_ref(),
-            session,
-            results,
-        )?;
-    } else {
-        drop(session);
-    }
-    if context.locates {
-        repair::check(context, &project.sources, compiled, main.as_ref(), results)?;
-    }
-    Ok(())
-}
-
-/// The `structure` and `agenda` groups of a project, which share one watched copy of it.
-fn check_agendas(
-    context: &GradingContext<'_>,
-    project: &Project,
-    compiled: &Compiled,
-    main: Option<&MainClass>,
-    session: &mut Session<'_>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let assignment = &context.suite.assignment;
-    let mut trials = agendas::construct_each(&assignment.names, compiled, session)?;
-    let mut watched = None;
-    if let Some(main) = main
-        && let Some(classpath) = watch::classpath(context, project, compiled)?
-    {
-        let mut candidate = JavaCandidate {
-            classpath,
-            ..main.candidate(assignment, compiled, session)
-        };
-        watched = Watched::run(assignment, &mut candidate)?;
-        agendas::build_by_main(assignment, compiled, &mut candidate, &mut trials)?;
-    }
-    let serves_the_search = watched
-        .as_ref()
-        .is_some_and(|it| it.uses_agenda(&compiled.classes));
-    agendas::record(compiled, &trials, serves_the_search, results);
-    crate::kinds::mazes::rules::watched::check(compiled, watched.as_ref(), results)
+    results.finish()
 }

@@ -1,47 +1,39 @@
-//! The instructor's own solution: as a submission, and as the source of the expected text.
+//! The instructor's own solution: as a submission, and as the source of what is expected.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use crate::course::assignment::Layout;
 use crate::course::{MODEL, PROVIDED, Suite};
 use crate::intake::project::Project;
 use crate::intake::upload::Upload;
-use crate::kinds::compile;
-use crate::kinds::mazes::main_class::MainClass;
-use crate::kinds::mazes::solver;
-use crate::program::candidate::Candidate;
-use crate::program::toolchain::{GradingContext, Toolchain};
-use crate::result::Selection;
-use crate::result::check_results::CheckResults;
+use crate::kinds::assignment::Assignment;
+use crate::program::Program;
+use crate::program::session::Session;
+use crate::program::toolchain::Toolchain;
+use crate::run::jvm::Jvm;
 
-pub fn upload(suite: &Suite) -> Upload {
+pub fn project(suite: &Suite) -> Project {
     let mut upload = Upload::default();
     for (name, bytes) in suite.files_in(MODEL) {
         upload.files.insert(name.to_owned(), bytes.to_vec());
     }
-    upload
+    Project::new(upload)
 }
 
 /// Compiles the model, and hands it to `work`, confined as any submission is.
 pub fn run<T>(
     tools: &Toolchain,
-    suite: &Suite,
-    work: impl FnOnce(&mut dyn Candidate) -> Result<T>,
+    assignment: &Assignment,
+    work: impl FnOnce(&mut Session<'_>) -> Result<T>,
 ) -> Result<T> {
-    tools.prepare(suite)?;
-    let workspace = &tools.sandbox.workspace()?;
-    let context = GradingContext {
-        tools,
-        suite,
-        workspace,
-        locates: false,
-    };
-    let mut results = CheckResults::new(suite, &suite.check_ids(), &Selection::default());
-    let mut project = Project::new(upload(suite));
-    compile::tidy(&context, &mut project)?;
-    let compiled = compile::check(&context, &project, &mut results)?;
-    if let Some(error) = compiled.build.errors.first() {
-        let source = project.sources.iter().find(|it| it.path == error.file);
+    let (suite, workspace) = (&assignment.suite, tools.sandbox.workspace()?);
+    let context = tools.context(suite, &assignment.support, &workspace)?;
+    let program = Program::unmended(context, project(suite))?;
+    if let Some(error) = program.parts.errors().next() {
+        let source = program
+            .project
+            .sources
+            .iter()
+            .find(|it| it.path == error.file);
         let name = source.map_or(&error.file, |it| &it.handed_in_as);
         let file = suite
             .path(if name.starts_with(PROVIDED) {
@@ -57,22 +49,5 @@ pub fn run<T>(
             error.message
         );
     }
-    let assignment = &suite.assignment;
-    let mut session = context.session(&compiled.classes)?;
-    if assignment.layout == Layout::Classes {
-        return work(&mut solver::candidate(
-            assignment,
-            &mut session,
-            &compiled.classpath,
-        ));
-    }
-    let main = MainClass::find(
-        assignment,
-        &project,
-        &compiled,
-        &mut session,
-        &mut Vec::new(),
-    )?;
-    let main = main.context("the model has no main method: name a driver with `main`")?;
-    work(&mut main.candidate(assignment, &compiled, &mut session))
+    work(&mut Session::new(&program, Jvm::new(context.setup())?))
 }

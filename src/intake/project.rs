@@ -22,7 +22,7 @@ pub struct Source {
     /// Empty, as is the package, until the source is parsed.
     pub outline: Outline,
     /// The text that `outline` is of.
-    pub outlined: String,
+    pub outlined: Option<String>,
     /// Whether it is the course's own, and not the student's.
     pub is_provided: bool,
     /// Whether it is one of those that students never see.
@@ -62,7 +62,7 @@ impl Source {
             // javac would accept a lone CR, but its line numbers would then not be ours.
             text: decode(bytes).replace("\r\n", "\n").replace('\r', "\n"),
             outline: Outline::default(),
-            outlined: String::new(),
+            outlined: None,
             is_provided: false,
             is_hidden: false,
         }
@@ -71,7 +71,7 @@ impl Source {
     /// Takes in what javac's parser found, and with it the file name that Java needs.
     pub fn parsed_as(&mut self, outline: Outline) {
         self.outline = outline;
-        self.outlined.clone_from(&self.text);
+        self.outlined = Some(self.text.clone());
         if let Some(package) = self.outline.all(NodeKind::Package).next() {
             self.package.clone_from(&package.name);
         }
@@ -186,8 +186,16 @@ impl Source {
 pub fn with_needed(mut sources: Vec<Source>, spare: &[&Source]) -> Vec<Source> {
     loop {
         let is_needed = |source: &&&Source| {
-            sources.iter().any(|it| it.names(source.class()))
-                && !sources.iter().any(|it| it.declares(source.class()))
+            let declared = source
+                .outline
+                .all(NodeKind::TopType)
+                .map(|it| it.name.as_str());
+            declared.chain([source.class()]).any(|class| {
+                sources.iter().any(|it| it.names(class))
+                    && !sources
+                        .iter()
+                        .any(|it| it.declares(class) || it.class() == source.class())
+            })
         };
         match spare.iter().find(is_needed) {
             Some(&source) => sources.push(source.clone()),
@@ -196,7 +204,7 @@ pub fn with_needed(mut sources: Vec<Source>, spare: &[&Source]) -> Vec<Source> {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Project {
     pub sources: Vec<Source>,
     /// Every other file but compiled code, by its path from the root. Those outside the root start

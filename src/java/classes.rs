@@ -306,3 +306,41 @@ impl Classes {
         })
     }
 }
+
+/// The types in a method's descriptor, as Java writes them: its parameters, and then its result.
+pub fn types_in(descriptor: &str) -> Vec<String> {
+    const PRIMITIVES: [&str; 9] = [
+        "boolean", "byte", "char", "double", "float", "int", "long", "short", "void",
+    ];
+    let mut types = Vec::new();
+    for found in crate::text::pattern!(r"(\[*)(?:L([^;]*);|([A-Z]))").captures_iter(descriptor) {
+        let base = match found.get(2) {
+            Some(class) => class.as_str().replace(['/', '$'], "."),
+            None => PRIMITIVES["ZBCDFIJSV".find(&found[3]).unwrap_or(0)].to_owned(),
+        };
+        types.push(base + &"[]".repeat(found[1].len()));
+    }
+    types
+}
+
+impl Method {
+    /// The simple names of its parameters' types.
+    pub fn parameters(&self) -> Vec<String> {
+        let mut types = types_in(&self.descriptor);
+        types.pop();
+        types
+            .iter()
+            .map(|name| name.rsplit('.').next().unwrap_or_default().to_owned())
+            .collect()
+    }
+
+    /// As a student would write it, in `class`.
+    pub fn spelled(&self, class: &Class) -> String {
+        let name = if self.name == "<init>" {
+            class.simple_name()
+        } else {
+            &self.name
+        };
+        format!("{name}({})", self.parameters().join(", "))
+    }
+}

@@ -83,8 +83,11 @@ impl Instrumenter {
             }
             (Probe::Conditions, Condition | Comparison) if !steers_the_compiler(text) => {
                 // The parentheses of an `if` are part of its condition, and it must keep a pair.
-                let opening = format!("(mazegrade.Branches.test({},", self.branch());
-                return Some(Wrapping::Around(opening, "))"));
+                let test = format!("mazegrade.Branches.test({},", self.branch());
+                return Some(match node.kind {
+                    Condition => Wrapping::Around(format!("({test}"), "))"),
+                    _ => Wrapping::Around(test, ")"),
+                });
             }
             _ => return None,
         };

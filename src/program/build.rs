@@ -6,9 +6,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::other_jdk;
-use super::renaming::in_handouts_names;
 use super::toolchain::GradingContext;
-use crate::course::names::Names;
 use crate::intake::project::Source;
 use crate::java::class_file::{ClassFile, Sources};
 use crate::java::classes::{Class, Classes};
@@ -62,6 +60,17 @@ impl Build {
         }
     }
 
+    /// Takes the classes that it lacks from another build of the same sources, and that one's errors.
+    pub fn take_missing(&mut self, other: Self) {
+        let missing = other
+            .files
+            .into_iter()
+            .filter(|it| !self.has(&it.name))
+            .collect_vec();
+        self.files.extend(missing);
+        self.errors = other.errors;
+    }
+
     pub fn has(&self, class: &str) -> bool {
         self.files.iter().any(|file| file.name == class)
     }
@@ -74,13 +83,9 @@ impl Build {
         self.errors.iter().any(|error| error.file == source.path)
     }
 
-    /// The classes, under the handout's names.
-    pub fn classes(&self, names: &Names) -> Result<Classes> {
-        let mut classes = Vec::new();
-        for file in &self.files {
-            classes.push(in_handouts_names(Class::read(&file.bytes)?, names));
-        }
-        Ok(Classes(classes))
+    pub fn classes(&self) -> Result<Classes> {
+        let classes = self.files.iter().map(|file| Class::read(&file.bytes));
+        Ok(Classes(classes.collect::<Result<_>>()?))
     }
 
     /// Puts the classes where the submission's JVMs can read them.

@@ -1,97 +1,131 @@
-//! A program that takes a maze file.
+//! A program that is run on one input after another.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
-use super::session::{LimitTier, Session};
-use crate::course::{Assignment, Mode};
+use super::limits::LimitTier;
+use super::session::Session;
+use crate::result::Verdict;
+use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::run::command::MAZE_FILE;
 use crate::run::jvm::Request;
+
+/// A file, and the arguments that follow its name.
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub file: String,
+    pub text: String,
+    pub words: Vec<String>,
+}
+
+impl Input {
+    pub fn arguments(&self) -> Vec<String> {
+        [std::slice::from_ref(&self.file), &self.words].concat()
+    }
+}
 
 pub trait Candidate {
     /// Runs it. A run that is not `accepted` may be repeated to make sure of it.
     fn solve(
         &mut self,
-        maze: &str,
-        agenda: Mode,
+        input: &Input,
         tier: LimitTier,
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation>;
 
-    /// Says whether the runs that follow are of hidden mazes, which no later run may remember.
+    /// Says whether the runs that follow are of hidden cases, which no later run may remember.
     fn set_hidden(&mut self, _hidden: bool) {}
-
-    /// Whether it is a submission, and so has the assignment's own checks beside the cases.
-    fn is_java(&self) -> bool {
-        false
-    }
 
     /// How many runs an explanation may spend.
     fn exploring_budget(&self) -> usize;
 
-    /// The command with which a student runs it on [`MAZE_FILE`].
-    fn command(&self, agenda: Mode) -> String;
+    /// The command with which a student runs it on `input`.
+    fn command(&self, input: &Input) -> String;
 }
 
-/// A Java `main` that takes the maze file, and the agenda if there is one.
-pub struct JavaCandidate<'s, 'a> {
-    pub assignment: &'s Assignment,
-    pub session: &'s mut Session<'a>,
+/// How a Java program is started.
+#[derive(Clone)]
+pub struct Start {
     pub main: String,
     pub classpath: Vec<PathBuf>,
-    /// How a student starts it, up to its arguments.
-    pub launch: String,
+    /// What a student types, up to the arguments.
+    pub command: String,
 }
 
-impl JavaCandidate<'_, '_> {
-    fn arguments(&self, agenda: Mode) -> Vec<String> {
-        let word = self.assignment.agenda_word(agenda);
-        [MAZE_FILE]
-            .into_iter()
-            .chain(word)
-            .map(str::to_owned)
-            .collect()
-    }
-
-    pub fn request(&self, maze: &str, agenda: Mode) -> Request {
+impl Start {
+    pub fn request(&self, input: &Input) -> Request {
         Request {
             main: self.main.clone(),
-            arguments: self.arguments(agenda),
+            arguments: input.arguments(),
             classpath: self.classpath.clone(),
-            files: vec![(MAZE_FILE.to_owned(), maze.into())],
-            size: Some(maze.len()),
+            files: vec![(input.file.clone(), input.text.clone().into())],
+            size: Some(input.text.len()),
             ..Request::default()
         }
     }
+
+    /// What the model prints for the case `name`, which it must finish in good order.
+    pub fn run_model(
+        &self,
+        session: &mut Session<'_>,
+        name: &str,
+        input: &Input,
+    ) -> Result<Observation> {
+        let seen = session.observe(&self.request(input), LimitTier::Large(4 * input.text.len()))?;
+        match abnormal_exit(&seen) {
+            Some(ending) => bail!("the model fails on {name}: {}", ending.message),
+            None => Ok(seen),
+        }
+    }
+
+    pub fn in_session<'s, 'a>(&'s self, session: &'s mut Session<'a>) -> JavaCandidate<'s, 'a> {
+        JavaCandidate {
+            session,
+            start: self,
+        }
+    }
+}
+
+/// Finds how a submission's program is started.
+pub trait EntryPoint: Send + Sync {
+    /// Or else the verdict on all that would have been run.
+    fn find(&self, session: &mut Session<'_>) -> Result<Result<Start, Verdict>>;
+
+    fn find_in_model(&self, session: &mut Session<'_>) -> Result<Start> {
+        self.find(session)?
+            .ok()
+            .context("the model has no main method: name a driver with `main`")
+    }
+}
+
+pub struct JavaCandidate<'s, 'a> {
+    session: &'s mut Session<'a>,
+    start: &'s Start,
 }
 
 impl Candidate for JavaCandidate<'_, '_> {
     fn solve(
         &mut self,
-        maze: &str,
-        agenda: Mode,
+        input: &Input,
         tier: LimitTier,
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
         self.session
-            .confirm(&self.request(maze, agenda), tier, accepted)
+            .confirm(&self.start.request(input), tier, accepted)
     }
 
     fn set_hidden(&mut self, hidden: bool) {
         self.session.set_hidden(hidden);
     }
 
-    fn is_java(&self) -> bool {
-        true
-    }
-
     fn exploring_budget(&self) -> usize {
         self.session.exploring_budget()
     }
 
-    fn command(&self, agenda: Mode) -> String {
-        format!("{} {}", self.launch, self.arguments(agenda).join(" "))
+    fn command(&self, input: &Input) -> String {
+        [vec![self.start.command.clone()], input.arguments()]
+            .concat()
+            .join(" ")
     }
 }

@@ -9,10 +9,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::toolchain::GradingContext;
-use crate::intake::project::Source;
-use crate::java::probes::{Instrumenter, Probe};
-use crate::kinds::compile::Compiled;
+use super::Program;
+use crate::java::probes::Probe;
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::run::jvm::Request;
 
@@ -34,34 +32,17 @@ struct Proof {
     runaway: Runaway,
 }
 
-enum CountingCopy {
-    NotBuilt,
-    In(PathBuf),
-    /// It does not compile, or the program is wasteful.
-    Useless,
-}
+/// The folder of the copy that counts its steps, if that compiles.
+struct CountingCopy(Option<PathBuf>);
 
-pub struct Endless<'a> {
-    context: GradingContext<'a>,
-    sources: &'a [Source],
-    compiled: &'a Compiled,
+#[derive(Default)]
+pub struct Endless {
     proofs: Vec<Proof>,
     has_timed_out: bool,
-    copy: CountingCopy,
+    is_wasteful: bool,
 }
 
-impl<'a> Endless<'a> {
-    pub fn new(context: GradingContext<'a>, sources: &'a [Source], compiled: &'a Compiled) -> Self {
-        Self {
-            context,
-            sources,
-            compiled,
-            proofs: Vec::new(),
-            has_timed_out: false,
-            copy: CountingCopy::NotBuilt,
-        }
-    }
-
+impl Endless {
     fn proof_for(&self, request: &Request) -> Option<&Proof> {
         let mut proofs = self.proofs.iter();
         proofs.find(|it| it.main == request.main && it.classpath == request.classpath)
@@ -100,38 +81,29 @@ impl<'a> Endless<'a> {
     }
 
     /// `request` on the copy that counts, if its steps should be counted.
-    pub fn counting(&mut self, request: &Request) -> Result<Option<Request>> {
-        let own = &self.compiled.classpath[0];
-        let place = request.classpath.iter().position(|it| it == own);
-        let (Some(size), Some(place), Some(_)) = (request.size, place, self.proof_for(request))
+    pub fn counting(&self, program: &Program<'_>, request: &Request) -> Result<Option<Request>> {
+        let (Some(size), Some(_), false) =
+            (request.size, self.proof_for(request), self.is_wasteful)
         else {
             return Ok(None);
         };
-        if matches!(self.copy, CountingCopy::NotBuilt) {
-            self.copy = self.build()?;
-        }
-        let CountingCopy::In(folder) = &self.copy else {
+        let copy = program.derived(|| {
+            program
+                .probed_copy(program.sound_sources(), &[Probe::BudgetSteps])
+                .map(CountingCopy)
+        })?;
+        let Some(mut counting) = copy
+            .0
+            .as_ref()
+            .and_then(|it| request.with_copy(&program.own, it))
+        else {
             return Ok(None);
         };
-        let mut counting = request.clone();
-        counting.classpath.insert(place, folder.clone());
         counting.properties = vec![
             format!("mazegrade.wasteful={}", WASTEFUL_STEPS * (size + OVERHEAD)),
             format!("mazegrade.budget={}", budget(size)),
         ];
         Ok(Some(counting))
-    }
-
-    fn build(&self) -> Result<CountingCopy> {
-        let mut sources = self.compiled.sound(self.sources);
-        for source in &mut sources {
-            source.text = source.probed(&mut Instrumenter::default(), &[Probe::BudgetSteps]);
-        }
-        let build = self.compiled.build_copy(&self.context, &sources)?;
-        if !build.errors.is_empty() {
-            return Ok(CountingCopy::Useless);
-        }
-        Ok(CountingCopy::In(build.write_classes(&self.context)?))
     }
 
     /// What the counting copy's run of `request` shows of the program itself.
@@ -141,7 +113,7 @@ impl<'a> Endless<'a> {
         {
             seen.ending = Ending::Stopped(Limit::Steps(budget(size), proof.runaway));
         } else if seen.stderr.contains(WASTEFUL) && !seen.stopped() {
-            self.copy = CountingCopy::Useless;
+            self.is_wasteful = true;
         }
         seen.stderr = seen.stderr.replace(WASTEFUL, "").replace(EXHAUSTED, "");
         seen

@@ -1,88 +1,17 @@
 //! How a group of checks runs Java: quickly in the shared JVM, but never failing on its word alone.
 
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Program;
 use super::endless::Endless;
-use crate::course::rubric::LimitSettings;
+use super::limits::{LimitPolicy, LimitTier};
 use crate::java::classes::{Class, Classes};
 use crate::result::ending::without_wait_for_input;
-use crate::result::observation::{Limits, Observation};
+use crate::result::observation::Observation;
 use crate::run::jvm::{Jvm, Request};
-
-/// After this many timeouts in a group, what remains of it runs under the short limit.
-const TIMEOUTS: usize = 3;
-/// No handout asks for a fast solver, and one that builds a long path's text by concatenation needs this much more.
-const LARGE_TIMES: u32 = 5;
-const DOUBTED_SHARE: u32 = 3;
-/// Added to the short limit of a run that has to start its own process.
-const START_UP: Duration = Duration::from_millis(500);
-
-/// How much a run is allowed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LimitTier {
-    /// The full limits, until the group has had its timeouts.
-    Light,
-    /// The full limits always.
-    Heavy,
-    /// A large maze: more time, until the group has had its timeouts, and room for this many bytes of output.
-    Large(usize),
-    /// Less time than in full, since the program has run out of it before and should need little.
-    Doubted,
-    /// The short limit always: the run only refines an explanation.
-    Exploring,
-}
-
-/// Chooses each run's limits.
-pub struct LimitPolicy {
-    settings: LimitSettings,
-    timeouts: usize,
-}
-
-impl LimitPolicy {
-    pub fn new(settings: LimitSettings) -> Self {
-        Self {
-            settings,
-            timeouts: 0,
-        }
-    }
-
-    /// Calls `run` with the limits for `tier`, and counts a timeout.
-    pub fn run(
-        &mut self,
-        tier: LimitTier,
-        own_process: bool,
-        run: impl FnOnce(&Limits) -> Result<Observation>,
-    ) -> Result<Observation> {
-        let full = self.settings.of_a_case();
-        let short = Duration::from_secs_f64(self.settings.short_cpu_seconds)
-            + START_UP * u32::from(own_process);
-        let seen = run(&match tier {
-            LimitTier::Heavy => full,
-            LimitTier::Large(output) => {
-                let times = if self.timeouts < TIMEOUTS {
-                    LARGE_TIMES
-                } else {
-                    1
-                };
-                Limits {
-                    output: full.output.max(output),
-                    ..full.with_cpu(full.cpu * times)
-                }
-            }
-            LimitTier::Light if self.timeouts < TIMEOUTS => full,
-            LimitTier::Doubted if self.timeouts < TIMEOUTS => {
-                full.with_cpu((full.cpu / DOUBTED_SHARE).max(short).min(full.cpu))
-            }
-            LimitTier::Light | LimitTier::Doubted | LimitTier::Exploring => {
-                full.with_cpu(short.min(full.cpu))
-            }
-        })?;
-        self.timeouts += usize::from(tier != LimitTier::Exploring && seen.timed_out());
-        Ok(seen)
-    }
-}
+use crate::text::pattern;
 
 /// Whether `class` uses anything that would behave differently in a shared JVM.
 fn needs_own_jvm(class: &Class) -> bool {
@@ -131,47 +60,60 @@ fn reads_input(class: &Class) -> bool {
 
 /// One submission's JVM.
 pub struct Session<'a> {
+    pub program: &'a Program<'a>,
+    /// What was noticed on the way, for the report.
+    pub notes: Vec<String>,
     jvm: Jvm<'a>,
     policy: LimitPolicy,
     always_fresh: bool,
     confirmed: bool,
-    /// Whether the shared JVM is being given hidden mazes.
+    /// Whether the shared JVM is being given hidden cases.
     hidden: bool,
     reads_input: bool,
-    /// Whether a failure is taken on the shared JVM's word, since no grade rests on it.
-    pub is_trusting: bool,
-    /// Without it, every run has its limits to itself.
-    pub endless: Option<Endless<'a>>,
+    /// The changed copy that runs in place of the program. No grade rests on it.
+    pub overlay: Option<PathBuf>,
+    /// What that copy has reported of its lines.
+    pub reports: String,
+    endless: Endless,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(jvm: Jvm<'a>, classes: &Classes, limits: LimitSettings) -> Self {
+    pub fn new(program: &'a Program<'a>, jvm: Jvm<'a>) -> Self {
+        let classes = &program.classes;
         Self {
+            program,
+            notes: Vec::new(),
             jvm,
-            policy: LimitPolicy::new(limits),
+            policy: LimitPolicy::new(program.suite().rubric.limits),
             always_fresh: classes.0.iter().any(needs_own_jvm) || may_await_main(classes),
             confirmed: false,
             hidden: false,
-            is_trusting: false,
-            endless: None,
+            overlay: None,
+            reports: String::new(),
+            endless: Endless::default(),
             reads_input: classes.0.iter().any(reads_input),
         }
     }
 
     /// Forgets earlier groups' timeouts and confirmations, so that no group's result depends on another's.
     pub fn begin_group(&mut self) {
-        self.policy.timeouts = 0;
+        self.policy.begin_group();
         self.confirmed = false;
         self.set_hidden(false);
     }
 
-    /// Says whether the runs that follow are of hidden mazes. A JVM that has seen one could keep
+    /// Says whether the runs that follow are of hidden cases. A JVM that has seen one could keep
     /// it, and so is never used for a run whose output the student will see.
     pub fn set_hidden(&mut self, hidden: bool) {
         if self.hidden && !hidden {
             self.jvm.restart();
         }
         self.hidden = hidden;
+    }
+
+    /// Ends the shared JVM, for the sake of something that needs its memory.
+    pub fn rest(&mut self) {
+        self.jvm.restart();
     }
 
     /// A program that waits for input which never comes has ended, and not failed.
@@ -199,15 +141,17 @@ impl<'a> Session<'a> {
     }
 
     fn run(&mut self, request: &Request, mut tier: LimitTier, fresh: bool) -> Result<Observation> {
-        let is_telling = tier == LimitTier::Light && self.policy.timeouts < TIMEOUTS;
-        let mut counting = None;
-        if let Some(endless) = self.endless.as_mut().filter(|_| tier != LimitTier::Heavy) {
-            counting = endless.counting(request)?;
-            if tier == LimitTier::Light && endless.doubts(request) {
+        let is_telling = tier == LimitTier::Light && self.policy.is_patient();
+        let mut changed = None;
+        if let Some(folder) = &self.overlay {
+            changed = request.with_copy(&self.program.own, folder);
+        } else if tier != LimitTier::Heavy {
+            changed = self.endless.counting(self.program, request)?;
+            if tier == LimitTier::Light && self.endless.doubts(request) {
                 tier = LimitTier::Doubted;
             }
         }
-        let sent = counting.as_ref().unwrap_or(request);
+        let sent = changed.as_ref().unwrap_or(request);
         let mut seen = if fresh {
             self.policy
                 .run(tier, true, |limits| self.jvm.fresh(sent, limits))?
@@ -216,17 +160,23 @@ impl<'a> Session<'a> {
             self.policy
                 .run(tier, false, |limits| self.jvm.shared(sent, limits))?
         };
-        match &mut self.endless {
-            Some(endless) if counting.is_some() => seen = endless.read(request, seen),
-            Some(endless) if is_telling => endless.learn(request, &seen),
-            _ => {}
+        if self.overlay.is_some() {
+            let report = pattern!(r"\x01line \d+\x02");
+            self.reports
+                .extend(report.find_iter(&seen.stderr).map(|it| it.as_str()));
+            seen.stderr = report.replace_all(&seen.stderr, "").into_owned();
+        } else if changed.is_some() {
+            seen = self.endless.read(request, seen);
+        } else if is_telling {
+            self.endless.learn(request, &seen);
         }
         Ok(self.settle(seen))
     }
 
     /// Runs `request` once, in a JVM of its own and under the full limits.
     pub fn observe_alone(&mut self, request: &Request) -> Result<Observation> {
-        self.jvm.fresh(request, &self.policy.settings.of_a_case())
+        self.jvm
+            .fresh(request, &self.program.suite().rubric.limits.of_a_case())
     }
 
     /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat agrees.
@@ -237,7 +187,7 @@ impl<'a> Session<'a> {
         accepted: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
         let shared = self.observe(request, tier)?;
-        if self.always_fresh || self.confirmed || self.is_trusting || accepted(&shared) {
+        if self.always_fresh || self.confirmed || self.overlay.is_some() || accepted(&shared) {
             return Ok(shared);
         }
         let fresh = self.run(request, tier, true)?;

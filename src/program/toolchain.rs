@@ -8,20 +8,16 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
-use super::session::Session;
-use super::support::{DRIVERS, LIBRARY};
-use super::{provided, support};
+use super::support::{DRIVERS, LIBRARY, Support};
 use crate::course::names::Names;
-use crate::course::{PROVIDED, Suite, TESTS};
+use crate::course::{PROVIDED, Suite, TESTS, jars};
 use crate::java::class_file::{ClassFile, Sources};
-use crate::java::classes::Classes;
 use crate::java::outline::Outline;
-use crate::kinds::junit::listing::Framework;
 use crate::result::observation::CompileError;
 use crate::run::cache::Cache;
 use crate::run::compiler::{Compilation, CompileOutcome};
 use crate::run::confine::Sandbox;
-use crate::run::jvm::{Jvm, Setup};
+use crate::run::jvm::Setup;
 use crate::run::scratch::{Workspace, publish};
 use crate::run::server::{ServerKit, Servers};
 use crate::run::tools::{Ant, Jdk};
@@ -180,69 +176,88 @@ impl Toolchain {
     }
 
     /// Compiles an assignment's support classes, the first time that they are needed.
-    pub fn prepare(&self, suite: &Suite) -> Result<()> {
+    pub fn prepare(&self, suite: &Suite, support: &Support) -> Result<()> {
         let mut prepared = self.prepared.lock().unwrap_or_else(|it| it.into_inner());
-        let outcome = prepared.entry(suite.assignment.name.clone());
+        let outcome = prepared.entry(suite.definition.name.clone());
         let outcome = outcome.or_insert_with(|| {
             let done = self
-                .publish_support(suite)
-                .and_then(|()| self.publish_junit(suite));
+                .publish_support(suite, support)
+                .and_then(|()| self.publish_frameworks(suite, support));
             done.map_err(|error| format!("{error:#}"))
         });
         outcome.clone().map_err(|error| anyhow!(error))
     }
 
+    /// What one submission to `suite` is graded with, in `workspace`.
+    pub fn context<'a>(
+        &'a self,
+        suite: &'a Suite,
+        support: &'a Support,
+        workspace: &'a Workspace,
+    ) -> Result<GradingContext<'a>> {
+        self.prepare(suite, support)?;
+        Ok(GradingContext {
+            tools: self,
+            suite,
+            workspace,
+            support,
+        })
+    }
+
     fn home_of(&self, suite: &Suite) -> PathBuf {
-        self.support.join(&suite.assignment.name)
+        self.support.join(&suite.definition.name)
     }
 
     /// Puts files, by their paths under the assignment's own folder, where every JVM can read them.
     fn publish_for(&self, suite: &Suite, files: BTreeMap<String, Vec<u8>>) -> Result<()> {
-        let name = &suite.assignment.name;
+        let name = &suite.definition.name;
         let placed = files
             .into_iter()
             .map(|(path, it)| (format!("{name}/{path}"), it));
         publish(&self.support, placed, None)
     }
 
-    fn publish_support(&self, suite: &Suite) -> Result<()> {
+    fn publish_support(&self, suite: &Suite, support: &Support) -> Result<()> {
         // The next run's servers then start from classes, and not from their source.
         if self.cache.is_open() {
             self.compile_ours(&server::source(), &[])?;
         }
         let provides = suite.files_in(PROVIDED).next().is_some();
         let mut placed = BTreeMap::new();
-        for sources in support::batches(&suite.assignment) {
+        for sources in support.batches() {
             for class in self.compile_ours(&sources, &[])? {
                 let (mut folder, _) = class.source.split_once('/').unwrap_or_default();
-                // Our own maze classes keep no state, so they need be loaded only once.
+                // Our own library's classes keep no state, so they need be loaded only once.
                 if class.name.contains('.') && !provides {
                     folder = DRIVERS;
                 }
                 placed.insert(format!("{folder}/{}", class.entry().0), class.bytes);
             }
         }
-        for (path, bytes) in provided::jar_entries(suite, PROVIDED)? {
+        for (path, bytes) in jars::entries(suite, PROVIDED)? {
             placed.insert(format!("{LIBRARY}/{path}"), bytes);
         }
         self.publish_for(suite, placed)
     }
 
-    fn publish_junit(&self, suite: &Suite) -> Result<()> {
-        let entries = provided::jar_entries(suite, TESTS)?.into_iter();
+    fn publish_frameworks(&self, suite: &Suite, support: &Support) -> Result<()> {
+        let entries = jars::entries(suite, TESTS)?.into_iter();
         let entries = entries.map(|(path, bytes)| (format!("{TESTS}/{path}"), bytes));
         self.publish_for(suite, entries.collect())?;
         let classpath = [TESTS, DRIVERS].map(|folder| self.home_of(suite).join(folder));
         let classpath = classpath.iter().map(|it| it.display()).join(":");
         let mut placed = BTreeMap::new();
-        for framework in [Framework::Junit4, Framework::Junit5] {
-            if suite.tests.iter().all(|test| test.framework != framework) {
-                continue;
-            }
+        for (driver, jars) in &support.frameworks {
             let options = vec!["-cp".to_owned(), classpath.clone()];
-            let compiled = self.compile(&support::junit_driver(framework), options, SUPPORT_CPU)?;
-            let classes =
-                compiled.map_err(|errors| lacks_junit(suite, framework, &errors[0].message))?;
+            let classes = self
+                .compile(driver, options, SUPPORT_CPU)?
+                .map_err(|errors| {
+                    anyhow!(
+                        "{} has tests but not {jars} (javac says: {})",
+                        suite.path(TESTS).display(),
+                        errors[0].message
+                    )
+                })?;
             for class in classes {
                 placed.insert(format!("{DRIVERS}/{}", class.entry().0), class.bytes);
             }
@@ -251,25 +266,13 @@ impl Toolchain {
     }
 }
 
-fn lacks_junit(suite: &Suite, framework: Framework, error: &str) -> anyhow::Error {
-    let jars = match framework {
-        Framework::Junit4 => "JUnit 4: put the jars of junit and of hamcrest there",
-        Framework::Junit5 => "JUnit 5: put the jar of junit-platform-console-standalone there",
-    };
-    anyhow!(
-        "{} has tests but not {jars} (javac says: {error})",
-        suite.path(TESTS).display()
-    )
-}
-
 /// What one submission is graded with.
 #[derive(Clone, Copy)]
 pub struct GradingContext<'a> {
     pub tools: &'a Toolchain,
     pub suite: &'a Suite,
     pub workspace: &'a Workspace,
-    /// Whether faulty lines are looked for.
-    pub locates: bool,
+    pub support: &'a Support,
 }
 
 impl<'a> GradingContext<'a> {
@@ -279,7 +282,7 @@ impl<'a> GradingContext<'a> {
     }
 
     pub fn names(&self) -> &'a Names {
-        &self.suite.assignment.names
+        &self.suite.definition.names
     }
 
     /// The CPU time for one compilation.
@@ -298,14 +301,5 @@ impl<'a> GradingContext<'a> {
             environment: Vec::new(),
             children: false,
         }
-    }
-
-    /// The JVM in which the student's `classes` run.
-    pub fn session(&self, classes: &Classes) -> Result<Session<'a>> {
-        Ok(Session::new(
-            Jvm::new(self.setup())?,
-            classes,
-            self.suite.rubric.limits,
-        ))
     }
 }

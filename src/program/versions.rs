@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::buildfile::BuildFile;
 use super::version_names::is_later;
-use crate::course::Assignment;
-use crate::course::assignment::Layout;
+use crate::course::Definition;
+use crate::course::definition::Layout;
 use crate::intake::project::{
     BUILD_FILE, Project, Source, file_name, folder_of, is_called, with_needed,
 };
@@ -32,9 +32,9 @@ impl Draft {
         self.sources.iter().find(|source| source.class() == name)
     }
 
-    /// How many signs there are that it answers `assignment`.
-    fn signs(&self, assignment: &Assignment) -> usize {
-        let detect = &assignment.detect;
+    /// How many signs there are that it answers `definition`.
+    fn signs(&self, definition: &Definition) -> usize {
+        let detect = &definition.detect;
         let has_word = |word: &&String| self.sources.iter().any(|it| it.has_in_a_name(word));
         let classes = detect
             .classes
@@ -130,15 +130,15 @@ fn versions(layout: Layout, project: &Project) -> Vec<Draft> {
     by_folder.into_iter().map(version).collect()
 }
 
-/// The versions of the program that answers `assignment`, the one to grade first; and the rest.
-fn sort_out(assignment: &Assignment, mut all: Vec<Draft>) -> (Vec<Draft>, Vec<Draft>) {
+/// The versions of the program that answers `definition`, the one to grade first; and the rest.
+fn sort_out(definition: &Definition, mut all: Vec<Draft>) -> (Vec<Draft>, Vec<Draft>) {
     all.sort_by_cached_key(|it| {
-        std::cmp::Reverse((it.signs(assignment), it.has_build_file, it.sources.len()))
+        std::cmp::Reverse((it.signs(definition), it.has_build_file, it.sources.len()))
     });
     let fullest = all.remove(0);
     let (mut rivals, unrelated): (Vec<Draft>, Vec<Draft>) = all
         .into_iter()
-        .partition(|it| is_rival(assignment, it, &fullest));
+        .partition(|it| is_rival(definition, it, &fullest));
     rivals.insert(0, fullest);
 
     let mut latest_first = Vec::new();
@@ -150,8 +150,8 @@ fn sort_out(assignment: &Assignment, mut all: Vec<Draft>) -> (Vec<Draft>, Vec<Dr
 }
 
 /// Whether `version` may be the one to grade, in place of `fullest`.
-fn is_rival(assignment: &Assignment, version: &Draft, fullest: &Draft) -> bool {
-    let (signs, most) = (version.signs(assignment), fullest.signs(assignment));
+fn is_rival(definition: &Definition, version: &Draft, fullest: &Draft) -> bool {
+    let (signs, most) = (version.signs(definition), fullest.signs(definition));
     // An unrelated project may well share a class with it, such as Main.
     if signs == 0 && most > 0 {
         return false;
@@ -183,7 +183,7 @@ fn doubt(layout: Layout, rivals: &[Draft]) -> Option<Verdict> {
 }
 
 /// The sources of the first of `rivals`, and whatever it lacks that lies in another folder.
-fn gather(assignment: &Assignment, rivals: &[Draft], unrelated: &[Draft]) -> Vec<Source> {
+fn gather(definition: &Definition, rivals: &[Draft], unrelated: &[Draft]) -> Vec<Source> {
     let chosen = &rivals[0];
     let mut sources = chosen.sources.clone();
     let mut spare: Vec<&Source> = Vec::new();
@@ -194,12 +194,12 @@ fn gather(assignment: &Assignment, rivals: &[Draft], unrelated: &[Draft]) -> Vec
             !chosen.has_build_file && !version.has_build_file
         };
         for source in &version.sources {
-            let is_required = assignment
+            let is_required = definition
                 .detect
                 .classes
                 .iter()
                 .any(|it| it == source.class());
-            let drives_it = assignment.layout == Layout::Project
+            let drives_it = definition.layout == Layout::Project
                 && may_hold_the_main
                 && source.has_main()
                 && chosen.sources.iter().any(|it| source.names(it.class()));
@@ -216,7 +216,7 @@ fn gather(assignment: &Assignment, rivals: &[Draft], unrelated: &[Draft]) -> Vec
 /// Drops the files of other versions and projects, but for those that the handout asks for and an
 /// earlier version may supply.
 fn drop_other_files(
-    assignment: &Assignment,
+    definition: &Definition,
     project: &mut Project,
     rivals: &[Draft],
     unrelated: &[Draft],
@@ -227,7 +227,7 @@ fn drop_other_files(
         match holders.max_by_key(|(_, it)| it.folder.len()) {
             None | Some((0, _)) => true,
             Some((index, _)) if index < rivals.len() => {
-                assignment.detect.files.iter().any(|it| is_called(path, it))
+                definition.detect.files.iter().any(|it| is_called(path, it))
             }
             Some((_, other)) => !other.has_build_file,
         }
@@ -257,16 +257,16 @@ fn note_choice(project: &mut Project, kept: &[Source], rivals: &[Draft], unrelat
 }
 
 /// Leaves one version in `project`, with its folder as the root. Gives a review if that is a guess.
-pub fn choose(assignment: &Assignment, project: &mut Project) -> Option<Verdict> {
-    let all = versions(assignment.layout, project);
+pub fn choose(definition: &Definition, project: &mut Project) -> Option<Verdict> {
+    let all = versions(definition.layout, project);
     if all.is_empty() {
         return None;
     }
-    let (rivals, unrelated) = sort_out(assignment, all);
-    let sources = gather(assignment, &rivals, &unrelated);
+    let (rivals, unrelated) = sort_out(definition, all);
+    let sources = gather(definition, &rivals, &unrelated);
     note_choice(project, &sources, &rivals, &unrelated);
-    drop_other_files(assignment, project, &rivals, &unrelated);
+    drop_other_files(definition, project, &rivals, &unrelated);
     project.sources = sources;
     project.move_root(&rivals[0].folder);
-    doubt(assignment.layout, &rivals)
+    doubt(definition.layout, &rivals)
 }

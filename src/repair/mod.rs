@@ -3,34 +3,24 @@
 //! Even a complete fix can blame an innocent line, so it is only ever a hint for the marker.
 
 mod suspicion;
-mod trials;
 
 use anyhow::Result;
 use itertools::Itertools;
 use suspicion::{LINES_PER_SOURCE, Suspicion};
-use trials::{Subject, Trial};
 
-use crate::course::assignment::Layout;
-use crate::intake::project::{Source, with_needed};
-use crate::java::class_file::Sources;
+use crate::intake::project::Source;
 use crate::java::edit::line_of;
 use crate::java::fixes;
 use crate::java::fixes::Fix;
 use crate::java::outline::NodeKind;
 use crate::java::probes::{Instrumenter, Probe};
-use crate::kinds::compile;
-use crate::kinds::compile::Compiled;
-use crate::kinds::mazes::main_class::MainClass;
-use crate::kinds::mazes::rules::agenda::candidates;
-use crate::kinds::structure::stack::{SOLVER, STACK};
-use crate::program::build::{Build, class_path};
+use crate::kinds::kind::{Kind, Trial};
 use crate::program::session::Session;
-use crate::program::support::DRIVERS;
-use crate::program::toolchain::GradingContext;
+use crate::program::{Program, sources};
 use crate::result::check_results::CheckResults;
-use crate::result::{Evidence, Group, Hint};
+use crate::result::{Evidence, Group, Hint, Selection};
+use crate::run::jvm::Jvm;
 
-pub const GROUPS: [Group; 3] = [Group::STACK, Group::AGENDA, Group::MAZES];
 /// How many candidates are tried for a first edit, and then for a second.
 const BUDGETS: [usize; 2] = [400, 200];
 /// A program that needs a new JVM for every run gets one candidate in this many.
@@ -43,90 +33,49 @@ const MOST_SOURCE_BYTES: usize = 60_000;
 type Placed = (usize, Fix);
 
 struct Locator<'s, 'a> {
-    context: &'s GradingContext<'a>,
-    original: &'s Compiled,
-    main: Option<&'s MainClass>,
-    session: Session<'a>,
+    kind: &'s dyn Kind,
+    session: &'s mut Session<'a>,
     group: Group,
-    /// The sources that the group runs, with the fixes so far.
+    /// With the fixes so far.
     sources: Vec<Source>,
     trials: Vec<Trial<'s>>,
     finalists: usize,
 }
 
-/// Records a hint for each edit of every complete fix that is found.
-pub fn check(
-    context: &GradingContext<'_>,
-    sources: &[Source],
-    compiled: &Compiled,
-    main: Option<&MainClass>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let mut hints = Vec::new();
-    let mut all = compiled.sound(sources);
-    let size: usize = all.iter().map(|source| source.text.len()).sum();
-    for group in GROUPS {
-        let failed = results.failed(group);
-        let has_no_main = context.suite.assignment.layout == Layout::Project && main.is_none();
-        if failed.is_empty() || size > MOST_SOURCE_BYTES || (group == Group::MAZES && has_no_main) {
+/// A hint for each edit of every complete fix that is found.
+pub fn hints(
+    kinds: &[Box<dyn Kind>],
+    session: &mut Session<'_>,
+    results: &CheckResults,
+) -> Result<Vec<Hint>> {
+    let (mut hints, mut sources) = (Vec::new(), session.program.sound_sources());
+    let size: usize = sources.iter().map(|source| source.text.len()).sum();
+    for kind in kinds.iter().filter(|_| size <= MOST_SOURCE_BYTES) {
+        let Some(failed) = kind.checks().into_iter().find(|id| results.failed(id)) else {
             continue;
-        }
+        };
+        let mut trials = kind.trials(session)?;
+        trials.sort_by_key(|it| (!results.failed(&it.check), it.size));
         let mut search = Locator {
-            context,
-            original: compiled,
-            main,
-            session: context.session(&compiled.classes)?,
-            group,
-            sources: run_by(context, group, compiled, &all),
-            trials: trials::of_group(context.suite, group, &failed),
+            kind: kind.as_ref(),
+            session,
+            group: failed.group,
+            sources: sources.clone(),
+            trials,
             finalists: 0,
         };
-        search.session.is_trusting = true;
         let found = search.run()?;
         if !found.is_empty() {
-            // The next group is searched with this one fixed, so that one bug gets one hint.
-            for source in &mut all {
-                if let Some(fixed) = search.sources.iter().find(|it| it.path == source.path) {
-                    source.text.clone_from(&fixed.text);
-                }
-            }
+            // The next kind is searched with this one fixed, so that one bug gets one hint.
+            sources = search.sources;
         }
         hints.extend(found);
     }
-    results.hints = Some(hints);
-    Ok(())
+    session.overlay = None;
+    Ok(hints)
 }
 
-/// The sources that `group` is about. A solver is tried on our Stack, as the fairer of the two.
-fn run_by(
-    context: &GradingContext<'_>,
-    group: Group,
-    compiled: &Compiled,
-    all: &[Source],
-) -> Vec<Source> {
-    let names = context.names();
-    let is_root = |source: &&Source| match (group, context.suite.assignment.layout) {
-        (Group::STACK, _) => source.class() == names.of(STACK),
-        (Group::AGENDA, _) => {
-            let agendas = candidates(&compiled.classes);
-            let mut files = compiled
-                .build
-                .files
-                .iter()
-                .filter(|it| it.source == source.path);
-            files.any(|file| agendas.iter().any(|it| names.in_own(&it.name) == file.name))
-        }
-        (_, Layout::Classes) => source.class() == names.of(SOLVER) || source.is_provided,
-        (_, Layout::Project) => true,
-    };
-    let mut spare = all.iter().collect_vec();
-    if group == Group::MAZES && context.suite.assignment.layout == Layout::Classes {
-        spare.retain(|source| source.class() != names.of(STACK));
-    }
-    with_needed(all.iter().filter(is_root).cloned().collect(), &spare)
-}
-
-impl<'s, 'a> Locator<'s, 'a> {
+impl Locator<'_, '_> {
     fn run(&mut self) -> Result<Vec<Hint>> {
         let mut hints = Vec::new();
         for budget in BUDGETS {
@@ -157,7 +106,11 @@ impl<'s, 'a> Locator<'s, 'a> {
 
     /// A complete fix; or else the edit that passes the most trials that failed, and spoils none.
     fn round(&mut self, budget: usize) -> Result<Option<(Placed, bool)>> {
-        compile::outline(self.context, &mut self.sources)?;
+        let (program, context) = (self.session.program, self.session.program.context);
+        if self.trials.is_empty() {
+            return Ok(None);
+        }
+        sources::outline(&context, &mut self.sources)?;
         let (suspicion, failing) = self.watch()?;
         if failing == 0 {
             return Ok(None);
@@ -169,27 +122,16 @@ impl<'s, 'a> Locator<'s, 'a> {
         };
         let mut best: Option<(usize, Placed)> = None;
         for (index, fix) in self.candidates(&suspicion).into_iter().take(budget) {
-            let mut texts = self.texts();
-            texts[index].clone_from(&fix.text);
             let mut changed = self.sources.clone();
             changed[index].text.clone_from(&fix.text);
-            compile::outline(self.context, &mut changed)?;
-            let counted = changed
-                .iter()
-                .map(|it| it.probed(&mut Instrumenter::default(), &[Probe::TrialSteps]))
-                .collect_vec();
-            let Some(copy) = self.build(&counted)? else {
-                continue;
-            };
-            let Some(mended) = self.failures_mended(&copy, failing)? else {
+            sources::outline(&context, &mut changed)?;
+            self.session.overlay = program.probed_copy(changed.clone(), &[Probe::TrialSteps])?;
+            let Some(mended) = self.failures_mended(failing)? else {
                 continue;
             };
             if mended == failing && self.finalists < MOST_FINALISTS {
                 self.finalists += 1;
-                let group = self.group;
-                if let Some(plain) = self.build(&texts)?
-                    && self.subject(&plain).passes_group(group)?
-                {
+                if self.passes_all(&program.with_sources(changed)?)? {
                     return Ok(Some(((index, fix), true)));
                 }
             } else if best.as_ref().is_none_or(|(most, _)| mended > *most) {
@@ -203,44 +145,49 @@ impl<'s, 'a> Locator<'s, 'a> {
         self.sources.iter().map(|it| it.text.clone()).collect()
     }
 
-    fn subject<'c>(&'c mut self, compiled: &'c Compiled) -> Subject<'c, 'a> {
-        Subject {
-            suite: self.context.suite,
-            compiled,
-            main: self.main,
-            session: &mut self.session,
-            stderr: String::new(),
-        }
+    /// Whether `fixed` passes all the checks of the kind, exactly as they are graded.
+    fn passes_all(&self, fixed: &Program<'_>) -> Result<bool> {
+        let mut results = fixed
+            .suite()
+            .results(&self.kind.checks(), &Selection::default());
+        self.kind.judge(
+            &mut Session::new(fixed, Jvm::new(fixed.context.setup())?),
+            &mut results,
+        )?;
+        Ok(results
+            .finish()
+            .verdicts
+            .iter()
+            .all(|(_, verdict)| verdict.passed()))
     }
 
     /// Runs every trial on a copy that reports its lines, and puts those that fail first. Gives
     /// their number too.
     fn watch(&mut self) -> Result<(Suspicion, usize)> {
         let mut suspicion = Suspicion::default();
-        let mut texts = Vec::new();
-        for (index, source) in self.sources.iter().enumerate() {
+        let mut copies = self.sources.clone();
+        for (index, source) in copies.iter_mut().enumerate() {
             let first = index * LINES_PER_SOURCE;
             for statement in source.outline.all(NodeKind::Statement) {
                 suspicion.watch(first + line_of(&source.text, statement.range.start));
             }
-            texts.push(source.probed(
+            source.text = source.probed(
                 &mut Instrumenter::default(),
                 &[Probe::Lines(first), Probe::TrialSteps],
-            ));
+            );
         }
-        let Some(copy) = self.build(&texts)? else {
+        self.session.overlay = self.session.program.probed_copy(copies, &[])?;
+        if self.session.overlay.is_none() {
             return Ok((suspicion, 0));
-        };
+        }
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
-        let trials = std::mem::take(&mut self.trials);
-        let (mut subject, mut judge) = (self.subject(&copy), None);
-        for trial in trials {
-            let passed = subject.passes(trial, &mut judge)?;
-            suspicion.add(&std::mem::take(&mut subject.stderr), passed);
+        for trial in std::mem::take(&mut self.trials) {
+            let passed = (trial.run)(self.session)?;
+            suspicion.add(&std::mem::take(&mut self.session.reports), passed);
             if passed { &mut passing } else { &mut failing }.push(trial);
         }
         let failures = failing.len();
-        self.trials = [failing, passing].concat();
+        self.trials.extend(failing.into_iter().chain(passing));
         Ok((suspicion, failures))
     }
 
@@ -268,57 +215,21 @@ impl<'s, 'a> Locator<'s, 'a> {
 
     /// How many of the first `failing` trials `copy` passes, if that includes the very first and it
     /// fails none of the rest.
-    fn failures_mended(&mut self, copy: &Compiled, failing: usize) -> Result<Option<usize>> {
-        let trials = self.trials.clone();
-        let (mut subject, mut judge) = (self.subject(copy), None);
-        if !subject.passes(trials[0], &mut judge)? {
+    fn failures_mended(&mut self, failing: usize) -> Result<Option<usize>> {
+        if self.session.overlay.is_none() || !(self.trials[0].run)(self.session)? {
             return Ok(None);
         }
-        for (place, &trial) in trials.iter().enumerate().skip(failing) {
-            if !subject.passes(trial, &mut judge)? {
+        for place in failing..self.trials.len() {
+            if !(self.trials[place].run)(self.session)? {
                 // What caught this candidate is likely to catch the next.
                 self.trials[failing..=place].rotate_right(1);
                 return Ok(None);
             }
         }
         let mut mended = 1;
-        for &trial in &trials[1..failing] {
-            mended += usize::from(subject.passes(trial, &mut judge)?);
+        for trial in &self.trials[1..failing] {
+            mended += usize::from((trial.run)(self.session)?);
         }
         Ok(Some(mended))
-    }
-
-    /// The program with `texts` in place of those of its sources, if that compiles.
-    fn build(&self, texts: &[String]) -> Result<Option<Compiled>> {
-        let (context, original) = (self.context, self.original);
-        let paths = self.sources.iter().map(|source| source.path.clone());
-        let sources: Sources = paths.zip(texts.iter().cloned()).collect();
-        let class_dirs = [vec![context.class_dir(DRIVERS)], original.support.clone()].concat();
-        let options = class_path(context, &class_dirs);
-        let Ok(files) = context
-            .tools
-            .compile(&sources, options, context.build_time())?
-        else {
-            return Ok(None);
-        };
-        let build = Build {
-            files,
-            errors: Vec::new(),
-        };
-        let is_solver = self.group == Group::MAZES && !original.with_our_stack.is_empty();
-        let rest = if is_solver {
-            &original.with_our_stack
-        } else {
-            &original.classpath
-        };
-        let classpath = [vec![build.write_classes(context)?], rest.clone()].concat();
-        Ok(Some(Compiled {
-            classes: original.classes.clone(),
-            with_our_stack: classpath.clone(),
-            classpath,
-            support: Vec::new(),
-            lends_added_methods: false,
-            build,
-        }))
     }
 }

@@ -2,24 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::result::observation::Observation;
 use crate::text::pattern;
 
 /// Lines are numbered through the whole program, with this many to each source.
 pub const LINES_PER_SOURCE: usize = 100_000;
 /// For a line that is no statement, such as a field's initialiser or an import.
 const UNWATCHED: f64 = 0.8;
-
-/// The run without the reports of Steps.java, and those.
-pub fn take_reports(mut seen: Observation) -> (Observation, String) {
-    let report = pattern!(r"\x01line \d+\x02");
-    let reports = report
-        .find_iter(&seen.stderr)
-        .map(|it| it.as_str())
-        .collect();
-    seen.stderr = report.replace_all(&seen.stderr, "").into_owned();
-    (seen, reports)
-}
 
 #[derive(Default)]
 pub struct Suspicion {

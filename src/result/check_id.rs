@@ -15,17 +15,15 @@ impl Group {
     pub const FILES: Self = Self::new("files");
     pub const COMPILE: Self = Self::new("compile");
     pub const STRUCTURE: Self = Self::new("structure");
-    pub const STACK: Self = Self::new("stack");
-    pub const TESTSTACK: Self = Self::new("teststack");
-    pub const AGENDA: Self = Self::new("agenda");
-    pub const ARGUMENTS: Self = Self::new("arguments");
-    pub const ANT: Self = Self::new("ant");
     pub const MAZES: Self = Self::new("mazes");
     pub const JUNIT: Self = Self::new("junit");
     pub const STYLE: Self = Self::new("style");
-    pub const QUESTIONS: Self = Self::new("questions");
     /// The rubric's own items.
     pub const MANUAL: Self = Self::new("manual");
+
+    pub fn checks(self, names: &[impl AsRef<str>]) -> Vec<CheckId> {
+        names.iter().map(|name| self.check(name.as_ref())).collect()
+    }
 
     /// The check of this group that is called `name`.
     pub fn check(self, name: impl Into<String>) -> CheckId {

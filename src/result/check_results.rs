@@ -1,41 +1,38 @@
 //! The verdicts on one submission as they come in, and their folding into findings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{
-    Assessment, Cause, CheckId, Finding, FindingId, Group, Hint, Listing, Review, Selection,
-    Status, Verdict,
+    Assessment, Cause, CheckId, Finding, FindingId, Group, Review, Selection, Status, Verdict,
 };
-use crate::course::Suite;
 
-pub struct CheckResults<'a> {
-    suite: &'a Suite,
+pub struct CheckResults {
     /// Every check of each group that has a selected one. A group runs whole, so that `--only`
     /// changes no result.
     wanted: Vec<CheckId>,
+    hidden: HashSet<CheckId>,
     verdicts: HashMap<CheckId, Verdict>,
-    findings: Vec<Finding>,
-    pub notes: Vec<String>,
-    pub verdict_words: Option<[String; 2]>,
-    pub tried_mending: Option<bool>,
-    pub hints: Option<Vec<Hint>>,
-    pub code: Vec<Listing>,
+    /// All but its verdicts and reviews, which [`Self::finish`] adds.
+    pub assessment: Assessment,
 }
 
-impl<'a> CheckResults<'a> {
-    pub fn new(suite: &'a Suite, ids: &[CheckId], only: &Selection) -> Self {
+impl CheckResults {
+    pub fn new(
+        assignment: &str,
+        ids: &[CheckId],
+        hidden: HashSet<CheckId>,
+        only: &Selection,
+    ) -> Self {
         let groups = ids.chunk_by(|a, b| a.group == b.group);
         let wanted = groups.filter(|checks| checks.iter().any(|id| only.includes(id)));
         Self {
-            suite,
             wanted: wanted.flatten().cloned().collect(),
+            hidden,
             verdicts: HashMap::new(),
-            findings: Vec::new(),
-            notes: Vec::new(),
-            verdict_words: None,
-            tried_mending: None,
-            hints: None,
-            code: Vec::new(),
+            assessment: Assessment {
+                assignment: Some(assignment.to_owned()),
+                ..Assessment::default()
+            },
         }
     }
 
@@ -43,42 +40,36 @@ impl<'a> CheckResults<'a> {
         self.wanted.iter().any(|id| id.group == group)
     }
 
-    /// The checks that the assignment lists for `group`, apart from the maze cases.
-    pub fn checks_of(&self, group: Group) -> Vec<CheckId> {
-        let mut ids = self.suite.assignment.checks(&[]);
-        ids.retain(|id| id.group == group);
-        ids
+    /// Whether the check `id` was tried, and failed.
+    pub fn failed(&self, id: &CheckId) -> bool {
+        self.wanted.contains(id)
+            && self
+                .verdicts
+                .get(id)
+                .is_some_and(|it| it.status == Status::Fail)
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.assessment.notes.push(note.into());
     }
 
     pub fn hides(&self, id: &CheckId) -> bool {
-        self.suite.rubric.hides(id)
+        self.hidden.contains(id)
     }
 
     pub fn record(&mut self, id: CheckId, verdict: Verdict) {
         self.verdicts.insert(id, verdict);
     }
 
-    /// The checks of `group` that were tried, and failed.
-    pub fn failed(&self, group: Group) -> Vec<CheckId> {
-        let fails = |id: &&CheckId| {
-            self.verdicts
-                .get(id)
-                .is_some_and(|it| it.status == Status::Fail)
-        };
-        let checks = self.wanted.iter().filter(|id| id.group == group);
-        checks.filter(fails).cloned().collect()
-    }
-
-    /// Gives `verdict` to every check of `group`.
-    pub fn fill(&mut self, group: Group, verdict: &Verdict) {
-        for id in self.wanted.iter().filter(|id| id.group == group) {
+    pub fn record_all(&mut self, ids: &[CheckId], verdict: &Verdict) {
+        for id in ids {
             self.verdicts.insert(id.clone(), verdict.clone());
         }
     }
 
     /// Makes every check an error, since the grader could not finish.
     pub fn abandon(&mut self, reason: &str) {
-        self.findings.clear();
+        self.assessment.findings.clear();
         for id in &self.wanted {
             self.verdicts.insert(id.clone(), Verdict::error(reason));
         }
@@ -87,7 +78,7 @@ impl<'a> CheckResults<'a> {
     /// Gives `review` to whether it compiles and to whatever failed, since the sources that were
     /// graded may not be those that count.
     pub fn refer(&mut self, review: &Verdict) {
-        self.findings.clear();
+        self.assessment.findings.clear();
         for (id, verdict) in &mut self.verdicts {
             if id.group == Group::COMPILE || verdict.status.is_failure() {
                 verdict.clone_from(review);
@@ -110,30 +101,10 @@ impl<'a> CheckResults<'a> {
 
     /// Adds a finding that a check has worked out. Failures that are in none are folded by cause.
     pub fn add_finding(&mut self, finding: Finding) {
-        self.findings.push(finding);
-    }
-
-    /// The checks speak in the handout's names, except where they quote javac or a test.
-    fn put_in_own_names(&mut self) {
-        let names = &self.suite.assignment.names;
-        let is_ours =
-            |id: &CheckId| !matches!(id.group, Group::FILES | Group::COMPILE | Group::JUNIT);
-        for (_, verdict) in self.verdicts.iter_mut().filter(|(id, _)| is_ours(id)) {
-            verdict.message = names.in_own(&verdict.message);
-            if let Some(Cause::Needs { check, .. }) = &mut verdict.cause {
-                check.name = names.of(&check.name).to_owned();
-            }
-        }
-        for finding in self.findings.iter_mut().filter(|it| is_ours(&it.example)) {
-            finding.message = names.in_own(&finding.message);
-        }
-        for note in &mut self.notes {
-            *note = names.in_own(note);
-        }
+        self.assessment.findings.push(finding);
     }
 
     pub fn finish(mut self) -> Assessment {
-        self.put_in_own_names();
         for id in &self.wanted {
             let unjudged = || Verdict::error(format!("a bug in mazegrade left {id} unjudged"));
             self.verdicts.entry(id.clone()).or_insert_with(unjudged);
@@ -161,16 +132,10 @@ impl<'a> CheckResults<'a> {
             verdicts.push((id, verdict));
         }
         Assessment {
-            assignment: Some(self.suite.assignment.name.clone()),
             verdicts,
             findings,
             reviews,
-            notes: self.notes,
-            verdict_words: self.verdict_words,
-            tried_mending: self.tried_mending,
-            hints: self.hints,
-            code: self.code,
-            ..Assessment::default()
+            ..self.assessment
         }
     }
 
@@ -191,7 +156,7 @@ impl<'a> CheckResults<'a> {
 
     /// The findings that were added, and one for each cause of the other failures.
     fn fold(&mut self) -> Vec<Finding> {
-        let mut findings = std::mem::take(&mut self.findings);
+        let mut findings = std::mem::take(&mut self.assessment.findings);
         let added = findings.len();
         let mut failed: Vec<&CheckId> = self.wanted.iter().collect();
         failed.retain(|id| self.verdicts[id].status.is_failure());

@@ -10,21 +10,68 @@ pub const UNCAUGHT: &str = "Exception in thread \"";
 const SHOWN_FRAMES: usize = 6;
 const SHOWN_OUTPUT: usize = 12;
 
+/// What was seen to go wrong in a run, before anything is blamed for it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Failure {
+    pub cause: Cause,
+    pub message: String,
+    pub place: Option<Place>,
+    pub evidence: Vec<Evidence>,
+}
+
+impl Failure {
+    pub fn new(cause: impl Into<Cause>, message: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            message: message.into(),
+            place: None,
+            evidence: Vec::new(),
+        }
+    }
+
+    pub fn showing(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
+        self.evidence.extend(evidence);
+        self
+    }
+
+    /// Puts `lead` before the message.
+    pub fn after(self, lead: &str) -> Self {
+        Self {
+            message: format!("{lead}{}", self.message),
+            ..self
+        }
+    }
+
+    /// The verdict, when nothing more is known of its cause.
+    pub fn verdict(self) -> Verdict {
+        let cause = self.cause.clone();
+        self.blamed_on(cause)
+    }
+
+    pub fn blamed_on(self, cause: impl Into<Cause>) -> Verdict {
+        Verdict {
+            place: self.place,
+            ..Verdict::fail(cause, self.message)
+        }
+        .showing(self.evidence)
+    }
+}
+
 /// The failure of a run that hit a limit, was killed or threw an uncaught exception.
-pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
-    let verdict = match seen.ending {
+pub fn abnormal_exit(seen: &Observation) -> Option<Failure> {
+    let failure = match seen.ending {
         Ending::Stopped(limit) => stopped(limit),
         Ending::Signalled(libc::SIGXFSZ) => {
-            Verdict::fail(Symptom::WRITTEN, "wrote a file larger than the limit")
+            Failure::new(Symptom::WRITTEN, "wrote a file larger than the limit")
         }
-        Ending::Signalled(signal) => Verdict::fail(
+        Ending::Signalled(signal) => Failure::new(
             Symptom::SIGNAL,
             format!("the program was killed by signal {signal}"),
         ),
         Ending::Crashed(status) => {
             let message = format!("the program failed with exit status {status}");
             let stderr = Evidence::output("On stderr", &seen.stderr, SHOWN_OUTPUT);
-            return Some(Verdict::fail(Symptom::CRASH, message).showing(stderr));
+            return Some(Failure::new(Symptom::CRASH, message).showing(stderr));
         }
         Ending::Exited(_) => return uncaught(&seen.stderr),
     };
@@ -33,14 +80,14 @@ pub fn abnormal_exit(seen: &Observation) -> Option<Verdict> {
     } else {
         &seen.stdout
     };
-    Some(verdict.showing(Evidence::output(
+    Some(failure.showing(Evidence::output(
         "The start of its output",
         printed,
         SHOWN_OUTPUT,
     )))
 }
 
-fn stopped(limit: Limit) -> Verdict {
+fn stopped(limit: Limit) -> Failure {
     let (symptom, message) = match limit {
         Limit::CpuTime(time) => (
             Symptom::TIMEOUT,
@@ -85,7 +132,7 @@ fn stopped(limit: Limit) -> Verdict {
             format!("wrote more than the limit of {} MB to files", bytes >> 20),
         ),
     };
-    Verdict::fail(symptom, message)
+    Failure::new(symptom, message)
 }
 
 /// The run as if it had ended just before its uncaught exception.
@@ -123,7 +170,7 @@ pub fn is_frame(line: &str) -> bool {
 }
 
 /// A short form of the trace of an uncaught exception: the student's own frames, repeats folded.
-fn uncaught(stderr: &str) -> Option<Verdict> {
+fn uncaught(stderr: &str) -> Option<Failure> {
     let from = stderr.find(UNCAUGHT)?;
     let mut trace = stderr[from..].lines();
     let thrown = trace
@@ -163,9 +210,9 @@ fn uncaught(stderr: &str) -> Option<Verdict> {
     if let Some(cause) = trace.rfind(|line| line.starts_with("Caused by: ")) {
         lines.push(cause.to_owned());
     }
-    let mut verdict = Verdict::fail(Cause::Thrown(clip(class, 100)), message);
-    verdict.place = frames.first().and_then(|frame| place(frame));
-    Some(verdict.showing(Evidence::output(
+    let mut failure = Failure::new(Cause::Thrown(clip(class, 100)), message);
+    failure.place = frames.first().and_then(|frame| place(frame));
+    Some(failure.showing(Evidence::output(
         "Trace",
         &lines.join("\n"),
         SHOWN_FRAMES + 1,

@@ -20,6 +20,7 @@ mod warning;
 
 pub use assessment::{Assessment, Finding, Hint, Listing, Review};
 pub use check_id::{CheckId, Group, Selection};
+pub use check_results::CheckResults;
 pub use evidence::{DiffLine, Evidence, Side};
 pub use finding_id::{FindingId, ReviewId};
 pub use grade::{

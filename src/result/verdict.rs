@@ -200,11 +200,6 @@ impl Verdict {
         Self { credit, ..self }
     }
 
-    pub fn because(self, cause: impl Into<Cause>) -> Self {
-        let cause = Some(cause.into());
-        Self { cause, ..self }
-    }
-
     /// Puts `lead` before the message.
     pub fn after(self, lead: &str) -> Self {
         let message = format!("{lead}{}", self.message);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::confine::Sandbox;
-use super::process::{Process, Program};
+use super::process::{Executable, Process};
 use crate::result::observation::{Limits, Observation};
 
 /// The name under which a program finds its maze.
@@ -76,7 +76,7 @@ impl Command {
             word.replace("{maze}", MAZE_FILE)
                 .replace("{agenda}", agenda)
         };
-        let program = Program {
+        let program = Executable {
             path: self.program.clone(),
             arguments: self.arguments.iter().map(fill).collect(),
             environment: vec![

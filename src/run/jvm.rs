@@ -1,12 +1,12 @@
 //! Runs Java `main` methods for one submission: in its shared JVM, or in a fresh `java`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::confine::Sandbox;
-use super::process::{Process, Program, STACK_MB};
+use super::process::{Executable, Process, STACK_MB};
 use super::scratch::{WorkDir, Workspace};
 use super::tools::Jdk;
 use crate::result::observation::{Ending, Limit, Limits, Observation};
@@ -65,6 +65,16 @@ pub struct Request {
     pub size: Option<usize>,
 }
 
+impl Request {
+    /// The same, with the classes in `copy` ahead of those in `original`, if it uses those.
+    pub fn with_copy(&self, original: &Path, copy: &Path) -> Option<Self> {
+        let place = self.classpath.iter().position(|it| it == original)?;
+        let mut changed = self.clone();
+        changed.classpath.insert(place, copy.to_owned());
+        Some(changed)
+    }
+}
+
 /// What is the same for every JVM of one kind.
 #[derive(Clone)]
 pub struct Setup<'a> {
@@ -86,7 +96,7 @@ impl Setup<'_> {
         limits: &Limits,
         classpath: &[PathBuf],
         tail: &[String],
-    ) -> Program {
+    ) -> Executable {
         let classpath: Vec<_> = self
             .classpath
             .iter()
@@ -120,7 +130,7 @@ impl Setup<'_> {
             &self.readable,
             self.children,
         );
-        Program {
+        Executable {
             path: self.jdk.home.join("bin/java"),
             arguments,
             environment: self.environment.clone(),
@@ -128,26 +138,19 @@ impl Setup<'_> {
         }
     }
 
-    /// Starts a server of ours by `launch`, its own flags and its main class, and waits until it
-    /// says that it is ready. Failing that is the grader's fault.
+    /// Starts a server of ours by `launch`, its own flags and its main class.
+    fn spawn(&self, work_dir: &WorkDir, limits: &Limits, launch: &[&str]) -> Result<Process> {
+        let words = [UNVERIFIED].iter().chain(LEAN_START).chain(launch);
+        let tail: Vec<String> = words.map(|&word| word.to_owned()).collect();
+        Process::start(self.program(work_dir, limits, &[], &tail), limits, true)
+    }
+
+    /// The same, and waits until it says that it is ready. Failing that is the grader's fault.
     pub fn serve(&self, work_dir: &WorkDir, limits: &Limits, launch: &[&str]) -> Result<Process> {
-        let starting = Limits {
-            cpu: START_CPU,
-            wall: START_CPU,
-            output: 1 << 20,
-            ..*limits
-        };
         let mut last = Observation::printed("");
-        let tail: Vec<String> = [UNVERIFIED]
-            .iter()
-            .chain(LEAN_START)
-            .chain(launch)
-            .map(|&word| word.to_owned())
-            .collect();
         for _ in 0..START_ATTEMPTS {
-            let mut server =
-                Process::start(self.program(work_dir, limits, &[], &tail), limits, true)?;
-            match server.watch(&starting)? {
+            let mut server = self.spawn(work_dir, limits, launch)?;
+            match server.watch(&while_starting(limits))? {
                 (_, Some(_)) => return Ok(server),
                 (seen, None) => last = seen,
             }
@@ -197,6 +200,15 @@ impl Setup<'_> {
     }
 }
 
+fn while_starting(limits: &Limits) -> Limits {
+    Limits {
+        cpu: START_CPU,
+        wall: START_CPU,
+        output: 1 << 20,
+        ..*limits
+    }
+}
+
 /// The JVM enforces its own memory limits, and says so only in text.
 fn name_memory_limit(seen: Observation) -> Observation {
     let signs = [
@@ -218,6 +230,8 @@ pub struct Jvm<'a> {
     pub setup: Setup<'a>,
     // The host is declared first so that it is killed before its folder is removed.
     host: Option<Process>,
+    /// One that has not yet been heard to be ready.
+    starting: Option<Process>,
     work_dir: WorkDir,
 }
 
@@ -226,6 +240,7 @@ impl<'a> Jvm<'a> {
         Ok(Self {
             work_dir: setup.workspace.work_dir()?,
             host: None,
+            starting: None,
             setup,
         })
     }
@@ -234,29 +249,21 @@ impl<'a> Jvm<'a> {
         &self.work_dir
     }
 
-    /// Starts the shared JVM ahead of its first run. `warm_ups` are main classes of our own, which
-    /// only make later runs quicker.
-    pub fn start(&mut self, warm_ups: &[&str], limits: &Limits) -> Result<()> {
-        self.host = Some(self.setup.serve(&self.work_dir, limits, HOST)?);
-        for &main in warm_ups {
-            let request = Request {
-                main: main.to_owned(),
-                ..Request::default()
-            };
-            self.shared(&request, limits)?;
-        }
+    /// Lets the shared JVM start while other work is done.
+    pub fn start(&mut self, limits: &Limits) -> Result<()> {
+        self.starting = Some(self.setup.spawn(&self.work_dir, limits, HOST)?);
         Ok(())
     }
 
     /// Ends the shared JVM, so that the next run starts another.
     pub fn restart(&mut self) {
-        self.host = None;
+        (self.host, self.starting) = (None, None);
     }
 
     /// Empties the working folder, and puts `files` in it.
     pub fn lay_out(&mut self, files: &[(String, Vec<u8>)]) -> Result<()> {
         if self.work_dir.clear().is_err() {
-            self.host = None;
+            self.restart();
             self.work_dir = self.setup.workspace.work_dir()?;
         }
         self.work_dir
@@ -290,6 +297,11 @@ impl<'a> Jvm<'a> {
 
     /// Sends `message` to the running host, or to a new one if that fails, and gives that host.
     fn deliver(&mut self, message: &[&[String]], limits: &Limits) -> Result<Process> {
+        if let Some(mut host) = self.starting.take()
+            && host.watch(&while_starting(limits))?.1.is_some()
+        {
+            self.host = Some(host);
+        }
         if let Some(mut host) = self.host.take()
             && host.send(message).is_ok()
         {

@@ -38,7 +38,7 @@ fn enter_presses() -> Result<Stdio> {
 }
 
 /// What to start.
-pub struct Program {
+pub struct Executable {
     pub path: PathBuf,
     pub arguments: Vec<String>,
     pub environment: Vec<(String, String)>,
@@ -91,7 +91,7 @@ pub struct Process {
 
 impl Process {
     /// Starts `program`. Its stdin is a control socket if `controlled`, or else blank lines.
-    pub fn start(program: Program, limits: &Limits, controlled: bool) -> Result<Self> {
+    pub fn start(program: Executable, limits: &Limits, controlled: bool) -> Result<Self> {
         let (lifeline, their_lifeline) = UnixStream::pair()?;
         let (control, their_control) = UnixStream::pair()?;
         let inherited = their_lifeline.as_raw_fd();

@@ -56,8 +56,8 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
 }
 
 /// What a total is out of, if that is the same in all of `suites`.
-pub fn full_marks(suites: &[Suite]) -> Option<f64> {
-    let of = |suite: &Suite| {
+pub fn full_marks(suites: &[&Suite]) -> Option<f64> {
+    let of = |suite: &&Suite| {
         let groups = suite.check_ids().into_iter().map(|id| id.group).unique();
         let own_items = suite.rubric.manual.values().map(|item| item.points);
         rounded(

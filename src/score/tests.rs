@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::course::assignment::BUILT_IN;
+use crate::course::BUILT_IN;
 use crate::kinds::mazes::findings::{
     CONSTANT_VERDICT, EXTRA_OUTPUT, GAP, NO_SEARCH, PATH_REVERSED, PICTURE_CROPPED, SEARCH_ORDER,
 };
@@ -20,7 +20,7 @@ const NAMED: [FindingId; 5] = [
 
 /// CS367's, in which `mazes` has 30 points.
 fn rubric(text: &str) -> Rubric {
-    Rubric::read(&BUILT_IN[0], text).unwrap()
+    Rubric::read(&BUILT_IN[0], false, text).unwrap()
 }
 
 fn maze(number: usize) -> CheckId {

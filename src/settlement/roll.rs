@@ -52,14 +52,14 @@ pub struct Roll {
 }
 
 impl Roll {
-    pub fn new(suites: &[Suite]) -> Self {
+    pub fn new(suites: &[&Suite]) -> Self {
         let mut roll = Self {
-            markable: suites.iter().flat_map(Suite::markable_ids).collect(),
+            markable: suites.iter().flat_map(|it| it.markable_ids()).collect(),
             full_marks: score::full_marks(suites),
             ..Self::default()
         };
         for suite in suites {
-            roll.price_by(&suite.assignment.name, suite.rubric.clone());
+            roll.price_by(&suite.definition.name, suite.rubric.clone());
         }
         roll
     }

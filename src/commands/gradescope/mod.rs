@@ -9,8 +9,8 @@ use elf::endian::AnyEndian;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::console::say;
-use crate::course::Suite;
 use crate::files;
+use crate::kinds::assignment::Assignment;
 
 const SETUP: &str = include_str!("setup.sh");
 const RUN: &str = include_str!("run_autograder");
@@ -59,8 +59,11 @@ fn linkage(binary: &[u8]) -> Result<String, String> {
     }
 }
 
-pub fn pack(suites: &[Suite], out: &Path) -> Result<()> {
-    for policy in suites.iter().filter_map(|suite| suite.rubric.late.as_ref()) {
+pub fn pack(assignments: &[Assignment], out: &Path) -> Result<()> {
+    for policy in assignments
+        .iter()
+        .filter_map(|it| it.suite.rubric.late.as_ref())
+    {
         policy.require_zone()?;
     }
     let binary =
@@ -68,8 +71,8 @@ pub fn pack(suites: &[Suite], out: &Path) -> Result<()> {
     let linkage = linkage(&binary).map_err(|reason| {
         anyhow!("this mazegrade would not run on Gradescope: {reason}.\nOn x86-64 Linux, build a static one and run that:\n  {STATIC_BUILD}")
     })?;
-    let choice = if let [only] = suites {
-        format!("--assignment {}", only.assignment.name)
+    let choice = if let [only] = assignments {
+        format!("--assignment {}", only.suite.definition.name)
     } else {
         String::new()
     };
@@ -83,10 +86,10 @@ pub fn pack(suites: &[Suite], out: &Path) -> Result<()> {
     add("setup.sh", 0o755, SETUP.as_bytes())?;
     add("run_autograder", 0o755, run.as_bytes())?;
     add("mazegrade", 0o755, &binary)?;
-    for suite in suites {
+    for suite in assignments.iter().map(|it| &it.suite) {
         for (name, bytes) in &suite.files {
             add(
-                &format!("cases/{}/{name}", suite.assignment.name),
+                &format!("cases/{}/{name}", suite.definition.name),
                 0o600,
                 bytes,
             )?;

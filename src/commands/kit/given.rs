@@ -1,7 +1,6 @@
 //! The code that students are given.
 
-use crate::course::assignment::Layout;
-use crate::course::{PROVIDED, Suite, is_under_hidden};
+use crate::course::{Layout, PROVIDED, Suite, is_under_hidden};
 
 /// The provided files that students are given.
 pub fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
@@ -11,5 +10,5 @@ pub fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
 /// Whether students need our maze classes, which a jar of the course's own replaces.
 pub fn has_our_library(suite: &Suite) -> bool {
     let mut provided = provided(suite);
-    suite.assignment.layout == Layout::Classes && !provided.any(|it| it.0.ends_with(".jar"))
+    suite.definition.layout == Layout::Classes && !provided.any(|it| it.0.ends_with(".jar"))
 }

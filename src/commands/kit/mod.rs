@@ -10,17 +10,22 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use given::{has_our_library, provided};
+use mazegrade::{cmsc341, cs367};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::console::say;
 use super::handout::{NewFiles, create};
-use crate::course::assignment::Layout;
-use crate::course::{Assignment, Suite, TESTS, built_in};
+use crate::course::{Layout, TESTS};
 use crate::intake::project::{BUILD_FILE, file_name};
 use crate::intake::upload::Upload;
 use crate::java::class_file::ClassFile;
-use crate::kinds::structure::stack::EXCEPTION;
-use crate::program::support;
+use crate::kinds::assignment::Assignment;
+use crate::kinds::calls::roles::EXCEPTION;
+use crate::kinds::calls::stand_ins::unchecked_exception;
+use crate::kinds::junit::Junit;
+use crate::kinds::junit::hiding::Hiding;
+use crate::kinds::mazes::library::students_driver;
+use crate::kinds::mazes::spec::MazeSpec;
 use crate::program::toolchain::Toolchain;
 use crate::result::Group;
 
@@ -34,31 +39,32 @@ const SAMPLES: [&str; 2] = [
     "6 9\n5 0\n0 8\n   +   + \n + + + + \n +   +   \n ++++++ +\n    +    \n ++   ++ \n",
 ];
 
-pub fn write(suites: &[Suite], out: &Path) -> Result<()> {
+pub fn write(assignments: &[Assignment], out: &Path) -> Result<()> {
     let mut kits = Vec::new();
-    for suite in suites {
-        let folder = out.join(&suite.assignment.name);
+    for assignment in assignments {
+        let suite = &assignment.suite;
+        let folder = out.join(&suite.definition.name);
         // An older kit could hold a case that has been hidden since.
         ensure!(
             !folder.exists(),
             "{} already exists: remove it, or name another folder with --out",
             folder.display()
         );
-        let mut files = starting_files(suite)?;
+        let mut files = starting_files(assignment)?;
         if has_our_library(suite) {
-            files.extend(library(&suite.assignment)?);
+            files.extend(library(assignment)?);
         }
-        for (name, bytes) in self_check::files(suite)? {
-            files.push((format!("cases/{}/{name}", suite.assignment.name), bytes));
+        for (name, bytes) in self_check::files(assignment)? {
+            files.push((format!("cases/{}/{name}", suite.definition.name), bytes));
         }
         kits.push((folder, files));
     }
     for (folder, files) in kits {
         create(&folder, files)?;
     }
-    for suite in suites {
-        let (public, _) = suite.public_tests();
-        for test in suite
+    for hiding in assignments.iter().filter_map(hiding_of) {
+        let (public, _) = hiding.public_tests();
+        for test in hiding
             .visible_tests()
             .into_iter()
             .filter(|it| !public.contains(it))
@@ -72,15 +78,23 @@ pub fn write(suites: &[Suite], out: &Path) -> Result<()> {
     Ok(())
 }
 
+fn hiding_of(assignment: &Assignment) -> Option<Hiding<'_>> {
+    Some(assignment.kind::<Junit>()?.hiding(&assignment.suite))
+}
+
 /// The files of the kits, as a student who has not changed them would hand them back.
 pub struct KitFiles(BTreeMap<String, Vec<Vec<u8>>>);
 
 impl KitFiles {
-    pub fn of(suites: &[Suite]) -> Result<Self> {
+    pub fn of(assignments: &[Assignment]) -> Result<Self> {
         let mut by_name: BTreeMap<String, Vec<Vec<u8>>> = BTreeMap::new();
-        for suite in suites {
-            let mut files = starting_files(suite)?;
-            for (name, text) in suite.public_tests().1 {
+        for assignment in assignments {
+            let suite = &assignment.suite;
+            let mut files = starting_files(assignment)?;
+            for (name, text) in hiding_of(assignment)
+                .iter()
+                .flat_map(|it| it.public_tests().1)
+            {
                 files.push((name, text.into()));
             }
             for (name, bytes) in suite.files_in(TESTS) {
@@ -89,7 +103,7 @@ impl KitFiles {
             for (name, bytes) in files {
                 // A project's build may need its other files, and those draw no remark.
                 let is_code = name.ends_with(".java") || name.ends_with(".jar");
-                if is_code || suite.assignment.layout == Layout::Classes {
+                if is_code || suite.definition.layout == Layout::Classes {
                     by_name
                         .entry(file_name(&name).to_owned())
                         .or_default()
@@ -113,32 +127,14 @@ impl KitFiles {
 }
 
 /// What a student starts from, apart from what has to be compiled.
-fn starting_files(suite: &Suite) -> Result<NewFiles> {
-    let assignment = &suite.assignment;
-    let mut texts = statement::pages(suite)?;
-    let handouts = built_in(&assignment.based_on)?;
-    let samples = match assignment.layout {
-        _ if assignment.opaque => Vec::new(),
-        Layout::Classes => vec![
-            handouts.parse(SAMPLES[0])?.maze,
-            handouts.parse(SAMPLES[1])?.maze,
-        ],
-        Layout::Project => {
-            let [_, unsolvable] = assignment.probes();
-            vec![handouts.parse(PROJECT_SAMPLE)?.maze, unsolvable]
-        }
-    };
-    for (number, maze) in (1..).zip(&samples) {
-        texts.push((format!("maze{number}.txt"), assignment.maze_file(maze, "")));
+fn starting_files(assignment: &Assignment) -> Result<NewFiles> {
+    let suite = &assignment.suite;
+    let mut texts = Vec::new();
+    if let Some(spec) = &assignment.mazes {
+        texts.extend(statement::pages(suite, spec)?);
+        texts.extend(maze_samples(spec)?);
     }
-    if assignment.layout == Layout::Classes && assignment.main.is_none() {
-        texts.extend(support::students_driver(assignment));
-        if !samples.is_empty() {
-            let output = samples.iter().map(|maze| assignment.expected(maze, None));
-            texts.push(("output.txt".to_owned(), output.collect()));
-        }
-    }
-    if assignment.layout == Layout::Project && !suite.rubric.drops_group(Group::ANT) {
+    if !suite.rubric.drops_group(Group::new("ant")) {
         texts.push((BUILD_FILE.to_owned(), STARTER_BUILD.to_owned()));
     }
     let mut files = NewFiles::new();
@@ -148,6 +144,37 @@ fn starting_files(suite: &Suite) -> Result<NewFiles> {
     }
     files.extend(texts.into_iter().map(|(name, text)| (name, text.into())));
     Ok(files)
+}
+
+/// Mazes to try, and for a solver a driver with what that should print.
+fn maze_samples(spec: &MazeSpec) -> Result<Vec<(String, String)>> {
+    let mut samples = Vec::new();
+    if !spec.opaque && spec.backtracks() {
+        samples = vec![
+            cs367::parse(SAMPLES[0])?.maze,
+            cs367::parse(SAMPLES[1])?.maze,
+        ];
+    } else if !spec.opaque {
+        let [_, unsolvable] = spec.probes();
+        samples = vec![cmsc341::parse(PROJECT_SAMPLE)?.maze, unsolvable];
+    }
+    let mut texts = Vec::new();
+    for (number, maze) in (1..).zip(&samples) {
+        texts.push((format!("maze{number}.txt"), spec.maze_file(maze, "")));
+    }
+    if spec.backtracks() && spec.main.is_none() {
+        texts.extend(students_driver(spec));
+        if !samples.is_empty() {
+            texts.push((
+                "output.txt".to_owned(),
+                samples
+                    .iter()
+                    .map(|maze| spec.expected(maze, None))
+                    .collect(),
+            ));
+        }
+    }
+    Ok(texts)
 }
 
 fn zipped(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Result<Vec<u8>> {
@@ -162,11 +189,11 @@ fn zipped(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Result
 /// p3.jar and its sources.
 fn library(assignment: &Assignment) -> Result<NewFiles> {
     // StackADT needs some exception to compile against. The student writes the real one.
-    let mut sources = support::library(assignment);
-    sources.extend(support::unchecked_exception(assignment));
+    let mut sources = assignment.support.library.clone();
+    sources.extend(unchecked_exception(&assignment.suite.definition.names));
     let tools = Toolchain::new(false, 1, &[])?;
     let mut classes = tools.compile_ours(&sources, &["--release", "8"])?;
-    classes.retain(|class| class.name != assignment.names.of(EXCEPTION));
+    classes.retain(|class| class.name != assignment.suite.definition.names.of(EXCEPTION));
     Ok(vec![
         (
             JAR.to_owned(),
@@ -174,7 +201,7 @@ fn library(assignment: &Assignment) -> Result<NewFiles> {
         ),
         (
             JAR_SOURCES.to_owned(),
-            zipped(support::library(assignment))?,
+            zipped(assignment.support.library.clone())?,
         ),
     ])
 }

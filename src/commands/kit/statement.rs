@@ -9,8 +9,8 @@ use minijinja::value::Serde;
 
 use super::given::{has_our_library, provided};
 use crate::course::Suite;
-use crate::course::assignment::{Accept, Layout, PathForm, Search};
 use crate::kinds::mazes::diagnosing::mistakes::spell;
+use crate::kinds::mazes::spec::{Accept, MazeSpec, PathForm, Search};
 use crate::result::Group;
 
 const PAGES: [(&str, &str); 3] = [
@@ -20,9 +20,9 @@ const PAGES: [(&str, &str); 3] = [
 ];
 
 /// Each page's name and text.
-pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
-    let (assignment, rubric) = (&suite.assignment, &suite.rubric);
-    let (order, onward, marks_on_adding) = match &assignment.search {
+pub fn pages(suite: &Suite, spec: &MazeSpec) -> Result<Vec<(String, String)>> {
+    let rubric = &suite.rubric;
+    let (order, onward, marks_on_adding) = match &spec.search {
         Search::Agenda(rules) => (rules.order, Vec::new(), rules.marking == Marking::OnAdding),
         Search::Backtracking(rules) => {
             let after = |went| format!("{}: {}", spell(&[went]), spell(rules.order(Some(went))));
@@ -34,13 +34,13 @@ pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
         }
     };
     let mut hand_in = Vec::new();
-    for id in assignment.checks(&[]) {
+    for id in suite.ids.clone() {
         if id.group == Group::FILES && !rubric.drops(&id) && !id.name.contains('-') {
             let extension = if id.name.contains('.') { "" } else { ".java" };
             hand_in.push(id.name + extension);
         }
     }
-    let groups = assignment.groups.iter().map(|it| it.kind);
+    let groups = suite.definition.groups.iter().copied();
     let points = groups.map(|it| (it.to_string(), rubric.group_points(it)));
     let manual = rubric
         .manual
@@ -48,17 +48,17 @@ pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
         .map(|(name, it)| (name.clone(), it.points));
     let points = points.chain(manual).filter(|it| it.1 > 0.0);
     let points = points.map(|(name, points)| (name, points.to_string()));
-    let [sample, _] = assignment.probes();
-    let (dialect, mode) = (&assignment.dialect, assignment.modes()[0]);
+    let [sample, _] = spec.probes();
+    let (dialect, mode) = (&spec.dialect, spec.modes()[0]);
     let facts = serde_json::json!({
-        "name": assignment.name,
-        "backtracks": assignment.layout == Layout::Classes,
+        "name": suite.definition.name,
+        "backtracks": spec.backtracks(),
         "has_jar": has_our_library(suite),
-        "uses_ant": assignment.layout == Layout::Project && !rubric.drops_group(Group::ANT),
+        "uses_ant": !rubric.drops_group(Group::new("ant")),
         "provided": provided(suite).map(|it| it.0).collect_vec(),
-        "main": assignment.main,
-        "driver": assignment.main.as_deref().unwrap_or("MazeSolverDriver"),
-        "opaque": assignment.opaque,
+        "main": spec.main,
+        "driver": spec.main.as_deref().unwrap_or("MazeSolverDriver"),
+        "opaque": spec.opaque,
         "wall": dialect.wall,
         "open": dialect.open,
         "start": dialect.start,
@@ -66,23 +66,23 @@ pub fn pages(suite: &Suite) -> Result<Vec<(String, String)>> {
         "path": dialect.path,
         "dead_end": dialect.dead_end,
         "separator": dialect.separator,
-        "open_edges": assignment.open_edges,
+        "open_edges": spec.open_edges,
         "order": spell(&order),
         "onward": onward,
         "marks_on_adding": marks_on_adding,
-        "accepts_any": assignment.accept == Accept::Any,
-        "accepts_shortest": assignment.accept == Accept::Shortest,
-        "agendas": assignment.agenda_words,
-        "agenda": assignment.agenda_word(mode),
-        "lists_path": assignment.path_form == PathForm::List,
-        "echo": assignment.echo,
-        "no_path": assignment.words.no_path,
-        "other_words": assignment.words.other,
-        "names": assignment.names.changed().collect_vec(),
+        "accepts_any": spec.accept == Accept::Any,
+        "accepts_shortest": spec.accept == Accept::Shortest,
+        "agendas": spec.agenda_words,
+        "agenda": spec.agenda_word(mode),
+        "lists_path": spec.path_form == PathForm::List,
+        "echo": spec.echo,
+        "no_path": spec.words.no_path,
+        "other_words": spec.words.other,
+        "names": spec.names.changed().collect_vec(),
         "hand_in": hand_in,
         "points": points.collect_vec(),
-        "sample": assignment.maze_file(&sample, ""),
-        "answer": assignment.expected(&sample, mode),
+        "sample": spec.maze_file(&sample, ""),
+        "answer": spec.expected(&sample, mode),
     });
     let mut environment = Environment::new();
     environment.set_syntax(

@@ -2,22 +2,24 @@
 //! rather than by ant's status.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::tree::Tree;
+use super::tree::{Showcase, Tree};
 use super::warm;
-use crate::intake::project::{BUILD_FILE, Project};
-use crate::kinds::compile::{Compiled, needs_sources};
-use crate::kinds::mazes::main_class::MainClass;
+use crate::intake::project::BUILD_FILE;
+use crate::kinds::kind::Kind;
 use crate::program::build::Build;
 use crate::program::other_jdk;
+use crate::program::ready::needs_sources;
 use crate::program::session::Session;
+use crate::program::support::Support;
 use crate::program::toolchain::GradingContext;
 use crate::result::check_results::CheckResults;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::{Ending, Limits, Observation};
-use crate::result::{Evidence, FindingId, Group, Status, Verdict};
+use crate::result::{CheckId, Evidence, FindingId, Group, Status, Verdict};
 use crate::run::jvm::{Jvm, QUICK_START, Request, Setup};
 use crate::run::machine;
 use crate::run::tools::Ant;
@@ -35,7 +37,7 @@ struct Targets {
 
 /// A way to start ant.
 #[derive(PartialEq)]
-enum Start {
+enum AntStart {
     /// Its library, in a JVM that the targets share.
     Library,
     /// Its own launcher, each time. This confirms a failure.
@@ -45,7 +47,7 @@ enum Start {
 struct AntRunner<'a> {
     jvm: Jvm<'a>,
     limits: Limits,
-    start: Start,
+    start: AntStart,
     has_timed_out: bool,
 }
 
@@ -62,8 +64,8 @@ impl AntRunner<'_> {
             ..Request::default()
         };
         let seen = match self.start {
-            Start::Library => self.jvm.shared(&request, &limits)?,
-            Start::Launcher => {
+            AntStart::Library => self.jvm.shared(&request, &limits)?,
+            AntStart::Launcher => {
                 request.main = "org.apache.tools.ant.launch.Launcher".to_owned();
                 request.arguments.insert(0, "-nouserlib".to_owned());
                 self.jvm
@@ -126,7 +128,7 @@ impl AntRunner<'_> {
         }
         let problem = &format!(
             "`ant -Dargs=\"MAZE {}\" run` does not run the program on those arguments",
-            tree.agenda
+            tree.words
         );
         let title = "The mazes that it should have printed";
         let wanted = Evidence::output(title, &tree.rows.join("\n"), LOG_LINES);
@@ -137,7 +139,7 @@ impl AntRunner<'_> {
         if worked && !seen.stopped() {
             return Ok(Verdict::pass());
         }
-        if self.start == Start::Launcher {
+        if self.start == AntStart::Launcher {
             self.ensure_not_our_fault(seen)?;
         }
         if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
@@ -217,41 +219,57 @@ fn setup<'a>(context: &GradingContext<'a>, ant: &Ant, limits: &Limits) -> Setup<
     setup
 }
 
-pub fn check(
-    context: &GradingContext<'_>,
-    project: &Project,
-    compiled: &Compiled,
-    main: Option<&MainClass>,
-    mut session: Session<'_>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let build = &compiled.build;
+pub struct AntTargets {
+    pub showcase: Arc<dyn Showcase>,
+}
+
+impl Kind for AntTargets {
+    fn checks(&self) -> Vec<CheckId> {
+        Group::new("ant").checks(&["default", "run", "doc"])
+    }
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        let verdicts = try_all(
+            self.showcase.as_ref(),
+            session,
+            &mut results.assessment.notes,
+        )?;
+        for (id, verdict) in self.checks().into_iter().zip(verdicts.into_iter().cycle()) {
+            results.record(id, verdict);
+        }
+        Ok(())
+    }
+
+    fn support(&self, support: &mut Support) {
+        support.add_driver("AntDriver", include_str!("AntDriver.java"));
+    }
+}
+
+/// The verdict on each target, or one for all three.
+fn try_all(
+    showcase: &dyn Showcase,
+    session: &mut Session<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Verdict>> {
+    let program = session.program;
+    let (context, project, build) = (&program.context, &program.project, program.build());
     if !project.files.contains_key(BUILD_FILE) {
-        results.fill(
-            Group::ANT,
-            &Verdict::skipped(Group::FILES.check(BUILD_FILE), BUILD_FILE),
-        );
-        return Ok(());
+        return Ok(vec![Verdict::skipped(
+            Group::FILES.check(BUILD_FILE),
+            BUILD_FILE,
+        )]);
     }
     let installed = match &context.tools.ant {
         Ok(ant) => ant,
-        Err(reason) => {
-            results.fill(Group::ANT, &Verdict::error(reason.to_string()));
-            return Ok(());
-        }
+        Err(reason) => return Ok(vec![Verdict::error(reason.to_string())]),
     };
-    let Some(tree) = Tree::new(context.suite, project, build, main, &mut results.notes) else {
-        results.fill(Group::ANT, &needs_sources("a class with a main method"));
-        return Ok(());
+    let Some(tree) = Tree::new(program, showcase.input(), showcase.answer(session)?, notes) else {
+        return Ok(vec![needs_sources("a class with a main method")]);
     };
-
-    if warm::passes(context, project, &tree, &compiled.classes, &mut session)? {
-        results.fill(Group::ANT, &Verdict::pass());
-        return Ok(());
+    if warm::passes(context, project, &tree, &program.classes, session)? {
+        return Ok(vec![Verdict::pass()]);
     }
-    // Ant needs the memory that the submission's JVM holds.
-    drop(session);
-
+    session.rest();
     let limits = limits(context, &tree);
     let setup = setup(context, installed, &limits);
     let untried = || Verdict::fail(ANT_TARGET, "");
@@ -263,13 +281,13 @@ pub fn check(
     let mut ant = AntRunner {
         jvm: Jvm::new(setup.clone())?,
         limits,
-        start: Start::Library,
+        start: AntStart::Library,
         has_timed_out: false,
     };
     ant.try_targets(&tree, build, &mut targets)?;
     if !(targets.default.passed() && targets.run.passed() && targets.doc.passed()) {
         ant.jvm = Jvm::new(setup)?;
-        ant.start = Start::Launcher;
+        ant.start = AntStart::Launcher;
         let version = ant.run(&["-version"])?;
         ensure!(
             version.stdout.contains("Apache Ant"),
@@ -285,10 +303,7 @@ pub fn check(
             verdict.evidence.clear();
         }
     }
-    results.record(Group::ANT.check("default"), targets.default);
-    results.record(Group::ANT.check("run"), targets.run);
-    results.record(Group::ANT.check("doc"), targets.doc);
-    Ok(())
+    Ok(vec![targets.default, targets.run, targets.doc])
 }
 
 const ANT_TARGET: FindingId = FindingId::new("ant-target");

@@ -1,44 +1,49 @@
 //! A project's files as ant is given them.
 
-use mazegrade::AgendaKind;
+use anyhow::Result;
 
-use crate::course::assignment::PathForm;
-use crate::course::{Assignment, PROVIDED, Suite};
+use crate::course::PROVIDED;
 use crate::intake::project::{Project, Source, file_name};
-use crate::kinds::mazes::main_class::{MainClass, trial_maze};
-use crate::program::build::Build;
+use crate::program::Program;
 use crate::program::buildfile::{BuildFile, rank};
+use crate::program::candidate::Input;
+use crate::program::session::Session;
 use crate::run::scratch::WorkDir;
-use crate::text::{lines, pattern};
+use crate::text::lines;
 
 pub type TreeFiles = Vec<(String, Vec<u8>)>;
 
 /// A name that no build.xml has written into it.
-const RUN_MAZE: &str = "Trial_7-b.txt";
+const RUN_FILE: &str = "Trial_7-b.txt";
 const STAND_IN: &str = include_str!("StandIn.java");
+
+/// A program that ant can be seen to run.
+pub trait Showcase: Send + Sync {
+    fn input(&self) -> Input;
+
+    /// The main class, and the lines that it prints for that input in every run, if it works.
+    fn answer(&self, session: &mut Session<'_>) -> Result<Option<(String, Vec<String>)>>;
+}
 
 pub struct Tree {
     pub files: TreeFiles,
     pub main: String,
-    /// What `ant run` should print of [`RUN_MAZE`], with a queue.
+    /// What `ant run` should print of [`RUN_FILE`].
     pub rows: Vec<String>,
-    /// The argument that asks for a queue, or nothing.
-    pub agenda: String,
+    /// The arguments after the file's name.
+    pub words: String,
 }
 
 impl Tree {
     /// `None` if no source has a main method.
     pub fn new(
-        suite: &Suite,
-        project: &Project,
-        build: &Build,
-        main: Option<&MainClass>,
+        program: &Program<'_>,
+        input: Input,
+        answer: Option<(String, Vec<String>)>,
         notes: &mut Vec<String>,
     ) -> Option<Self> {
-        let assignment = &suite.assignment;
-        let maze = assignment.maze_file(&trial_maze(), "");
-        let agenda = assignment.agenda_word(Some(AgendaKind::Queue));
-        let agenda = agenda.unwrap_or_default().to_owned();
+        let (suite, project, build) = (program.suite(), &program.project, program.build());
+        let (text, words) = (input.text, input.words.join(" "));
         let script = BuildFile::of(project);
         let folders = script.source_folders();
         let home = folders.first().copied().unwrap_or("src/");
@@ -66,17 +71,13 @@ impl Tree {
                 files.push(((*folder).to_owned(), Vec::new()));
             }
         }
-        files.push((RUN_MAZE.to_owned(), maze.clone().into()));
+        files.push((RUN_FILE.to_owned(), text.clone().into()));
         for (name, bytes) in suite.files_in(PROVIDED).filter(|it| it.0.ends_with(".jar")) {
             for folder in ["", "lib/"] {
                 files.push((format!("{folder}{}", file_name(name)), bytes.to_vec()));
             }
         }
-        if let Some(MainClass {
-            name,
-            output: Some(output),
-        }) = main
-        {
+        if let Some((main, rows)) = answer {
             for source in project.sources.iter().filter(|it| !build.broke(it)) {
                 files.push((place(source), ascii(&source.text).into_bytes()));
             }
@@ -85,9 +86,9 @@ impl Tree {
             }
             return Some(Self {
                 files,
-                main: name.clone(),
-                rows: answer(assignment, output),
-                agenda,
+                main,
+                rows,
+                words,
             });
         }
 
@@ -102,11 +103,11 @@ impl Tree {
         Some(Self {
             files,
             main: source.qualified(),
-            rows: lines(&format!("{maze}\n# {agenda}"))
+            rows: lines(&format!("{text}\n# {words}"))
                 .into_iter()
                 .map(str::to_owned)
                 .collect(),
-            agenda,
+            words,
         })
     }
 
@@ -129,7 +130,7 @@ impl Tree {
 
     /// The value of the property `args` for `ant run` in `folder`.
     pub fn args(&self, folder: &WorkDir) -> String {
-        let args = format!("{} {}", folder.path().join(RUN_MAZE).display(), self.agenda);
+        let args = format!("{} {}", folder.path().join(RUN_FILE).display(), self.words);
         args.trim_end().to_owned()
     }
 
@@ -162,22 +163,6 @@ fn stand_in_for(source: &Source) -> String {
         return class;
     }
     format!("package {};\n{class}", source.package)
-}
-
-/// The lines of `output` that draw a maze or list a path, and so are the same in every run.
-fn answer(assignment: &Assignment, output: &str) -> Vec<String> {
-    let lists = |line: &str| pattern!(r"\d\s*,\s*\d").is_match(line);
-    let mut rows = Vec::new();
-    for line in lines(output) {
-        let is_answer = match assignment.path_form {
-            PathForm::Picture => line.matches(assignment.dialect.wall).count() > 1,
-            PathForm::List => lists(line),
-        };
-        if is_answer || assignment.opaque {
-            rows.push(line.trim().to_owned());
-        }
-    }
-    rows
 }
 
 /// Java source with other characters as escapes, so that it compiles whichever encoding build.xml

@@ -3,7 +3,9 @@
 use Call::{IsEmpty, Peek, Pop, Size};
 use anyhow::Result;
 
-use crate::kinds::mazes::generate::Dice;
+use super::roles::{EXCEPTION, STACK};
+use crate::course::names::Names;
+use crate::dice::Dice;
 
 /// The type of an item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -296,13 +298,13 @@ impl Breach {
     }
 
     /// The calls, as Java, with long runs of one method folded.
-    pub fn calls(&self) -> String {
+    pub fn calls(&self, names: &Names) -> String {
         let two = self.steps.iter().any(|&(which, _)| which == 1);
         let spell = |&(which, call): &Step| {
             format!(
                 "{}{}({})",
                 if two { ["a.", "b."][which] } else { "" },
-                call.method(),
+                names.of(call.method()),
                 call.argument()
             )
         };
@@ -318,13 +320,26 @@ impl Breach {
         crate::text::clip(&runs.collect::<Vec<String>>().join("; "), 600)
     }
 
-    pub fn message(&self) -> String {
-        let (method, calls) = (self.steps[self.steps.len() - 1].1.method(), self.calls());
+    pub fn message(&self, names: &Names) -> String {
+        let (method, calls) = (
+            names.of(self.steps[self.steps.len() - 1].1.method()),
+            self.calls(names),
+        );
         let actual = crate::text::clip(self.actual.as_deref().unwrap_or("ended the program"), 100);
         if actual == "is missing" {
-            return format!("Stack has no {method} method");
+            return format!("{} has no {method} method", names.of(STACK));
         }
-        let expected = self.expected.replace("threw", "thrown");
+        let refusal = |verb: &str| format!("{verb} {}", names.of(EXCEPTION));
+        let expected = if self.expected == REFUSED {
+            refusal("thrown")
+        } else {
+            self.expected.clone()
+        };
+        let actual = if actual == REFUSED {
+            refusal("threw")
+        } else {
+            actual
+        };
         format!("on a new stack, {calls}: the last {method} {actual}, but should have {expected}")
     }
 }

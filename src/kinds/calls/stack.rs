@@ -1,19 +1,16 @@
-//! The `stack` group: drives a student's Stack through the conformance suite, and names its faults.
-
-use std::str::FromStr;
+//! Drives a student's Stack through the conformance suite, and names its faults.
 
 use anyhow::Result;
 
 use super::conformance::{Breach, ItemType, REFUSED, Scenario, Step, judge, script, shorten};
 use super::findings::{STACK_CANNOT_GROW, STACK_INEFFICIENT};
 use super::stack_faults;
-use crate::kinds::compile::{Compiled, needs_class};
-use crate::kinds::structure::stack::STACK;
-use crate::program::session::{LimitTier, Session};
-use crate::result::check_results::CheckResults;
-use crate::result::ending::abnormal_exit;
+use crate::course::names::Names;
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
+use crate::result::FindingId;
+use crate::result::ending::{Failure, abnormal_exit};
 use crate::result::observation::Observation;
-use crate::result::{CheckId, Group, Verdict};
 use crate::run::jvm::Request;
 use crate::text::{clip, pattern};
 
@@ -25,54 +22,10 @@ const MAX_BYTES_PER_CALL: u64 = 1000;
 const CALLS_FILE: &str = "calls.txt";
 
 pub struct StackDriver<'d, 'a> {
-    pub compiled: &'d Compiled,
     pub session: &'d mut Session<'a>,
 }
 
-pub fn check(
-    compiled: &Compiled,
-    session: &mut Session<'_>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    if !results.wants(Group::STACK) {
-        return Ok(());
-    }
-    if !compiled.has(STACK) {
-        results.fill(Group::STACK, &needs_class(STACK));
-        return Ok(());
-    }
-    session.begin_group();
-    let mut driver = StackDriver { compiled, session };
-    let kind = driver.usable_kind()?;
-    let mut verdicts: Vec<(CheckId, Verdict)> = Vec::new();
-    let growth = Group::STACK.check(Scenario::Growth.to_string());
-    let mut growth_timed_out = false;
-    for id in results.checks_of(Group::STACK) {
-        let verdict = match Scenario::from_str(&id.name) {
-            Ok(scenario) => {
-                let seen = driver.perform(scenario, kind)?;
-                growth_timed_out |= id == growth && (seen.timed_out() || seen.ran_out_of_steps());
-                driver.verdict_on(scenario, kind, &seen)?
-            }
-            // What has no time for a few thousand items would only wait out the limit with more.
-            Err(_) if growth_timed_out => needs_growth(&growth),
-            Err(_) => {
-                let failed = verdicts
-                    .iter()
-                    .any(|(id, it)| *id == growth && !it.passed());
-                driver.efficiency(kind, failed.then(|| growth.clone()))?
-            }
-        };
-        verdicts.push((id, verdict));
-    }
-    stack_faults::unify(&mut verdicts);
-    for (id, verdict) in verdicts {
-        results.record(id, verdict);
-    }
-    Ok(())
-}
-
-fn replies(seen: &Observation) -> Vec<String> {
+pub fn replies(seen: &Observation) -> Vec<String> {
     seen.stdout.lines().map(str::to_owned).collect()
 }
 
@@ -81,7 +34,7 @@ impl StackDriver<'_, '_> {
         Request {
             main: "mazegrade.StackDriver".to_owned(),
             arguments,
-            classpath: self.compiled.classpath.clone(),
+            classpath: self.session.program.classpath(),
             size: Some(calls.lines().count()),
             files: vec![(CALLS_FILE.to_owned(), calls.into_bytes())],
             ..Request::default()
@@ -119,7 +72,7 @@ impl StackDriver<'_, '_> {
     }
 
     /// A type that the stack can hold, so that a cast to one type costs `mixed-types` alone.
-    fn usable_kind(&mut self) -> Result<ItemType> {
+    pub fn usable_kind(&mut self) -> Result<ItemType> {
         for kind in ItemType::ALL {
             let seen = self.explore(&script(kind, "+?-"))?;
             if !seen.stdout.lines().any(stack_faults::is_type_error) {
@@ -129,7 +82,7 @@ impl StackDriver<'_, '_> {
         Ok(ItemType::Integer)
     }
 
-    fn perform(&mut self, scenario: Scenario, kind: ItemType) -> Result<Observation> {
+    pub fn perform(&mut self, scenario: Scenario, kind: ItemType) -> Result<Observation> {
         let steps = scenario.steps(kind);
         let breach = |seen: &Observation| judge(scenario, &steps, &replies(seen));
         let conforms = |seen: &Observation| abnormal_exit(seen).is_none() && breach(seen).is_none();
@@ -137,29 +90,28 @@ impl StackDriver<'_, '_> {
             .confirm(&self.calls(&steps), LimitTier::Light, &conforms)
     }
 
-    fn verdict_on(
+    /// What went wrong in `seen`, and the fault that it shows.
+    pub fn failure_in(
         &mut self,
         scenario: Scenario,
         kind: ItemType,
         seen: &Observation,
-    ) -> Result<Verdict> {
-        let ending = abnormal_exit(seen).map(|it| Verdict {
+    ) -> Result<Option<(Failure, FindingId)>> {
+        let names = self.session.program.names();
+        let ending = abnormal_exit(seen).map(|it| Failure {
             evidence: Vec::new(),
             ..it
         });
         let Some(found) = judge(scenario, &scenario.steps(kind), &replies(seen)) else {
-            return Ok(ending.unwrap_or_else(Verdict::pass));
+            return Ok(ending.map(|it| (it.clone(), it.cause.finding())));
         };
         if let (None, Some(ending)) = (&found.actual, ending) {
-            let lead = format!("on a new stack, {}: ", found.calls());
-            return Ok(ending.after(&lead).because(stack_faults::name(&found)));
+            let lead = format!("on a new stack, {}: ", found.calls(names));
+            return Ok(Some((ending.after(&lead), stack_faults::name(&found))));
         }
         let shortest = self.shorten(scenario, found)?;
-        let fault = match self.in_the_items(&shortest)? {
-            Some(deeper) => stack_faults::name(&deeper),
-            None => stack_faults::name(&shortest),
-        };
-        Ok(Verdict::fail(fault, shortest.message()))
+        let fault = stack_faults::name(self.in_the_items(&shortest)?.as_ref().unwrap_or(&shortest));
+        Ok(Some((Failure::new(fault, shortest.message(names)), fault)))
     }
 
     fn shorten(&mut self, scenario: Scenario, found: Breach) -> Result<Breach> {
@@ -192,59 +144,66 @@ impl StackDriver<'_, '_> {
         Ok(judge(Scenario::EmptyPop, &steps, &replies).filter(Breach::returned_an_item))
     }
 
-    /// `failed_growth` is the check on a growing stack, if that failed.
-    fn efficiency(&mut self, kind: ItemType, failed_growth: Option<CheckId>) -> Result<Verdict> {
+    /// Fills a stack and empties it. `grows` says whether it passed the check on growing.
+    pub fn measure(&mut self, kind: ItemType, grows: bool) -> Result<Observation> {
         // A last item that differs must come back, unless items are already known to go astray.
-        let last = kind.spell(if failed_growth.is_some() { 1 } else { 2 });
-        let arguments = vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), last];
-        let request = self.request(arguments, String::new());
-        let judge = |seen: &Observation| judge_at_size(seen, failed_growth.as_ref());
-        let passes = |seen: &Observation| judge(seen).passed() || failed_growth.is_some();
-        let seen = self.session.confirm(&request, LimitTier::Heavy, &passes)?;
-        Ok(judge(&seen))
+        let last = kind.spell(if grows { 2 } else { 1 });
+        let request = self.request(
+            vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), last],
+            String::new(),
+        );
+        let names = self.session.program.names();
+        self.session.confirm(&request, LimitTier::Heavy, &|seen| {
+            !grows || failure_at_size(seen, names).is_none()
+        })
     }
 }
 
-fn needs_growth(growth: &CheckId) -> Verdict {
-    Verdict::skipped(growth.clone(), "a stack that passes stack/growth")
+/// The bytes that each call allocated, if the measurement got to its end.
+pub fn allocated(seen: &Observation) -> Option<u64> {
+    seen.stdout
+        .lines()
+        .next_back()?
+        .strip_prefix("allocated ")?
+        .parse()
+        .ok()
 }
 
 /// The driver names each method before it calls it, and ends with what it measured.
-fn judge_at_size(seen: &Observation, failed_growth: Option<&CheckId>) -> Verdict {
+pub fn failure_at_size(seen: &Observation, names: &Names) -> Option<(Failure, FindingId)> {
+    let found = |fault: FindingId, message: String| Some((Failure::new(fault, message), fault));
     let last_line = seen.stdout.lines().next_back().unwrap_or_default();
-    let allocated = last_line.strip_prefix("allocated ");
-    if let Some(bytes) = allocated.and_then(|bytes| bytes.parse::<u64>().ok()) {
-        if bytes > MAX_BYTES_PER_CALL {
-            let message = "push or pop takes longer the more the stack holds: it keeps copying \
-                           its items. Grow an array by a factor, not by a fixed number";
-            return Verdict::fail(STACK_INEFFICIENT, message);
-        }
-        return abnormal_exit(seen).unwrap_or_else(Verdict::pass);
-    }
-    if let Some(growth) = failed_growth {
-        return needs_growth(growth);
-    }
-    if seen.timed_out() {
-        let message = format!(
-            "{} takes longer the more the stack holds, and ran out of time with \
-             {EFFICIENT_ITEMS} items. No call should walk or shift the items",
-            clip(last_line, 20)
-        );
-        return Verdict::fail(STACK_INEFFICIENT, message);
-    }
-    let verdict = match abnormal_exit(seen) {
-        Some(ending) => ending.after(&format!("with {EFFICIENT_ITEMS} items, ")),
-        None if last_line.contains(' ') => {
-            let message = format!(
+    match (allocated(seen), abnormal_exit(seen)) {
+        (Some(bytes), _) if bytes > MAX_BYTES_PER_CALL => found(
+            STACK_INEFFICIENT,
+            names.say(
+                "$push or $pop takes longer the more the stack holds: it keeps copying its items. \
+ Grow an array by a factor, not by a fixed number",
+            ),
+        ),
+        (Some(_), ending) => ending.map(|it| (it.clone(), it.cause.finding())),
+        _ if seen.timed_out() => found(
+            STACK_INEFFICIENT,
+            format!(
+                "{} takes longer the more the stack holds, and ran out of time with {EFFICIENT_ITEMS} \
+ items. No call should walk or shift the items",
+                clip(names.of(last_line), 20)
+            ),
+        ),
+        (_, Some(ending)) => Some((
+            ending.after(&format!("with {EFFICIENT_ITEMS} items, ")),
+            STACK_CANNOT_GROW,
+        )),
+        _ if last_line.contains(' ') => found(
+            STACK_CANNOT_GROW,
+            format!(
                 "the stack has a fixed capacity: it {}",
                 clip(last_line, 120)
-            );
-            Verdict::fail(STACK_CANNOT_GROW, message)
-        }
-        None => {
-            let message = "the stack has a fixed capacity: it ends the program when it is full";
-            Verdict::fail(STACK_CANNOT_GROW, message)
-        }
-    };
-    verdict.because(STACK_CANNOT_GROW)
+            ),
+        ),
+        _ => found(
+            STACK_CANNOT_GROW,
+            "the stack has a fixed capacity: it ends the program when it is full".to_owned(),
+        ),
+    }
 }

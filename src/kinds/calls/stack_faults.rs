@@ -7,6 +7,7 @@ use super::findings::{
     STACK_WRONG_EXCEPTION, STACK_WRONG_IS_EMPTY, STACK_WRONG_PEEK, STACK_WRONG_POP,
     STACK_WRONG_SIZE,
 };
+use crate::result::ending::Failure;
 use crate::result::{CheckId, FindingId, Verdict};
 
 /// A fault that needs this many items to show is one of growth.
@@ -91,10 +92,11 @@ pub fn name(breach: &Breach) -> FindingId {
 ///
 /// A stack that holds the wrong items goes wrong in most scenarios, and differently in each. The
 /// first such failure names them all, and so it does those that need more than a plain stack does.
-pub fn unify(verdicts: &mut [(CheckId, Verdict)]) {
+pub fn blame(failures: Vec<(CheckId, Failure, FindingId)>) -> Vec<(CheckId, Verdict)> {
     let fails = |scenario: Scenario| {
-        let mut failed = verdicts.iter().filter(|(_, verdict)| !verdict.passed());
-        failed.any(|(id, _)| id.name == scenario.to_string())
+        failures
+            .iter()
+            .any(|(id, ..)| id.name == scenario.to_string())
     };
     let in_the_items = |fault: &FindingId| {
         matches!(
@@ -106,10 +108,7 @@ pub fn unify(verdicts: &mut [(CheckId, Verdict)]) {
                 | STACK_WRONG_POP
         )
     };
-    let faults: Vec<FindingId> = verdicts.iter().filter_map(|(_, it)| it.finding()).collect();
-    let Some(mut root) = faults.iter().copied().find(in_the_items) else {
-        return;
-    };
+    let mut root = failures.iter().map(|it| it.2).find(in_the_items);
     // Neither peek nor pop gives an item back, and neither size nor isEmpty knows of it.
     let nothing_works = [
         Scenario::PushPeekPop,
@@ -120,16 +119,16 @@ pub fn unify(verdicts: &mut [(CheckId, Verdict)]) {
     if nothing_works.into_iter().all(fails)
         && (fails(Scenario::EmptyPop) || fails(Scenario::NewStack))
     {
-        root = STACK_DOES_NOTHING;
+        root = root.and(Some(STACK_DOES_NOTHING));
     }
     let is_basic = fails(Scenario::LifoOrder) || fails(Scenario::PushPeekPop);
-    for (_, verdict) in verdicts.iter_mut() {
-        let Some(fault) = verdict.finding().filter(|&it| it != FindingId::NOT_RUN) else {
-            continue;
-        };
+    let mut verdicts = Vec::new();
+    for (id, failure, fault) in failures {
         let needs_more = matches!(fault, STACK_SHARED_STORAGE | STACK_BROKEN_AFTER_EXCEPTION);
-        if root == STACK_DOES_NOTHING || in_the_items(&fault) || (is_basic && needs_more) {
-            verdict.cause = Some(root.into());
-        }
+        let follows = |root: &FindingId| {
+            *root == STACK_DOES_NOTHING || in_the_items(&fault) || (is_basic && needs_more)
+        };
+        verdicts.push((id, failure.blamed_on(root.filter(follows).unwrap_or(fault))));
     }
+    verdicts
 }

@@ -1,47 +1,159 @@
-//! The `mazes` group of an opaque assignment: each case is judged on its expected text alone.
+//! `cases`: what a program prints for each input, against the expected text.
 
-use anyhow::Result;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use crate::course::{Suite, TextCase};
-use crate::program::candidate::Candidate;
-use crate::program::session::LimitTier;
-use crate::result::check_results::CheckResults;
+use super::kind::{Blessed, Kind, Material, unblessed};
+use crate::course::files::Files;
+use crate::course::{MODEL, Suite};
+use crate::program::candidate::{Candidate, EntryPoint, Input};
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
 use crate::result::diff::diff;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::result::{Evidence, Symptom, Verdict};
+use crate::result::{CheckId, CheckResults, Evidence, Symptom, Verdict};
 use crate::text::lines;
 
-pub fn check(
-    suite: &Suite,
-    candidate: &mut dyn Candidate,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    // The hidden cases go last, since a visible run after one needs a new JVM.
-    for case in suite
-        .text_cases
-        .iter()
-        .sorted_by_key(|case| suite.rubric.hides(&case.id()))
-    {
-        candidate.set_hidden(suite.rubric.hides(&case.id()));
-        let passes = |seen: &Observation| verdict(case, seen).passed();
-        let seen = candidate.solve(&case.input, case.agenda, LimitTier::Light, &passes)?;
-        results.record(case.id(), verdict(case, &seen));
-    }
-    Ok(())
+pub struct TextCase {
+    pub id: CheckId,
+    /// The input's path in the assignment's folder.
+    pub file: String,
+    pub input: Input,
+    pub expected: Option<String>,
 }
 
-fn verdict(case: &TextCase, seen: &Observation) -> Verdict {
-    let expected = case.expected.as_deref().unwrap_or_default();
-    if let Some(ending) = abnormal_exit(seen) {
-        return ending;
+impl TextCase {
+    fn expected_file(&self) -> String {
+        format!("{}.expected", self.id.name)
     }
-    if lines(expected) == lines(&seen.stdout) {
-        return Verdict::pass();
+
+    fn verdict(&self, seen: &Observation) -> Verdict {
+        let expected = self.expected.as_deref().unwrap_or_default();
+        if let Some(ending) = abnormal_exit(seen) {
+            return ending.verdict();
+        }
+        if lines(expected) == lines(&seen.stdout) {
+            return Verdict::pass();
+        }
+        Verdict::fail(Symptom::WRONG_TEXT, "the output is not the expected text")
+            .showing(Evidence::output("The input", &self.input.text, 20))
+            .showing([diff(expected, &seen.stdout)])
+            .showing(Evidence::output("On stderr", &seen.stderr, 8))
     }
-    Verdict::fail(Symptom::WRONG_TEXT, "the output is not the expected text")
-        .showing(Evidence::output("The input", &case.input, 20))
-        .showing([diff(expected, &seen.stdout)])
-        .showing(Evidence::output("On stderr", &seen.stderr, 8))
+}
+
+pub struct TextCases {
+    pub cases: Vec<TextCase>,
+    pub entry: Arc<dyn EntryPoint>,
+}
+
+impl TextCases {
+    pub fn check(&self, candidate: &mut dyn Candidate, results: &mut CheckResults) -> Result<()> {
+        // The hidden cases go last, since a visible run after one needs a new JVM.
+        for case in self
+            .cases
+            .iter()
+            .sorted_by_key(|case| results.hides(&case.id))
+        {
+            candidate.set_hidden(results.hides(&case.id));
+            let seen = candidate.solve(&case.input, LimitTier::Light, &|seen| {
+                case.verdict(seen).passed()
+            })?;
+            results.record(case.id.clone(), case.verdict(&seen));
+        }
+        Ok(())
+    }
+}
+
+impl Kind for TextCases {
+    fn checks(&self) -> Vec<CheckId> {
+        self.cases.iter().map(|case| case.id.clone()).collect()
+    }
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        match self.entry.find(session)? {
+            Ok(start) => self.check(&mut start.in_session(session), results)?,
+            Err(verdict) => results.record_all(&self.checks(), &verdict),
+        }
+        Ok(())
+    }
+
+    fn material(&self) -> Option<&dyn Material> {
+        Some(self)
+    }
+}
+
+impl Material for TextCases {
+    fn files(&self) -> Vec<String> {
+        self.cases
+            .iter()
+            .flat_map(|case| [case.file.clone(), case.expected_file()])
+            .collect()
+    }
+
+    fn stale_files(&self, _: &Suite) -> Vec<String> {
+        self.cases
+            .iter()
+            .filter(|case| case.expected.is_none())
+            .map(TextCase::expected_file)
+            .collect()
+    }
+
+    fn self_check(&self, suite: &Suite) -> Vec<(CheckId, Verdict)> {
+        let verdict = |case: &TextCase| match case.expected {
+            Some(_) => Verdict::pass(),
+            None => unblessed(suite, &case.expected_file()),
+        };
+        self.cases
+            .iter()
+            .map(|case| (case.id.clone(), verdict(case)))
+            .collect()
+    }
+
+    fn bless(&self, suite: &Suite, model: Option<&mut Session<'_>>) -> Result<Vec<Blessed>> {
+        let Some(session) = model else {
+            bail!(
+                "an opaque assignment takes its expected text from a solution in {}",
+                suite.path(MODEL).display()
+            );
+        };
+        let start = self.entry.find_in_model(session)?;
+        let mut all = Vec::new();
+        for case in &self.cases {
+            let [text, again] = [(); 2].map(|()| start.run_model(session, &case.file, &case.input));
+            let text = text?.stdout;
+            ensure!(
+                text == again?.stdout,
+                "the model prints another text each time it is run on {}, so no student could match it",
+                case.file
+            );
+            all.push(Blessed {
+                check: case.id.clone(),
+                file: case.expected_file(),
+                text,
+            });
+        }
+        Ok(all)
+    }
+
+    fn for_students(&self, suite: &Suite) -> Result<(Files, Vec<CheckId>)> {
+        let (mut files, mut withheld) = (Files::new(), Vec::new());
+        for cases in self.cases.chunk_by(|a, b| a.file == b.file) {
+            if cases.iter().any(|case| suite.rubric.hides(&case.id)) {
+                withheld.extend(cases.iter().map(|case| case.id.clone()));
+                continue;
+            }
+            for case in cases {
+                files.insert(case.file.clone(), case.input.text.clone().into());
+                files.insert(
+                    case.expected_file(),
+                    case.expected.clone().unwrap_or_default().into(),
+                );
+            }
+        }
+        Ok((files, withheld))
+    }
 }

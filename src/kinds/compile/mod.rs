@@ -1,154 +1,179 @@
-//! The `compile` group: tidies a submission's sources, and compiles as much as will compile.
-
-use std::path::PathBuf;
+//! `compile`: whether the sources compile, and what each slip that was mended costs.
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::structure::stack::STACK;
-use crate::course::assignment::Layout;
-use crate::intake::project::{Project, Source};
-use crate::java::class_file::Sources;
-use crate::java::classes::Classes;
-use crate::program::build::{Build, failure};
-use crate::program::support::{DRIVERS, LIBRARY};
-use crate::program::toolchain::GradingContext;
-use crate::program::{class_sources, parts, project_sources, provided, versions};
-use crate::result::check_results::CheckResults;
-use crate::result::{Group, Verdict};
+use super::kind::Kind;
+use crate::course::{Definition, Layout};
+use crate::intake::project::{Project, Source, with_needed};
+use crate::program::Program;
+use crate::program::build::failure;
+use crate::program::mend::search::Mend;
+use crate::program::ready::SOURCES;
+use crate::program::session::Session;
+use crate::result::{
+    CheckId, CheckResults, Evidence, Finding, FindingId, Group, Place, ReviewId, Verdict,
+};
 
-/// The check that a whole project compiles.
-pub const SOURCES: &str = "sources";
-
-/// A submission that is ready to run.
-pub struct Compiled {
-    pub build: Build,
-    pub classes: Classes,
-    /// The student's classes, and behind them any stand-ins.
-    pub classpath: Vec<PathBuf>,
-    /// The same with our Stack first, in an assignment that has one.
-    pub with_our_stack: Vec<PathBuf>,
-    /// The folders of the support classes and stand-ins that it was compiled against.
-    pub support: Vec<PathBuf>,
-    /// Whether our Stack has the methods that the course has added to StackADT.
-    pub lends_added_methods: bool,
+pub struct Compile {
+    checks: Vec<CheckId>,
 }
 
-impl Compiled {
-    pub fn has(&self, class: &str) -> bool {
-        self.classes.get(class).is_some()
+impl Compile {
+    pub fn of(definition: &Definition) -> Self {
+        let checks = match definition.layout {
+            Layout::Classes => Group::COMPILE.checks(&definition.detect.classes),
+            Layout::Project => Group::COMPILE.checks(&[SOURCES]),
+        };
+        Self { checks }
     }
 
-    /// Those of `sources` that compiled.
-    pub fn sound(&self, sources: &[Source]) -> Vec<Source> {
-        let sound = sources.iter().filter(|it| self.build.has_source(&it.path));
-        sound.cloned().collect()
+    /// The check that the file at `path` belongs to: its own, or that of a class that uses it.
+    fn check_of(&self, project: &Project, path: &str) -> &CheckId {
+        let all = project.sources.iter().collect_vec();
+        let source_of = |id: &CheckId| all.iter().find(|it| it.class() == id.name).copied();
+        let needs_it = |id: &&CheckId| {
+            let needed = with_needed(Vec::from_iter(source_of(id).cloned()), &all);
+            needed.iter().any(|it| it.path == path)
+        };
+        let owners = self.checks.iter().filter(needs_it);
+        let owner = owners.min_by_key(|id| source_of(id).is_none_or(|it| it.path != path));
+        owner.unwrap_or(&self.checks[self.checks.len() - 1])
+    }
+}
+
+impl Kind for Compile {
+    fn checks(&self) -> Vec<CheckId> {
+        self.checks.clone()
     }
 
-    /// Compiles changed copies of the sound sources, as those were compiled.
-    pub fn build_copy(&self, context: &GradingContext<'_>, copies: &[Source]) -> Result<Build> {
-        let class_dirs = [vec![context.class_dir(DRIVERS)], self.support.clone()].concat();
-        let mut build = Build::of(context, copies, &class_dirs)?;
-        // A class that compiles only with our Stack did not compile beside the student's.
-        if !build.errors.is_empty() && !self.with_our_stack.is_empty() {
-            let apart = copies
-                .iter()
-                .filter(|copy| copy.class() != context.names().of(STACK));
-            let apart = Build::of(context, apart, &class_dirs)?;
-            let known: Vec<String> = build.files.iter().map(|it| it.name.clone()).collect();
-            let rescued = apart.files.into_iter();
-            build
-                .files
-                .extend(rescued.filter(|it| !known.contains(&it.name)));
-            build.errors = apart.errors;
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        let program = session.program;
+        let project = &program.project;
+        if program.suite().definition.layout == Layout::Project {
+            results.record_all(
+                &self.checks,
+                &failure(&program.context, program.parts.errors(), &project.sources),
+            );
+        } else {
+            judge_each_class(&self.checks, program, results);
         }
-        Ok(build)
-    }
-
-    /// The verdict on something that was not found, when it may be in a file that did not compile.
-    pub fn unless_broken(&self, verdict: Verdict) -> Verdict {
-        if verdict.passed() || self.build.errors.is_empty() {
-            return verdict;
+        for mend in program.history.mended.iter().flat_map(|it| &it.mends) {
+            let verdict = Verdict {
+                place: Some(place_of(mend, project)),
+                ..Verdict::fail(FindingId::COMPILE_SLIP, describe(mend, project))
+            };
+            let verdict = verdict.showing(diffs(mend));
+            let id = self.check_of(project, &mend.changes[0].path);
+            results.add_finding(Finding::of(id, &verdict));
+            results.record(id.clone(), verdict);
         }
-        needs_sources("sources that compile")
+        Ok(())
     }
 }
 
-/// The verdict on a check that cannot be tried without `class`.
-pub fn needs_class(class: &str) -> Verdict {
-    Verdict::skipped(
-        Group::COMPILE.check(class),
-        &format!("a {class}.java that compiles"),
-    )
-}
-
-/// The verdict on a check that cannot be tried without `what`, which a project should compile to.
-pub fn needs_sources(what: &str) -> Verdict {
-    Verdict::skipped(Group::COMPILE.check(SOURCES), what)
-}
-
-/// Puts the sources in the shape that the assignment asks for, with a note for each change. Gives
-/// a review if it is not plain which of several versions counts.
-pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Option<Verdict>> {
-    outline(context, &mut project.sources)?;
-    let assignment = &context.suite.assignment;
-    let mut provided = provided::sources(context.suite);
-    outline(context, &mut provided)?;
-    provided::remove_copies(context.suite, &provided, project)?;
-    let doubt;
-    match assignment.layout {
-        Layout::Classes => {
-            let kit_copies = class_sources::take_kit_copies(assignment, project);
-            doubt = versions::choose(assignment, project);
-            class_sources::repair(&assignment.names, project, &kit_copies);
-        }
-        Layout::Project => {
-            doubt = versions::choose(assignment, project);
-            project_sources::repair(project);
-        }
-    }
-    provided::add(provided, project);
-    outline(context, &mut project.sources)?;
-    Ok(doubt)
-}
-
-/// Has javac's parser look at each of `sources` that it has not seen as it is.
-pub fn outline(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<()> {
-    let mut changed = sources
-        .iter_mut()
-        .filter(|it| it.outlined != it.text)
-        .collect_vec();
-    let texts: Sources = changed
+fn judge_each_class(checks: &[CheckId], program: &Program<'_>, results: &mut CheckResults) {
+    let (sources, parts) = (&program.project.sources, &program.parts);
+    let errors_in = |source: &Source| {
+        parts
+            .errors()
+            .filter(|it| it.file == source.path)
+            .collect_vec()
+    };
+    let is_extra = |source: &&Source| checks.iter().all(|id| id.name != source.class());
+    let broken_extras = sources
         .iter()
-        .map(|it| (it.path.clone(), it.text.clone()))
-        .collect();
-    let mut outlines = context.tools.outline(&texts, context.build_time())?;
-    for source in &mut changed {
-        source.parsed_as(outlines.remove(&source.path).unwrap_or_default());
+        .filter(is_extra)
+        .filter(|it| parts.build.broke(it))
+        .collect_vec();
+    for id in checks {
+        let class = &id.name;
+        let verdict = match sources.iter().find(|source| source.class() == class) {
+            _ if parts.build.has(class) => Verdict::pass(),
+            None => Verdict::skipped(Group::FILES.check(class), &format!("{class}.java")),
+            Some(source) if errors_in(source).is_empty() => Verdict::fail(
+                FindingId::COMPILE_ERROR,
+                format!("{class}.java declares no class {class}"),
+            ),
+            Some(source) => {
+                // It may be that all that is wrong is in a class that this one uses.
+                let used = broken_extras
+                    .iter()
+                    .filter(|_| errors_in(source)[0].is_consequence);
+                failure(
+                    &program.context,
+                    used.flat_map(|extra| errors_in(extra))
+                        .chain(errors_in(source)),
+                    sources,
+                )
+            }
+        };
+        results.record(id.clone(), verdict);
     }
-    Ok(())
+    for extra in broken_extras.into_iter().filter(|it| !it.is_hidden) {
+        results.note(format!(
+            "left out {}, which does not compile",
+            extra.handed_in_as
+        ));
+    }
+    let stand_ins = &program.context.support.stand_ins;
+    let replaced = stand_ins
+        .iter()
+        .filter(|it| it.replaces)
+        .map(|it| &it.class)
+        .join(" and ");
+    for class in &parts.rescued {
+        results.note(format!("{class} does not compile with this {replaced}, but does with a stand-in, which was used"));
+    }
+    for (stand_in, &version) in stand_ins
+        .iter()
+        .zip(&parts.versions)
+        .filter(|it| !parts.build.has(&it.0.class))
+    {
+        let which = match &stand_in.versions[..] {
+            [_] => String::new(),
+            versions => format!(", {},", versions[version].0),
+        };
+        results.note(format!(
+            "a stand-in {}{which} was used to grade the rest",
+            stand_in.class
+        ));
+    }
 }
 
-pub fn check(
-    context: &GradingContext<'_>,
-    project: &Project,
-    results: &mut CheckResults<'_>,
-) -> Result<Compiled> {
-    if context.suite.assignment.layout == Layout::Classes {
-        return parts::build(context, &project.sources, results);
-    }
-    let support = vec![context.class_dir(LIBRARY)];
-    let build = Build::of(context, &project.sources, &support)?;
-    results.record(
-        Group::COMPILE.check(SOURCES),
-        failure(context, &build.errors, &project.sources),
+/// A review, if the mends are a guess.
+pub fn doubt_of_mends(program: &Program<'_>) -> Option<Verdict> {
+    let mended = program.history.mended.as_ref()?;
+    let (mends, rival, project) = (&mended.mends, mended.rival.as_ref()?, &program.project);
+    let all = |mends: &[Mend]| mends.iter().map(|it| describe(it, project)).join("; ");
+    let message = format!(
+        "it does not compile, and can be mended in two ways that behave differently. Either {}; \
+             or {}. It was tried with the first. Decide which was meant, and mark it by hand, or \
+             grade a corrected copy",
+        all(mends),
+        all(rival)
     );
-    Ok(Compiled {
-        classes: build.classes(context.names())?,
-        classpath: [vec![build.write_classes(context)?], support.clone()].concat(),
-        with_our_stack: Vec::new(),
-        support,
-        lends_added_methods: false,
-        build,
-    })
+    let both = mends.iter().chain(rival).flat_map(diffs);
+    Some(Verdict::review(ReviewId::AmbiguousMend, message).showing(both))
+}
+
+fn place_of(mend: &Mend, project: &Project) -> Place {
+    let path = &mend.changes[0].path;
+    let source = project.sources.iter().find(|it| it.path == *path);
+    Place {
+        file: source.map_or(path, |it| &it.handed_in_as).clone(),
+        line: mend.line,
+    }
+}
+
+fn describe(mend: &Mend, project: &Project) -> String {
+    let Place { file, line } = place_of(mend, project);
+    format!("{file}, line {line}: {}", mend.message)
+}
+
+fn diffs(mend: &Mend) -> Vec<Evidence> {
+    let changes = mend.changes.iter();
+    changes
+        .map(|it| Evidence::edit(&it.before, &it.after))
+        .collect()
 }

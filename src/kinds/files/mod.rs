@@ -1,35 +1,75 @@
-//! The `files` group, and the `questions` that one of those files answers.
+//! `files`: whether all was handed in that is asked for, and nothing that is not.
 
-use crate::course::assignment::Layout;
-use crate::course::{Assignment, QUESTIONS_FILE};
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::kind::Kind;
+use crate::course::{Layout, Suite};
 use crate::intake::project::{Project, file_name};
+use crate::program::session::Session;
 use crate::result::check_results::CheckResults;
-use crate::result::{Evidence, FindingId, Group, Verdict};
-use crate::text::{decode, pattern, some_of};
+use crate::result::{CheckId, FindingId, Group, Verdict};
+use crate::text::{pattern, some_of};
 
 const NO_JAVADOC: &str = "no-javadoc";
-const QUESTION_LINES: usize = 300;
-const QUESTION_WIDTH: usize = 100;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct FileSettings {
+    no_javadoc: bool,
+    /// By file, the one group that needs it.
+    serves: BTreeMap<String, Group>,
+}
 
 /// A check is named for a file, or for the class that a source file is named for.
-pub fn check(assignment: &Assignment, project: &mut Project, results: &mut CheckResults<'_>) {
-    for id in results.checks_of(Group::FILES) {
-        let name = id.name.as_str();
-        let verdict = if name == NO_JAVADOC {
-            no_javadoc(project)
-        } else if name.contains('.') {
-            handed_in(name, project.restore(name).is_some())
-        } else {
-            let found = project.sources.iter().any(|source| source.class() == name);
-            handed_in(&format!("{name}.java"), found)
-        };
-        results.record(id, verdict);
+pub struct HandedIn {
+    checks: Vec<CheckId>,
+}
+
+impl HandedIn {
+    pub fn of(settings: FileSettings, suite: &mut Suite) -> Self {
+        let definition = &suite.definition;
+        let mut checks = Group::FILES
+            .checks(&[&definition.detect.classes[..], &definition.detect.files].concat());
+        checks.extend(settings.no_javadoc.then(|| Group::FILES.check(NO_JAVADOC)));
+        for (file, group) in settings.serves {
+            suite
+                .rubric
+                .implied
+                .serving
+                .push((Group::FILES.check(definition.names.of(&file)), group));
+        }
+        Self { checks }
     }
-    if assignment.layout == Layout::Classes {
-        note_other_files(project);
+}
+
+impl Kind for HandedIn {
+    fn checks(&self) -> Vec<CheckId> {
+        self.checks.clone()
     }
-    for id in results.checks_of(Group::QUESTIONS) {
-        results.record(id, answers(project, assignment.names.of(QUESTIONS_FILE)));
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        let project = &session.program.project;
+        for id in &self.checks {
+            let name = id.name.as_str();
+            let verdict = if name == NO_JAVADOC {
+                no_javadoc(project)
+            } else if name.contains('.') {
+                handed_in(name, project.files.contains_key(name))
+            } else {
+                handed_in(
+                    &format!("{name}.java"),
+                    project.sources.iter().any(|source| source.class() == name),
+                )
+            };
+            results.record(id.clone(), verdict);
+        }
+        if session.program.suite().definition.layout == Layout::Classes {
+            note_other_files(project, results);
+        }
+        Ok(())
     }
 }
 
@@ -61,31 +101,20 @@ fn no_javadoc(project: &Project) -> Verdict {
     Verdict::unless(JAVADOC_HANDED_IN, problem)
 }
 
-fn note_other_files(project: &mut Project) {
+fn note_other_files(project: &Project, results: &mut CheckResults) {
     let names = project.files.keys().map(|path| file_name(path));
     let (readmes, clutter): (Vec<&str>, Vec<&str>) =
         names.partition(|name| name.to_lowercase().starts_with("readme"));
     if let Some(readme) = readmes.first() {
-        project.notes.push(format!(
+        results.note(format!(
             "{readme} was handed in, which the handout asks of students who worked in a pair"
         ));
     }
     if !clutter.is_empty() {
-        project.notes.push(format!(
+        results.note(format!(
             "clutter, which the handout asks to leave out: {}",
             some_of(&clutter)
         ));
-    }
-}
-
-fn answers(project: &mut Project, file: &str) -> Verdict {
-    // Answers are often typed a paragraph to a line.
-    let text = project
-        .restore(file)
-        .map(|bytes| textwrap::fill(&decode(bytes), QUESTION_WIDTH));
-    match text.and_then(|text| Evidence::output(file, &text, QUESTION_LINES)) {
-        Some(answers) => Verdict::manual("the answers to the questions").showing([answers]),
-        None => Verdict::manual(format!("no answers were handed in as {file}")),
     }
 }
 

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::hiding::Hiding;
 use super::listing::{Framework, Test};
 use crate::course::TESTS;
 use crate::intake::project::{Source, file_name};
-use crate::kinds::compile::Compiled;
+use crate::program::Program;
 use crate::program::build::Build;
-use crate::program::session::{LimitTier, Session};
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
 use crate::program::support::{DRIVERS, LIBRARY};
-use crate::program::toolchain::GradingContext;
 use crate::result::check_results::CheckResults;
 use crate::result::ending::{abnormal_exit, place};
 use crate::result::observation::{CompileError, Observation};
@@ -24,22 +25,19 @@ const SHOWN_ERRORS: usize = 4;
 
 /// The visible tests are compiled and run before the hidden ones are anywhere in reach, so that
 /// nothing which is said of a visible test can come from a hidden one.
-pub fn check(
-    context: &GradingContext<'_>,
-    sources: &[Source],
-    compiled: &Compiled,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let suite = context.suite;
+pub fn check(hiding: &Hiding<'_>, program: &Program<'_>, results: &mut CheckResults) -> Result<()> {
     let (hidden, visible): (Vec<&Test>, Vec<&Test>) =
-        suite.tests.iter().partition(|it| results.hides(&it.id()));
-    let whole = suite.test_sources().into_iter();
-    let whole = whole.map(|(name, text)| (name.to_owned(), text)).collect();
+        hiding.tests.iter().partition(|it| results.hides(&it.id()));
+    let whole = hiding
+        .test_sources()
+        .into_iter()
+        .map(|(name, text)| (name.to_owned(), text))
+        .collect();
     let batches = [
         Batch {
             tests: visible,
-            sources: suite.visible_test_sources(),
-            quotable: Some(suite.public_tests().1),
+            sources: hiding.visible_test_sources(),
+            quotable: Some(hiding.public_tests().1),
         },
         Batch {
             tests: hidden,
@@ -48,7 +46,7 @@ pub fn check(
         },
     ];
     for batch in batches.iter().filter(|it| !it.tests.is_empty()) {
-        batch.check(context, sources, compiled, results)?;
+        batch.check(hiding, program, results)?;
     }
     Ok(())
 }
@@ -65,13 +63,12 @@ struct Batch<'s> {
 impl Batch<'_> {
     fn check(
         &self,
-        context: &GradingContext<'_>,
-        sources: &[Source],
-        compiled: &Compiled,
-        results: &mut CheckResults<'_>,
+        hiding: &Hiding<'_>,
+        program: &Program<'_>,
+        results: &mut CheckResults,
     ) -> Result<()> {
-        let suite = context.suite;
-        let mut all = compiled.sound(sources);
+        let (context, sources) = (&program.context, &program.project.sources);
+        let mut all = program.sound_sources();
         for (file, text) in &self.sources {
             all.push(Source::new(&source_path(file), text.as_bytes()));
         }
@@ -84,14 +81,14 @@ impl Batch<'_> {
 
         let mut setup = context.setup();
         setup.classpath.extend(jars);
-        let mut session = Session::new(Jvm::new(setup)?, &compiled.classes, suite.rubric.limits);
+        let mut session = Session::new(program, Jvm::new(setup)?);
         let (sound, broken): (Vec<&Test>, Vec<&Test>) = self
             .tests
             .iter()
             .partition(|test| build.has_source(&source_path(&test.file)));
         let mut unnamed: Vec<&str> = Vec::new();
         if self.quotable.is_some() {
-            let files = self.sources.keys().filter(|it| suite.hides_test_file(it));
+            let files = self.sources.keys().filter(|it| hiding.hides_test_file(it));
             unnamed.extend(files.map(|it| file_name(it)));
         }
         for test in sound {
@@ -149,7 +146,7 @@ fn source_path(file: &str) -> String {
 /// Reads what Outcome.java prints. The trace leaves out the files `unnamed`.
 fn verdict(seen: &Observation, sources: &[Source], unnamed: &[&str]) -> Verdict {
     if let Some(ending) = abnormal_exit(seen) {
-        return ending.because(TEST_FAILED);
+        return ending.blamed_on(TEST_FAILED);
     }
     match seen.stdout.splitn(3, '\0').collect_vec()[..] {
         ["passed"] => Verdict::pass(),

@@ -17,7 +17,6 @@ public final class MazeDriver {
 
     /** Takes MAZE; or "reset" EARLIER MAZE; or "constructor" BAD; or "setMaze" EARLIER BAD. */
     public static void main(String[] args) throws Throwable {
-        MutantStack.choose(MutantStack.Kind.ARRAY, false, null);
         MazeDriver driver = new MazeDriver();
         if (args.length == 1) {
             driver.construct(args[0]);

@@ -1,25 +1,12 @@
 //! Seeded mazes. A rubric stores only its seed, so a change to what a seed gives would change grades.
 
 use mazegrade::{Maze, Position};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::dice::Dice;
 
 /// What the name of every generated case starts with.
 pub const PREFIX: &str = "generated";
 const KINDS: [&str; 4] = ["corridors", "loops", "rooms", "unsolvable"];
-
-pub struct Dice(ChaCha8Rng);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(ChaCha8Rng::seed_from_u64(seed))
-    }
-
-    /// A number from 0 to `bound - 1`.
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
-    }
-}
 
 /// Mazes without end, each with a name, taking the kinds in turn. Unless `walled`, the edges are open.
 pub fn mazes(seed: u64, walled: bool) -> impl Iterator<Item = (String, Maze)> {

@@ -2,17 +2,18 @@
 
 use itertools::Itertools;
 
+use super::case::Case;
 use super::comparing::judge::MazeJudge;
-use crate::course::assignment::Search;
-use crate::course::{Assignment, Case, version};
+use super::settings;
+use super::spec::{MazeSpec, Search};
 use crate::result::observation::Observation;
 
 const SHOWN: usize = 3;
 
 /// The fewest keys that would make every one of `runs` right, as lines of TOML; each of the ways,
 /// if there are several.
-pub fn that_would_fit(assignment: &Assignment, runs: &[(Case, Observation)]) -> Vec<String> {
-    let fits = |changed: &Assignment| {
+pub fn that_would_fit(spec: &MazeSpec, runs: &[(Case, Observation)]) -> Vec<String> {
+    let fits = |changed: &MazeSpec| {
         let judge = MazeJudge::new(changed, false);
         runs.iter()
             .all(|(case, seen)| judge.shows_right_path(case, seen))
@@ -21,7 +22,7 @@ pub fn that_would_fit(assignment: &Assignment, runs: &[(Case, Observation)]) -> 
         .chars()
         .permutations(4)
         .map(|order| format!("order = \"{}\"", String::from_iter(order)));
-    let rules = match assignment.search {
+    let rules = match spec.search {
         Search::Backtracking(_) => ["turn = \"clockwise\"", "turn = \"counter-clockwise\""],
         Search::Agenda(_) => ["mark = \"on-adding\"", "mark = \"on-removal\""],
     };
@@ -38,7 +39,7 @@ pub fn that_would_fit(assignment: &Assignment, runs: &[(Case, Observation)]) -> 
     tiers.push(vec!["accept = \"any\"".to_owned()]);
     for tier in tiers {
         let would_fit =
-            |keys: &String| version::with_search(assignment, keys).is_some_and(|it| fits(&it));
+            |keys: &String| settings::with_search(spec, keys).is_some_and(|it| fits(&it));
         let fitting = tier.into_iter().filter(would_fit).take(SHOWN).collect_vec();
         if !fitting.is_empty() {
             return fitting;

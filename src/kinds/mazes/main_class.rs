@@ -1,22 +1,30 @@
-//! Finds which of a project's classes is its main one.
+//! Finds how a submission is started on a maze: by a driver, or by the main one of its classes.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use anyhow::Result;
 use mazegrade::{AgendaKind, Maze};
 
 use super::comparing::judge::MazeJudge;
 use super::reading::pictures::Output;
-use crate::course::Assignment;
-use crate::course::assignment::PathForm;
-use crate::intake::project::{Project, Source};
-use crate::kinds::compile::Compiled;
+use super::spec::{MazeSpec, PathForm, SOLVER};
+use crate::intake::project::Source;
+use crate::kinds::ant::tree::Showcase;
+use crate::kinds::calls::roles::STACK;
+use crate::kinds::calls::stand_ins::OurStack;
 use crate::program::buildfile::{BuildFile, rank};
-use crate::program::candidate::{Candidate, JavaCandidate};
-use crate::program::session::{LimitTier, Session};
+use crate::program::candidate::{Candidate, EntryPoint, Input, JavaCandidate, Start};
+use crate::program::limits::LimitTier;
+use crate::program::ready::{needs_class, needs_sources};
+use crate::program::session::Session;
 use crate::program::version_names::is_later;
+use crate::program::{Program, provided};
+use crate::result::Verdict;
 use crate::result::ending::abnormal_exit;
+use crate::text::{lines, pattern};
 
+pub const MAZE_DRIVER: &str = "mazegrade.MazeDriver";
 /// How many classes with a `main` are tried.
 const MAX_MAINS: usize = 16;
 /// A stack goes one way round its wall, and a queue the other.
@@ -53,14 +61,14 @@ impl Merit {
     /// Sees whether another agenda changes the picture, and a maze without a path the words.
     fn try_further(
         &mut self,
-        assignment: &Assignment,
+        spec: &MazeSpec,
         candidate: &mut JavaCandidate<'_, '_>,
         by_queue: &Printed,
     ) -> Result<()> {
-        let by_stack = run(assignment, candidate, &trial_maze(), AgendaKind::Stack)?;
+        let by_stack = run(spec, candidate, &trial_maze(), AgendaKind::Stack)?;
         self.heeds_the_agenda = by_stack.is_some_and(|it| it.picture != by_queue.picture);
-        let [_, unsolvable] = assignment.probes();
-        let blocked = run(assignment, candidate, &unsolvable, AgendaKind::Queue)?;
+        let [_, unsolvable] = spec.probes();
+        let blocked = run(spec, candidate, &unsolvable, AgendaKind::Queue)?;
         self.gives_a_verdict = blocked.is_some_and(|it| it.prose != by_queue.prose);
         Ok(())
     }
@@ -77,25 +85,28 @@ struct Printed {
 }
 
 fn run(
-    assignment: &Assignment,
+    spec: &MazeSpec,
     candidate: &mut JavaCandidate<'_, '_>,
     maze: &Maze,
     agenda: AgendaKind,
 ) -> Result<Option<Printed>> {
-    let file = assignment.maze_file(maze, "");
-    let seen = candidate.solve(&file, Some(agenda), LimitTier::Light, &|_| true)?;
+    let seen = candidate.solve(
+        &spec.input(maze, "", Some(agenda)),
+        LimitTier::Light,
+        &|_| true,
+    )?;
     if abnormal_exit(&seen).is_some() {
         return Ok(None);
     }
     let Output {
         pictures, prose, ..
-    } = Output::read(assignment, maze, &seen);
+    } = Output::read(spec, maze, &seen);
     let last = pictures.last();
-    let reading = || MazeJudge::new(assignment, false).read(maze, Some(agenda), &seen);
-    let answers_in_text = if assignment.opaque {
+    let reading = || MazeJudge::new(spec, false).read(maze, Some(agenda), &seen);
+    let answers_in_text = if spec.opaque {
         !seen.stdout.trim().is_empty()
     } else {
-        assignment.path_form == PathForm::List && reading().answer.shows_a_path()
+        spec.path_form == PathForm::List && reading().answer.shows_a_path()
     };
     Ok(Some(Printed {
         answers_in_text,
@@ -117,25 +128,30 @@ fn marks_a_path(path: char, maze: &Maze, printed: &Printed) -> bool {
 }
 
 impl MainClass {
+    fn of(spec: &MazeSpec, session: &mut Session<'_>) -> Result<Rc<Option<Self>>> {
+        session.program.derived(|| Self::find(spec, session))
+    }
+
+    fn start(&self, program: &Program<'_>) -> Start {
+        Start {
+            main: self.name.clone(),
+            classpath: program.classpath(),
+            command: format!("java -cp bin {}", self.name),
+        }
+    }
+
     /// Tries each `main` on small mazes, and takes the one that does most of the job. The one that
     /// build.xml runs is taken at once if it marks a path.
-    pub fn find(
-        assignment: &Assignment,
-        project: &Project,
-        compiled: &Compiled,
-        session: &mut Session<'_>,
-        notes: &mut Vec<String>,
-    ) -> Result<Option<Self>> {
+    fn find(spec: &MazeSpec, session: &mut Session<'_>) -> Result<Option<Self>> {
+        let (program, project) = (session.program, &session.program.project);
         let declared = BuildFile::of(project).mains();
-        let with_main = compiled.classes.0.iter().filter(|it| it.main().is_some());
-        let names: Vec<String> = with_main
-            .map(|it| assignment.names.in_own(&it.name))
-            .collect();
+        let with_main = program.classes.0.iter().filter(|it| it.main().is_some());
+        let names: Vec<String> = with_main.map(|it| it.name.clone()).collect();
         let mut mains: Vec<&str> = names.iter().map(String::as_str).collect();
-        if let Some(main) = &assignment.main {
+        if let Some(main) = &spec.main {
             // It may be in a provided jar, or else it must have compiled.
             let is_source = |it: &Source| it.qualified() == *main;
-            if !compiled.build.has(main) && project.sources.iter().any(is_source) {
+            if !program.build().has(main) && project.sources.iter().any(is_source) {
                 return Ok(None);
             }
             mains = vec![main];
@@ -150,18 +166,19 @@ impl MainClass {
                 name: name.to_owned(),
                 output: None,
             };
-            let mut candidate = tried.candidate(assignment, compiled, session);
+            let start = tried.start(program);
+            let mut candidate = start.in_session(session);
             let mut merit = Merit {
                 is_declared: declared.first() == Some(&tried.name),
                 ..Merit::default()
             };
-            let by_queue = run(assignment, &mut candidate, &maze, AgendaKind::Queue)?;
+            let by_queue = run(spec, &mut candidate, &maze, AgendaKind::Queue)?;
             if let Some(by_queue) = by_queue.filter(|it| it.picture.is_some() || it.answers_in_text)
             {
                 merit.draws = true;
-                merit.marks_a_path = marks_a_path(assignment.dialect.path, &maze, &by_queue);
+                merit.marks_a_path = marks_a_path(spec.dialect.path, &maze, &by_queue);
                 if mains.len() > 1 && !merit.is_decisive() {
-                    merit.try_further(assignment, &mut candidate, &by_queue)?;
+                    merit.try_further(spec, &mut candidate, &by_queue)?;
                 }
                 tried.output = Some(by_queue.stdout);
             }
@@ -183,34 +200,87 @@ impl MainClass {
         // A main that only tests a class is no substitute for a real one that does not compile.
         let broke = |source: &Source| {
             let name = source.qualified();
-            (source.has_main() || declared.contains(&name)) && !compiled.build.has(&name)
+            (source.has_main() || declared.contains(&name)) && !program.build().has(&name)
         };
         let is_real =
-            assignment.main.is_some() || merit.marks_a_path || (merit.draws && merit.is_declared);
+            spec.main.is_some() || merit.marks_a_path || (merit.draws && merit.is_declared);
         if !is_real && project.sources.iter().any(broke) {
             return Ok(None);
         }
         if mains.len() > 1 {
-            notes.push(format!(
+            session.notes.push(format!(
                 "several classes have a main method, and {} was graded",
                 found.name
             ));
         }
         Ok(Some(found))
     }
+}
 
-    pub fn candidate<'s, 'a>(
-        &self,
-        assignment: &'s Assignment,
-        compiled: &Compiled,
-        session: &'s mut Session<'a>,
-    ) -> JavaCandidate<'s, 'a> {
-        JavaCandidate {
-            assignment,
-            session,
-            main: self.name.clone(),
-            classpath: compiled.classpath.clone(),
-            launch: format!("java -cp bin {}", self.name),
+impl EntryPoint for MazeSpec {
+    fn find(&self, session: &mut Session<'_>) -> Result<Result<Start, Verdict>> {
+        let program = session.program;
+        if !self.backtracks() {
+            let start = MainClass::of(self, session)?
+                .as_ref()
+                .as_ref()
+                .map(|it| it.start(program));
+            return Ok(
+                start.ok_or_else(|| needs_sources("a class with a main method that compiles"))
+            );
+        }
+        if let Some(verdict) = provided::broken_driver(
+            &program.suite().definition,
+            &program.project,
+            program.build(),
+        ) {
+            return Ok(Err(verdict));
+        }
+        if !program.has(self.names.of(SOLVER)) {
+            return Ok(Err(needs_class(self.names.of(SOLVER))));
+        }
+        let own = self.main.as_deref();
+        Ok(Ok(Start {
+            main: own.unwrap_or(MAZE_DRIVER).to_owned(),
+            classpath: if program.has(self.names.of(STACK)) {
+                program.classpath()
+            } else {
+                OurStack::of(program)?.classpath.clone()
+            },
+            command: format!("java -cp .:p3.jar {}", own.unwrap_or("MazeSolverDriver")),
+        }))
+    }
+}
+
+impl Showcase for MazeSpec {
+    fn input(&self) -> Input {
+        self.input(&trial_maze(), "", Some(AgendaKind::Queue))
+    }
+
+    fn answer(&self, session: &mut Session<'_>) -> Result<Option<(String, Vec<String>)>> {
+        let Some(MainClass {
+            name,
+            output: Some(output),
+        }) = &*MainClass::of(self, session)?
+        else {
+            return Ok(None);
+        };
+        Ok(Some((name.clone(), answer(self, output))))
+    }
+}
+
+/// The lines of `output` that draw a maze or list a path, and so are the same in every run.
+fn answer(spec: &MazeSpec, output: &str) -> Vec<String> {
+    let lists = |line: &str| pattern!(r"\d\s*,\s*\d").is_match(line);
+    let mut rows = Vec::new();
+    for line in lines(output) {
+        let is_answer = match spec.path_form {
+            PathForm::Picture => line.matches(spec.dialect.wall).count() > 1,
+            PathForm::List => lists(line),
+        };
+        if is_answer || spec.opaque {
+            rows.push(line.trim().to_owned());
         }
     }
+    rows
 }

@@ -3,16 +3,162 @@
 pub mod agendas;
 pub mod arguments;
 pub mod blessed;
-pub mod command;
+pub mod case;
 pub mod comparing;
 pub mod diagnosing;
+pub mod examiner;
 pub mod findings;
 pub mod generate;
 pub mod keys;
+pub mod library;
 pub mod main_class;
 pub mod reading;
 pub mod rules;
 pub mod run;
+pub mod settings;
 pub mod solver;
+pub mod spec;
 #[cfg(test)]
 mod tests;
+pub mod trials;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use blessed::{blessing, case_files, fits_plain_java, is_blessed, verified};
+use case::{Case, CaseSet, stem};
+use run::MazeRun;
+use spec::MazeSpec;
+
+use super::cases::{TextCase, TextCases};
+use super::kind::{Blessed, Kind, Material, Trial, unblessed};
+use crate::course::Suite;
+use crate::course::files::Files;
+use crate::program::candidate::EntryPoint;
+use crate::program::session::Session;
+use crate::result::diff::diff;
+use crate::result::{CheckId, CheckResults, Group, Symptom, Verdict};
+
+pub struct Mazes(pub CaseSet);
+
+/// The cases of an assignment whose files we do not read, and which is judged on its text alone.
+pub fn opaque(spec: Arc<MazeSpec>, suite: &Suite) -> TextCases {
+    let mut cases = Vec::new();
+    for (file, text) in suite.data_files() {
+        for &agenda in spec.modes() {
+            let name = stem(
+                &Path::new(file).with_extension("").to_string_lossy(),
+                agenda,
+            );
+            cases.push(TextCase {
+                expected: suite.text(&format!("{name}.expected")),
+                id: Group::MAZES.check(name),
+                file: file.to_owned(),
+                input: spec.input_of(text.clone(), agenda),
+            });
+        }
+    }
+    TextCases { cases, entry: spec }
+}
+
+impl Kind for Mazes {
+    fn checks(&self) -> Vec<CheckId> {
+        let mut ids = self.0.ids();
+        ids.extend(self.0.large_case.iter().map(Case::id));
+        if self.0.spec.backtracks() {
+            ids.extend(Group::MAZES.checks(&solver::MEMBER_CHECKS));
+        }
+        ids
+    }
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        let (set, rubric) = (&self.0, &session.program.suite().rubric);
+        match set.spec.find(session)? {
+            Err(verdict) => results.record_all(&self.checks(), &verdict),
+            Ok(start) if set.spec.backtracks() => solver::check(set, start, session, results)?,
+            Ok(start) => {
+                session.begin_group();
+                let candidate = &mut start.in_session(session);
+                MazeRun::of(set, set.large_case.as_ref(), rubric, candidate)?
+                    .record(candidate, results)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn trials(&self, session: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
+        trials::of(&self.0, session)
+    }
+
+    fn material(&self) -> Option<&dyn Material> {
+        Some(self)
+    }
+}
+
+impl Material for Mazes {
+    fn files(&self) -> Vec<String> {
+        self.0
+            .stored()
+            .flat_map(|case| [format!("{}.maze", case.name), case.expected_file()])
+            .collect()
+    }
+
+    fn stale_files(&self, suite: &Suite) -> Vec<String> {
+        self.0
+            .stored()
+            .filter(|case| !is_blessed(&self.0.spec, suite, case))
+            .map(Case::expected_file)
+            .collect()
+    }
+
+    fn self_check(&self, suite: &Suite) -> Vec<(CheckId, Verdict)> {
+        let verdict = |case: &Case| match &case.expected {
+            None => unblessed(suite, &case.expected_file()),
+            Some(_) if is_blessed(&self.0.spec, suite, case) => Verdict::pass(),
+            Some(expected) => {
+                let file = suite.path(&case.expected_file());
+                let message = format!(
+                    "the reference does not print what {} holds; --bless rewrites it",
+                    file.display()
+                );
+                Verdict::fail(Symptom::WRONG_TEXT, message).showing([diff(
+                    expected,
+                    &self.0.spec.expected(&case.maze, case.agenda),
+                )])
+            }
+        };
+        self.0
+            .stored()
+            .map(|case| (case.id(), verdict(case)))
+            .collect()
+    }
+
+    fn bless(&self, _: &Suite, model: Option<&mut Session<'_>>) -> Result<Vec<Blessed>> {
+        if let Some(session) = model {
+            return blessed::from_model(&self.0, session);
+        }
+        let by_reference = |case: &Case| {
+            Ok(blessing(
+                case,
+                verified(&self.0.spec, &case.name, &case.maze, case.agenda)?,
+            ))
+        };
+        self.0.stored().map(by_reference).collect()
+    }
+
+    fn for_students(&self, suite: &Suite) -> Result<(Files, Vec<CheckId>)> {
+        let (mut files, mut withheld) = (Files::new(), Vec::new());
+        for cases in self.0.cases.chunk_by(|a, b| a.name == b.name) {
+            let is_visible = cases
+                .iter()
+                .all(|it| !it.generated && !suite.rubric.hides(&it.id()));
+            if is_visible && fits_plain_java(&self.0.spec, &cases[0].maze) {
+                files.extend(case_files(&self.0.spec, cases)?);
+            } else {
+                withheld.extend(cases.iter().map(Case::id));
+            }
+        }
+        Ok((files, withheld))
+    }
+}

@@ -3,24 +3,27 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
+use super::case::CaseSet;
 use super::comparing::judge::MazeJudge;
 use super::findings::{BAD_FILE_ACCEPTED, STATE_NOT_RESET};
+use super::main_class::MAZE_DRIVER;
 use super::run::MazeRun;
-use crate::course::{Assignment, Suite};
-use crate::kinds::compile::{Compiled, needs_class};
-use crate::kinds::structure::stack::{SOLVER, STACK};
-use crate::program::candidate::JavaCandidate;
-use crate::program::session::{LimitTier, Session};
+use super::spec::MazeSpec;
+use crate::course::rubric::Rubric;
+use crate::kinds::calls::roles::STACK;
+use crate::kinds::calls::stand_ins::OurStack;
+use crate::program::candidate::Start;
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
 use crate::result::check_results::CheckResults;
 use crate::result::diff::diff;
-use crate::result::ending::abnormal_exit;
+use crate::result::ending::{Failure, abnormal_exit};
 use crate::result::observation::Observation;
 use crate::result::{CheckId, Credit, Group, Verdict};
 use crate::run::jvm::Request;
 
-const DRIVER: &str = "mazegrade.MazeDriver";
 /// MazeDriver's line between the first maze and the second.
 const BEGIN: &str = "-- after setMaze --";
 
@@ -29,20 +32,7 @@ const ANOTHER: &str = "3 2\n2 0\n0 1\n+ \n  \n +\n";
 const UNSOLVABLE: &str = "1 4\n0 0\n0 3\n  + \n";
 const MALFORMED: &str = "this is not a maze\n";
 
-pub fn candidate<'s, 'a>(
-    assignment: &'s Assignment,
-    session: &'s mut Session<'a>,
-    classpath: &[PathBuf],
-) -> JavaCandidate<'s, 'a> {
-    let own = assignment.main.as_deref();
-    JavaCandidate {
-        assignment,
-        session,
-        main: own.unwrap_or(DRIVER).to_owned(),
-        classpath: classpath.to_vec(),
-        launch: format!("java -cp .:p3.jar {}", own.unwrap_or("MazeSolverDriver")),
-    }
-}
+pub const MEMBER_CHECKS: [&str; 3] = ["setmaze-resets", "bad-file-constructor", "bad-file-setmaze"];
 
 /// The whole group, on one stack.
 struct SolverRun<'s> {
@@ -52,38 +42,28 @@ struct SolverRun<'s> {
 
 impl<'s> SolverRun<'s> {
     fn new(
-        suite: &'s Suite,
-        ids: &[CheckId],
+        set: &'s CaseSet,
+        rubric: &'s Rubric,
         session: &mut Session<'_>,
-        classpath: &[PathBuf],
+        start: &Start,
     ) -> Result<Self> {
         session.begin_group();
-
-        let mut driver = Driver {
-            suite,
-            session,
-            classpath,
-        };
-        let mut others = Vec::new();
-        for id in ids {
-            let verdict = match id.name.as_str() {
-                "setmaze-resets" => driver.resets()?,
-                "bad-file-constructor" => Some(driver.bad_file(false)?),
-                "bad-file-setmaze" => Some(driver.bad_file(true)?),
-                _ => bail!("{id} is not a known check"),
-            };
-            others.push((id.clone(), verdict));
-        }
-        let cases = MazeRun::of(suite, &mut candidate(&suite.assignment, session, classpath))?;
+        let others = Group::MAZES
+            .checks(&MEMBER_CHECKS)
+            .into_iter()
+            .zip(member_verdicts(&set.spec, session, start)?);
+        let cases = MazeRun::of(set, None, rubric, &mut start.in_session(session))?;
         // Whatever keeps setMaze from being tried shows on the cases too, and is charged there.
-        let mut verdicts = suite.cases.iter().zip(cases.verdicts());
+        let mut verdicts = set.cases.iter().zip(cases.verdicts());
         let failed = verdicts
             .find(|(_, verdict)| !verdict.passed())
-            .map_or(&suite.cases[0], |it| it.0);
+            .map_or(&set.cases[0], |it| it.0);
         drop(verdicts);
         let untried = Verdict::skipped(
             failed.id(),
-            "a printPath that shows whether the maze is solved",
+            &set.spec
+                .names
+                .say("a $printPath that shows whether the maze is solved"),
         );
         let others = others
             .into_iter()
@@ -111,59 +91,53 @@ impl<'s> SolverRun<'s> {
 }
 
 pub fn check(
-    suite: &Suite,
-    compiled: &Compiled,
+    set: &CaseSet,
+    mut start: Start,
     session: &mut Session<'_>,
-    results: &mut CheckResults<'_>,
+    results: &mut CheckResults,
 ) -> Result<()> {
-    if !compiled.has(SOLVER) {
-        results.fill(Group::MAZES, &needs_class(SOLVER));
-        return Ok(());
-    }
-    if suite.assignment.opaque {
-        session.begin_group();
-        let mut candidate = candidate(&suite.assignment, session, &compiled.classpath);
-        return crate::kinds::mazes::run::check(suite, &mut candidate, results);
-    }
-    let ids = results.checks_of(Group::MAZES);
-    let mut classpath = &compiled.classpath;
-    let mut best = SolverRun::new(suite, &ids, session, classpath)?;
-    if compiled.has(STACK) && best.credits().any(|credit| credit < Credit::Full) {
-        let ours = SolverRun::new(suite, &ids, session, &compiled.with_our_stack)?;
+    let (program, names) = (session.program, &set.spec.names);
+    let rubric = &program.suite().rubric;
+    let mut best = SolverRun::new(set, rubric, session, &start)?;
+    if program.has(names.of(STACK)) && best.credits().any(|credit| credit < Credit::Full) {
+        let on_ours = Start {
+            classpath: OurStack::of(program)?.classpath.clone(),
+            ..start.clone()
+        };
+        let ours = SolverRun::new(set, rubric, session, &on_ours)?;
         if ours.beats(&best) {
-            let note =
-                "MazeSolver did better on a stand-in Stack than on its own, so that run counts";
-            results.notes.push(note.to_owned());
-            (best, classpath) = (ours, &compiled.with_our_stack);
+            results.note(names.say(
+                "$MazeSolver did better on a stand-in $Stack than on its own, so that run counts",
+            ));
+            (best, start) = (ours, on_ours);
         }
     }
     for (id, verdict) in best.others {
         results.record(id, verdict);
     }
-    best.cases.record(
-        &mut candidate(&suite.assignment, session, classpath),
-        results,
-    )
+    best.cases.record(&mut start.in_session(session), results)
 }
 
-/// Whether the checks beside the cases pass.
-pub fn members_pass(
-    suite: &Suite,
+/// The verdict on each of [`MEMBER_CHECKS`] that can be tried.
+pub fn member_verdicts(
+    spec: &MazeSpec,
     session: &mut Session<'_>,
-    classpath: &[PathBuf],
-) -> Result<bool> {
+    start: &Start,
+) -> Result<[Option<Verdict>; 3]> {
     let mut driver = Driver {
-        suite,
+        spec,
         session,
-        classpath,
+        classpath: &start.classpath,
     };
-    Ok(driver.resets()?.is_some_and(|it| it.passed())
-        && driver.bad_file(false)?.passed()
-        && driver.bad_file(true)?.passed())
+    Ok([
+        driver.resets()?,
+        Some(driver.bad_file(false)?),
+        Some(driver.bad_file(true)?),
+    ])
 }
 
 struct Driver<'d, 'a> {
-    suite: &'d Suite,
+    spec: &'d MazeSpec,
     session: &'d mut Session<'a>,
     classpath: &'d [PathBuf],
 }
@@ -174,10 +148,10 @@ impl Driver<'_, '_> {
         &mut self,
         mode: Option<&str>,
         mazes: &[Option<&str>],
-        judge: &dyn Fn(&Observation) -> Verdict,
-    ) -> Result<(Verdict, Observation)> {
+        judge: &dyn Fn(&Observation) -> Option<Failure>,
+    ) -> Result<(Option<Failure>, Observation)> {
         let mut request = Request {
-            main: DRIVER.to_owned(),
+            main: MAZE_DRIVER.to_owned(),
             arguments: mode.into_iter().map(str::to_owned).collect(),
             classpath: self.classpath.to_vec(),
             ..Request::default()
@@ -188,7 +162,7 @@ impl Driver<'_, '_> {
             // Our mazes are written in the handout's symbols.
             match maze.map(mazegrade::cs367::parse) {
                 Some(Ok(parsed)) => {
-                    let file = self.suite.assignment.maze_file(&parsed.maze, "");
+                    let file = self.spec.maze_file(&parsed.maze, "");
                     request.files.push((name, file.into()));
                 }
                 Some(Err(_)) => request.files.push((name, MALFORMED.into())),
@@ -196,19 +170,19 @@ impl Driver<'_, '_> {
             }
         }
         request.size = request.files.iter().map(|(_, bytes)| bytes.len()).max();
-        let verdict = |seen: &Observation| abnormal_exit(seen).unwrap_or_else(|| judge(seen));
+        let failure = |seen: &Observation| abnormal_exit(seen).or_else(|| judge(seen));
         let seen = self
             .session
-            .confirm(&request, LimitTier::Light, &|seen| verdict(seen).passed())?;
-        Ok((verdict(&seen), seen))
+            .confirm(&request, LimitTier::Light, &|seen| failure(seen).is_none())?;
+        Ok((failure(&seen), seen))
     }
 
     /// A solver that was given a maze by `setMaze` must answer as it does when constructed with it.
     /// It is held to its own output, so that a mistake in the search does not cost this check too.
     /// Gives `None` if that output shows too little.
     fn resets(&mut self) -> Result<Option<Verdict>> {
-        let assignment = &self.suite.assignment;
-        let reader = MazeJudge::new(assignment, false);
+        let spec = self.spec;
+        let reader = MazeJudge::new(spec, false);
         let mut found = None;
         for (earlier, later) in [
             (SOLVABLE, ANOTHER),
@@ -216,39 +190,40 @@ impl Driver<'_, '_> {
             (UNSOLVABLE, ANOTHER),
         ] {
             let maze = mazegrade::cs367::parse(later)?.maze;
-            let (ran, own) = self.judge(None, &[Some(later)], &|_| Verdict::pass())?;
-            let (ran_earlier, _) = self.judge(None, &[Some(earlier)], &|_| Verdict::pass())?;
+            let (ran, own) = self.judge(None, &[Some(later)], &|_| None)?;
+            let (ran_earlier, _) = self.judge(None, &[Some(earlier)], &|_| None)?;
             let read = |text: &str| {
                 let reading = reader.read(&maze, None, &Observation::printed(text));
                 (reading.claim_before, reading.answer, reading.flaws.len())
             };
             let wanted = read(&own.stdout);
-            if !ran.passed() || !ran_earlier.passed() || wanted.0 == wanted.1.claim {
+            if ran.is_some() || ran_earlier.is_some() || wanted.0 == wanted.1.claim {
                 continue;
             }
-            let right = read(&assignment.expected(&maze, None));
-            let (verdict, _) = self.judge(Some("reset"), &[Some(earlier), Some(later)], &|seen| {
+            let right = read(&spec.expected(&maze, None));
+            let (failure, _) = self.judge(Some("reset"), &[Some(earlier), Some(later)], &|seen| {
                 let after = seen.stdout.split_once(BEGIN).unwrap_or_default().1;
                 let (before, answer, flaws) = read(after);
                 let is_as = |it: &(_, _, usize)| it.0 == before && it.1 == answer && it.2 >= flaws;
                 if is_as(&wanted) || is_as(&right) {
-                    return Verdict::pass();
+                    return None;
                 }
-                let message = "setMaze leaves part of the last maze's state behind. It must load \
+                let message = "$setMaze leaves part of the last maze's state behind. It must load \
                                the new maze, empty the stack and forget that anything was solved.";
-                Verdict::fail(STATE_NOT_RESET, message).showing([diff(&own.stdout, after)])
+                Some(Failure::new(STATE_NOT_RESET, spec.names.say(message)).showing([diff(&own.stdout, after)]))
             })?;
-            if !verdict.passed() {
-                return Ok(Some(verdict));
+            if let Some(failure) = failure {
+                return Ok(Some(failure.verdict()));
             }
-            found = Some(verdict);
+            found = Some(Verdict::pass());
         }
         Ok(found)
     }
 
     fn bad_file(&mut self, by_set_maze: bool) -> Result<Verdict> {
+        let names = &self.spec.names;
         let (mode, member) = if by_set_maze {
-            ("setMaze", "setMaze")
+            ("setMaze", names.of("setMaze"))
         } else {
             ("constructor", "the constructor")
         };
@@ -258,22 +233,22 @@ impl Driver<'_, '_> {
             } else {
                 vec![bad]
             };
-            let (verdict, _) = self.judge(Some(mode), &mazes, &|seen| {
+            let (failure, _) = self.judge(Some(mode), &mazes, &|seen| {
                 if seen.stdout.trim() == "threw InvalidMazeFileException" {
-                    return Verdict::pass();
+                    return None;
                 }
                 let did = if seen.stdout.is_empty() {
                     "ended the program"
                 } else {
                     "threw nothing"
                 };
-                Verdict::fail(BAD_FILE_ACCEPTED, format!("it {did}"))
+                Some(Failure::new(BAD_FILE_ACCEPTED, format!("it {did}")))
             })?;
-            if !verdict.passed() {
-                let lead = format!(
-                    "given a file that {what}, {member} must throw InvalidMazeFileException, but: "
-                );
-                return Ok(verdict.after(&lead).because(BAD_FILE_ACCEPTED));
+            if let Some(failure) = failure {
+                let exception = names.of("InvalidMazeFileException");
+                let lead =
+                    format!("given a file that {what}, {member} must throw {exception}, but: ");
+                return Ok(failure.after(&lead).blamed_on(BAD_FILE_ACCEPTED));
             }
         }
         Ok(Verdict::pass())

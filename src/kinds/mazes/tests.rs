@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::case::{Case, CaseSet};
 use super::comparing::judge::MAX_SMALL_CELLS;
 use super::diagnosing::diagnosis::Diagnosis;
 use super::findings::{
@@ -18,10 +19,10 @@ use super::findings::{
     ROW_COLUMN_SWAPPED, SEARCH_ORDER, VERDICTS_SWAPPED,
 };
 use super::run::MazeRun;
-use crate::course::{Case, Mode, Suite, load};
-use crate::program::candidate::Candidate;
-use crate::program::session::LimitTier;
-use crate::result::check_results::CheckResults;
+use crate::course::Suite;
+use crate::course::rubric::Rubric;
+use crate::program::candidate::{Candidate, Input};
+use crate::program::limits::LimitTier;
 use crate::result::observation::Observation;
 use crate::result::{FindingId, Grade, Selection, Student};
 
@@ -173,14 +174,14 @@ impl Simulated<'_> {
 impl Candidate for Simulated<'_> {
     fn solve(
         &mut self,
-        maze: &str,
-        agenda: Mode,
+        input: &Input,
         _: LimitTier,
         _: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
-        Ok(match agenda {
-            Some(agenda) => self.search(maze, agenda),
-            None => self.backtrack(maze),
+        Ok(match input.words.first().map(String::as_str) {
+            Some("stack") => self.search(&input.text, AgendaKind::Stack),
+            Some(_) => self.search(&input.text, AgendaKind::Queue),
+            None => self.backtrack(&input.text),
         })
     }
 
@@ -188,33 +189,50 @@ impl Candidate for Simulated<'_> {
         0
     }
 
-    fn command(&self, _: Mode) -> String {
+    fn command(&self, _: &Input) -> String {
         String::new()
     }
 }
 
-/// The shipped suite without its large maze, and with the generated mazes of `seed`.
-fn suite(assignment: &str, seed: u64) -> Suite {
-    let mut suite = load(None, Some(assignment)).unwrap().remove(0);
-    suite.reseed(seed);
-    suite
-        .cases
-        .retain(|case| case.maze.cells() <= MAX_SMALL_CELLS);
-    suite
+struct Shipped {
+    suite: Suite,
+    rubric: Rubric,
+    set: CaseSet,
 }
 
-fn graded(suite: &Suite, mistakes: &[FindingId], odd_height: usize) -> Grade {
+/// The shipped cases without their large maze, and with the generated mazes of `seed`.
+fn suite(assignment: &str, seed: u64) -> Shipped {
+    let loaded = crate::kinds::assignment::Assignment::load(None, Some(assignment), |it| {
+        it.generated.seed = seed
+    });
+    let mut loaded = loaded.unwrap().remove(0);
+    let mut set = CaseSet::read(loaded.mazes.unwrap(), &mut loaded.suite).unwrap();
+    set.cases
+        .retain(|case| case.maze.cells() <= MAX_SMALL_CELLS);
+    Shipped {
+        rubric: loaded.suite.rubric.clone(),
+        suite: loaded.suite,
+        set,
+    }
+}
+
+fn graded(shipped: &Shipped, mistakes: &[FindingId], odd_height: usize) -> Grade {
     let program = &mut Simulated {
         mistakes,
         odd_height,
     };
     let only = Selection::default();
-    let mut results = CheckResults::new(suite, &suite.case_ids(), &only);
-    MazeRun::of(suite, program)
+    let mut results = shipped.suite.results(&shipped.set.ids(), &only);
+    MazeRun::of(&shipped.set, None, &shipped.rubric, program)
         .unwrap()
         .record(program, &mut results)
         .unwrap();
-    crate::score::price(Student::named("s"), results.finish(), &suite.rubric, &only)
+    crate::score::price(
+        Student::named("s"),
+        results.finish(),
+        &shipped.rubric,
+        &only,
+    )
 }
 
 fn lost(grade: &Grade) -> f64 {
@@ -241,7 +259,8 @@ fn each_mistake_alone_is_named_and_costs_its_price_on_a_single_maze_or_on_all() 
             let price = (vec![mistake], all.rubric.cost(mistake).unwrap());
             assert_eq!((named(&grade), lost(&grade)), price);
             let mut one = suite(assignment, 1);
-            one.cases
+            one.set
+                .cases
                 .retain(|case| case.id() == grade.findings[0].example);
             let grade = graded(&one, &[mistake], 0);
             assert_eq!((named(&grade), lost(&grade)), price);
@@ -255,6 +274,7 @@ fn one_odd_maze_hides_no_diagnosis_and_is_priced_on_top() {
         let suite = suite(assignment, 1);
         let height = |case: &Case| case.maze.rows();
         let rarest = suite
+            .set
             .cases
             .iter()
             .filter(|it| it.maze.is_solvable())
@@ -291,23 +311,23 @@ fn a_fault_without_a_name_is_not_taken_for_named_ones_that_match_by_chance() {
 fn a_search_that_nearly_always_fails_is_not_taken_for_a_constant_verdict() {
     let mut suite = suite("cmsc341", 1);
     let needs_east = |case: &Case| case.maze.goal().col > case.maze.start().col;
-    suite.cases.retain(needs_east);
+    suite.set.cases.retain(needs_east);
     let program = &mut Simulated {
         mistakes: &[MISSING_DIRECTION],
         odd_height: 0,
     };
-    let run = MazeRun::of(&suite, program).unwrap();
+    let run = MazeRun::of(&suite.set, None, &suite.rubric, program).unwrap();
     let witnesses = run.witnesses();
     let solved = witnesses
         .iter()
-        .map(|case| run.explore(case, program).unwrap());
+        .map(|case| run.examiner.explore(case, program).unwrap());
     let solved = solved
         .filter(|it| it.is_solvable() && it.verdict.passed())
         .take(1)
         .collect_vec();
     assert_eq!(solved.len(), 1);
     let runs = run.runs.iter().chain(&solved).collect_vec();
-    let diagnosis = Diagnosis::of(&suite.assignment, &runs);
+    let diagnosis = Diagnosis::of(&suite.set.spec, &runs);
     for run in runs {
         assert!(!diagnosis.account(run).shows(&CONSTANT_VERDICT.into()));
     }

@@ -1,59 +1,81 @@
-//! The handouts' rules about the shape of the classes, read from their compiled form.
+//! `structure`: the shape that the classes must have.
 
 pub mod findings;
+pub mod rule;
 pub mod stack;
 
+use anyhow::Result;
 use findings::{
     EXCEPTION_UNCHECKED, JAVA_STACK, STACK_CONSTRUCTOR, STACK_EXPOSED_FIELD, STACK_EXTRA_MEMBER,
     STACK_NOT_ADT, STACK_NOT_GENERIC, TESTSTACK_EXTRA_MEMBER,
 };
+use rule::{Rule, Scope};
 
-use super::mazes::findings::{
-    AGENDA_CLASSES, AGENDA_INTERFACE, AGENDA_UNUSED, NO_CELL_ARRAY, NO_RECURSION, NO_TO_STRING,
-    PATH_NOT_ON_STACK, SOLVER_SIGNATURE,
-};
-use super::mazes::rules::agenda;
-use crate::java::classes::{Class, Classes};
-use crate::result::FindingId;
+use super::calls::roles::{EXCEPTION, STACK, TEST};
+use super::kind::Kind;
+use crate::program::session::Session;
+use crate::result::{CheckId, CheckResults};
 
-/// Gives the problem with the classes, if they have one.
-#[derive(Clone, Copy)]
-pub enum Scope {
-    /// Of the class with this name, which the assignment asks for.
-    Class(&'static str, fn(&Class, &Classes) -> Option<String>),
-    Program(fn(&Classes) -> Option<String>),
+const RULES: [Rule; 8] = [
+    Rule::new(
+        "stack-generic",
+        STACK_NOT_GENERIC,
+        Scope::Class(STACK, stack::generic),
+    ),
+    Rule::new(
+        "stack-implements-adt",
+        STACK_NOT_ADT,
+        Scope::Class(STACK, stack::implements_adt),
+    ),
+    Rule::new(
+        "stack-constructor",
+        STACK_CONSTRUCTOR,
+        Scope::Class(STACK, stack::constructor),
+    ),
+    Rule::new(
+        "stack-private-fields",
+        STACK_EXPOSED_FIELD,
+        Scope::Class(STACK, stack::private_fields),
+    ),
+    Rule::new(
+        "stack-nothing-else-public",
+        STACK_EXTRA_MEMBER,
+        Scope::Class(STACK, stack::nothing_else_public),
+    ),
+    Rule::new(
+        "stack-own-implementation",
+        JAVA_STACK,
+        Scope::Class(STACK, stack::own_implementation),
+    ),
+    Rule::new(
+        "exception-checked",
+        EXCEPTION_UNCHECKED,
+        Scope::Class(EXCEPTION, stack::checked),
+    ),
+    Rule::new(
+        "teststack-only-main",
+        TESTSTACK_EXTRA_MEMBER,
+        Scope::Class(TEST, stack::only_main),
+    ),
+];
+
+pub struct Structure(Vec<Rule>);
+
+impl Structure {
+    pub fn of(names: &[String]) -> Result<Self> {
+        Rule::chosen(&RULES, names).map(Self)
+    }
 }
 
-#[derive(Clone, Copy)]
-pub struct Rule {
-    pub finding: FindingId,
-    pub test: Scope,
-}
+impl Kind for Structure {
+    fn checks(&self) -> Vec<CheckId> {
+        self.0.iter().map(Rule::check).collect()
+    }
 
-/// The rule that the check `structure/NAME` is about.
-pub fn rule(name: &str) -> Option<Rule> {
-    use Scope::{Class, Program};
-    use stack::{EXCEPTION, SOLVER, STACK, TEST};
-    let (finding, test) = match name {
-        "stack-generic" => (STACK_NOT_GENERIC, Class(STACK, stack::generic)),
-        "stack-implements-adt" => (STACK_NOT_ADT, Class(STACK, stack::implements_adt)),
-        "stack-constructor" => (STACK_CONSTRUCTOR, Class(STACK, stack::constructor)),
-        "stack-private-fields" => (STACK_EXPOSED_FIELD, Class(STACK, stack::private_fields)),
-        "stack-nothing-else-public" => {
-            (STACK_EXTRA_MEMBER, Class(STACK, stack::nothing_else_public))
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        for rule in &self.0 {
+            results.record(rule.check(), rule.verdict(session.program, rule.finding));
         }
-        "stack-own-implementation" => (JAVA_STACK, Class(STACK, stack::own_implementation)),
-        "exception-checked" => (EXCEPTION_UNCHECKED, Class(EXCEPTION, stack::checked)),
-        "teststack-only-main" => (TESTSTACK_EXTRA_MEMBER, Class(TEST, stack::only_main)),
-        "solver-members" => (SOLVER_SIGNATURE, Class(SOLVER, stack::solver_members)),
-        "solver-uses-stack" => (PATH_NOT_ON_STACK, Class(SOLVER, stack::uses_stack)),
-        "solver-recursive" => (NO_RECURSION, Class(SOLVER, stack::recursive)),
-        "agenda-interface" => (AGENDA_INTERFACE, Program(agenda::agenda_interface)),
-        "agenda-classes" => (AGENDA_CLASSES, Program(agenda::agenda_classes)),
-        "maze-cells" => (NO_CELL_ARRAY, Program(agenda::maze_cells)),
-        "maze-tostring" => (NO_TO_STRING, Program(agenda::maze_to_string)),
-        "uses-agenda" => (AGENDA_UNUSED, Program(agenda::uses_agenda)),
-        _ => return None,
-    };
-    Some(Rule { finding, test })
+        Ok(())
+    }
 }

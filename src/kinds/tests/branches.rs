@@ -1,42 +1,44 @@
 //! Compiles a copy of a TestStack that reports which way it goes at each branch.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use crate::intake::project::Source;
-use crate::java::outline::NodeKind;
+use crate::intake::project::with_needed;
+use crate::java::classes::Class;
+use crate::java::edit::{Edit, edited};
+use crate::java::outline::{Node, NodeKind};
 use crate::java::probes::{Instrumenter, Probe};
-use crate::kinds::compile::Compiled;
-use crate::kinds::structure::stack::{EXCEPTION, INTERFACE, SOLVER, STACK, TEST};
-use crate::program::toolchain::GradingContext;
+use crate::kinds::calls::roles::{EXCEPTION, INTERFACE};
+use crate::kinds::calls::stand_ins::OurStack;
+use crate::program::Program;
 
-/// The class path on which the copy of TestStack, and of the classes that it uses, runs with our
-/// Stack.
-pub fn classpath(
-    context: &GradingContext<'_>,
-    sources: &[Source],
-    compiled: &Compiled,
-) -> Result<Option<Vec<PathBuf>>> {
-    let Some(test) = compiled.classes.get(TEST) else {
-        return Ok(None);
-    };
-    let involved = compiled.classes.used_by(test, STACK);
-    let sound = compiled.sound(sources);
-    let mut followed = BTreeMap::new();
-    for file in &compiled.build.files {
-        let name = context.names().in_handouts(&file.name);
-        let is_involved = involved.iter().any(|class| class.name == name);
-        let source = sound.iter().find(|source| source.path == file.source);
-        if let Some(source) =
-            source.filter(|_| is_involved && name != EXCEPTION && name != INTERFACE)
-        {
-            followed.insert(&source.path, source);
+const DICE: &str = "mazegrade.MutantStack.dice()";
+
+/// The class path on which the copy of the `involved` classes runs with our Stack.
+pub fn classpath(program: &Program<'_>, involved: &[&Class]) -> Result<Option<Vec<PathBuf>>> {
+    let names = program.names();
+    let mut followed = BTreeSet::new();
+    for file in &program.build().files {
+        let is_shared = [EXCEPTION, INTERFACE]
+            .iter()
+            .any(|it| names.of(it) == file.name);
+        if !is_shared && involved.iter().any(|class| class.name == file.name) {
+            followed.insert(&file.source);
         }
     }
-
-    let needed = without_unused_solver(context, &sound);
+    let sound = program.sound_sources();
+    let needed = with_needed(
+        sound
+            .iter()
+            .filter(|it| followed.contains(&it.path))
+            .cloned()
+            .collect(),
+        &sound.iter().collect_vec(),
+    );
+    let seeds = !program.has("Random") && !program.has("Math");
     // A condition that declares a variable, or that is a constant, cannot always be wrapped.
     for probes in [
         &[Probe::Statements, Probe::Conditions][..],
@@ -44,41 +46,43 @@ pub fn classpath(
     ] {
         let mut instrumenter = Instrumenter::default();
         let mut copies = needed.clone();
-        for copy in copies
-            .iter_mut()
-            .filter(|it| followed.contains_key(&it.path))
-        {
-            copy.text = copy.probed(&mut instrumenter, probes);
+        for copy in copies.iter_mut().filter(|it| followed.contains(&it.path)) {
+            let mut edits = instrumenter.edits(&copy.text, &copy.outline, probes);
+            for call in copy.outline.all(NodeKind::Call).filter(|_| seeds) {
+                edits.extend(
+                    seeded(call, &copy.text)
+                        .map(|it| Edit::in_place(&copy.text, call.range.clone(), &it)),
+                );
+            }
+            copy.text = edited(&copy.text, &edits);
         }
-        let mut build = compiled.build_copy(context, &copies)?;
-        if followed.keys().all(|path| build.has_source(path)) {
-            build
-                .files
-                .retain(|file| followed.contains_key(&file.source));
-            let mut classpath = compiled.with_our_stack.clone();
-            classpath.insert(1, build.write_classes(context)?);
+        let mut build = program.build_copy(&copies)?;
+        if followed.iter().all(|path| build.has_source(path)) {
+            build.files.retain(|file| followed.contains(&file.source));
+            let mut classpath = OurStack::of(program)?.classpath.clone();
+            classpath.insert(1, build.write_classes(&program.context)?);
             return Ok(Some(classpath));
         }
     }
     Ok(None)
 }
 
-/// `sources` without the solver, if its file declares nothing that another names.
-fn without_unused_solver(context: &GradingContext<'_>, sources: &[Source]) -> Vec<Source> {
-    let is_solver = |source: &Source| source.class() == context.names().of(SOLVER);
-    let (solvers, others): (Vec<Source>, Vec<Source>) =
-        sources.iter().cloned().partition(is_solver);
-    for node in solvers.iter().flat_map(|solver| &solver.outline.0) {
-        let is_a_class = matches!(node.kind, NodeKind::PublicType | NodeKind::TopType);
-        let is_named = |other: &Source| {
-            other
-                .outline
-                .all(NodeKind::Name)
-                .any(|it| it.name == node.name)
-        };
-        if is_a_class && others.iter().any(is_named) {
-            return sources.to_vec();
-        }
+/// If `call` draws on chance, one that gives the same in every run, so that runs can be compared.
+fn seeded(call: &Node, text: &str) -> Option<String> {
+    let mut name = call.name.clone();
+    for package in ["java.util.concurrent.", "java.util.", "java.lang."] {
+        name = name.replace(package, "");
     }
-    others
+    // Ours is no ThreadLocalRandom, so it will not do in a variable.
+    let is_used_at_once = text[call.range.end..].trim_start().starts_with('.');
+    match name.as_str() {
+        "new Random()"
+        | "new Random(System.nanoTime())"
+        | "new Random(System.currentTimeMillis())" => {
+            Some(format!("new java.util.Random({DICE}.nextLong())"))
+        }
+        "Math.random()" => Some(format!("{DICE}.nextDouble()")),
+        "ThreadLocalRandom.current()" if is_used_at_once => Some(DICE.to_owned()),
+        _ => None,
+    }
 }

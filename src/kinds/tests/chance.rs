@@ -2,7 +2,6 @@
 
 use super::credit::TestRun;
 use crate::java::classes::{Class, Member};
-use crate::kinds::structure::stack::{EXCEPTION, INTERFACE, STACK};
 
 /// The JDK's classes that draw on no clock, thread, file or hash, but for the [`CHANCY`] members.
 const STEADY: [&str; 22] = [
@@ -32,7 +31,7 @@ const STEADY: [&str; 22] = [
 /// Parts of the names of members.
 const CHANCY: [&str; 4] = ["hash", "parallel", "random", "wait"];
 
-fn is_steady(used: &Member, own: &[Class]) -> bool {
+fn is_steady(used: &Member, own: &[&str]) -> bool {
     let name = used.name.to_lowercase();
     if CHANCY.iter().any(|part| name.contains(part)) {
         return false;
@@ -40,17 +39,16 @@ fn is_steady(used: &Member, own: &[Class]) -> bool {
     match used.class.as_str() {
         "java.lang.System" => ["out", "err", "exit"].contains(&used.name.as_str()),
         "java.lang.Class" => used.name.ends_with("Name"),
-        STACK | INTERFACE | EXCEPTION => true,
         class if class.starts_with("java.") => {
             STEADY.contains(&class) || class.ends_with("Exception")
         }
-        class => own.iter().any(|it| it.name == class),
+        class => own.contains(&class),
     }
 }
 
 /// Whether the `involved` classes use nothing but what is known to be steady, and the student's
 /// `own` classes.
-pub fn uses_none(involved: &[&Class], own: &[Class]) -> bool {
+pub fn uses_none(involved: &[&Class], own: &[&str]) -> bool {
     involved.iter().all(|class| {
         // What a class inherits is used under its own name.
         let parent = Member {

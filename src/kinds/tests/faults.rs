@@ -8,37 +8,40 @@ pub const FAULTS: [(&str, &str); 28] = [
     ),
     (
         "push-overwrites",
-        "never checks that an item is still there after a second push",
+        "never checks that an item is still there after a second $push",
     ),
-    ("pop-returns-null", "never checks the item that pop returns"),
-    ("pop-keeps-item", "never checks that pop removes the item"),
+    (
+        "pop-returns-null",
+        "never checks the item that $pop returns",
+    ),
+    ("pop-keeps-item", "never checks that $pop removes the item"),
     (
         "peek-removes",
-        "never checks that peek leaves the item on the stack",
+        "never checks that $peek leaves the item on the stack",
     ),
     (
         "peek-at-bottom",
-        "never checks peek on a stack of two or more different items",
+        "never checks $peek on a stack of two or more different items",
     ),
     (
         "stale-after-pop",
-        "never checks an item that is pushed after a pop, with others still on the stack",
+        "never checks an item that is pushed after a $pop, with others still on the stack",
     ),
-    ("new-size-wrong", "never checks the size of a new stack"),
-    ("size-never-rises", "never checks size after a push"),
-    ("size-never-falls", "never checks size after a pop"),
+    ("new-size-wrong", "never checks the $size of a new stack"),
+    ("size-never-rises", "never checks $size after a $push"),
+    ("size-never-falls", "never checks $size after a $pop"),
     ("new-not-empty", "never checks that a new stack is empty"),
     (
         "always-empty",
-        "never checks isEmpty on a stack that holds something",
+        "never checks $isEmpty on a stack that holds something",
     ),
     (
         "empty-with-one-item",
-        "never checks isEmpty on a stack of exactly one item",
+        "never checks $isEmpty on a stack of exactly one item",
     ),
     (
         "not-empty-after-drain",
-        "never checks isEmpty after the last item is popped",
+        "never checks $isEmpty after the last item is popped",
     ),
     (
         "empty-pop-returns-null",
@@ -62,7 +65,7 @@ pub const FAULTS: [(&str, &str); 28] = [
     ),
     (
         "wrong-exception",
-        "never checks that the exception is the course's own EmptyStackException",
+        "never checks that the exception is the course's own $EmptyStackException",
     ),
     (
         "broken-after-exception",

@@ -5,14 +5,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::chance;
 use super::credit::{CorrectRuns, TestRun};
 use super::faults::FAULTS;
+use super::{branches, chance};
+use crate::course::names::Names;
 use crate::java::classes::Class;
+use crate::kinds::calls::roles::{EXCEPTION, INTERFACE, STACK, TEST, added_methods};
 use crate::kinds::calls::stack::StackDriver;
-use crate::kinds::compile::{Compiled, needs_class};
-use crate::kinds::structure::stack::{EXCEPTION, STACK, TEST, added_methods};
-use crate::program::session::{LimitTier, Session};
+use crate::kinds::calls::stand_ins::{CAPACITY_CONSTRUCTOR, OurStack};
+use crate::kinds::kind::Kind;
+use crate::program::Program;
+use crate::program::limits::LimitTier;
+use crate::program::ready::needs_class;
+use crate::program::session::Session;
+use crate::program::support::Support;
 use crate::result::check_results::CheckResults;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
@@ -26,102 +32,146 @@ const LEGIBILITY: &str = "teststack-output";
 const CORRECT: [&str; 4] = ["array", "linked", "vector", "slow"];
 /// How many times a fault must show to a test that may use chance, so that chance earns nothing.
 const SHOWINGS: usize = 3;
-const CAPACITY_CONSTRUCTOR: &str = "<init>(I)V";
-const OUR_MEMBERS: [&str; 7] = [
-    "<init>()V",
-    CAPACITY_CONSTRUCTOR,
-    "push(Ljava/lang/Object;)V",
-    "pop()Ljava/lang/Object;",
-    "peek()Ljava/lang/Object;",
-    "isEmpty()Z",
-    "size()I",
+/// The role and the descriptor of each member of our Stack.
+const OUR_MEMBERS: [(&str, &str); 7] = [
+    ("<init>", "()V"),
+    ("<init>", "(I)V"),
+    ("push", "(Ljava/lang/Object;)V"),
+    ("pop", "()Ljava/lang/Object;"),
+    ("peek", "()Ljava/lang/Object;"),
+    ("isEmpty", "()Z"),
+    ("size", "()I"),
 ];
 
-/// `probed_copy` is the class path of the copy that reports its branches, if one compiles.
-pub fn check(
-    compiled: &Compiled,
-    probed_copy: Option<Vec<PathBuf>>,
-    session: &mut Session<'_>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    results.record(Group::STYLE.check(LEGIBILITY), legibility());
-    let Some(test) = compiled.classes.get(TEST) else {
-        results.fill(Group::TESTSTACK, &needs_class(TEST));
-        return Ok(());
-    };
-    if test.written().all(|method| method.name != "main") {
-        let verdict = Verdict::skipped(Group::COMPILE.check(TEST), "a main method in TestStack");
-        results.fill(Group::TESTSTACK, &verdict);
-        return Ok(());
+pub struct StackTests {
+    pub group: Group,
+}
+
+impl StackTests {
+    /// All its checks but the one that a person marks.
+    fn automatic(&self) -> Vec<CheckId> {
+        let names = [RUNS].into_iter().chain(FAULTS.map(|(fault, _)| fault));
+        names.map(|name| self.group.check(name)).collect()
     }
-    let involved = compiled.classes.used_by(test, STACK);
-    let foreign = foreign_members(&involved, compiled);
-    if !foreign.is_empty() {
+
+    /// The test and the class path of its copy that reports its branches; or else why it cannot be tried.
+    fn copy_of<'p>(
+        program: &'p Program<'_>,
+        results: &mut CheckResults,
+    ) -> Result<Result<(&'p Class, Vec<PathBuf>), Verdict>> {
+        let names = program.names();
+        let Some(test) = program.classes.get(names.of(TEST)) else {
+            return Ok(Err(needs_class(names.of(TEST))));
+        };
+        if test.written().all(|method| method.name != "main") {
+            return Ok(Err(Verdict::skipped(
+                Group::COMPILE.check(&test.name),
+                &names.say("a main method in $TestStack"),
+            )));
+        }
+        let involved = program.classes.used_by(test, names.of(STACK));
+        let foreign = foreign_members(&involved, program)?;
+        let advice = "Read it, and mark how thoroughly it tests the five methods";
+        if !foreign.is_empty() {
+            let lead = names.say("$TestStack uses members that only its own $Stack has");
+            let reason = format!(
+                "{lead} ({}), so it cannot run on ours. {advice}",
+                some_of(&foreign)
+            );
+            return Ok(Err(Verdict::review(ReviewId::OwnMembers, reason)));
+        }
+        add_notes(test, &involved, names, &mut results.assessment.notes);
         let reason = format!(
-            "TestStack uses members that only its own Stack has ({}), so it cannot run on ours. \
-             Read it, and mark how thoroughly it tests the five methods",
-            some_of(&foreign)
+            "the grader could not follow the branches of {}. {advice}",
+            test.name
         );
-        let verdict = Verdict::review(ReviewId::OwnMembers, reason);
-        results.fill(Group::TESTSTACK, &verdict);
-        return Ok(());
+        let copy = branches::classpath(program, &involved)?;
+        Ok(copy
+            .map(|it| (test, it))
+            .ok_or_else(|| Verdict::review(ReviewId::TeststackNotFollowed, reason)))
     }
-    add_notes(test, &involved, &mut results.notes);
-    let Some(classpath) = probed_copy else {
-        let reason = "the grader could not follow the branches of TestStack. Read it, and mark \
-                      how thoroughly it tests the five methods";
-        let verdict = Verdict::review(ReviewId::TeststackNotFollowed, reason);
-        results.fill(Group::TESTSTACK, &verdict);
-        return Ok(());
-    };
-    session.begin_group();
-    let uses_no_chance = chance::uses_none(&involved, &compiled.classes.0);
-    TestBench::new(test, compiled, classpath, session)?.judge(uses_no_chance, results)
 }
 
-fn legibility() -> Verdict {
-    Verdict::manual("how easily TestStack's output shows whether the Stack has errors")
+impl Kind for StackTests {
+    fn checks(&self) -> Vec<CheckId> {
+        [self.automatic(), vec![Group::STYLE.check(LEGIBILITY)]].concat()
+    }
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        let (program, names) = (session.program, session.program.names());
+        results.record(Group::STYLE.check(LEGIBILITY), legibility(names));
+        match Self::copy_of(program, results)? {
+            Ok((test, classpath)) => {
+                let involved = program.classes.used_by(test, names.of(STACK));
+                let stack_parts = [STACK, INTERFACE, EXCEPTION].map(|it| names.of(it));
+                let own = program
+                    .classes
+                    .0
+                    .iter()
+                    .map(|it| it.name.as_str())
+                    .chain(stack_parts)
+                    .collect_vec();
+                TestBench::new(test, classpath, session)?.judge(
+                    self,
+                    chance::uses_none(&involved, &own),
+                    results,
+                )?;
+            }
+            Err(verdict) => results.record_all(&self.automatic(), &verdict),
+        }
+        Ok(())
+    }
+
+    fn support(&self, support: &mut Support) {
+        support.add_driver("TestStackDriver", include_str!("TestStackDriver.java"));
+    }
 }
 
-fn has_own_to_string(compiled: &Compiled) -> bool {
-    let stack = compiled.classes.get(STACK);
+fn legibility(names: &Names) -> Verdict {
+    Verdict::manual(names.say("how easily $TestStack's output shows whether the $Stack has errors"))
+}
+
+fn has_own_to_string(program: &Program<'_>) -> bool {
+    let stack = program.classes.get(program.names().of(STACK));
     stack.is_some_and(|stack| stack.written().any(|it| it.name == "toString"))
 }
 
 /// The members of the student's Stack that `classes` use and that ours does not have.
-fn foreign_members(classes: &[&Class], compiled: &Compiled) -> Vec<String> {
-    let own_to_string = has_own_to_string(compiled);
-    let added = added_methods(&compiled.classes);
+fn foreign_members(classes: &[&Class], program: &Program<'_>) -> Result<Vec<String>> {
+    let (names, ours) = (program.names(), OurStack::of(program)?);
+    let own_to_string = has_own_to_string(program);
+    let added = added_methods(&program.classes, names);
     let mut foreign = Vec::new();
     for used in classes.iter().flat_map(|class| &class.uses) {
-        let member = format!("{}{}", used.name, used.descriptor);
-        let is_ours = OUR_MEMBERS.contains(&member.as_str())
-            || (used.name == "toString" && !own_to_string)
-            || (compiled.lends_added_methods && added.iter().any(|it| it.name == used.name));
-        if used.class == STACK && !is_ours {
+        let is_ours = OUR_MEMBERS.iter().any(|&(role, descriptor)| {
+            used.name == names.of(role) && used.descriptor == descriptor
+        }) || (used.name == "toString" && !own_to_string)
+            || (ours.lends_added_methods && added.iter().any(|it| it.name == used.name));
+        if used.class == names.of(STACK) && !is_ours {
             foreign.push(used.name.replace("<init>", "a constructor"));
         }
     }
-    foreign
+    Ok(foreign)
 }
 
-fn add_notes(test: &Class, involved: &[&Class], notes: &mut Vec<String>) {
+fn add_notes(test: &Class, involved: &[&Class], names: &Names, notes: &mut Vec<String>) {
     if test.uses.iter().any(|it| it.name == "$assertionsDisabled") {
         let note =
-            "TestStack uses assert, which does nothing under plain `java`, as the handout runs it";
-        notes.push(note.to_owned());
+            "$TestStack uses assert, which does nothing under plain `java`, as the handout runs it";
+        notes.push(names.say(note));
     }
     let mut mentions = involved.iter().flat_map(|class| &class.mentions);
     if mentions.any(|name| name.starts_with("java.lang.reflect.")) {
-        let note = "TestStack uses reflection; read it to see that it tests the stack's behaviour";
-        notes.push(note.to_owned());
+        let note = "$TestStack uses reflection; read it to see that it tests the stack's behaviour";
+        notes.push(names.say(note));
     }
     let mut uses = involved.iter().flat_map(|class| &class.uses);
-    if uses.any(|it| it.class == STACK && it.name.clone() + &it.descriptor == CAPACITY_CONSTRUCTOR)
-    {
-        let note = "TestStack calls Stack(int), which the handout does not have; our stacks took \
+    if uses.any(|it| {
+        it.class == names.of(STACK) && it.name.clone() + &it.descriptor == CAPACITY_CONSTRUCTOR
+    }) {
+        let note = "$TestStack calls $Stack(int), which the handout does not have; our stacks took \
                     that number as their first capacity";
-        notes.push(note.to_owned());
+        notes.push(names.say(note));
     }
 }
 
@@ -136,27 +186,23 @@ struct TestBench<'t, 'a> {
 }
 
 impl<'t, 'a> TestBench<'t, 'a> {
-    fn new(
-        test: &Class,
-        compiled: &Compiled,
-        classpath: Vec<PathBuf>,
-        session: &'t mut Session<'a>,
-    ) -> Result<Self> {
+    fn new(test: &Class, classpath: Vec<PathBuf>, session: &'t mut Session<'a>) -> Result<Self> {
+        let (program, names) = (session.program, session.program.names());
         let names_javas = |class: &Class| class.mentions.contains("java.util.EmptyStackException");
-        let throws_javas = match compiled.classes.get(STACK) {
+        let throws_javas = match program.classes.get(program.names().of(STACK)) {
             Some(stack) => names_javas(test) && names_javas(stack),
-            None => names_javas(test) && !test.mentions.contains(EXCEPTION),
+            None => names_javas(test) && !test.mentions.contains(program.names().of(EXCEPTION)),
         };
         let (mut null_refusal, mut messages) = (None, <[String; 2]>::default());
-        if compiled.has(STACK) {
-            let mut own_stack = StackDriver { compiled, session };
+        if program.has(program.names().of(STACK)) {
+            let mut own_stack = StackDriver { session };
             null_refusal = own_stack.null_refusal()?;
             messages = own_stack.refusal_messages()?;
         }
         let mut habits = vec![
             throws_javas.to_string(),
             null_refusal.unwrap_or_else(|| "-".to_owned()),
-            has_own_to_string(compiled).to_string(),
+            has_own_to_string(program).to_string(),
         ];
         habits.extend(messages);
         Ok(Self {
@@ -214,7 +260,13 @@ impl<'t, 'a> TestBench<'t, 'a> {
         }
     }
 
-    fn judge(mut self, uses_no_chance: bool, results: &mut CheckResults<'_>) -> Result<()> {
+    fn judge(
+        mut self,
+        kind: &StackTests,
+        uses_no_chance: bool,
+        results: &mut CheckResults,
+    ) -> Result<()> {
+        let names = self.session.program.names();
         let ends_well = |seen: &Observation| abnormal_exit(seen).is_none();
         let request = self.request(CORRECT[0]);
         let first = self
@@ -222,14 +274,14 @@ impl<'t, 'a> TestBench<'t, 'a> {
             .confirm(&request, LimitTier::Light, &ends_well)?;
         let first = TestRun::read(first);
         let runs = match abnormal_exit(&first.seen) {
-            Some(failure) => failure.after("on a correct stack: "),
+            Some(failure) => failure.after("on a correct stack: ").verdict(),
             None => Verdict::pass(),
         };
         if first.seen.stopped() {
-            let needed = "a TestStack that finishes on a correct stack";
-            let verdict = Verdict::skipped(Group::TESTSTACK.check(RUNS), needed);
-            results.fill(Group::TESTSTACK, &verdict);
-            results.record(Group::TESTSTACK.check(RUNS), runs);
+            let needed = &names.say("a $TestStack that finishes on a correct stack");
+            let verdict = Verdict::skipped(kind.group.check(RUNS), needed);
+            results.record_all(&kind.automatic(), &verdict);
+            results.record(kind.group.check(RUNS), runs);
             return Ok(());
         }
         let complaint = first.complaint();
@@ -256,30 +308,31 @@ impl<'t, 'a> TestBench<'t, 'a> {
             .position(|it| Some(it) == credits.iter().max());
         let best = best.unwrap_or_default();
         let transcripts = correct.transcripts(FAULTS[best].0, &faulty[best][0]);
-        let verdict = legibility().showing(transcripts);
+        let verdict = legibility(names).showing(transcripts);
         results.record(Group::STYLE.check(LEGIBILITY), verdict);
         if let Some(complaint) = complaint {
+            let test = names.of(TEST);
             let reason = format!(
-                "on a correct stack TestStack {complaint}. If that reports an error, a check is \
+                "on a correct stack {test} {complaint}. If that reports an error, a check is \
                  wrong: read it, and mark it by hand. Its output changes on {} of {} faulty stacks",
                 credits.iter().filter(|&&it| it > Credit::Nothing).count(),
                 FAULTS.len()
             );
             let verdict = Verdict::review(ReviewId::ComplainsOfCorrectStack, reason);
-            results.fill(Group::TESTSTACK, &verdict);
+            results.record_all(&kind.automatic(), &verdict);
             return Ok(());
         }
-        results.record(Group::TESTSTACK.check(RUNS), runs);
-        record_faults(&credits, results);
+        results.record(kind.group.check(RUNS), runs);
+        record_faults(kind, names, &credits, results);
         Ok(())
     }
 }
 
 /// Makes one finding of all the faults that went unnoticed, with the advice for each visible one.
-fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
+fn record_faults(kind: &StackTests, names: &Names, credits: &[Credit], results: &mut CheckResults) {
     let mut missed: Vec<(CheckId, Verdict)> = Vec::new();
     for ((fault, advice), &credit) in FAULTS.into_iter().zip(credits) {
-        let id = Group::TESTSTACK.check(fault);
+        let id = kind.group.check(fault);
         let advice = match credit {
             Credit::Full => {
                 results.record(id, Verdict::pass());
@@ -287,7 +340,7 @@ fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
             }
             Credit::Revealed => format!("prints what {fault} changes, but never checks it (half)"),
             Credit::BareCrash => format!("only crashes or hangs on {fault} (a quarter)"),
-            _ => advice.to_owned(),
+            _ => names.say(advice),
         };
         let verdict = Verdict::fail(TESTSTACK_MISSES, advice).earning(credit);
         results.record(id.clone(), verdict.clone());
@@ -302,7 +355,8 @@ fn record_faults(credits: &[Credit], results: &mut CheckResults<'_>) {
         .filter(|(id, _)| !results.hides(id) || results.hides(example));
     let advice = shown.map(|(_, verdict)| &verdict.message).join("\n");
     let mut message = format!(
-        "TestStack misses {} of {} faulty stacks",
+        "{} misses {} of {} faulty stacks",
+        names.of(TEST),
         missed.len(),
         FAULTS.len()
     );

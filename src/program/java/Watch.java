@@ -70,20 +70,6 @@ public final class Watch {
         }
     }
 
-    /** Loads and compiles what watching takes, while the submission is being compiled. */
-    public static final class WarmUp {
-        private static final int CALLS = 100;
-
-        private WarmUp() {}
-
-        /** Takes nothing. */
-        public static void main(String[] args) {
-            for (int call = 0; call < CALLS; call++) {
-                enter(null, "main");
-            }
-        }
-    }
-
     /** Lists the frames below the first. It is no lambda, since a JVM's first takes longer than a watched run. */
     private static final class Callers implements Function<Stream<StackFrame>, List<StackFrame>> {
         @Override

@@ -2,19 +2,24 @@
 
 pub mod order;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use mazegrade::{AgendaKind, Position};
 use order::{Exercise, script, verdict};
 
 use super::generate::framed;
 use super::rules::agenda::{agenda, candidates};
-use crate::course::Assignment;
-use crate::course::names::Names;
-use crate::kinds::compile::Compiled;
-use crate::program::candidate::JavaCandidate;
-use crate::program::session::{LimitTier, Session};
-use crate::result::Group;
+use super::rules::watched::{Watched, watched_start};
+use super::spec::MazeSpec;
+use crate::java::classes::Class;
+use crate::kinds::kind::{Kind, Trial};
+use crate::program::Program;
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
+use crate::program::support::Support;
 use crate::result::check_results::CheckResults;
+use crate::result::{CheckId, Group};
 use crate::run::jvm::Request;
 
 const DRIVER: &str = "mazegrade.AgendaDriver";
@@ -23,91 +28,121 @@ const MAX_CLASSES: usize = 8;
 /// The side of a maze with more cells than the script adds, for an agenda sized by its maze.
 const ROOM: usize = 20;
 
+const AGENDA: Group = Group::new("agenda");
+
+pub struct Agendas(pub Arc<MazeSpec>);
+
+/// The arguments with which the driver tries `class`. One that fails to implement the interface has
+/// lost its points for that, and is tried by its own methods.
+fn arguments(program: &Program<'_>, class: &Class) -> Vec<String> {
+    let interface = agenda(&program.classes, program.names())
+        .filter(|it| program.classes.is_a(&class.name, &it.name));
+    vec![
+        script(),
+        interface.unwrap_or(class).name.clone(),
+        class.name.clone(),
+    ]
+}
+
 /// Tries each class that may be an agenda, built by its simplest constructor.
-pub fn construct_each(
-    names: &Names,
-    compiled: &Compiled,
-    session: &mut Session<'_>,
-) -> Result<Vec<Exercise>> {
-    session.begin_group();
-    let classes = &compiled.classes;
-    let mut trials = Vec::new();
-    for class in candidates(classes).into_iter().take(MAX_CLASSES) {
+fn construct_each(session: &mut Session<'_>) -> Result<Vec<Exercise>> {
+    let (program, mut exercises) = (session.program, Vec::new());
+    for class in candidates(&program.classes, program.names())
+        .into_iter()
+        .take(MAX_CLASSES)
+    {
         let request = Request {
             main: DRIVER.to_owned(),
-            arguments: vec![
-                script(),
-                names.in_own(&methods_of(compiled, &class.name)),
-                names.in_own(&class.name),
-            ],
-            classpath: compiled.classpath.clone(),
+            arguments: arguments(program, class),
+            classpath: program.classpath(),
             ..Request::default()
         };
         let is_sound = |seen: &_| Exercise::of(class, seen).kind().is_some();
-        trials.push(Exercise::of(
+        exercises.push(Exercise::of(
             class,
             &session.confirm(&request, LimitTier::Light, &is_sound)?,
         ));
     }
-    Ok(trials)
+    Ok(exercises)
 }
 
-/// The type whose methods `class` is tried by. One that fails to implement the interface has lost
-/// its points for that, and is tried by its own.
-fn methods_of(compiled: &Compiled, class: &str) -> String {
-    let interface = agenda(&compiled.classes).filter(|it| compiled.classes.is_a(class, &it.name));
-    interface.map_or(class, |it| &it.name).to_owned()
-}
-
-/// Tries each class that is not yet seen to be sound again, as the student's own `main` builds it.
-pub fn build_by_main(
-    assignment: &Assignment,
-    compiled: &Compiled,
-    watched: &mut JavaCandidate<'_, '_>,
-    trials: &mut [Exercise],
-) -> Result<()> {
-    let names = &assignment.names;
-    let room = framed(
-        ROOM,
-        ROOM,
-        Position::new(0, 0),
-        Position::new(ROOM - 1, ROOM - 1),
-        true,
-        |_| false,
-    );
-    let file = assignment.maze_file(&room.expect("both ends are open"), "");
-    for (trial, class) in trials.iter_mut().zip(candidates(&compiled.classes)) {
-        for kind in KINDS {
-            if trial.kind().is_some() {
-                break;
-            }
-            let mut request = watched.request(&file, Some(kind));
-            let lead = [
-                script(),
-                names.in_own(&methods_of(compiled, &class.name)),
-                names.in_own(&class.name),
-                request.main,
-            ];
-            request.arguments.splice(..0, lead);
-            request.main = DRIVER.to_owned();
-            let built = Exercise::of(class, &watched.session.observe(&request, LimitTier::Light)?);
-            if built.was_operated() {
-                *trial = built;
+impl Agendas {
+    /// Tries each class that is not yet seen to be sound again, as the student's own `main` builds it.
+    fn build_by_main(&self, session: &mut Session<'_>, exercises: &mut [Exercise]) -> Result<()> {
+        let (program, Some(start)) = (session.program, watched_start(&self.0, session)?) else {
+            return Ok(());
+        };
+        let room = framed(
+            ROOM,
+            ROOM,
+            Position::new(0, 0),
+            Position::new(ROOM - 1, ROOM - 1),
+            true,
+            |_| false,
+        )
+        .expect("both ends are open");
+        for (exercise, class) in exercises
+            .iter_mut()
+            .zip(candidates(&program.classes, program.names()))
+        {
+            for kind in KINDS {
+                if exercise.kind().is_some() {
+                    break;
+                }
+                let mut request = start.request(&self.0.input(&room, "", Some(kind)));
+                request.arguments = [
+                    arguments(program, class),
+                    vec![request.main],
+                    request.arguments,
+                ]
+                .concat();
+                request.main = DRIVER.to_owned();
+                let built = Exercise::of(class, &session.observe(&request, LimitTier::Light)?);
+                if built.was_operated() {
+                    *exercise = built;
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
 }
 
-/// `serves_the_search` says whether a watched run solved a maze with these agendas.
-pub fn record(
-    compiled: &Compiled,
-    trials: &[Exercise],
-    serves_the_search: bool,
-    results: &mut CheckResults<'_>,
-) {
-    for kind in KINDS {
-        let verdict = compiled.unless_broken(verdict(kind, trials, serves_the_search));
-        results.record(Group::AGENDA.check(kind.to_string()), verdict);
+impl Kind for Agendas {
+    fn checks(&self) -> Vec<CheckId> {
+        AGENDA.checks(&KINDS.map(|it| it.to_string()))
+    }
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        let (program, mut exercises) = (session.program, construct_each(session)?);
+        let watched = Watched::of(&self.0, session)?;
+        self.build_by_main(session, &mut exercises)?;
+        let serves_the_search = watched
+            .as_ref()
+            .as_ref()
+            .is_some_and(|it| it.uses_agenda(program));
+        for (id, kind) in self.checks().into_iter().zip(KINDS) {
+            results.record(
+                id,
+                program.unless_broken(verdict(kind, &exercises, serves_the_search)),
+            );
+        }
+        Ok(())
+    }
+
+    fn support(&self, support: &mut Support) {
+        support.add_driver("AgendaDriver", include_str!("AgendaDriver.java"));
+    }
+
+    fn trials(&self, _: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
+        let trial = |(check, kind): (CheckId, AgendaKind)| Trial {
+            check,
+            size: script().len(),
+            run: Box::new(move |session| {
+                Ok(construct_each(session)?
+                    .iter()
+                    .any(|it| it.kind() == Some(kind)))
+            }),
+        };
+        Ok(self.checks().into_iter().zip(KINDS).map(trial).collect())
     }
 }

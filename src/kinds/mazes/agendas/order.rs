@@ -7,7 +7,7 @@ use mazegrade::AgendaKind;
 
 use crate::java::classes::Class;
 use crate::kinds::mazes::findings::{AGENDA_BROKEN, ONE_AGENDA};
-use crate::result::ending::abnormal_exit;
+use crate::result::ending::{Failure, abnormal_exit};
 use crate::result::observation::Observation;
 use crate::result::{ReviewId, Verdict};
 use crate::text::clip;
@@ -41,7 +41,7 @@ pub struct Exercise {
     class: String,
     /// The number of each item that came back, or 0 for something else; then what was thrown.
     attempts: Vec<Vec<String>>,
-    ending: Option<Verdict>,
+    ending: Option<Failure>,
 }
 
 impl Exercise {

@@ -63,7 +63,7 @@ pub fn judge(
         Verdict::fail(UNCHECKED_ARGUMENT, message).showing(output)
     };
     match abnormal_exit(seen) {
-        Some(ending) if seen.stopped() || !complains => ending.because(UNCHECKED_ARGUMENT),
+        Some(ending) if seen.stopped() || !complains => ending.blamed_on(UNCHECKED_ARGUMENT),
         _ if solved => failure("the program goes on to solve the maze"),
         _ if !complains => failure("the program does not say what is wrong"),
         _ => Verdict::pass(),

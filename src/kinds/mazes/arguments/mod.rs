@@ -3,39 +3,60 @@
 pub mod complaint;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::comparing::judge::MazeJudge;
-use crate::course::Assignment;
-use crate::program::candidate::JavaCandidate;
-use crate::program::session::LimitTier;
+use super::spec::MazeSpec;
+use crate::kinds::kind::Kind;
+use crate::program::candidate::{EntryPoint, Start};
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
 use crate::result::check_results::CheckResults;
 use crate::result::observation::Observation;
-use crate::result::{Group, Verdict};
+use crate::result::{CheckId, Group, Verdict};
 use crate::run::jvm::Request;
 
 const NO_SUCH_FILE: &str = "no-such-file.txt";
 
-pub fn check(
-    assignment: &Assignment,
-    candidate: &mut JavaCandidate<'_, '_>,
-    results: &mut CheckResults<'_>,
+pub struct Arguments(pub Arc<MazeSpec>);
+
+impl Kind for Arguments {
+    fn checks(&self) -> Vec<CheckId> {
+        Group::new("arguments").checks(&["too-few", "too-many", "unreadable-file"])
+    }
+
+    fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
+        match self.0.find(session)? {
+            Ok(start) => check(self, &start, session, results)?,
+            Err(verdict) => results.record_all(&self.checks(), &verdict),
+        }
+        Ok(())
+    }
+}
+
+fn check(
+    kind: &Arguments,
+    start: &Start,
+    session: &mut Session<'_>,
+    results: &mut CheckResults,
 ) -> Result<()> {
-    candidate.session.begin_group();
-    let agenda = assignment.modes()[0];
-    let probes = assignment.probes();
+    let spec = &kind.0;
+    session.begin_group();
+    let agenda = spec.modes()[0];
+    let probes = spec.probes();
     let good = probes
         .each_ref()
-        .map(|maze| candidate.request(&assignment.maze_file(maze, ""), agenda));
-    let reader = MazeJudge::new(assignment, false);
+        .map(|maze| start.request(&spec.input(maze, "", agenda)));
+    let reader = MazeJudge::new(spec, false);
     let solves = |seen: &Observation| reader.read(&probes[0], agenda, seen).answer.shows_a_path();
 
     // What the program prints on a good run, such as a title or a verdict, is no complaint.
     let mut usual = BTreeSet::new();
     let mut works = false;
     for request in &good {
-        let seen = candidate.session.observe(request, LimitTier::Light)?;
+        let seen = session.observe(request, LimitTier::Light)?;
         usual.append(&mut complaint::sentences(&seen, &request.arguments));
         works |= solves(&seen);
     }
@@ -45,13 +66,12 @@ pub fn check(
             arguments: Vec::new(),
             ..good[0].clone()
         };
-        let always =
-            complaint::sentences(&candidate.session.observe(&bare, LimitTier::Light)?, &[]);
+        let always = complaint::sentences(&session.observe(&bare, LimitTier::Light)?, &[]);
         usual.retain(|line| always.contains(line) || !complaint::sounds_like_one(line));
     }
 
     let right = &good[0].arguments;
-    for id in results.checks_of(Group::ARGUMENTS) {
+    for id in kind.checks() {
         let command_lines = match id.name.as_str() {
             "too-few" => (0..right.len()).map(|few| right[..few].to_vec()).collect(),
             "too-many" => vec![[&right[..], &["extra".to_owned()]].concat()],
@@ -67,11 +87,8 @@ pub fn check(
             let judge = |seen: &Observation| {
                 complaint::judge(seen, &request.arguments, &usual, solves(seen))
             };
-            verdict = judge(
-                &candidate
-                    .session
-                    .confirm(&request, LimitTier::Light, &|seen| judge(seen).passed())?,
-            );
+            verdict =
+                judge(&session.confirm(&request, LimitTier::Light, &|seen| judge(seen).passed())?);
             if !verdict.passed() {
                 let given = match request.arguments.join(" ").as_str() {
                     "" => "given no arguments: ".to_owned(),

@@ -7,13 +7,12 @@ use mazegrade::{AgendaKind, Dialect, Maze, Position};
 
 use super::route;
 use super::threading::{NoWalk, thread};
-use crate::course::assignment::{Accept, PathForm, Search};
-use crate::course::{Assignment, Mode};
 use crate::kinds::mazes::findings::{
     BACKWARDS, EXTRA_MARKS, GAP, MARKS_WITHOUT_PATH, NO_PICTURE, OTHER_PATH, THROUGH_WALL,
     UNMARKED, WRONG_MARK, WRONG_VERDICT,
 };
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Flaw};
+use crate::kinds::mazes::spec::{Accept, MazeSpec, Mode, PathForm, Search};
 use crate::result::{Cause, Credit, Evidence, Symptom};
 
 /// The largest maze that a report draws.
@@ -21,31 +20,33 @@ const MAX_DRAWN: usize = 48;
 
 /// What is wrong with `answer`, given those that the assignment's own search gives.
 pub fn flaw(
-    assignment: &Assignment,
+    spec: &MazeSpec,
     maze: &Maze,
     agenda: Mode,
     allowed: &[Answer],
     answer: &Answer,
 ) -> Option<Flaw> {
     let right = nearest(allowed, answer);
-    let flaw = match assignment.path_form {
-        PathForm::List => listed_flaw(assignment, maze, right, answer)?,
-        PathForm::Picture => pictured_flaw(&assignment.dialect, maze, right, answer)?,
+    let flaw = match spec.path_form {
+        PathForm::List => listed_flaw(spec, maze, right, answer)?,
+        PathForm::Picture => pictured_flaw(&spec.dialect, maze, right, answer)?,
     };
     let has_a_real_path = matches!(flaw.cause, Cause::Symptom(OTHER_PATH | WRONG_MARK));
-    if assignment.accept == Accept::Specified || !has_a_real_path {
+    if spec.accept == Accept::Specified || !has_a_real_path {
         return Some(flaw);
     }
     // Any path will do, and so will any dead ends, but a picture beside a list must agree with it.
-    let backtracks = matches!(assignment.search, Search::Backtracking(_));
+    let backtracks = matches!(spec.search, Search::Backtracking(_));
     if let (true, Some(marks)) = (backtracks, &answer.marks) {
         let listed: HashSet<&Position> = answer.path.iter().flatten().collect();
         let mut cells = maze.positions().zip(marks);
         if let Some((at, _)) = cells
             .find(|(at, mark)| mark.is_some_and(|it| (it == Mark::OnPath) != listed.contains(at)))
         {
-            let message =
-                format!("printMaze and printPath disagree on whether {at} is on the path");
+            let message = format!(
+                "{} disagree on whether {at} is on the path",
+                spec.names.say("$printMaze and $printPath")
+            );
             return Some(Flaw::new(WRONG_MARK, Credit::Presentation, message));
         }
     }
@@ -54,8 +55,7 @@ pub fn flaw(
         .as_ref()
         .map_or(answer.path_length() + 2, Vec::len);
     let fewest = 1 + maze.distances()[maze.index(maze.goal())]? as usize;
-    let must_be_shortest =
-        assignment.accept == Accept::Shortest && agenda != Some(AgendaKind::Stack);
+    let must_be_shortest = spec.accept == Accept::Shortest && agenda != Some(AgendaKind::Stack);
     (must_be_shortest && cells > fewest).then(|| Flaw {
         message: format!(
             "the path is valid, but has {} moves, and {} are enough",
@@ -68,21 +68,20 @@ pub fn flaw(
 
 /// Whether the whole answer that a model of a program gives would pass.
 pub fn is_right(
-    assignment: &Assignment,
+    spec: &MazeSpec,
     maze: &Maze,
     agenda: Mode,
     allowed: &[Answer],
     answer: &Answer,
 ) -> bool {
     let mut shown = answer.clone();
-    if assignment.path_form == PathForm::Picture {
+    if spec.path_form == PathForm::Picture {
         shown.path = None;
-    } else if let Search::Agenda(_) = assignment.search {
+    } else if let Search::Agenda(_) = spec.search {
         shown.marks = None;
     }
     allowed.iter().any(|right| shown.agrees_with(right))
-        || (assignment.accept != Accept::Specified
-            && flaw(assignment, maze, agenda, allowed, &shown).is_none())
+        || (spec.accept != Accept::Specified && flaw(spec, maze, agenda, allowed, &shown).is_none())
 }
 
 /// The allowed answer that `answer` has most in common with.
@@ -132,14 +131,9 @@ fn first_wrong_mark(
 }
 
 /// For a program that lists its path.
-fn listed_flaw(
-    assignment: &Assignment,
-    maze: &Maze,
-    right: &Answer,
-    answer: &Answer,
-) -> Option<Flaw> {
-    let dialect = &assignment.dialect;
-    let by_agenda = matches!(assignment.search, Search::Agenda(_));
+fn listed_flaw(spec: &MazeSpec, maze: &Maze, right: &Answer, answer: &Answer) -> Option<Flaw> {
+    let dialect = &spec.dialect;
+    let by_agenda = matches!(spec.search, Search::Agenda(_));
     // The right marks show that the search is right, and leave only the stack or the printing.
     let searched_right =
         answer.marks.is_some() && answer.has_marks_of(right) && right.path.is_some();
@@ -161,16 +155,20 @@ fn listed_flaw(
             Some("the cells of the path are not listed")
         }
         Claim::NotSolved => {
-            Some("after solve, printPath still says that the maze has not been solved")
+            Some("after $solve, $printPath still says that the maze has not been solved")
         }
         Claim::Nothing => {
-            Some("after solve, printPath prints neither a path nor that there is none")
+            Some("after $solve, $printPath prints neither a path nor that there is none")
         }
         claim if claim != right.claim => return Some(wrong_verdict(right.claim)),
         _ => None,
     };
     if let Some(message) = unanswered {
-        return Some(Flaw::new(Symptom::NO_ANSWER, credit, message));
+        return Some(Flaw::new(
+            Symptom::NO_ANSWER,
+            credit,
+            spec.names.say(message),
+        ));
     }
     if let (Some(expected), Some(path)) = (&right.path, &answer.path)
         && expected != path
@@ -196,7 +194,9 @@ fn listed_flaw(
         Mark::Clear => dialect.wall,
     };
     let message = format!(
-        "printPath has the right answer, but printMaze shows '{}' at {at}, where '{}' belongs",
+        "{} shows '{}' at {at}, where '{}' belongs",
+        spec.names
+            .say("$printPath has the right answer, but $printMaze"),
         symbol(found),
         symbol(wanted)
     );

@@ -8,16 +8,16 @@ use mazegrade::{AgendaKind, Maze, cmsc341};
 
 use super::threading::NoWalk;
 use super::{compare, models, route, threading};
-use crate::course::assignment::{Accept, PathForm, Search};
-use crate::course::{Assignment, Case, Mode};
+use crate::kinds::mazes::case::Case;
 use crate::kinds::mazes::findings::{CLOSING_DIALOG, INEXACT};
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Flaw, Reading};
 use crate::kinds::mazes::reading::pictures::Output;
 use crate::kinds::mazes::reading::transcript::UsualLines;
 use crate::kinds::mazes::reading::wording::Wording;
 use crate::kinds::mazes::reading::{pictures, transcript};
+use crate::kinds::mazes::spec::{Accept, MazeSpec, Mode, PathForm, Search};
 use crate::result::diff::diff;
-use crate::result::ending::{abnormal_exit, before_uncaught, opens_a_window};
+use crate::result::ending::{Failure, abnormal_exit, before_uncaught, opens_a_window};
 use crate::result::observation::{Ending, Observation};
 use crate::result::{Evidence, ReviewId, Symptom, Verdict};
 use crate::text::lines;
@@ -48,7 +48,7 @@ impl Run<'_> {
 
 /// Judges the maze output of one program, whose own words it may have learned.
 pub struct MazeJudge<'a> {
-    assignment: &'a Assignment,
+    spec: &'a MazeSpec,
     /// Whether the output must be the expected text, word for word.
     exact: bool,
     /// For the stack, and for the queue.
@@ -63,9 +63,9 @@ fn slot(agenda: Mode) -> usize {
 }
 
 impl<'a> MazeJudge<'a> {
-    pub fn new(assignment: &'a Assignment, exact: bool) -> Self {
+    pub fn new(spec: &'a MazeSpec, exact: bool) -> Self {
         Self {
-            assignment,
+            spec,
             exact,
             wordings: Default::default(),
             usual_lines: UsualLines::default(),
@@ -75,7 +75,7 @@ impl<'a> MazeJudge<'a> {
 
     /// Learns the program's words from what it printed for the assignment's two probes.
     pub fn learn(&mut self, agenda: Mode, seen: &[Observation; 2]) {
-        let probes = self.assignment.probes();
+        let probes = self.spec.probes();
         let window = opens_a_window(&seen[0]);
         let seen = seen.clone().map(|it| {
             if opens_a_window(&it) {
@@ -96,23 +96,18 @@ impl<'a> MazeJudge<'a> {
                 printed.clone(),
             ));
         }
-        if let Search::Backtracking(_) = self.assignment.search {
-            self.usual_lines = UsualLines::learn(self.assignment, &probes[0], &seen[0].stdout);
+        if let Search::Backtracking(_) = self.spec.search {
+            self.usual_lines = UsualLines::learn(self.spec, &probes[0], &seen[0].stdout);
             return;
         }
-        let [solvable, unsolvable] = [0, 1].map(|it| {
-            Output::read(
-                self.assignment,
-                &probes[it],
-                &before_uncaught(seen[it].clone()),
-            )
-        });
+        let [solvable, unsolvable] = [0, 1]
+            .map(|it| Output::read(self.spec, &probes[it], &before_uncaught(seen[it].clone())));
         if solvable.has_unread_drawing(&probes[0]) {
             self.unreadable = Some(("the program draws the maze in symbols of its own", printed));
         }
         if abnormal_exit(&seen[0]).is_none() {
             self.wordings[slot(agenda)] =
-                Wording::learn(&self.assignment.words, &solvable.prose, &unsolvable.prose);
+                Wording::learn(&self.spec.words, &solvable.prose, &unsolvable.prose);
         }
     }
 
@@ -122,12 +117,12 @@ impl<'a> MazeJudge<'a> {
     }
 
     pub fn read(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Reading {
-        match self.assignment.search {
+        match self.spec.search {
             Search::Backtracking(_) => {
-                transcript::read(self.assignment, maze, &self.usual_lines, &seen.stdout)
+                transcript::read(self.spec, maze, &self.usual_lines, &seen.stdout)
             }
             Search::Agenda(_) => {
-                pictures::read(self.assignment, maze, &self.wordings[slot(agenda)], seen)
+                pictures::read(self.spec, maze, &self.wordings[slot(agenda)], seen)
             }
         }
     }
@@ -136,11 +131,11 @@ impl<'a> MazeJudge<'a> {
         let window = opens_a_window(seen);
         let closed = window.then(|| before_uncaught(seen.clone()));
         let seen = closed.as_ref().unwrap_or(seen);
-        let search = &self.assignment.search;
+        let search = &self.spec.search;
         let allowed = models::allowed_answers(search, &case.maze, case.agenda);
         let stopped = matches!(seen.ending, Ending::Stopped(_));
         let stderr = Evidence::output("On stderr", &seen.stderr, 8);
-        let mut ending = abnormal_exit(seen);
+        let mut ending = abnormal_exit(seen).map(Failure::verdict);
         if ending.is_none() && seen.stdout.trim().is_empty() {
             let message = "the program printed nothing on stdout";
             ending = Some(Verdict::fail(Symptom::NO_OUTPUT, message).showing(stderr.clone()));
@@ -175,14 +170,14 @@ impl<'a> MazeJudge<'a> {
             reading.add(Flaw::cosmetic(CLOSING_DIALOG, message));
         }
         let wrong_answer = compare::flaw(
-            self.assignment,
+            self.spec,
             &case.maze,
             case.agenda,
             &allowed,
             &reading.answer,
         );
         // A course's own text comes from its model, which is not run on the mazes that we make.
-        let has_text = !case.generated || !self.assignment.is_own;
+        let has_text = !case.generated || !self.spec.is_own;
         if self.exact && has_text && wrong_answer.is_none() && reading.flaws.is_empty() {
             let message = "the answer is right, but the rubric asks for the exact text";
             reading.add(Flaw::cosmetic(INEXACT, message));
@@ -217,9 +212,9 @@ impl<'a> MazeJudge<'a> {
             answer: right.clone(),
             ..Reading::default()
         };
-        match self.assignment.search {
+        match self.spec.search {
             Search::Backtracking(_) => reading.claim_before = Claim::NotSolved,
-            Search::Agenda(_) if self.assignment.path_form == PathForm::List => {
+            Search::Agenda(_) if self.spec.path_form == PathForm::List => {
                 reading.answer.marks = None
             }
             Search::Agenda(_) => reading.answer.path = None,
@@ -238,13 +233,10 @@ impl<'a> MazeJudge<'a> {
     ) -> Evidence {
         let nearest = compare::nearest(allowed, &reading.answer);
         let index = allowed.iter().position(|it| it == nearest).unwrap_or(0);
-        let (maze, dialect) = (&case.maze, &self.assignment.dialect);
-        match (
-            models::readings(&self.assignment.search)[index],
-            &reading.picture,
-        ) {
+        let (maze, dialect) = (&case.maze, &self.spec.dialect);
+        match (models::readings(&self.spec.search)[index], &reading.picture) {
             (search @ Search::Backtracking(_), _) if !self.exact => {
-                let expected = self.assignment.expected_of(&search, maze, None);
+                let expected = self.spec.expected_of(&search, maze, None);
                 diff(
                     &transcript::conceding(dialect, maze, &expected, &seen.stdout),
                     &seen.stdout,
@@ -261,12 +253,12 @@ impl<'a> MazeJudge<'a> {
 
     /// Whether `seen` shows a right path, or none where there is none, whatever its words.
     pub fn shows_right_path(&self, case: &Case, seen: &Observation) -> bool {
-        let allowed = models::allowed_answers(&self.assignment.search, &case.maze, case.agenda);
+        let allowed = models::allowed_answers(&self.spec.search, &case.maze, case.agenda);
         let mut answer = self.read(&case.maze, case.agenda, seen).answer;
         if answer.claim == Claim::Nothing && allowed[0].path.is_none() {
             answer.claim = Claim::NoPath;
         }
-        compare::flaw(self.assignment, &case.maze, case.agenda, &allowed, &answer).is_none()
+        compare::flaw(self.spec, &case.maze, case.agenda, &allowed, &answer).is_none()
     }
 
     /// Confirms the answer in `text` without using the reference's search.
@@ -286,12 +278,12 @@ impl<'a> MazeJudge<'a> {
                 Err(NoWalk::TooDense) => return Err("the marks are too dense to trace".to_owned()),
             };
         }
-        let by_queue = matches!(self.assignment.search, Search::Agenda(_))
-            && agenda != Some(AgendaKind::Stack);
+        let by_queue =
+            matches!(self.spec.search, Search::Agenda(_)) && agenda != Some(AgendaKind::Stack);
         route::verify(
             maze,
             path.as_deref(),
-            by_queue && self.assignment.accept != Accept::Any,
+            by_queue && self.spec.accept != Accept::Any,
         )
     }
 }

@@ -5,9 +5,8 @@ use mazegrade::AgendaKind::Queue;
 use mazegrade::search::{AgendaRules, BacktrackingRules, Mark, Marking, Parent};
 use mazegrade::{AgendaKind, Direction, Maze};
 
-use crate::course::Mode;
-use crate::course::assignment::Search;
 use crate::kinds::mazes::reading::answer::{Answer, Claim};
+use crate::kinds::mazes::spec::{Mode, Search};
 use crate::result::FindingId;
 
 /// The ways to mark cells as they come off the agenda.

@@ -6,8 +6,6 @@ use mazegrade::Maze;
 use super::fitting::Answered;
 use super::habits::Habit;
 use super::{exposure, fitting, habits, mistakes};
-use crate::course::Assignment;
-use crate::course::assignment::PathForm;
 use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, Run};
 use crate::kinds::mazes::comparing::models::{Mistake, MistakeModel};
 use crate::kinds::mazes::comparing::{compare, models};
@@ -16,12 +14,13 @@ use crate::kinds::mazes::findings::{
     MARKS_WITHOUT_PATH, NEVER_SAYS_NO_PATH, NO_SEARCH, NO_START_CHECK, OTHER_PATH, PATH_NOT_SHOWN,
 };
 use crate::kinds::mazes::reading::answer::{Flaw, Reading};
+use crate::kinds::mazes::spec::{MazeSpec, PathForm};
 use crate::result::{Cause, Credit, FindingId, Verdict};
 
 /// What a program does wrong on all mazes alike.
 #[derive(Debug)]
 pub struct Diagnosis<'a> {
-    assignment: &'a Assignment,
+    spec: &'a MazeSpec,
     /// Whether it marks too many cells on maze after maze, though no model says just which.
     marks_too_many: bool,
     /// The most rows and columns that it copes with, if it goes wrong on all larger mazes alone.
@@ -91,10 +90,10 @@ impl Account {
 }
 
 impl<'a> Diagnosis<'a> {
-    pub fn of(assignment: &'a Assignment, runs: &[&Run<'_>]) -> Self {
-        let habits = habits::of(runs, assignment.path_form == PathForm::List);
+    pub fn of(spec: &'a MazeSpec, runs: &[&Run<'_>]) -> Self {
+        let habits = habits::of(runs, spec.path_form == PathForm::List);
         let mut diagnosis = Self {
-            assignment,
+            spec,
             marks_too_many: false,
             capacity: None,
             habits,
@@ -118,7 +117,7 @@ impl<'a> Diagnosis<'a> {
                 }
             }
         }
-        diagnosis.model = fitting::best_model(assignment, answered);
+        diagnosis.model = fitting::best_model(spec, answered);
         let unexplained = runs
             .iter()
             .filter_map(|&run| Some((run, diagnosis.account(run).unexplained?)));
@@ -196,18 +195,20 @@ impl<'a> Diagnosis<'a> {
         account.named.extend(shown.into_iter().map(named));
         let maze = &run.case.maze;
         if let Some(flaw) = compare::flaw(
-            self.assignment,
+            self.spec,
             maze,
             run.case.agenda,
             &run.allowed,
             &mended.answer,
         ) {
             let mut mistakes = self.mistakes_in(run, &mended);
-            mistakes.retain(|it| !mistakes::is_free(self.assignment, it.id));
+            mistakes.retain(|it| !mistakes::is_free(self.spec, it.id));
             if maze.start() == maze.goal() {
-                let message = "solve never checks whether the start is already the finish, which \
+                let message = "$solve never checks whether the start is already the finish, which \
                                is the first step of the handout's algorithm.";
-                account.named.push((NO_START_CHECK, message.to_owned()));
+                account
+                    .named
+                    .push((NO_START_CHECK, self.spec.names.say(message)));
             } else if mistakes.is_empty() {
                 account.unexplained = Some(flaw);
             }
@@ -290,7 +291,7 @@ fn capacity(runs: &[&Run<'_>], unexplained: &[(&Run<'_>, Flaw)]) -> Option<(usiz
 
 /// The named mistakes that would fail some of `runs`, and only ones whose `accounts` leave
 /// something unexplained.
-pub fn outdone(assignment: &Assignment, runs: &[Run<'_>], accounts: &[Account]) -> Vec<FindingId> {
+pub fn outdone(spec: &MazeSpec, runs: &[Run<'_>], accounts: &[Account]) -> Vec<FindingId> {
     let mut outdone = Vec::new();
     if accounts.iter().all(|account| account.unexplained.is_none()) {
         return outdone;
@@ -311,7 +312,7 @@ pub fn outdone(assignment: &Assignment, runs: &[Run<'_>], accounts: &[Account]) 
         }
         fails_any
     };
-    for mistake in exposure::modelled(assignment) {
+    for mistake in exposure::modelled(spec) {
         let would_fail = |run: &Run<'_>| {
             run.case.maze.cells() <= MAX_SMALL_CELLS
                 && mistake.fails(&run.case.maze, run.case.agenda)

@@ -4,15 +4,14 @@ use mazegrade::{Maze, Position};
 
 use super::habits::Habit;
 use super::mistakes;
-use crate::course::assignment::{PathForm, Search};
-use crate::course::{Assignment, Mode};
 use crate::kinds::mazes::comparing::models::Mistake;
 use crate::kinds::mazes::comparing::{compare, models};
 use crate::kinds::mazes::findings::PATH_CONSUMED;
+use crate::kinds::mazes::spec::{MazeSpec, Mode, PathForm, Search};
 use crate::result::FindingId;
 
 pub struct Modelled<'a> {
-    assignment: &'a Assignment,
+    spec: &'a MazeSpec,
     kind: Aspect,
 }
 
@@ -23,12 +22,12 @@ enum Aspect {
 }
 
 /// The mistakes that only some mazes with a path would show.
-pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
-    let search = &assignment.search;
-    let mut mistakes = mistakes::by_aspect(assignment).concat();
-    mistakes.retain(|mistake| !mistakes::is_free(assignment, mistake.id));
+pub fn modelled(spec: &MazeSpec) -> Vec<Modelled<'_>> {
+    let search = &spec.search;
+    let mut mistakes = mistakes::by_aspect(spec).concat();
+    mistakes.retain(|mistake| !mistakes::is_free(spec, mistake.id));
     let mut kinds: Vec<Aspect> = mistakes.into_iter().map(Aspect::InTheSearch).collect();
-    if assignment.path_form == PathForm::List {
+    if spec.path_form == PathForm::List {
         kinds.push(Aspect::InTheListing(Habit::PathReversed));
         kinds.push(Aspect::InTheListing(Habit::RowColumnSwapped));
     }
@@ -37,7 +36,7 @@ pub fn modelled(assignment: &Assignment) -> Vec<Modelled<'_>> {
     }
     kinds
         .into_iter()
-        .map(|kind| Modelled { assignment, kind })
+        .map(|kind| Modelled { spec, kind })
         .collect()
 }
 
@@ -59,17 +58,19 @@ impl Modelled<'_> {
     }
 
     pub fn fails(&self, maze: &Maze, agenda: Mode) -> bool {
-        let allowed = models::allowed_answers(&self.assignment.search, maze, agenda);
+        let allowed = models::allowed_answers(&self.spec.search, maze, agenda);
         let path = allowed[0].path.as_deref().unwrap_or_default();
         match &self.kind {
-            Aspect::InTheSearch(mistake) => models::readings(&self.assignment.search)
-                .into_iter()
-                .all(|reading| {
-                    let answer = models::answer(reading, &[mistake], maze, agenda);
-                    answer.is_none_or(|answer| {
-                        !compare::is_right(self.assignment, maze, agenda, &allowed, &answer)
+            Aspect::InTheSearch(mistake) => {
+                models::readings(&self.spec.search)
+                    .into_iter()
+                    .all(|reading| {
+                        let answer = models::answer(reading, &[mistake], maze, agenda);
+                        answer.is_none_or(|answer| {
+                            !compare::is_right(self.spec, maze, agenda, &allowed, &answer)
+                        })
                     })
-                }),
+            }
             Aspect::InTheListing(Habit::RowColumnSwapped) => {
                 path.iter().any(|&at| at != Position::new(at.col, at.row))
             }

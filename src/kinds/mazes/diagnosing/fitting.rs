@@ -6,12 +6,11 @@ use itertools::Itertools;
 use mazegrade::Maze;
 
 use super::mistakes;
-use crate::course::assignment::{Accept, Search};
-use crate::course::{Assignment, Mode};
 use crate::kinds::mazes::comparing::models::{Mistake, MistakeModel};
 use crate::kinds::mazes::comparing::{compare, models};
 use crate::kinds::mazes::findings::MISSING_DIRECTION;
 use crate::kinds::mazes::reading::answer::Answer;
+use crate::kinds::mazes::spec::{Accept, MazeSpec, Mode, Search};
 
 /// With more mistakes in one model, a match would say little.
 const MAX_MISTAKES: usize = 3;
@@ -27,8 +26,8 @@ pub struct Answered<'a> {
 }
 
 impl Answered<'_> {
-    fn would_pass(&self, assignment: &Assignment, answer: &Answer) -> bool {
-        compare::is_right(assignment, self.maze, self.agenda, self.allowed, answer)
+    fn would_pass(&self, spec: &MazeSpec, answer: &Answer) -> bool {
+        compare::is_right(spec, self.maze, self.agenda, self.allowed, answer)
     }
 }
 
@@ -41,7 +40,7 @@ struct Fit {
 
 /// `None` if the runs speak against the model.
 fn fit(
-    assignment: &Assignment,
+    spec: &MazeSpec,
     reading: Search,
     mistakes: &[&Mistake],
     runs: &[(Answered<'_>, bool)],
@@ -54,7 +53,7 @@ fn fit(
             if !is_right {
                 reproduced.insert(run.maze);
             }
-        } else if run.would_pass(assignment, &foretold) {
+        } else if run.would_pass(spec, &foretold) {
             // Something else is wrong there, or the program reads the handout the other way.
             odd += usize::from(!is_right);
         } else if !is_right && !run.answer.shows_a_search() {
@@ -84,11 +83,11 @@ fn fit(
 ///
 /// If equally good models disagree on the kinds of mistake, there is none. If they differ in
 /// detail, the message gives each.
-pub fn best_model(assignment: &Assignment, runs: Vec<Answered<'_>>) -> Option<MistakeModel> {
+pub fn best_model(spec: &MazeSpec, runs: Vec<Answered<'_>>) -> Option<MistakeModel> {
     let mut runs: Vec<(Answered<'_>, bool)> = runs
         .into_iter()
         .map(|run| {
-            let is_right = run.would_pass(assignment, &run.answer);
+            let is_right = run.would_pass(spec, &run.answer);
             (run, is_right)
         })
         .collect();
@@ -98,14 +97,14 @@ pub fn best_model(assignment: &Assignment, runs: Vec<Answered<'_>>) -> Option<Mi
     // Most models fall at one of the first runs tried, so those are small.
     runs.sort_by_key(|(run, _)| run.maze.cells());
 
-    let aspects = mistakes::by_aspect(assignment);
+    let aspects = mistakes::by_aspect(spec);
     let mut best: Option<(Fit, Vec<MistakeModel>)> = None;
     for count in 1..=MAX_MISTAKES {
         let mut fitting: Vec<(Fit, MistakeModel)> = Vec::new();
         for chosen in aspects.iter().combinations(count) {
             for mistakes in chosen.into_iter().multi_cartesian_product() {
-                for reading in models::readings(&assignment.search) {
-                    if let Some(fit) = fit(assignment, reading, &mistakes, &runs) {
+                for reading in models::readings(&spec.search) {
+                    if let Some(fit) = fit(spec, reading, &mistakes, &runs) {
                         let mistakes = mistakes.iter().copied().cloned().collect();
                         fitting.push((fit, MistakeModel { reading, mistakes }));
                     }
@@ -135,11 +134,11 @@ pub fn best_model(assignment: &Assignment, runs: Vec<Answered<'_>>) -> Option<Mi
             .mistakes
             .iter()
             .map(|it| it.id)
-            .filter(|&id| !mistakes::is_free(assignment, id))
+            .filter(|&id| !mistakes::is_free(spec, id))
             .collect_vec()
     };
     let mut rivals = best?.1;
-    if assignment.accept != Accept::Specified && rivals.iter().map(charged).all_equal() {
+    if spec.accept != Accept::Specified && rivals.iter().map(charged).all_equal() {
         rivals.truncate(1);
     }
     agreed(&rivals)

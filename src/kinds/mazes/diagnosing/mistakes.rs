@@ -6,24 +6,27 @@ use mazegrade::Direction::{East, North, South, West};
 use mazegrade::search::{AgendaRules, BacktrackingRules, Marking, Parent};
 use mazegrade::{AgendaKind, Direction};
 
-use crate::course::Assignment;
-use crate::course::assignment::{Accept, PathForm, Search};
 use crate::kinds::mazes::comparing::models::{Departure, Drawn, Mistake, ON_REMOVAL};
 use crate::kinds::mazes::findings::{
     AGENDAS_SWAPPED, DEAD_ENDS_KEPT, EXPLORED_AS_PATH, MARK_ON_ADDING, MARK_ON_REMOVAL,
     MISSING_DIRECTION, ONE_AGENDA, SEARCH_ORDER,
 };
+use crate::kinds::mazes::spec::{Accept, MazeSpec, PathForm, Search};
 use crate::result::FindingId;
 
 /// The goDir methods, in the order of [`BacktrackingRules::onward`].
 const HEADINGS: [Direction; 4] = [North, South, East, West];
 
 /// The mistakes that can be made in the search, by aspect. A program makes at most one of each.
-pub fn by_aspect(assignment: &Assignment) -> Vec<Vec<Mistake>> {
-    let asker = assignment.asker();
-    let rules = match &assignment.search {
+pub fn by_aspect(spec: &MazeSpec) -> Vec<Vec<Mistake>> {
+    let asker = spec.asker();
+    let rules = match &spec.search {
         Search::Backtracking(rules) => {
-            let turns = [turn_orders(rules, asker), missing_turns(rules, asker)];
+            let start = spec.names.say("From the start, $solve");
+            let turns = [
+                turn_orders(rules, asker, &start),
+                missing_turns(rules, asker, &start),
+            ];
             return vec![turns.concat(), dead_ends()];
         }
         Search::Agenda(rules) => rules,
@@ -34,22 +37,22 @@ pub fn by_aspect(assignment: &Assignment) -> Vec<Vec<Mistake>> {
             missing_neighbours(rules, asker),
         ]
         .concat(),
-        markings(rules, assignment.is_own),
+        markings(rules, spec.is_own),
     ];
-    if assignment.agenda_words.is_some() {
+    if spec.agenda_words.is_some() {
         aspects.push(agenda_choices());
     }
-    if assignment.path_form == PathForm::Picture {
-        aspects.push(explored_cells(assignment.dialect.path));
+    if spec.path_form == PathForm::Picture {
+        aspects.push(explored_cells(spec.dialect.path));
     }
     aspects
 }
 
 /// Whether `id` is no mistake in `assignment`, since it only leads to another path that will do.
-pub fn is_free(assignment: &Assignment, id: FindingId) -> bool {
+pub fn is_free(spec: &MazeSpec, id: FindingId) -> bool {
     match id {
-        SEARCH_ORDER | MARK_ON_REMOVAL | MARK_ON_ADDING => assignment.accept != Accept::Specified,
-        AGENDAS_SWAPPED | ONE_AGENDA => assignment.accept == Accept::Any,
+        SEARCH_ORDER | MARK_ON_REMOVAL | MARK_ON_ADDING => spec.accept != Accept::Specified,
+        AGENDAS_SWAPPED | ONE_AGENDA => spec.accept == Accept::Any,
         _ => false,
     }
 }
@@ -175,7 +178,7 @@ fn explored_cells(mark: char) -> Vec<Mistake> {
     vec![drawing(Drawn::Removed), drawing(Drawn::Added)]
 }
 
-fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
+fn turn_orders(right: &BacktrackingRules, asker: &str, start: &str) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     let mut add = |from_start, onward, message: String| {
         mistakes.push(mistake(
@@ -192,11 +195,7 @@ fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
         )
     };
     for wrong in orders(right.from_start).skip(1) {
-        add(
-            wrong,
-            right.onward,
-            tries("From the start, solve", &wrong, &right.from_start),
-        );
+        add(wrong, right.onward, tries(start, &wrong, &right.from_start));
     }
     for (method, heading) in HEADINGS.into_iter().enumerate() {
         for wrong in orders(right.onward[method]).skip(1) {
@@ -244,7 +243,7 @@ fn turn_orders(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
     mistakes
 }
 
-fn missing_turns(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
+fn missing_turns(right: &BacktrackingRules, asker: &str, start: &str) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     let mut add = |from_start, onward, message: String| {
         let change = Departure::Turns(from_start, onward);
@@ -259,7 +258,7 @@ fn missing_turns(right: &BacktrackingRules, asker: &str) -> Vec<Mistake> {
             )
         };
         let from_start = without(right.from_start, missing);
-        let message = never_tries("From the start, solve", &right.from_start);
+        let message = never_tries(start, &right.from_start);
         add(from_start, right.onward, message);
         for (method, heading) in HEADINGS.into_iter().enumerate() {
             if heading != missing.opposite() {

@@ -5,24 +5,24 @@ use mazegrade::{Maze, Position};
 
 use super::diagnosis::Diagnosis;
 use super::shrink::{MODEL_BUDGET, shrink};
-use crate::course::Case;
+use crate::kinds::mazes::case::Case;
 use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, Run};
-use crate::kinds::mazes::run::{MazeRun, draws_paths};
+use crate::kinds::mazes::examiner::Examiner;
 use crate::program::candidate::Candidate;
-use crate::result::{Cause, Evidence};
+use crate::result::{Cause, Evidence, Verdict};
 
 /// Tries for shrinking a failure that ends at a limit, each of which is slow.
 pub const LIMIT_BUDGET: usize = 9;
 
 /// A small maze on which the candidate fails for `cause`, as it does in `failed`.
 pub fn find(
-    all: &MazeRun<'_>,
+    examiner: &Examiner<'_>,
     diagnosis: &Diagnosis<'_>,
     failed: &Run<'_>,
     cause: &Cause,
     candidate: &mut dyn Candidate,
 ) -> Result<Option<Evidence>> {
-    let assignment = &all.suite.assignment;
+    let spec = examiner.spec;
     let Case {
         maze, agenda, name, ..
     } = failed.case;
@@ -31,27 +31,27 @@ pub fn find(
     } else {
         candidate.exploring_budget()
     };
-    let command = candidate.command(*agenda);
+    let command = candidate.command(&spec.input(maze, name, *agenda));
     let mut limits_hit = 0;
     let mut try_on = |maze: &Maze| -> Result<Option<Evidence>> {
         if limits_hit > LIMIT_BUDGET {
             return Ok(None);
         }
-        let case = Case::made_up(assignment, name, maze, *agenda);
-        let run = all.explore(&case, candidate)?;
+        let case = Case::made_up(spec, name, maze, *agenda);
+        let run = examiner.explore(&case, candidate)?;
         limits_hit += usize::from(run.stopped);
         if !diagnosis.account(&run).shows(cause) {
             return Ok(None);
         }
         Ok(Some(Evidence::Smallest {
-            maze: assignment.maze_file(maze, name),
+            maze: spec.maze_file(maze, name),
             command: command.clone(),
             message: run.verdict.message,
             evidence: run.verdict.evidence,
         }))
     };
 
-    let walled = assignment.walled();
+    let walled = spec.walled();
     let small = match diagnosis
         .model
         .as_ref()
@@ -87,4 +87,11 @@ fn with_floor(maze: &Maze) -> Option<Maze> {
         maze.goal(),
         |at| !maze.is_open(at),
     )
+}
+
+pub fn draws_paths(verdict: &Verdict) -> bool {
+    verdict
+        .evidence
+        .iter()
+        .any(|it| matches!(it, Evidence::Paths { .. }))
 }

@@ -8,12 +8,11 @@ use super::blocks::{Block, Piece, is_symbol};
 use super::squares::Squares;
 use super::wording::Wording;
 use super::{blocks, listing};
-use crate::course::Assignment;
-use crate::course::assignment::PathForm;
 use crate::kinds::mazes::findings::{
     BOTH_VERDICTS, MARKED_ENDS, MISSING_ECHO, MISSING_VERDICT, PICTURE_CROPPED, PICTURE_FORMAT,
     WRONG_ECHO,
 };
+use crate::kinds::mazes::spec::{MazeSpec, PathForm};
 use crate::result::Credit;
 use crate::result::observation::Observation;
 use crate::text::{lines, pattern, without_colour};
@@ -30,8 +29,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn read(assignment: &Assignment, maze: &Maze, seen: &Observation) -> Self {
-        let dialect = &assignment.dialect;
+    pub fn read(spec: &MazeSpec, maze: &Maze, seen: &Observation) -> Self {
+        let dialect = &spec.dialect;
         let mut output = Self {
             pictures: Vec::new(),
             prose: Vec::new(),
@@ -58,7 +57,7 @@ impl Output {
                 }
             }
         }
-        if assignment.path_form == PathForm::List {
+        if spec.path_form == PathForm::List {
             output.path = listing::take_path(&mut output.prose);
         }
         let stderr = without_colour(&seen.stderr);
@@ -110,22 +109,17 @@ fn on_open_cells(dialect: &Dialect, maze: &Maze, picture: &Block) -> Vec<char> {
     symbols
 }
 
-pub fn read(
-    assignment: &Assignment,
-    maze: &Maze,
-    wording: &Wording,
-    seen: &Observation,
-) -> Reading {
+pub fn read(spec: &MazeSpec, maze: &Maze, wording: &Wording, seen: &Observation) -> Reading {
     let Output {
         pictures,
         prose,
         header,
         path,
-    } = Output::read(assignment, maze, seen);
-    let (dialect, solvable) = (&assignment.dialect, maze.is_solvable());
-    let lists = assignment.path_form == PathForm::List;
+    } = Output::read(spec, maze, seen);
+    let (dialect, solvable) = (&spec.dialect, maze.is_solvable());
+    let lists = spec.path_form == PathForm::List;
     let mut reading = Reading::default();
-    reading.answer.claim = wording.claim(&assignment.words, &prose);
+    reading.answer.claim = wording.claim(&spec.words, &prose);
     if path.is_some() && reading.answer.claim == Claim::Nothing {
         reading.answer.claim = Claim::Path;
     }
@@ -146,13 +140,13 @@ pub fn read(
     let mut solved = pictures
         .last()
         .filter(|_| !lists && pictures.len() > usize::from(echo.is_some()));
-    let echo = echo.filter(|_| assignment.echo || pictures.len() > 1);
-    if !assignment.echo && !lists {
+    let echo = echo.filter(|_| spec.echo || pictures.len() > 1);
+    if !spec.echo && !lists {
         solved = pictures.last();
     }
     let nothing_to_mark = maze.neighbours(maze.start()).any(|at| at == maze.goal());
     match echo {
-        _ if !assignment.echo => {}
+        _ if !spec.echo => {}
         // The one picture could be either.
         Some(_) if solved.is_none() && nothing_to_mark && !lists => {
             solved = echo;

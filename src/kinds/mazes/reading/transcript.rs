@@ -8,12 +8,12 @@ use mazegrade::{Dialect, Maze, Position};
 
 use super::answer::{Claim, Flaw, Reading};
 use super::squares::{Squares, path_lines};
-use crate::course::Assignment;
-use crate::course::assignment::Words;
+use crate::course::names::Names;
 use crate::kinds::mazes::findings::{
     EXTRA_OUTPUT, MAZE_NOT_PRINTED, NEVER_SAYS_NOT_SOLVED, PATH_CONSUMED, PATH_FORMAT,
     PICTURE_CROPPED, PICTURE_FORMAT, REWORDED_MESSAGE, WRONG_MARK,
 };
+use crate::kinds::mazes::spec::{MazeSpec, Words};
 use crate::result::Credit;
 use crate::text::{clip, lines, pattern, visible, without_colour, without_identity_hashes};
 
@@ -59,8 +59,8 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn of(assignment: &Assignment, maze: &Maze, lines: &'a [&'a str]) -> Self {
-        let Assignment { dialect, words, .. } = assignment;
+    fn of(spec: &MazeSpec, maze: &Maze, lines: &'a [&'a str]) -> Self {
+        let MazeSpec { dialect, words, .. } = spec;
         let mut parts = Self::default();
         for run in lines.chunk_by(|a, b| is_row(a) == is_row(b)) {
             if is_row(run[0]) {
@@ -118,24 +118,23 @@ pub struct UsualLines(BTreeSet<String>);
 
 impl UsualLines {
     /// `stdout` is what it printed for `maze`, which has a path.
-    pub fn learn(assignment: &Assignment, maze: &Maze, stdout: &str) -> Self {
+    pub fn learn(spec: &MazeSpec, maze: &Maze, stdout: &str) -> Self {
         let stdout = without_colour(stdout);
         let lines = lines(&stdout);
-        let late = Parts::of(assignment, maze, &lines).late;
+        let late = Parts::of(spec, maze, &lines).late;
         Self(late.into_iter().map(without_numbers).collect())
     }
 }
 
-pub fn read(assignment: &Assignment, maze: &Maze, usual: &UsualLines, stdout: &str) -> Reading {
-    let words = &assignment.words;
+pub fn read(spec: &MazeSpec, maze: &Maze, usual: &UsualLines, stdout: &str) -> Reading {
     let stdout = without_colour(stdout);
     let lines = lines(&stdout);
-    let mut parts = Parts::of(assignment, maze, &lines);
+    let mut parts = Parts::of(spec, maze, &lines);
     let mut reading = Reading::default();
-    read_pictures(&assignment.dialect, maze, &parts, &mut reading);
-    read_first_message(words, &mut parts.early, &mut reading);
-    if !read_path(words, &mut parts.late, &mut reading) {
-        read_last_messages(words, &mut parts.late, usual, &mut reading);
+    read_pictures(spec, maze, &parts, &mut reading);
+    read_first_message(spec, &mut parts.early, &mut reading);
+    if !read_path(spec, &mut parts.late, &mut reading) {
+        read_last_messages(spec, &mut parts.late, usual, &mut reading);
     }
     let advice = "which the handout does not ask for; remove any debugging output";
     if let Some(extra) = parts.early.first().or(parts.late.first()) {
@@ -184,27 +183,34 @@ fn symbols(dialect: &Dialect, maze: &Maze, picture: &[&str]) -> Vec<Option<char>
         .unwrap_or_default()
 }
 
-fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
+fn read_pictures(spec: &MazeSpec, maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
+    let MazeSpec { dialect, names, .. } = spec;
+    let (print_maze, maze_class) = (names.of("printMaze"), names.of("Maze"));
     let [first, .., last] = parts.pictures[..] else {
         reading.add(if parts.has_bare_rows {
-            let message = "printMaze draws the maze in its own way, and not as Maze.print does";
+            let message = format!(
+                "{print_maze} draws the maze in its own way, and not as {maze_class}.print does"
+            );
             Flaw::cosmetic(PICTURE_FORMAT, message)
         } else {
-            Flaw::cosmetic(MAZE_NOT_PRINTED, "printMaze does not print the maze")
+            Flaw::cosmetic(
+                MAZE_NOT_PRINTED,
+                format!("{print_maze} does not print the maze"),
+            )
         });
         return;
     };
     let width = squares_of(dialect, last[0]).count();
     if last.len() < maze.rows() || width < maze.cols() {
         let message = format!(
-            "printMaze shows {} rows of {width} squares, but the maze has {} rows of {}",
+            "{print_maze} shows {} rows of {width} squares, but the maze has {} rows of {}",
             last.len(),
             maze.rows(),
             maze.cols()
         );
         reading.add(Flaw::cosmetic(PICTURE_CROPPED, message));
     } else if width > maze.cols() {
-        let message = "printMaze draws the rows wider than Maze.print does";
+        let message = format!("{print_maze} draws the rows wider than {maze_class}.print does");
         reading.add(Flaw::cosmetic(PICTURE_FORMAT, message));
         return;
     }
@@ -227,7 +233,8 @@ fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mu
             Some(c) if c == dialect.dead_end => Some(Mark::DeadEnd),
             Some(c) if c == unmarked => Some(Mark::Clear),
             Some(c) => {
-                let message = format!("printMaze shows '{c}' at {at}, unlike Maze.print");
+                let message =
+                    format!("{print_maze} shows '{c}' at {at}, unlike {maze_class}.print");
                 reading.add(Flaw::cosmetic(PICTURE_FORMAT, message));
                 None
             }
@@ -237,22 +244,27 @@ fn read_pictures(dialect: &Dialect, maze: &Maze, parts: &Parts<'_>, reading: &mu
         if let Some(found) =
             before.filter(|&c| !is_end(at) && (c == dialect.path || c == dialect.dead_end))
         {
-            let message = format!("before solve, printMaze already shows '{found}' at {at}");
+            let message = format!(
+                "before {}, {print_maze} already shows '{found}' at {at}",
+                names.of("solve")
+            );
             reading.add(Flaw::new(WRONG_MARK, Credit::Presentation, message));
         }
     }
     reading.answer.marks = Some(marks);
 }
 
-fn reworded(line: &str, message: &str) -> String {
+fn reworded(names: &Names, line: &str, message: &str) -> String {
     format!(
-        "printPath prints {}, where the handout has \"{message}\"",
+        "{} prints {}, where the handout has \"{message}\"",
+        names.of("printPath"),
         quoted(line)
     )
 }
 
 /// Takes what `printPath` said before `solve` out of `lines`.
-fn read_first_message(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) {
+fn read_first_message(spec: &MazeSpec, lines: &mut Vec<&str>, reading: &mut Reading) {
+    let MazeSpec { words, names, .. } = spec;
     let not_solved = words.other.as_str();
     let exact = lines.iter().position(|line| is_message(line, not_solved));
     let plain = || {
@@ -279,26 +291,33 @@ fn read_first_message(words: &Words, lines: &mut Vec<&str>, reading: &mut Readin
     match line {
         Some(_) if exact.is_some() => {}
         Some(line) if reading.claim_before == Claim::NotSolved => {
-            reading.add(Flaw::cosmetic(REWORDED_MESSAGE, reworded(line, not_solved)));
+            reading.add(Flaw::cosmetic(
+                REWORDED_MESSAGE,
+                reworded(names, line, not_solved),
+            ));
         }
         _ => {
             let found = line.map_or_else(|| "nothing".to_owned(), quoted);
-            let message =
-                format!("before solve, printPath prints {found}, and not \"{not_solved}\"");
+            let message = format!(
+                "{} prints {found}, and not \"{not_solved}\"",
+                names.say("before $solve, $printPath")
+            );
             reading.add(Flaw::cosmetic(NEVER_SAYS_NOT_SOLVED, message));
         }
     }
 }
 
-fn consumed(effect: &str) -> Flaw {
+fn consumed(names: &Names, effect: &str) -> Flaw {
     let message = format!(
-        "printPath changes the stack, so a second call {effect}. Leave the stack as you found it."
+        "{} changes the stack, so a second call {effect}. Leave the stack as you found it.",
+        names.of("printPath")
     );
     Flaw::cosmetic(PATH_CONSUMED, message)
 }
 
 /// Takes the two printings of the path out of `lines`, and tells whether there was one.
-fn read_path(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
+fn read_path(spec: &MazeSpec, lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
+    let MazeSpec { words, names, .. } = spec;
     let read: Vec<Squares> = lines.iter().map(|line| Squares::read(line)).collect();
     let chosen = path_lines(lines, &read);
     let Some(&first_line) = chosen.first() else {
@@ -349,9 +368,9 @@ fn read_path(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) -> boo
             .position(|line| claim_of(words, line).is_some());
         reading.add(
             match message.and_then(|index| claim_of(words, lines.remove(index))) {
-                Some(Claim::NoPath) => consumed("says that there is no path"),
-                Some(_) => consumed("says that the maze is not solved"),
-                None => consumed("prints nothing"),
+                Some(Claim::NoPath) => consumed(names, "says that there is no path"),
+                Some(_) => consumed(names, "says that the maze is not solved"),
+                None => consumed(names, "prints nothing"),
             },
         );
     } else if again != path {
@@ -360,7 +379,7 @@ fn read_path(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) -> boo
         } else {
             "prints other squares"
         };
-        reading.add(consumed(effect));
+        reading.add(consumed(names, effect));
     }
     reading.answer.claim = Claim::Path;
     reading.answer.path = Some(path.to_vec());
@@ -369,11 +388,12 @@ fn read_path(words: &Words, lines: &mut Vec<&str>, reading: &mut Reading) -> boo
 
 /// Takes what the last two calls of `printPath` said in place of a path out of `lines`.
 fn read_last_messages(
-    words: &Words,
+    spec: &MazeSpec,
     lines: &mut Vec<&str>,
     usual: &UsualLines,
     reading: &mut Reading,
 ) {
+    let MazeSpec { words, names, .. } = spec;
     let exact = lines.iter().find(|line| is_message(line, &words.no_path));
     let plain = || lines.iter().find(|line| claim_of(words, line).is_some());
     let unusual = || {
@@ -395,12 +415,12 @@ fn read_last_messages(
         reading.add(Flaw::new(
             REWORDED_MESSAGE,
             credit,
-            reworded(line, &words.no_path),
+            reworded(names, line, &words.no_path),
         ));
     }
     let times = lines.iter().filter(|&&other| other == line).count();
     if times == 1 && reading.answer.claim == Claim::NoPath {
-        reading.add(consumed("does not say again that there is no path"));
+        reading.add(consumed(names, "does not say again that there is no path"));
         lines.retain(|other| claim_of(words, other).is_none());
     }
     lines.retain(|&other| other != line);

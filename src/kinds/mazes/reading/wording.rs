@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::answer::Claim;
 use super::english::{leaning, plain_verdict};
-use crate::course::assignment::Words;
+use crate::kinds::mazes::spec::Words;
 use crate::text::{clip, pattern, without_identity_hashes};
 
 /// How much of a line tells one verdict from the other.
@@ -304,7 +304,10 @@ mod tests {
             ("", "No path", "", Nothing),
         ];
         for (solvable, unsolvable, later, claim) in table {
-            let asked = &crate::course::built_in("cmsc341").unwrap().words;
+            let asked = &Words {
+                no_path: "Maze is NOT solvable".to_owned(),
+                other: "Maze is solvable".to_owned(),
+            };
             let wording = Wording::learn(asked, &prose(solvable), &prose(unsolvable));
             assert_eq!(wording.claim(asked, &prose(later)), claim, "{later}");
         }

@@ -1,6 +1,8 @@
 //! The rules for an Agenda, its two implementations, and the Maze.
 
+use crate::course::names::Names;
 use crate::java::classes::{Class, Classes};
+use crate::program::Program;
 use crate::text::pattern;
 
 pub fn implementations<'c>(classes: &'c Classes, agenda: &Class) -> Vec<&'c Class> {
@@ -14,10 +16,15 @@ pub fn implementations<'c>(classes: &'c Classes, agenda: &Class) -> Vec<&'c Clas
 }
 
 /// The type that plays the part of Agenda: by its name, or else by having two implementations.
-pub fn agenda(classes: &Classes) -> Option<&Class> {
-    let named = |class: &Class| class.simple_name().to_lowercase().contains("agenda");
+pub fn agenda<'c>(classes: &'c Classes, names: &Names) -> Option<&'c Class> {
+    let named = |class: &Class| {
+        class
+            .simple_name()
+            .to_lowercase()
+            .contains(&names.of("Agenda").to_lowercase())
+    };
     let candidates = classes.0.iter().filter(|class| {
-        class.simple_name() == "Agenda"
+        class.simple_name() == names.of("Agenda")
             || (!class.concrete && (named(class) || implementations(classes, class).len() >= 2))
     });
     candidates.min_by_key(|class| {
@@ -31,13 +38,13 @@ pub fn agenda(classes: &Classes) -> Option<&Class> {
 }
 
 /// The classes that may be agendas: those that implement the interface, and any named like one.
-pub fn candidates(classes: &Classes) -> Vec<&Class> {
-    let mut found = agenda(classes)
+pub fn candidates<'c>(classes: &'c Classes, names: &Names) -> Vec<&'c Class> {
+    let mut found = agenda(classes, names)
         .map(|it| implementations(classes, it))
         .unwrap_or_default();
     for class in classes.0.iter().filter(|class| class.concrete) {
         let name = class.simple_name().to_lowercase();
-        let is_named = ["stack", "queue", "agenda"]
+        let is_named = ["stack", "queue", &names.of("Agenda").to_lowercase()]
             .iter()
             .any(|word| name.contains(word));
         if is_named && class.main().is_none() && found.iter().all(|it| it.name != class.name) {
@@ -48,15 +55,18 @@ pub fn candidates(classes: &Classes) -> Vec<&Class> {
 }
 
 /// Whether some agenda extends one of Java's own collections.
-pub fn inherits_from_java(classes: &Classes) -> bool {
-    candidates(classes)
+pub fn inherits_from_java(classes: &Classes, names: &Names) -> bool {
+    candidates(classes, names)
         .iter()
         .any(|class| classes.base(class).starts_with("java.util."))
 }
 
 /// Whether any code outside the agendas calls one, to add an item and to take one.
-pub fn uses_agenda(classes: &Classes) -> Option<String> {
-    let agendas = candidates(classes);
+pub fn uses_agenda(program: &Program<'_>) -> Option<String> {
+    let classes = &program.classes;
+    let names = program.names();
+
+    let agendas = candidates(classes, names);
     let is_agenda = |name: &str| {
         agendas.iter().any(|it| classes.is_a(&it.name, name)) && !name.starts_with("java.")
     };
@@ -70,14 +80,18 @@ pub fn uses_agenda(classes: &Classes) -> Option<String> {
         .any(|it| it.starts_with("(L") || it.starts_with("(["));
     let takes = descriptors.iter().any(|it| it.starts_with("()L"));
     (!adds || !takes).then(|| {
-        "the search must take its cells from one of your Agenda classes, and never calls one"
-            .to_owned()
+        names.say(
+            "the search must take its cells from one of your $Agenda classes, and never calls one",
+        )
     })
 }
 
-pub fn agenda_interface(classes: &Classes) -> Option<String> {
-    match agenda(classes) {
-        None => Some("there is no Agenda interface".to_owned()),
+pub fn agenda_interface(program: &Program<'_>) -> Option<String> {
+    let classes = &program.classes;
+    let names = program.names();
+
+    match agenda(classes, names) {
+        None => Some(names.say("there is no $Agenda interface")),
         Some(agenda) if !agenda.interface => {
             Some(format!("{} must be an interface", agenda.simple_name()))
         }
@@ -98,8 +112,11 @@ fn holds_any_type(class: &Class) -> bool {
     pattern!(r"^<[^:]+:Ljava/lang/Object;[^:]").is_match(&class.signature)
 }
 
-pub fn agenda_classes(classes: &Classes) -> Option<String> {
-    let found = agenda(classes)
+pub fn agenda_classes(program: &Program<'_>) -> Option<String> {
+    let classes = &program.classes;
+    let names = program.names();
+
+    let found = agenda(classes, names)
         .map(|agenda| implementations(classes, agenda))
         .unwrap_or_default();
     let plain: Vec<&str> = found
@@ -107,64 +124,77 @@ pub fn agenda_classes(classes: &Classes) -> Option<String> {
         .filter(|class| !holds_any_type(class) || !class.uses_type_parameter())
         .map(|class| class.simple_name())
         .collect();
-    let is_idle = agenda(classes).is_some_and(|it| it.generic() && !it.uses_type_parameter());
+    let is_idle =
+        agenda(classes, names).is_some_and(|it| it.generic() && !it.uses_type_parameter());
     match found.len() {
         0 | 1 => Some(format!(
-            "two classes must implement Agenda, but {} does",
+            "two classes must implement {}, but {} does",
+            names.of("Agenda"),
             ["none", "only one"][found.len()]
         )),
         all if all - plain.len() < 2 => Some(format!(
             "both agendas must be generic, for any type: {}",
             plain.join(", ")
         )),
-        _ if is_idle => Some("the agendas can hold only the type that Agenda names".to_owned()),
+        _ if is_idle => Some(names.say("the agendas can hold only the type that $Agenda names")),
         _ => None,
     }
 }
 
-pub fn maze(classes: &Classes) -> Result<&Class, String> {
+pub fn maze<'c>(classes: &'c Classes, names: &Names) -> Result<&'c Class, String> {
     classes
         .0
         .iter()
-        .find(|class| class.simple_name() == "Maze")
-        .ok_or_else(|| "there is no Maze class".to_owned())
+        .find(|class| class.simple_name() == names.of("Maze"))
+        .ok_or_else(|| names.say("there is no $Maze class"))
 }
 
-pub fn maze_cells(classes: &Classes) -> Option<String> {
-    let maze = match maze(classes) {
+pub fn maze_cells(program: &Program<'_>) -> Option<String> {
+    let classes = &program.classes;
+    let names = program.names();
+
+    let maze = match maze(classes, names) {
         Ok(maze) => maze,
         Err(problem) => return Some(problem),
     };
     let mut fields = classes.lineage(maze).flat_map(|class| &class.fields);
-    if !fields.any(|field| pattern!(r"^\[\[L(.*[/$])?MazeCell;$").is_match(&field.descriptor)) {
+    if !fields.any(|field| is_grid_of(&field.descriptor, names.of("MazeCell"))) {
         return Some(
-            "Maze must hold a 2D array of a class called MazeCell, and has no MazeCell[][] field"
-                .to_owned(),
+            names.say("$Maze must hold a 2D array of a class called $MazeCell, and has no $MazeCell[][] field"),
         );
     }
     let cell = classes
         .0
         .iter()
-        .find(|class| class.simple_name() == "MazeCell")?;
+        .find(|class| class.simple_name() == names.of("MazeCell"))?;
     let mut uses = classes.0.iter().flat_map(|class| &class.uses);
     let is_made = uses.any(|it| it.name == "<init>" && classes.is_a(&it.class, &cell.name));
     (!is_made).then(|| {
-        "Maze must hold its cells in a MazeCell[][], but no MazeCell is ever made".to_owned()
+        names.say("$Maze must hold its cells in a $MazeCell[][], but no $MazeCell is ever made")
     })
 }
 
-pub fn maze_to_string(classes: &Classes) -> Option<String> {
-    let maze = match maze(classes) {
+pub fn maze_to_string(program: &Program<'_>) -> Option<String> {
+    let classes = &program.classes;
+    let names = program.names();
+
+    let maze = match maze(classes, names) {
         Ok(maze) => maze,
         Err(problem) => return Some(problem),
     };
     let mut methods = classes.lineage(maze).flat_map(Class::written);
-    match methods.find(|it| it.name == "toString" && it.descriptor.starts_with("()")) {
-        None => Some("Maze must have a toString method of its own".to_owned()),
+    match methods.find(|it| it.name == names.of("toString") && it.descriptor.starts_with("()")) {
+        None => Some(names.say("$Maze must have a $toString method of its own")),
         // It takes a call or two to put any text together.
         Some(method) if method.calls.iter().all(|call| call.name == "<init>") => {
-            Some("Maze's toString must draw the maze, and does not".to_owned())
+            Some(names.say("$Maze's $toString must draw the maze, and does not"))
         }
         Some(_) => None,
     }
+}
+
+fn is_grid_of(descriptor: &str, cell: &str) -> bool {
+    pattern!(r"^\[\[L(?:.*[/$])?(.*);$")
+        .captures(descriptor)
+        .is_some_and(|found| &found[1] == cell)
 }

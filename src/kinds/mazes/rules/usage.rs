@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::course::names::Names;
 use crate::java::classes::{Class, Classes};
-use crate::kinds::structure::stack::STACK;
+use crate::kinds::calls::roles::STACK;
 use crate::result::observation::Observation;
 use crate::text::{lines, without_colour};
 
@@ -39,8 +40,12 @@ pub fn calls(seen: &Observation) -> Vec<SeenCall> {
 }
 
 /// Whether a search along a corridor of `squares` makes calls that deepen as it goes.
-pub fn recurses(calls: &[SeenCall], squares: usize) -> bool {
-    let is_search = |call: &&SeenCall| !call.during.starts_with("print") && call.class != STACK;
+pub fn recurses(calls: &[SeenCall], squares: usize, names: &Names) -> bool {
+    let is_search = |call: &&SeenCall| {
+        !call.during.starts_with("print")
+            && call.class != names.of(STACK)
+            && ![names.of("printPath"), names.of("printMaze")].contains(&call.during.as_str())
+    };
     let depths = || calls.iter().filter(is_search).map(|call| call.depth);
     depths().max().unwrap_or(0) - depths().min().unwrap_or(0) >= squares / 2
 }
@@ -50,9 +55,13 @@ pub fn stack_problem(
     calls: &[SeenCall],
     squares: usize,
     classes: &Classes,
+    names: &Names,
 ) -> Option<&'static str> {
+    let stack = names.of(STACK);
     let is_part = |class: &str| {
-        class.starts_with("Stack$") || classes.is_a(class, STACK) || classes.is_a(STACK, class)
+        class.starts_with(&format!("{stack}$"))
+            || classes.is_a(class, stack)
+            || classes.is_a(stack, class)
     };
     let from_outside = || {
         calls
@@ -61,12 +70,14 @@ pub fn stack_problem(
     };
     let times = |method: &str| {
         from_outside()
-            .filter(|call| call.method.eq_ignore_ascii_case(method))
+            .filter(|call| call.method.eq_ignore_ascii_case(names.of(method)))
             .count()
     };
     // A Stack may have a way of its own to show its items. That is charged as an extra member.
     let in_adt = |call: &SeenCall| {
-        ["push", "pop", "peek", "isEmpty", "size"].contains(&call.method.as_str())
+        ["push", "pop", "peek", "isEmpty", "size"]
+            .map(|it| names.of(it))
+            .contains(&call.method.as_str())
     };
     if times("push") < squares / 2 {
         Some("the squares of the path are not pushed on it")
@@ -116,6 +127,7 @@ pub fn prints_to_string(
     rows: usize,
     stdout: &str,
     classes: &Classes,
+    names: &Names,
 ) -> bool {
     let stdout = without_colour(stdout);
     let is_printed = |call: &SeenCall| {
@@ -124,6 +136,6 @@ pub fn prints_to_string(
         lines.len() + 1 >= rows && lines.iter().all(|line| stdout.contains(line.trim()))
     };
     calls.iter().any(|call| {
-        call.method == "toString" && classes.is_a(&call.class, maze) && is_printed(call)
+        call.method == names.of("toString") && classes.is_a(&call.class, maze) && is_printed(call)
     })
 }

@@ -1,30 +1,29 @@
-//! The `structure` group: applies each of the assignment's rules to the classes.
+//! Watches a program solve a corridor.
 //!
 //! That something exists does not show that it is used, so the rules about use are judged on a
 //! watched run. Only a program that cannot solve a corridor is judged by what its code could do.
 
-use anyhow::{Context, Result};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::Result;
 use mazegrade::{AgendaKind, Maze, Position};
 
 use super::usage::SeenCall;
 use super::{agenda, usage};
-use crate::course::assignment::{Layout, PathForm};
-use crate::course::{Assignment, Mode};
-use crate::java::classes::Classes;
-use crate::kinds::compile::{Compiled, needs_class};
+use crate::java::probes::Probe;
+use crate::kinds::calls::roles::{STACK, TEST};
 use crate::kinds::mazes::comparing::judge::MazeJudge;
-use crate::kinds::mazes::findings::{
-    AGENDA_CLASSES, AGENDA_INTERFACE, AGENDA_UNUSED, NO_RECURSION, NO_TO_STRING, PATH_NOT_ON_STACK,
-};
+use crate::kinds::mazes::findings::{AGENDA_UNUSED, NO_RECURSION, NO_TO_STRING, PATH_NOT_ON_STACK};
 use crate::kinds::mazes::generate::framed;
-use crate::kinds::structure::stack::STACK;
-use crate::kinds::structure::{Scope, rule};
-use crate::program::candidate::JavaCandidate;
-use crate::program::session::LimitTier;
-use crate::result::check_results::CheckResults;
+use crate::kinds::mazes::spec::{MazeSpec, Mode, PathForm};
+use crate::program::Program;
+use crate::program::candidate::{EntryPoint, Start};
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::result::{FindingId, Group, Verdict};
+use crate::result::{FindingId, Verdict};
 
 /// The length of the corridor that a program is watched on.
 const CORRIDOR: usize = 40;
@@ -58,127 +57,124 @@ fn corridor(walled: bool, blocked: bool) -> Maze {
     .expect("both ends are open")
 }
 
+/// The folder of a copy in which every method reports that it was called, if that compiles.
+struct WatchedCopy(Option<PathBuf>);
+
+/// How that copy is started.
+pub fn watched_start(spec: &MazeSpec, session: &mut Session<'_>) -> Result<Option<Start>> {
+    let (program, Ok(mut start)) = (session.program, spec.find(session)?) else {
+        return Ok(None);
+    };
+    let copy = program.derived(|| {
+        let mut sources = program.sound_sources();
+        sources.retain(|source| !spec.backtracks() || source.class() != program.names().of(TEST));
+        program
+            .probed_copy(sources, &[Probe::Calls])
+            .map(WatchedCopy)
+    })?;
+    let Some(folder) = &copy.0 else {
+        return Ok(None);
+    };
+    start.classpath.insert(0, folder.clone());
+    Ok(Some(start))
+}
+
 impl Watched {
-    /// Runs the watched copy, and gives `None` unless it shows a path.
-    pub fn run(
-        assignment: &Assignment,
-        candidate: &mut JavaCandidate<'_, '_>,
-    ) -> Result<Option<Self>> {
-        if assignment.opaque {
-            return Ok(None);
-        }
-        candidate.session.begin_group();
-        let mut run = |maze: &Maze, agenda: Mode| -> Result<Observation> {
-            let request = candidate.request(&assignment.maze_file(maze, ""), agenda);
-            let mut seen = candidate.session.observe(&request, LimitTier::Light)?;
-            seen.stdout = assignment.names.in_handouts(&seen.stdout);
-            seen.stderr = assignment.names.in_handouts(&seen.stderr);
-            Ok(seen)
+    /// The runs of the watched copy, unless it shows no path.
+    pub fn of(spec: &MazeSpec, session: &mut Session<'_>) -> Result<Rc<Option<Self>>> {
+        session
+            .program
+            .derived(|| match watched_start(spec, session)? {
+                Some(start) if !spec.opaque => Self::run(spec, &start, session),
+                _ => Ok(None),
+            })
+    }
+
+    fn run(spec: &MazeSpec, start: &Start, session: &mut Session<'_>) -> Result<Option<Self>> {
+        session.begin_group();
+        let mut run = |maze: &Maze, agenda: Mode| {
+            session.observe(
+                &start.request(&spec.input(maze, "", agenda)),
+                LimitTier::Light,
+            )
         };
-        let (maze, agenda) = (corridor(assignment.walled(), false), assignment.modes()[0]);
+        let (maze, agenda) = (corridor(spec.walled(), false), spec.modes()[0]);
         let seen = run(&maze, agenda)?;
         let solving = usage::calls(&seen);
         let has_ended = abnormal_exit(&seen).is_none();
         let stdout = seen.stdout;
         let printed = Observation::printed(&stdout);
-        let answer = MazeJudge::new(assignment, false)
+        let answer = MazeJudge::new(spec, false)
             .read(&maze, agenda, &printed)
             .answer;
         if answer.path_length() < CORRIDOR / 2 {
             return Ok(None);
         }
-        let shows_path = assignment.path_form == PathForm::Picture
+        let shows_path = spec.path_form == PathForm::Picture
             || answer.path.is_some_and(|it| it.len() >= CORRIDOR / 2);
         let second = match agenda {
             Some(_) => run(&maze, Some(AgendaKind::Queue))?,
-            None if assignment.layout == Layout::Project => run(&maze, None)?,
-            None => run(&corridor(assignment.walled(), true), None)?,
+            None if !spec.backtracks() => run(&maze, None)?,
+            None => run(&corridor(spec.walled(), true), None)?,
         };
         Ok(Some(Self {
             solving,
             is_whole: has_ended && shows_path,
             second: usage::calls(&second),
             stdout,
-            rows: (assignment.echo || assignment.path_form == PathForm::Picture)
-                .then_some(maze.rows()),
+            rows: (spec.echo || spec.path_form == PathForm::Picture).then_some(maze.rows()),
         }))
     }
 
-    pub fn uses_agenda(&self, classes: &Classes) -> bool {
-        let agendas = agenda::candidates(classes);
+    pub fn uses_agenda(&self, program: &Program<'_>) -> bool {
+        let (classes, names) = (&program.classes, program.names());
+        let agendas = agenda::candidates(classes, names);
         [&self.solving, &self.second]
             .iter()
             .all(|calls| usage::uses_agenda(calls, CORRIDOR, &agendas, classes))
     }
 
     /// The verdict of the run on the rule behind `finding`, if watching can decide it.
-    fn verdict(&self, finding: FindingId, compiled: &Compiled) -> Option<Verdict> {
-        let classes = &compiled.classes;
+    pub fn verdict(&self, finding: FindingId, program: &Program<'_>) -> Option<Verdict> {
+        let (classes, names) = (&program.classes, program.names());
         let problem = match finding {
             NO_RECURSION => {
                 let recurses = [&self.solving, &self.second]
                     .iter()
-                    .all(|calls| usage::recurses(calls, CORRIDOR));
-                let problem = "solve must search by recursion, but its calls get no deeper as the path gets longer";
-                (!recurses).then(|| problem.to_owned())
+                    .all(|calls| usage::recurses(calls, CORRIDOR, names));
+                let problem = "$solve must search by recursion, but its calls get no deeper as the path gets longer";
+                (!recurses).then(|| names.say(problem))
             }
-            PATH_NOT_ON_STACK if compiled.has(STACK) && self.is_whole => {
-                let problem = usage::stack_problem(&self.solving, CORRIDOR, classes);
+            PATH_NOT_ON_STACK if program.has(names.of(STACK)) && self.is_whole => {
+                let problem = usage::stack_problem(&self.solving, CORRIDOR, classes, names);
                 problem.map(|it| {
-                    format!("MazeSolver must keep its path on your own Stack class, but {it}")
+                    names.say("$MazeSolver must keep its path on your own $Stack class, but ") + it
                 })
             }
             // The methods that an agenda inherits from Java's own classes report nothing.
-            AGENDA_UNUSED if !agenda::inherits_from_java(classes) => {
+            AGENDA_UNUSED if !agenda::inherits_from_java(classes, names) => {
                 let problem =
-                    "the search must take its cells from one of your Agenda classes, and does not";
-                (!self.uses_agenda(classes)).then(|| problem.to_owned())
+                    "the search must take its cells from one of your $Agenda classes, and does not";
+                (!self.uses_agenda(program)).then(|| names.say(problem))
             }
             NO_TO_STRING => {
-                let maze = &agenda::maze(classes).ok()?.name;
-                let is_printed =
-                    usage::prints_to_string(&self.solving, maze, self.rows?, &self.stdout, classes);
+                let maze = &agenda::maze(classes, names).ok()?.name;
+                let is_printed = usage::prints_to_string(
+                    &self.solving,
+                    maze,
+                    self.rows?,
+                    &self.stdout,
+                    classes,
+                    names,
+                );
                 (!is_printed).then(|| {
-                    "the maze that is printed must come from Maze's toString, and does not"
-                        .to_owned()
+                    names.say(
+                        "the maze that is printed must come from $Maze's $toString, and does not",
+                    )
                 })
             }
             _ => return None,
         };
         Some(Verdict::unless(finding, problem))
     }
-}
-
-pub fn check(
-    compiled: &Compiled,
-    watched: Option<&Watched>,
-    results: &mut CheckResults<'_>,
-) -> Result<()> {
-    let classes = &compiled.classes;
-    let mut interface_failed = false;
-    for id in results.checks_of(Group::STRUCTURE) {
-        let rule = rule(&id.name).with_context(|| format!("{id} is not a known rule"))?;
-        let mut verdict = match rule.test {
-            Scope::Class(name, test) => match classes.get(name) {
-                Some(class) => Verdict::unless(rule.finding, test(class, classes)),
-                None => needs_class(name),
-            },
-            Scope::Program(test) => {
-                compiled.unless_broken(Verdict::unless(rule.finding, test(classes)))
-            }
-        };
-        // When both find fault, reading the code gives the more exact message.
-        if let Some(seen) = watched.and_then(|watched| watched.verdict(rule.finding, compiled))
-            && (seen.passed() || verdict.passed())
-        {
-            verdict = seen;
-        }
-        // No class can be a generic Agenda while there is none to implement.
-        interface_failed |= verdict.finding() == Some(AGENDA_INTERFACE);
-        if interface_failed && verdict.finding() == Some(AGENDA_CLASSES) {
-            verdict = verdict.because(AGENDA_INTERFACE);
-        }
-        results.record(id, verdict);
-    }
-    Ok(())
 }

@@ -187,22 +187,4 @@ public final class StackDriver {
         }
         return threads.getCurrentThreadAllocatedBytes();
     }
-
-    /** Loads and compiles what calling and measuring take, while the submission is being compiled. */
-    public static final class WarmUp {
-        private static final int ITEMS = 500;
-
-        private WarmUp() {}
-
-        /** Takes nothing. */
-        public static void main(String[] args) {
-            StackDriver driver = new StackDriver(java.util.Stack.class);
-            driver.allocated();
-            StringBuilder calls = new StringBuilder();
-            for (int item = 0; item < ITEMS; item++) {
-                calls.append("0 push ").append(item).append("\n0 pop \n");
-            }
-            driver.performAll(calls.toString(), System.out);
-        }
-    }
 }

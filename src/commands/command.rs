@@ -2,17 +2,19 @@
 
 use anyhow::Result;
 
-use crate::course::{Assignment, Mode, Suite};
-use crate::program::candidate::Candidate;
-use crate::program::session::{LimitPolicy, LimitTier};
-use crate::result::check_results::CheckResults;
+use crate::kinds::assignment::Assignment;
+use crate::kinds::cases::TextCases;
+use crate::kinds::kind::Kind;
+use crate::kinds::mazes::Mazes;
+use crate::kinds::mazes::run::MazeRun;
+use crate::program::candidate::{Candidate, Input};
+use crate::program::limits::{LimitPolicy, LimitTier};
 use crate::result::observation::{Ending, Observation};
 use crate::result::{Assessment, Selection};
-use crate::run::command::{Command, MAZE_FILE};
+use crate::run::command::Command;
 use crate::run::confine::Sandbox;
 
 struct CommandCandidate<'a> {
-    assignment: &'a Assignment,
     line: &'a str,
     command: &'a Command,
     sandbox: &'a Sandbox,
@@ -20,23 +22,16 @@ struct CommandCandidate<'a> {
     denied: bool,
 }
 
-impl CommandCandidate<'_> {
-    fn word(&self, agenda: Mode) -> &str {
-        self.assignment.agenda_word(agenda).unwrap_or_default()
-    }
-}
-
 impl Candidate for CommandCandidate<'_> {
     fn solve(
         &mut self,
-        maze: &str,
-        agenda: Mode,
+        input: &Input,
         tier: LimitTier,
         _: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
-        let word = self.word(agenda).to_owned();
         let mut seen = self.policy.run(tier, true, |limits| {
-            self.command.run(self.sandbox, maze, &word, limits)
+            self.command
+                .run(self.sandbox, &input.text, &input.words.concat(), limits)
         })?;
         self.denied |= seen.stderr.contains("Permission denied");
         // No two languages report an uncaught error alike, but all complain and fail.
@@ -52,33 +47,47 @@ impl Candidate for CommandCandidate<'_> {
         40
     }
 
-    fn command(&self, agenda: Mode) -> String {
+    fn command(&self, input: &Input) -> String {
         self.line
-            .replace("{maze}", MAZE_FILE)
-            .replace("{agenda}", self.word(agenda))
+            .replace("{maze}", &input.file)
+            .replace("{agenda}", &input.words.concat())
     }
 }
 
 pub fn assess(
-    suite: &Suite,
+    assignment: &Assignment,
     only: &Selection,
     sandbox: &Sandbox,
     line: &str,
     command: &Command,
 ) -> Result<Assessment> {
-    let mut results = CheckResults::new(suite, &suite.case_ids(), only);
+    let (suite, mazes, texts) = (
+        &assignment.suite,
+        assignment.kind::<Mazes>(),
+        assignment.kind::<TextCases>(),
+    );
+    let ids = mazes
+        .map(|it| it.0.ids())
+        .or(texts.map(Kind::checks))
+        .unwrap_or_default();
+    let mut results = suite.results(&ids, only);
     let mut candidate = CommandCandidate {
-        assignment: &suite.assignment,
         line,
         command,
         sandbox,
         policy: LimitPolicy::new(suite.rubric.limits),
         denied: false,
     };
-    crate::kinds::mazes::run::check(suite, &mut candidate, &mut results)?;
+    if let Some(Mazes(set)) = mazes {
+        MazeRun::of(set, None, &suite.rubric, &mut candidate)?
+            .record(&mut candidate, &mut results)?;
+    }
+    if let Some(texts) = texts {
+        texts.check(&mut candidate, &mut results)?;
+    }
     if candidate.denied {
         let note = "the command was denied access to a file; --allow-read names what it may read";
-        results.notes.push(note.to_owned());
+        results.note(note.to_owned());
     }
     Ok(results.finish())
 }

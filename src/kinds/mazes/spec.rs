@@ -1,39 +1,25 @@
-//! What an assignment asks for: its mazes, its search, what is printed, and its checks.
-
-use std::sync::LazyLock;
+//! What an assignment asks for: its mazes, its search, and what is printed.
 
 use mazegrade::search::{AgendaRules, BacktrackingRules};
 use mazegrade::{AgendaKind, Dialect, Format, Maze, ParseError, Parsed, Position, cmsc341, cs367};
 use serde::Deserialize;
 
-use super::Mode;
-use super::names::Names;
-use crate::kinds::mazes::generate::framed;
-use crate::result::{CheckId, Group};
+use super::generate::framed;
+use crate::course::names::Names;
+use crate::course::{Definition, Suite};
+use crate::program::candidate::Input;
+use crate::result::Group;
+use crate::run::command::MAZE_FILE;
 
 /// The one case that is handed over with the trailing white space that CMSC 341 warns of.
 const TRAILING_CASE: &str = "trailing-white-space";
 
-/// The two courses that mazegrade ships.
-pub static BUILT_IN: LazyLock<[Assignment; 2]> = LazyLock::new(|| {
-    let read = |text: &str| toml::from_str(text).expect("the built-in assignments are valid");
-    [include_str!("cs367.toml"), include_str!("cmsc341.toml")]
-        .map(read)
-        .map(Assignment::of)
-});
-
 #[derive(Debug, Clone)]
-pub struct Assignment {
-    pub name: String,
+pub struct MazeSpec {
     /// The shipped assignment that it is, or that it is a version of.
     pub based_on: String,
-    /// Whether an assignment.toml describes it.
-    pub has_settings: bool,
-    /// Whether it departs from the handout, by its name, its settings or a model.
+    /// Whether it departs from that one's handout.
     pub is_own: bool,
-    pub layout: Layout,
-    pub detect: Signs,
-    pub groups: Vec<GroupOfChecks>,
     /// The class to run, if not the student's own.
     pub main: Option<String>,
     pub dialect: Dialect,
@@ -49,25 +35,13 @@ pub struct Assignment {
     pub path_form: PathForm,
     pub echo: bool,
     pub words: Words,
-    pub renamable: Vec<String>,
+
     pub names: Names,
 }
 
-/// A shipped assignment's file.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Handout {
-    name: String,
-    search: SearchKind,
-    layout: Layout,
-    renamable: Vec<String>,
-    detect: Signs,
-    group: Vec<GroupOfChecks>,
-}
-
-#[derive(PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum SearchKind {
+pub enum SearchKind {
     Backtracking,
     Agenda,
 }
@@ -104,35 +78,9 @@ pub struct Words {
     pub other: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    /// Classes of fixed names in no package, each compiled and graded apart.
-    Classes,
-    /// A program with a `main` of the student's, in any packages.
-    Project,
-}
-
-/// What shows that a submission answers an assignment.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Signs {
-    pub classes: Vec<String>,
-    pub files: Vec<String>,
-    /// Words in the code. Each counts twice.
-    pub words: Vec<String>,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct GroupOfChecks {
-    pub kind: Group,
-    pub checks: Vec<String>,
-}
-
-impl Assignment {
-    fn of(handout: Handout) -> Self {
-        let backtracks = handout.search == SearchKind::Backtracking;
+impl MazeSpec {
+    pub fn of(definition: &Definition, search: SearchKind) -> Self {
+        let backtracks = search == SearchKind::Backtracking;
         let (format, search, other, no_path) = if backtracks {
             (
                 Format::Cs367,
@@ -149,14 +97,9 @@ impl Assignment {
             )
         };
         Self {
-            based_on: handout.name.clone(),
-            name: handout.name,
-            has_settings: false,
-            is_own: false,
-            layout: handout.layout,
-            detect: handout.detect,
-            groups: handout.group,
-            main: None,
+            based_on: definition.based_on.clone(),
+            is_own: definition.is_own,
+            main: definition.main.clone(),
             dialect: Dialect::of(format),
             open_edges: backtracks,
             opaque: false,
@@ -174,8 +117,7 @@ impl Assignment {
                 no_path: no_path.to_owned(),
                 other: other.to_owned(),
             },
-            renamable: handout.renamable,
-            names: Names::default(),
+            names: definition.names.clone(),
         }
     }
 
@@ -188,16 +130,36 @@ impl Assignment {
         }
     }
 
-    /// The id of every check in the order of the report, given those of the maze cases.
-    pub fn checks(&self, cases: &[CheckId]) -> Vec<CheckId> {
-        let mut ids = Vec::new();
-        for group in &self.groups {
-            if group.kind == Group::MAZES {
-                ids.extend_from_slice(cases);
-            }
-            ids.extend(group.checks.iter().map(|name| group.kind.check(name)));
+    /// Takes the shortest visible case of an opaque `suite` for its sample.
+    pub fn with_sample(mut self, suite: &Suite) -> Self {
+        if self.opaque {
+            let visible = suite
+                .data_files()
+                .filter(|(name, _)| !suite.rubric.hides(&Group::MAZES.check(*name)));
+            self.sample_input = visible
+                .map(|(_, text)| text)
+                .min_by_key(String::len)
+                .unwrap_or_default();
         }
-        ids
+        self
+    }
+
+    pub fn backtracks(&self) -> bool {
+        matches!(self.search, Search::Backtracking(_))
+    }
+
+    /// What a program is given for the case called `name`.
+    pub fn input(&self, maze: &Maze, name: &str, agenda: Mode) -> Input {
+        self.input_of(self.maze_file(maze, name), agenda)
+    }
+
+    /// The same for a file that holds `text`.
+    pub fn input_of(&self, text: String, agenda: Mode) -> Input {
+        Input {
+            file: MAZE_FILE.to_owned(),
+            text,
+            words: Vec::from_iter(self.agenda_word(agenda).map(str::to_owned)),
+        }
     }
 
     /// The format of its maze files.
@@ -315,3 +277,8 @@ impl Assignment {
         })
     }
 }
+
+/// The agenda that a case is run with, in an assignment that has them.
+pub type Mode = Option<AgendaKind>;
+
+pub const SOLVER: &str = "MazeSolver";

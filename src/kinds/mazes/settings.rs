@@ -1,9 +1,8 @@
-//! assignment.toml: how a course's own version differs from the assignment that it is based on.
+//! assignment.toml: how a course's mazes, search and output differ from the handout's.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use itertools::Itertools;
 use mazegrade::Direction;
 use mazegrade::Direction::{East, North, South, West};
@@ -11,20 +10,12 @@ use mazegrade::search::{BacktrackingRules, Marking, Parent};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::assignment::{Accept, Assignment, BUILT_IN, PathForm, Search};
-use crate::result::Group;
-use crate::text::pattern;
-
-const FORMAT: i64 = 1;
-
-type Key<T> = Option<Spanned<T>>;
+use super::spec::{Accept, MazeSpec, PathForm, Search, SearchKind};
+use crate::course::Definition;
+use crate::course::keys::{Fault, Key, refuse};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct VersionKeys {
-    format: Key<i64>,
-    based_on: Key<String>,
-    main: Key<String>,
     #[serde(default)]
     maze: MazeKeys,
     #[serde(default)]
@@ -33,8 +24,6 @@ struct VersionKeys {
     output: OutputKeys,
     #[serde(default)]
     words: BTreeMap<String, Spanned<String>>,
-    #[serde(default)]
-    names: BTreeMap<String, Spanned<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -89,15 +78,8 @@ struct AgendaWords {
     queue: Option<String>,
 }
 
-/// What is wrong, and the bytes of the file that it is about.
-struct Fault(Range<usize>, String);
-
-fn refuse<T>(key: &Spanned<T>, cause: impl Into<String>) -> Result<(), Fault> {
-    Err(Fault(key.span(), cause.into()))
-}
-
 /// Refuses the key called `name` if it is given, since the assignment has no use for it.
-fn refuse_unused<T>(key: &Key<T>, name: &str, base: &Assignment) -> Result<(), Fault> {
+fn refuse_unused<T>(key: &Key<T>, name: &str, base: &MazeSpec) -> Result<(), Fault> {
     match key {
         Some(key) => refuse(
             key,
@@ -110,30 +92,18 @@ fn refuse_unused<T>(key: &Key<T>, name: &str, base: &Assignment) -> Result<(), F
     }
 }
 
-/// The assignment called `name` that `text` describes. An error reads `line: cause`.
-pub fn read(name: &str, text: &str) -> Result<Assignment> {
-    let parsed = toml::from_str::<VersionKeys>(text);
-    let parsed = parsed.map_err(|it| Fault(it.span().unwrap_or(0..0), it.message().to_owned()));
-    parsed
-        .and_then(|version| version.apply(name, changes_a_key(text)))
-        .map_err(|Fault(span, cause)| {
-            let line = 1 + text[..span.start].matches('\n').count();
-            anyhow!("{line}: {}", cause.trim())
-        })
-}
-
-/// Whether `text` says more than which handout it is about.
-fn changes_a_key(text: &str) -> bool {
-    let keys: toml::Table = text.parse().unwrap_or_default();
-    keys.iter().any(|(key, value)| {
-        !matches!(key.as_str(), "format" | "based_on")
-            && value.as_table().is_none_or(|it| !it.is_empty())
-    })
+/// The mazes of `definition`, whose handout asks for `search`.
+pub fn read(definition: &Definition, search: SearchKind) -> Result<MazeSpec> {
+    let mut own = MazeSpec::of(definition, search);
+    if let Some(settings) = &definition.settings {
+        settings.read(|keys: VersionKeys| keys.apply(&mut own))?;
+    }
+    Ok(own)
 }
 
 /// `assignment` with other `keys` in its `[search]`, if they apply to it.
-pub fn with_search(assignment: &Assignment, keys: &str) -> Option<Assignment> {
-    let mut changed = assignment.clone();
+pub fn with_search(spec: &MazeSpec, keys: &str) -> Option<MazeSpec> {
+    let mut changed = spec.clone();
     toml::from_str::<SearchKeys>(keys)
         .ok()?
         .apply(&mut changed)
@@ -142,61 +112,14 @@ pub fn with_search(assignment: &Assignment, keys: &str) -> Option<Assignment> {
 }
 
 impl VersionKeys {
-    fn apply(&self, name: &str, changes_a_key: bool) -> Result<Assignment, Fault> {
-        if let Some(format) = self.format.as_ref().filter(|it| *it.get_ref() != FORMAT) {
-            refuse(
-                format,
-                format!(
-                    "this is assignment format {format}, and this mazegrade reads format {FORMAT}"
-                ),
-            )?;
-        }
-        let based_on = self.based_on.as_ref().map_or(name, |it| it.get_ref());
-        let Some(base) = BUILT_IN.iter().find(|it| it.name == based_on) else {
-            let span = self.based_on.as_ref().map_or(0..0, Spanned::span);
-            return Err(Fault(
-                span,
-                "`based_on` must be \"cs367\" or \"cmsc341\"".to_owned(),
-            ));
-        };
-        let mut own = Assignment {
-            name: name.to_owned(),
-            has_settings: true,
-            is_own: changes_a_key || name != base.name,
-            ..base.clone()
-        };
-        if let Some(main) = &self.main {
-            if !main.get_ref().split('.').all(is_identifier) {
-                refuse(
-                    main,
-                    "`main` must be the name of a class, such as \"Driver\" or \"maze.Driver\"",
-                )?;
-            }
-            own.main = Some(main.get_ref().clone());
-        }
-        self.maze.apply(&mut own)?;
-        self.output.apply(&mut own)?;
-        self.search.apply(&mut own)?;
-        self.apply_words(&mut own)?;
-        self.apply_names(&mut own)?;
-        for class in &mut own.detect.classes {
-            *class = own.names.in_own(class);
-        }
-        for word in own.detect.words.iter_mut().chain(&mut own.detect.files) {
-            *word = own.names.of(word).to_owned();
-        }
-        // A check of a file is named for it.
-        for group in &mut own.groups {
-            if matches!(group.kind, Group::FILES | Group::COMPILE) {
-                for check in &mut group.checks {
-                    *check = own.names.of(check).to_owned();
-                }
-            }
-        }
-        Ok(own)
+    fn apply(&self, own: &mut MazeSpec) -> Result<(), Fault> {
+        self.maze.apply(own)?;
+        self.output.apply(own)?;
+        self.search.apply(own)?;
+        self.apply_words(own)
     }
 
-    fn apply_words(&self, own: &mut Assignment) -> Result<(), Fault> {
+    fn apply_words(&self, own: &mut MazeSpec) -> Result<(), Fault> {
         let keys = match own.search {
             Search::Backtracking(_) => ["not_solved", "no_path"],
             Search::Agenda(_) => ["solvable", "unsolvable"],
@@ -229,55 +152,10 @@ impl VersionKeys {
         }
         Ok(())
     }
-
-    fn apply_names(&self, own: &mut Assignment) -> Result<(), Fault> {
-        for (handouts, name) in &self.names {
-            let text = name.get_ref();
-            // A class may be named by its file.
-            let (handouts, text) = (
-                handouts.trim_end_matches(".java"),
-                text.trim_end_matches(".java"),
-            );
-            if !own.renamable.iter().any(|known| known == handouts) {
-                refuse(
-                    name,
-                    format!(
-                        "`{handouts}` in [names] is none of the handout's: {}",
-                        own.renamable.join(", ")
-                    ),
-                )?;
-            }
-            let is_file = handouts.contains('.');
-            if (is_file && !pattern!(r"^[\w -]+\.\w+$").is_match(text))
-                || (!is_file && !is_identifier(text))
-            {
-                refuse(
-                    name,
-                    format!("\"{text}\" cannot be the name of `{handouts}`"),
-                )?;
-            }
-            own.names.rename(handouts, text);
-        }
-        let mut all = own.renamable.iter().map(|name| own.names.of(name));
-        if let Some(twice) = all.by_ref().duplicates().next()
-            && let Some(name) = self
-                .names
-                .values()
-                .find(|name| name.get_ref().starts_with(twice))
-        {
-            refuse(name, format!("two things would be called `{twice}`"))?;
-        }
-        Ok(())
-    }
-}
-
-fn is_identifier(text: &str) -> bool {
-    let starts_well = text.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    starts_well && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 impl MazeKeys {
-    fn apply(&self, own: &mut Assignment) -> Result<(), Fault> {
+    fn apply(&self, own: &mut MazeSpec) -> Result<(), Fault> {
         own.open_edges = self.open_edges.unwrap_or(own.open_edges);
         own.opaque = self.opaque.unwrap_or(false);
         let backtracks = matches!(own.search, Search::Backtracking(_));
@@ -366,7 +244,7 @@ impl SearchKeys {
         }
     }
 
-    fn apply(&self, own: &mut Assignment) -> Result<(), Fault> {
+    fn apply(&self, own: &mut MazeSpec) -> Result<(), Fault> {
         if let Some(accept) = &self.accept {
             own.accept = *accept.get_ref();
         }
@@ -415,7 +293,7 @@ impl SearchKeys {
 }
 
 impl OutputKeys {
-    fn apply(&self, own: &mut Assignment) -> Result<(), Fault> {
+    fn apply(&self, own: &mut MazeSpec) -> Result<(), Fault> {
         if let Search::Backtracking(_) = own.search {
             refuse_unused(&self.agendas, "agendas", own)?;
             refuse_unused(
@@ -533,9 +411,18 @@ mod tests {
             ),
         ];
         for (base, keys, refusal) in table {
-            let found = read("own", &format!("based_on = \"{base}\"\n{keys}"))
-                .unwrap_err()
-                .to_string();
+            let text = format!("based_on = \"{base}\"\n{keys}");
+            let settings = crate::course::keys::Settings {
+                path: "a".into(),
+                text,
+            };
+            let search = if base == "cs367" {
+                SearchKind::Backtracking
+            } else {
+                SearchKind::Agenda
+            };
+            let found = Definition::read("own", settings).and_then(|it| read(&it, search));
+            let found = found.unwrap_err().to_string().replacen("a:", "", 1);
             assert!(found.starts_with(refusal), "{keys}: {found}");
         }
     }

@@ -1,0 +1,128 @@
+//! The files in an assignment's folder, and what each is for.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
+
+use super::Definition;
+use crate::files;
+
+pub static EMBEDDED: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/cases");
+pub const RUBRIC_FILE: &str = "rubric.toml";
+pub const ASSIGNMENT_FILE: &str = "assignment.toml";
+
+/// The folders beside an assignment.toml.
+pub const HIDDEN: &str = "hidden";
+pub const MODEL: &str = "model";
+pub const PROVIDED: &str = "provided";
+pub const TESTS: &str = "tests";
+
+/// Files by their path in an assignment's folder.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The paths under `folder` that are not hidden.
+pub fn walk(
+    folder: &Path,
+) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
+    let walk = WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1)
+        .sort_by_file_name();
+    walk.into_iter()
+        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+}
+
+/// The file of settings that `name` is meant to be, whatever case or ending an editor gave it.
+pub fn settings_name(name: &str) -> Option<&'static str> {
+    let name = name.to_lowercase();
+    let name = name.strip_suffix(".txt").unwrap_or(&name);
+    [RUBRIC_FILE, ASSIGNMENT_FILE]
+        .into_iter()
+        .find(|it| *it == name)
+}
+
+/// What a file in an assignment's folder is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Settings,
+    /// What a kind may take for a case.
+    Data,
+    Expected,
+    /// Part of the model solution, the provided code or the tests.
+    Code,
+    /// For people, such as the handout.
+    Reading,
+    Unknown,
+}
+
+pub fn role(definition: &Definition, name: &str) -> Role {
+    let top = name.split_once('/').map(|(top, _)| top);
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    match (top, extension) {
+        (None, _) if settings_name(name).is_some() => Role::Settings,
+        (Some(MODEL), _) | (Some(PROVIDED | TESTS), "java" | "jar")
+            if definition.has_settings() =>
+        {
+            Role::Code
+        }
+        (_, "md" | "pdf" | "html" | "docx") => Role::Reading,
+        _ if name.to_lowercase().contains("readme") => Role::Reading,
+        (Some(PROVIDED | TESTS), _) if definition.has_settings() => Role::Unknown,
+        (_, "expected") => Role::Expected,
+        (_, "java" | "jar" | "class" | "toml") => Role::Unknown,
+        _ => Role::Data,
+    }
+}
+
+/// Every file that grading uses. One that it would ignore is named, with no content.
+pub fn read_files(definition: &Definition, home: &Path) -> Result<Files> {
+    let mut found = Files::new();
+    for entry in walk(home) {
+        let entry = entry?;
+        let name = entry
+            .path()
+            .strip_prefix(home)?
+            .to_string_lossy()
+            .into_owned();
+        match role(definition, &name) {
+            _ if entry.file_type().is_dir() => {}
+            Role::Reading => {}
+            Role::Unknown => {
+                found.insert(name, Vec::new());
+            }
+            Role::Settings => {
+                let proper = settings_name(&name).unwrap_or_default();
+                let earlier = found.insert(proper.to_owned(), files::read(entry.path())?);
+                ensure!(
+                    earlier.is_none(),
+                    "{} is a second {proper} in its folder: remove one",
+                    entry.path().display()
+                );
+            }
+            _ => {
+                found.insert(name, files::read(entry.path())?);
+            }
+        }
+    }
+    Ok(found)
+}
+
+pub fn embedded_files(definition: &str) -> Files {
+    let mut found = Files::new();
+    for (path, bytes) in files::embedded(&EMBEDDED) {
+        if let Some(name) = path.strip_prefix(&format!("{definition}/")) {
+            found.insert(name.to_owned(), bytes.to_vec());
+        }
+    }
+    found
+}
+
+/// Students never see what is under a folder named `hidden`, what is in `model/`, or what the rubric hides.
+/// This is whether one of the folders in `path` is named `hidden`, in any case.
+pub fn is_under_hidden(path: &str) -> bool {
+    let mut folders = path.rsplit('/').skip(1);
+    folders.any(|folder| folder.eq_ignore_ascii_case(HIDDEN))
+}

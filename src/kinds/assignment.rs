@@ -1,0 +1,170 @@
+//! An assignment is a list of kinds with their settings. This is the one place that knows them all.
+
+use std::any::Any;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::ant::launcher::AntTargets;
+use super::calls::StackCalls;
+use super::compile::Compile;
+use super::files::{FileSettings, HandedIn};
+use super::junit::Junit;
+use super::kind::{Kind, Material};
+use super::manual::Manual;
+use super::mazes::Mazes;
+use super::mazes::agendas::Agendas;
+use super::mazes::arguments::Arguments;
+use super::mazes::case::CaseSet;
+use super::mazes::rules::MazeRules;
+use super::mazes::spec::{MazeSpec, SearchKind};
+use super::structure::Structure;
+use super::tests::teststack::StackTests;
+use crate::course::rubric::Rubric;
+use crate::course::{Definition, Suite};
+use crate::program::support::Support;
+use crate::result::Group;
+use crate::text::some_of;
+
+pub struct Assignment {
+    pub suite: Suite,
+    /// In the order in which they are judged.
+    pub kinds: Vec<Box<dyn Kind>>,
+    pub support: Support,
+    /// For the commands that are about mazes.
+    pub mazes: Option<Arc<MazeSpec>>,
+}
+
+/// One `[[kind]]` of a definition.
+#[derive(Deserialize)]
+#[serde(tag = "is", rename_all = "kebab-case")]
+enum ListedKind {
+    Files(FileSettings),
+    Compile,
+    Manual(Manual),
+    Structure { rules: Vec<String> },
+    Calls { group: Group },
+    Tests { group: Group },
+    Junit,
+    Ant,
+    Mazes { search: SearchKind },
+    MazeRules { rules: Vec<String> },
+    Agendas,
+    Arguments,
+}
+
+impl Assignment {
+    /// The assignments in `folder`, or the embedded ones. `adjust` may change each one's rubric.
+    pub fn load(
+        folder: Option<&Path>,
+        wanted: Option<&str>,
+        adjust: impl Fn(&mut Rubric),
+    ) -> Result<Vec<Self>> {
+        crate::course::load(folder, wanted, |mut suite| {
+            adjust(&mut suite.rubric);
+            Self::of(suite)
+        })
+    }
+
+    /// `None` if it has no case.
+    fn of(mut suite: Suite) -> Result<Option<Self>> {
+        let mazes = maze_spec(&suite.definition)?.map(|it| Arc::new(it.with_sample(&suite)));
+        let mut kinds: Vec<Box<dyn Kind>> = Vec::new();
+        for listed in listed_kinds(&suite.definition)? {
+            kinds.push(make(listed, &mut suite, mazes.as_ref())?);
+        }
+        let mut support = Support::new(&suite.definition.names);
+        for kind in &kinds {
+            kind.support(&mut support);
+        }
+        let mut this = Self {
+            suite,
+            kinds,
+            support,
+            mazes,
+        };
+        let used = this.materials().flat_map(Material::files).collect_vec();
+        this.suite.name_ignored_files(&used)?;
+        let generates = this.kind::<Mazes>().is_some() && this.suite.rubric.generated.count > 0;
+        if used.is_empty() && !generates {
+            return Ok(None);
+        }
+        this.suite
+            .set_checks(this.kinds.iter().flat_map(|it| it.checks()).collect())?;
+        Ok(Some(this))
+    }
+
+    pub fn kind<K: Kind>(&self) -> Option<&K> {
+        self.kinds
+            .iter()
+            .find_map(|it| (it.as_ref() as &dyn Any).downcast_ref())
+    }
+
+    pub fn materials(&self) -> impl Iterator<Item = &dyn Material> {
+        self.kinds.iter().filter_map(|kind| kind.material())
+    }
+
+    /// Refuses to grade by a case whose expected text is missing or wrong.
+    pub fn require_blessed(&self) -> Result<()> {
+        let stale = self.materials().flat_map(|it| it.stale_files(&self.suite));
+        let paths = stale
+            .map(|file| self.suite.path(&file).display().to_string())
+            .collect_vec();
+        ensure!(
+            paths.is_empty(),
+            "expected text is missing or out of date: {}. Run with --bless first",
+            some_of(&paths)
+        );
+        Ok(())
+    }
+}
+
+fn listed_kinds(definition: &Definition) -> Result<Vec<ListedKind>> {
+    definition
+        .kinds
+        .iter()
+        .map(|it| Ok(it.clone().try_into()?))
+        .collect()
+}
+
+/// What `definition` says of its mazes, if it has any.
+pub fn maze_spec(definition: &Definition) -> Result<Option<MazeSpec>> {
+    for listed in listed_kinds(definition)? {
+        if let ListedKind::Mazes { search } = listed {
+            return crate::kinds::mazes::settings::read(definition, search).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+fn make(
+    listed: ListedKind,
+    suite: &mut Suite,
+    mazes: Option<&Arc<MazeSpec>>,
+) -> Result<Box<dyn Kind>> {
+    let spec = || {
+        mazes
+            .cloned()
+            .context("a kind that needs mazes is listed without them")
+    };
+    Ok(match listed {
+        ListedKind::Files(settings) => Box::new(HandedIn::of(settings, suite)),
+        ListedKind::Compile => Box::new(Compile::of(&suite.definition)),
+        ListedKind::Manual(manual) => Box::new(manual),
+        ListedKind::Structure { rules } => Box::new(Structure::of(&rules)?),
+        ListedKind::Calls { group } => Box::new(StackCalls::of(group, suite)),
+        ListedKind::Tests { group } => Box::new(StackTests { group }),
+        ListedKind::Junit => Box::new(Junit::of(suite)?),
+        ListedKind::Ant => Box::new(AntTargets { showcase: spec()? }),
+        ListedKind::Mazes { .. } if spec()?.opaque => {
+            Box::new(crate::kinds::mazes::opaque(spec()?, suite))
+        }
+        ListedKind::Mazes { .. } => Box::new(Mazes(CaseSet::read(spec()?, suite)?)),
+        ListedKind::MazeRules { rules } => Box::new(MazeRules::of(spec()?, &rules)?),
+        ListedKind::Agendas => Box::new(Agendas(spec()?)),
+        ListedKind::Arguments => Box::new(Arguments(spec()?)),
+    })
+}

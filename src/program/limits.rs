@@ -1,0 +1,93 @@
+//! How much time each run is allowed.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::course::rubric::LimitSettings;
+use crate::result::observation::{Limits, Observation};
+
+/// After this many timeouts in a group, what remains of it runs under the short limit.
+const TIMEOUTS: usize = 3;
+
+/// No handout asks for a fast solver, and one that builds a long path's text by concatenation needs this much more.
+const LARGE_TIMES: u32 = 5;
+
+const DOUBTED_SHARE: u32 = 3;
+
+/// Added to the short limit of a run that has to start its own process.
+const START_UP: Duration = Duration::from_millis(500);
+
+/// How much a run is allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LimitTier {
+    /// The full limits, until the group has had its timeouts.
+    Light,
+    /// The full limits always.
+    Heavy,
+    /// A large maze: more time, until the group has had its timeouts, and room for this many bytes of output.
+    Large(usize),
+    /// Less time than in full, since the program has run out of it before and should need little.
+    Doubted,
+    /// The short limit always: the run only refines an explanation.
+    Exploring,
+}
+
+/// Chooses each run's limits.
+pub struct LimitPolicy {
+    settings: LimitSettings,
+    timeouts: usize,
+}
+
+impl LimitPolicy {
+    pub fn new(settings: LimitSettings) -> Self {
+        Self {
+            settings,
+            timeouts: 0,
+        }
+    }
+
+    pub fn begin_group(&mut self) {
+        self.timeouts = 0;
+    }
+
+    /// Whether the group has yet to have its timeouts.
+    pub fn is_patient(&self) -> bool {
+        self.timeouts < TIMEOUTS
+    }
+
+    /// Calls `run` with the limits for `tier`, and counts a timeout.
+    pub fn run(
+        &mut self,
+        tier: LimitTier,
+        own_process: bool,
+        run: impl FnOnce(&Limits) -> Result<Observation>,
+    ) -> Result<Observation> {
+        let full = self.settings.of_a_case();
+        let short = Duration::from_secs_f64(self.settings.short_cpu_seconds)
+            + START_UP * u32::from(own_process);
+        let seen = run(&match tier {
+            LimitTier::Heavy => full,
+            LimitTier::Large(output) => {
+                let times = if self.timeouts < TIMEOUTS {
+                    LARGE_TIMES
+                } else {
+                    1
+                };
+                Limits {
+                    output: full.output.max(output),
+                    ..full.with_cpu(full.cpu * times)
+                }
+            }
+            LimitTier::Light if self.timeouts < TIMEOUTS => full,
+            LimitTier::Doubted if self.timeouts < TIMEOUTS => {
+                full.with_cpu((full.cpu / DOUBTED_SHARE).max(short).min(full.cpu))
+            }
+            LimitTier::Light | LimitTier::Doubted | LimitTier::Exploring => {
+                full.with_cpu(short.min(full.cpu))
+            }
+        })?;
+        self.timeouts += usize::from(tier != LimitTier::Exploring && seen.timed_out());
+        Ok(seen)
+    }
+}

@@ -1,0 +1,237 @@
+//! A submission that is ready to run, and the builds that are derived from it.
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::build::Build;
+use super::mend::Mended;
+use super::parts::Parts;
+use super::support::{DRIVERS, LIBRARY};
+use super::toolchain::GradingContext;
+use super::{mend, parts, sources};
+use crate::course::names::Names;
+use crate::course::{PROVIDED, Suite, jars};
+use crate::intake::project::{Project, Source};
+use crate::java::classes::{Class, Classes};
+use crate::java::probes::{Instrumenter, Probe};
+use crate::result::{Group, Listing, Verdict};
+
+/// The check that a whole project compiles.
+pub const SOURCES: &str = "sources";
+
+/// What was done to an upload on its way to a build.
+#[derive(Default, Clone)]
+pub struct History {
+    /// The sources that count, as they were handed in.
+    pub listings: Vec<Listing>,
+    /// If the sources had errors, whether mending was tried.
+    pub tried_mending: Option<bool>,
+    pub mended: Option<Mended>,
+    /// A review, if it is not plain which of several versions counts.
+    pub doubt: Option<Verdict>,
+}
+
+pub struct Program<'a> {
+    pub context: GradingContext<'a>,
+    pub project: Project,
+    pub history: History,
+    pub parts: Parts,
+    pub classes: Classes,
+    /// The folder of the student's classes.
+    pub own: PathBuf,
+    derived: RefCell<HashMap<TypeId, Rc<dyn Any>>>,
+}
+
+impl<'a> Program<'a> {
+    /// Takes an upload to a build.
+    pub fn of(context: GradingContext<'a>, mut project: Project) -> Result<Self> {
+        let handed_in = project.sources.clone();
+        let mut history = History {
+            doubt: sources::tidy(&context, &mut project)?,
+            ..History::default()
+        };
+        for source in project.sources.iter().filter(|source| !source.is_provided) {
+            let original = handed_in
+                .iter()
+                .find(|it| it.handed_in_as == source.handed_in_as);
+            history.listings.push(Listing {
+                file: source.handed_in_as.clone(),
+                path: format!("{}.java", source.qualified().replace('.', "/")),
+                text: original.unwrap_or(source).text.clone(),
+            });
+        }
+        let mut parts = Parts::of(&context, &project.sources)?;
+        if project
+            .sources
+            .iter()
+            .any(|it| !parts.build.has_source(&it.path))
+        {
+            history.tried_mending = Some(context.suite.rubric.mend);
+            if context.suite.rubric.mend {
+                history.mended = mend::mend(&context, &mut project)?;
+            }
+            if history.mended.is_some() {
+                parts = Parts::of(&context, &project.sources)?;
+            }
+        }
+        Self::built(context, project, history, parts)
+    }
+
+    /// The same for sources that must compile as they are.
+    pub fn unmended(context: GradingContext<'a>, mut project: Project) -> Result<Self> {
+        sources::tidy(&context, &mut project)?;
+        let parts = Parts::of(&context, &project.sources)?;
+        Self::built(context, project, History::default(), parts)
+    }
+
+    /// The same submission with other texts for its sources.
+    pub fn with_sources(&self, mut changed: Vec<Source>) -> Result<Self> {
+        sources::outline(&self.context, &mut changed)?;
+        let parts = Parts::of(&self.context, &changed)?;
+        let project = Project {
+            sources: changed,
+            ..self.project.clone()
+        };
+        Self::built(self.context, project, self.history.clone(), parts)
+    }
+
+    fn built(
+        context: GradingContext<'a>,
+        project: Project,
+        history: History,
+        parts: Parts,
+    ) -> Result<Self> {
+        let mut classes = parts.build.classes()?;
+        // An interface in a provided jar takes the place of ours, and may ask for more.
+        let in_jars = jars::entries(context.suite, PROVIDED)?;
+        for path in context
+            .support
+            .library
+            .keys()
+            .filter(|it| !it.contains('/'))
+        {
+            if let Some(bytes) = in_jars.get(&path.replace(".java", ".class")) {
+                classes.0.push(Class::read(bytes)?);
+            }
+        }
+        let own = parts.build.write_classes(&context)?;
+        Ok(Self {
+            context,
+            project,
+            history,
+            parts,
+            classes,
+            own,
+            derived: RefCell::default(),
+        })
+    }
+
+    pub fn suite(&self) -> &'a Suite {
+        self.context.suite
+    }
+
+    pub fn names(&self) -> &'a Names {
+        &self.context.suite.definition.names
+    }
+
+    pub fn build(&self) -> &Build {
+        &self.parts.build
+    }
+
+    pub fn has(&self, class: &str) -> bool {
+        self.classes.get(class).is_some()
+    }
+
+    /// What it was compiled against: the library, and then the stand-ins.
+    pub fn support(&self) -> Vec<PathBuf> {
+        let stand_ins = [false, true]
+            .map(|replaces| parts::folders(&self.context, &self.parts.versions, replaces));
+        [vec![self.context.class_dir(LIBRARY)], stand_ins.concat()].concat()
+    }
+
+    /// The student's classes, and behind them any stand-ins.
+    pub fn classpath(&self) -> Vec<PathBuf> {
+        [vec![self.own.clone()], self.support()].concat()
+    }
+
+    /// The sources that compiled.
+    pub fn sound_sources(&self) -> Vec<Source> {
+        let sound = self
+            .project
+            .sources
+            .iter()
+            .filter(|it| self.build().has_source(&it.path));
+        sound.cloned().collect()
+    }
+
+    /// The one `T` of this program, which `make` makes when it is first asked for.
+    pub fn derived<T: Any>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+        let known = self.derived.borrow().get(&TypeId::of::<T>()).cloned();
+        if let Some(known) = known.and_then(|it| it.downcast().ok()) {
+            return Ok(known);
+        }
+        let made = Rc::new(make()?);
+        self.derived
+            .borrow_mut()
+            .insert(TypeId::of::<T>(), made.clone());
+        Ok(made)
+    }
+
+    /// Compiles changed copies of the sound sources, as those were compiled.
+    pub fn build_copy(&self, copies: &[Source]) -> Result<Build> {
+        let context = &self.context;
+        let class_dirs = [vec![context.class_dir(DRIVERS)], self.support()].concat();
+        let mut build = Build::of(context, copies, &class_dirs)?;
+        if !build.errors.is_empty() && !self.parts.rescued.is_empty() {
+            let apart = copies
+                .iter()
+                .filter(|it| !parts::is_replaceable(context, it.class()));
+            build.take_missing(Build::of(context, apart, &class_dirs)?);
+        }
+        Ok(build)
+    }
+
+    /// The folder of a copy of `sources` that has `probes`, unless that does not compile.
+    pub fn probed_copy(
+        &self,
+        mut sources: Vec<Source>,
+        probes: &[Probe],
+    ) -> Result<Option<PathBuf>> {
+        let mut instrumenter = Instrumenter::default();
+        for source in &mut sources {
+            source.text = source.probed(&mut instrumenter, probes);
+        }
+        let build = self.build_copy(&sources)?;
+        build
+            .errors
+            .is_empty()
+            .then(|| build.write_classes(&self.context))
+            .transpose()
+    }
+
+    /// The verdict on something that was not found, when it may be in a file that did not compile.
+    pub fn unless_broken(&self, verdict: Verdict) -> Verdict {
+        if verdict.passed() || self.build().errors.is_empty() {
+            return verdict;
+        }
+        needs_sources("sources that compile")
+    }
+}
+
+/// The verdict on a check that cannot be tried without `class`.
+pub fn needs_class(class: &str) -> Verdict {
+    Verdict::skipped(
+        Group::COMPILE.check(class),
+        &format!("a {class}.java that compiles"),
+    )
+}
+
+/// The verdict on a check that cannot be tried without `what`, which a project should compile to.
+pub fn needs_sources(what: &str) -> Verdict {
+    Verdict::skipped(Group::COMPILE.check(SOURCES), what)
+}
