@@ -9,7 +9,6 @@ use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
 use super::support::{DRIVERS, LIBRARY, Support};
-use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, TESTS, jars};
 use crate::java::class_file::{ClassFile, Sources};
 use crate::java::outline::Outline;
@@ -279,10 +278,6 @@ impl<'a> GradingContext<'a> {
     /// The folder of one set of the assignment's support classes.
     pub fn class_dir(&self, name: &str) -> PathBuf {
         self.tools.home_of(self.suite).join(name)
-    }
-
-    pub fn names(&self) -> &'a Names {
-        &self.suite.definition.names
     }
 
     /// The CPU time for one compilation.

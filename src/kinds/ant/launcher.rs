@@ -14,7 +14,6 @@ use crate::program::build::Build;
 use crate::program::other_jdk;
 use crate::program::ready::needs_sources;
 use crate::program::session::Session;
-use crate::program::support::Support;
 use crate::program::toolchain::GradingContext;
 use crate::result::check_results::CheckResults;
 use crate::result::ending::abnormal_exit;
@@ -29,25 +28,10 @@ const LOG_LINES: usize = 20;
 /// The JDKs on which a `java` task that does not fork needs a flag, which ant's own script passes.
 const SECURITY_MANAGER_ON_REQUEST: RangeInclusive<u32> = 18..=23;
 
-struct Targets {
-    default: Verdict,
-    run: Verdict,
-    doc: Verdict,
-}
-
-/// A way to start ant.
-#[derive(PartialEq)]
-enum AntStart {
-    /// Its library, in a JVM that the targets share.
-    Library,
-    /// Its own launcher, each time. This confirms a failure.
-    Launcher,
-}
-
 struct AntRunner<'a> {
     jvm: Jvm<'a>,
     limits: Limits,
-    start: AntStart,
+
     has_timed_out: bool,
 }
 
@@ -58,54 +42,52 @@ impl AntRunner<'_> {
         if self.has_timed_out {
             limits = limits.with_cpu(limits.cpu / 3);
         }
-        let mut request = Request {
-            main: "mazegrade.AntDriver".to_owned(),
-            arguments: arguments.iter().map(|&it| it.to_owned()).collect(),
+        let request = Request {
+            main: "org.apache.tools.ant.launch.Launcher".to_owned(),
+            arguments: ["-nouserlib"]
+                .iter()
+                .chain(arguments)
+                .map(|&it| it.to_owned())
+                .collect(),
             ..Request::default()
         };
-        let seen = match self.start {
-            AntStart::Library => self.jvm.shared(&request, &limits)?,
-            AntStart::Launcher => {
-                request.main = "org.apache.tools.ant.launch.Launcher".to_owned();
-                request.arguments.insert(0, "-nouserlib".to_owned());
-                self.jvm
-                    .setup
-                    .fresh(self.jvm.work_dir(), &request, &limits)?
-            }
-        };
+        let seen = self
+            .jvm
+            .setup
+            .fresh(self.jvm.work_dir(), &request, &limits)?;
         self.has_timed_out |= seen.timed_out();
         Ok(seen)
     }
 
-    /// Tries each target that has not yet passed, and the default one first if `run` needs it.
-    fn try_targets(&mut self, tree: &Tree, build: &Build, targets: &mut Targets) -> Result<()> {
+    /// The verdicts on the default target, `run` and `doc`.
+    fn try_targets(&mut self, tree: &Tree, build: &Build) -> Result<Vec<Verdict>> {
         self.jvm.lay_out(&tree.files)?;
-        if !targets.default.passed() || !targets.run.passed() {
-            let seen = self.run(&[])?;
-            let folder = self.jvm.work_dir();
-            // A build may pack its classes, and then delete them.
-            let is_packed = tree.made(folder, ".jar") && seen.ending == Ending::Exited(0);
-            let worked = tree.made_main_class(folder) || is_packed;
-            targets.default = self.judge(&seen, worked, "`ant` does not compile the program")?;
+        let seen = self.run(&[])?;
+        let folder = self.jvm.work_dir();
+        // A build may pack its classes, and then delete them.
+        let is_packed = tree.made(folder, ".jar") && seen.ending == Ending::Exited(0);
+        let worked = tree.made_main_class(folder) || is_packed;
+        let default = self.judge(&seen, worked, "`ant` does not compile the program")?;
+        if !default.passed() {
+            let version = self.run(&["-version"])?;
+            ensure!(
+                version.stdout.contains("Apache Ant"),
+                "ant does not start: {}",
+                version.stderr.trim()
+            );
+            self.supply_classes(tree, build)?;
         }
-        if !targets.run.passed() {
-            if !targets.default.passed() {
-                self.supply_classes(tree, build)?;
-            }
-            targets.run = self.try_run(tree)?;
-            if !targets.run.passed() && targets.default.status == Status::Manual {
-                targets.run = targets.default.clone();
-            }
+        let mut run = self.try_run(tree)?;
+        if !run.passed() && default.status == Status::Manual {
+            run = default.clone();
         }
-        if !targets.doc.passed() {
-            let seen = self.run(&["doc"])?;
-            targets.doc = self.judge(
-                &seen,
-                tree.made_javadoc(self.jvm.work_dir()),
-                "`ant doc` makes no javadoc",
-            )?;
-        }
-        Ok(())
+        let seen = self.run(&["doc"])?;
+        let doc = self.judge(
+            &seen,
+            tree.made_javadoc(self.jvm.work_dir()),
+            "`ant doc` makes no javadoc",
+        )?;
+        Ok(vec![default, run, doc])
     }
 
     /// Gives `run` its classes by any means there are, so that it does not pay for the default
@@ -139,9 +121,7 @@ impl AntRunner<'_> {
         if worked && !seen.stopped() {
             return Ok(Verdict::pass());
         }
-        if self.start == AntStart::Launcher {
-            self.ensure_not_our_fault(seen)?;
-        }
+        self.ensure_not_our_fault(seen)?;
         if let Some(limit) = abnormal_exit(seen).filter(|_| seen.stopped()) {
             let message = format!("{problem}: it {}", limit.message);
             return Ok(Verdict::fail(ANT_TARGET, message));
@@ -239,10 +219,6 @@ impl Kind for AntTargets {
         }
         Ok(())
     }
-
-    fn support(&self, support: &mut Support) {
-        support.add_driver("AntDriver", include_str!("AntDriver.java"));
-    }
 }
 
 /// The verdict on each target, or one for all three.
@@ -271,39 +247,20 @@ fn try_all(
     }
     session.rest();
     let limits = limits(context, &tree);
-    let setup = setup(context, installed, &limits);
-    let untried = || Verdict::fail(ANT_TARGET, "");
-    let mut targets = Targets {
-        default: untried(),
-        run: untried(),
-        doc: untried(),
-    };
-    let mut ant = AntRunner {
-        jvm: Jvm::new(setup.clone())?,
+    let jvm = Jvm::new(setup(context, installed, &limits))?;
+    let mut verdicts = AntRunner {
+        jvm,
         limits,
-        start: AntStart::Library,
         has_timed_out: false,
-    };
-    ant.try_targets(&tree, build, &mut targets)?;
-    if !(targets.default.passed() && targets.run.passed() && targets.doc.passed()) {
-        ant.jvm = Jvm::new(setup)?;
-        ant.start = AntStart::Launcher;
-        let version = ant.run(&["-version"])?;
-        ensure!(
-            version.stdout.contains("Apache Ant"),
-            "the ant in {} does not start: {}",
-            installed.home.display(),
-            version.stderr.trim()
-        );
-        ant.try_targets(&tree, build, &mut targets)?;
     }
+    .try_targets(&tree, build)?;
     // Ant's log may quote any source that ant was given.
     if project.sources.iter().any(|source| source.is_hidden) {
-        for verdict in [&mut targets.default, &mut targets.run, &mut targets.doc] {
+        for verdict in &mut verdicts {
             verdict.evidence.clear();
         }
     }
-    Ok(vec![targets.default, targets.run, targets.doc])
+    Ok(verdicts)
 }
 
 const ANT_TARGET: FindingId = FindingId::new("ant-target");

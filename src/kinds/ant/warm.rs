@@ -1,5 +1,5 @@
 //! The quick way through the `ant` group: builds in a shared server, and runs the program in the
-//! student's own JVM. It can only pass all three targets. Anything less is left to ant.rs.
+//! student's own JVM. It can only pass all three targets. Anything less is left to launcher.rs.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -187,7 +187,7 @@ struct TestBench<'t, 'a> {
 
 impl<'t, 'a> TestBench<'t, 'a> {
     fn new(test: &Class, classpath: Vec<PathBuf>, session: &'t mut Session<'a>) -> Result<Self> {
-        let (program, names) = (session.program, session.program.names());
+        let program = session.program;
         let names_javas = |class: &Class| class.mentions.contains("java.util.EmptyStackException");
         let throws_javas = match program.classes.get(program.names().of(STACK)) {
             Some(stack) => names_javas(test) && names_javas(stack),
