@@ -1,6 +1,5 @@
 package mazegrade;
 
-import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -17,24 +16,9 @@ final class ClassFile {
     private static final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
     private static final byte[] HOST = "mazegrade/Host".getBytes(StandardCharsets.UTF_8);
 
-    private static final int BIPUSH = 16;
-    private static final int SIPUSH = 17;
-    private static final int LDC = 18;
-    private static final int LDC_W = 19;
-    private static final int LDC2_W = 20;
-    private static final int IASTORE = 79;
-    private static final int SASTORE = 86;
-    private static final int DUP = 89;
-    private static final int RETURN = 177;
-    private static final int PUTSTATIC = 179;
-    private static final int NEWARRAY = 188;
-    private static final int ANEWARRAY = 189;
 
     /** The class, with its calls to System.exit pointed at the host. */
     final byte[] code;
-    /** Whether its static fields are all final, and set only to literals and to small arrays of them. */
-    final boolean hasPlainStatics;
-
     private final byte[] bytes;
     /** Where the body of each constant begins. */
     private final int[] bodies;
@@ -51,7 +35,6 @@ final class ClassFile {
             i += tag == LONG || tag == DOUBLE ? 1 : 0;
         }
         poolEnd = end;
-        hasPlainStatics = areStaticsPlain();
         code = withExitRedirected();
     }
 
@@ -72,58 +55,6 @@ final class ClassFile {
             }
         }
         return bytes;
-    }
-
-    private boolean areStaticsPlain() {
-        int interfaces = poolEnd + 6;
-        int fields = interfaces + 2 + 2 * number(interfaces);
-        int member = fields + 2;
-        for (int left = number(fields); left > 0; left--) {
-            if (Modifier.isStatic(number(member)) && !Modifier.isFinal(number(member))) {
-                return false;
-            }
-            member = after(member);
-        }
-        int methods = member;
-        member = methods + 2;
-        for (int left = number(methods); left > 0; left--) {
-            if (text(member + 2).equals("<clinit>")) {
-                return text(member + 8).equals("Code") && storesOnlyLiterals(member + 22);
-            }
-            member = after(member);
-        }
-        return true;
-    }
-
-    /** Whether the instructions from an offset only store literals, in the class's own fields, and return. */
-    private boolean storesOnlyLiterals(int start) {
-        boolean followsSmallNumber = false;
-        int at = start;
-        while ((bytes[at] & 0xff) != RETURN) {
-            int opcode = bytes[at] & 0xff;
-            if (opcode < BIPUSH || opcode == DUP || opcode >= IASTORE && opcode <= SASTORE) {
-                at += 1;
-            } else if (opcode == BIPUSH || opcode == LDC || opcode == NEWARRAY && followsSmallNumber) {
-                at += 2;
-            } else if (opcode == SIPUSH || opcode == LDC_W || opcode == LDC2_W
-                    || opcode == PUTSTATIC && name(bodies[number(at + 1)]).equals(name(poolEnd + 2))
-                    || opcode == ANEWARRAY && followsSmallNumber) {
-                at += 3;
-            } else {
-                return false;
-            }
-            followsSmallNumber = opcode <= BIPUSH;
-        }
-        return true;
-    }
-
-    /** Where the field or method that begins at an offset ends. */
-    private int after(int member) {
-        int end = member + 8;
-        for (int attributes = number(member + 6); attributes > 0; attributes--) {
-            end += 6 + (number(end + 2) << 16 | number(end + 4));
-        }
-        return end;
     }
 
     /** The two bytes at an offset. */

@@ -29,9 +29,8 @@ public final class Host {
         Locale locale = Locale.getDefault();
         new Watchdog().start();
         REPLIES.write(new byte[Integer.BYTES]);
-        CaseLoader loader = null;
         while (true) {
-            loader = CaseLoader.after(loader, texts(requests));
+            CaseLoader loader = new CaseLoader(texts(requests));
             Run run = new Run(loader, texts(requests)[0], texts(requests));
             System.setProperties(new Properties(properties));
             for (String setting : texts(requests)) {
