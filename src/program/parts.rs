@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::build::Build;
-use super::support::LIBRARY;
 use super::toolchain::GradingContext;
 use crate::intake::project::Source;
 use crate::java::classes::Member;
@@ -69,11 +68,7 @@ impl Parts {
         sources: &[Source],
         versions: Vec<usize>,
     ) -> Result<Self> {
-        let mut class_dirs = [
-            vec![context.class_dir(LIBRARY)],
-            folders(context, &versions, false),
-        ]
-        .concat();
+        let mut class_dirs = [context.library(), folders(context, &versions, false)].concat();
         let replacements = folders(context, &versions, true);
         let build = Build::of(context, sources, &class_dirs)?;
         let mut parts = Self {

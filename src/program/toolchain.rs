@@ -280,6 +280,16 @@ impl<'a> GradingContext<'a> {
         self.tools.home_of(self.suite).join(name)
     }
 
+    /// Where the classes are that students are given. Those of ours that keep no state are among the drivers.
+    pub fn library(&self) -> Vec<PathBuf> {
+        let folders = if self.support.library.is_empty() {
+            &[LIBRARY][..]
+        } else {
+            &[DRIVERS, LIBRARY]
+        };
+        folders.iter().map(|it| self.class_dir(it)).collect()
+    }
+
     /// The CPU time for one compilation.
     pub fn build_time(&self) -> Duration {
         Duration::from_secs_f64(self.suite.rubric.limits.build_seconds)

@@ -83,7 +83,6 @@ mod tests {
             is_steady(&member, &[])
         };
         for used in [
-            "StackADT.pop",
             "java.lang.System.out",
             "java.lang.Math.max",
             "java.lang.IllegalStateException.getMessage",

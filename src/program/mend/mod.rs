@@ -9,7 +9,6 @@ use itertools::Itertools;
 use search::{Attempt, Mend, Mender};
 
 use super::build::class_path;
-use super::support::LIBRARY;
 use super::toolchain::GradingContext;
 use super::{other_jdk, sources};
 use crate::course::Layout;
@@ -44,7 +43,7 @@ pub struct Mended {
 /// Changes the sources of `project`, if a few mends make them compile.
 pub fn mend(context: &GradingContext<'_>, project: &mut Project) -> Result<Option<Mended>> {
     let is_loose = context.suite.definition.layout == Layout::Classes;
-    let mut folders = vec![context.class_dir(LIBRARY)];
+    let mut folders = context.library();
     folders.extend(
         context
             .support
