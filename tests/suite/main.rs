@@ -27,6 +27,7 @@ mod own_code;
 mod own_rules;
 mod pages;
 mod prices;
+mod recordings;
 mod reference;
 mod regrading;
 mod reports;

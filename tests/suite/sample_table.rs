@@ -18,6 +18,8 @@ pub struct Sample {
     remove: Vec<String>,
     /// A file, a text in it, and what replaces the text.
     edits: Vec<(String, String, String)>,
+    /// Files that the shipped course is changed by, for this sample alone.
+    pub course: BTreeMap<String, String>,
     /// Required: its score under the shipped rubric.
     pub score: Option<f64>,
     /// What that is out of, if a review leaves less than 90.

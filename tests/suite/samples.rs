@@ -148,11 +148,20 @@ fn differences(sample: &Sample, submission: &Value) -> Vec<String> {
     wrong
 }
 
-/// The first sample that has each finding or review. The exhaustive tests grade all the others.
+/// The first sample that has each finding or review, unless recorded runs show it. The exhaustive tests grade all the others.
 fn one_sample_of_each_finding(assignment: &str) -> BTreeMap<String, Sample> {
     let mut table = table(assignment);
     let mut covered = BTreeSet::new();
+    let recorded = crate::recordings::stored(assignment);
+    covered.extend(
+        recorded
+            .keys()
+            .flat_map(|name| table[name].findings.clone()),
+    );
     table.retain(|_, sample| {
+        if !sample.course.is_empty() {
+            return false;
+        }
         let before = covered.len();
         covered.extend(sample.findings.iter().chain(&sample.review).cloned());
         covered.len() > before
@@ -193,7 +202,8 @@ fn grade_on_what_each_concerns(assignment: &str) {
 }
 
 fn grade_on_everything(assignment: &str) {
-    let (rig, table) = (Rig::new(), table(assignment));
+    let (rig, mut table) = (Rig::new(), table(assignment));
+    table.retain(|_, sample| sample.course.is_empty());
     for name in table.keys() {
         lay_out(&rig, &format!("class/{name}"), assignment, name);
     }
@@ -231,4 +241,48 @@ fn each_cmsc341_finding_is_made_and_priced_in_the_groups_that_it_concerns() {
 #[ignore = "exhaustive: grades every sample on every group"]
 fn each_cmsc341_sample_gets_its_score() {
     grade_on_everything("cmsc341");
+}
+
+#[test]
+fn a_sample_with_a_course_of_its_own_gets_its_score() {
+    for (name, sample) in table("cmsc341").iter().filter(|it| !it.1.course.is_empty()) {
+        let rig = Rig::new();
+        rig.put("cases/cmsc341", files_in(&project("cases/cmsc341")));
+        for (file, text) in &sample.course {
+            rig.write(&format!("cases/cmsc341/{file}"), text);
+        }
+        rig.run("cases --bless", 0);
+        lay_out(&rig, name, "cmsc341", name);
+        let graded = rig.grade(&format!("cases --submission {name} --only mazes"), 1);
+        assert_eq!(differences(sample, &graded[0]), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn every_finding_is_in_a_rubric_and_every_priced_one_has_a_sample() {
+    let (mut rubrics, mut priced, mut shown) = (String::new(), BTreeSet::new(), BTreeSet::new());
+    for assignment in ["cs367", "cmsc341"] {
+        let text =
+            std::fs::read_to_string(project(&format!("cases/{assignment}/rubric.toml"))).unwrap();
+        priced.extend(
+            text.parse::<toml::Table>().unwrap()["costs"]
+                .as_table()
+                .unwrap()
+                .keys()
+                .cloned(),
+        );
+        shown.extend(table(assignment).into_values().flat_map(|it| it.findings));
+        rubrics += &text;
+    }
+    assert_eq!(Vec::from_iter(priced.difference(&shown)), [""; 0]);
+    let declaration = regex_lite::Regex::new(r#"FindingId::new\("([\w-]+)"\)"#).unwrap();
+    for (_, bytes) in files_in(&project("src")) {
+        for found in declaration.captures_iter(&String::from_utf8_lossy(&bytes)) {
+            let id = &found[1];
+            assert!(
+                priced.contains(id) || rubrics.contains(&format!("#   {id} ")),
+                "{id}"
+            );
+        }
+    }
 }
