@@ -30,13 +30,13 @@ pub trait Kind: Any + Send + Sync {
     }
 }
 
-type Attempt<'k> = Box<dyn Fn(&mut Session<'_>) -> Result<bool> + 'k>;
+type TrialAttempt<'k> = Box<dyn Fn(&mut Session<'_>) -> Result<bool> + 'k>;
 
 /// One quick run, which tells whether it passed.
 pub struct Trial<'k> {
     pub check: CheckId,
     pub size: usize,
-    pub run: Attempt<'k>,
+    pub run: TrialAttempt<'k>,
 }
 
 /// The instructor's side of a kind: its cases, and what is expected of them.

@@ -36,7 +36,7 @@ struct Bin {
 
 /// The students who have one kind of finding.
 #[derive(Serialize)]
-struct Cohort<'a> {
+struct FindingCohort<'a> {
     id: FindingId,
     count: usize,
     /// Each message that it has, the commonest first, with the students who got it.
@@ -146,7 +146,7 @@ fn wordings(rows: &[Row]) -> Vec<(&[String; 2], Vec<&str>)> {
 }
 
 /// The largest first.
-fn cohorts(rows: &[Row]) -> Vec<Cohort<'_>> {
+fn cohorts(rows: &[Row]) -> Vec<FindingCohort<'_>> {
     let mut students: BTreeMap<FindingId, BTreeMap<&str, Vec<&str>>> = BTreeMap::new();
     for row in rows {
         for finding in &row.findings {
@@ -163,7 +163,7 @@ fn cohorts(rows: &[Row]) -> Vec<Cohort<'_>> {
         let variants = by_message
             .into_iter()
             .sorted_by_key(|(_, students)| Reverse(students.len()));
-        cohorts.push(Cohort {
+        cohorts.push(FindingCohort {
             id,
             count,
             variants: variants.collect(),

@@ -31,7 +31,7 @@ pub fn version_of(files: &BTreeMap<String, Vec<u8>>) -> Version {
 #[serde(default)]
 pub struct Ledger {
     /// By id. A student who leaves is remembered, since they may come back with other files.
-    students: BTreeMap<String, History>,
+    students: BTreeMap<String, MarkHistory>,
     pub gradebook: Option<FilledGradebook>,
 }
 
@@ -47,7 +47,7 @@ pub fn checksum(bytes: &[u8]) -> String {
 }
 
 #[derive(Serialize, Deserialize)]
-struct History {
+struct MarkHistory {
     /// The files that the last reports were about.
     reported: Version,
     /// By check, group or `override`.
@@ -130,7 +130,7 @@ impl Ledger {
         }
         let outdated = dated.iter().filter(|(_, given)| given.version != *version);
         let outdated = outdated.map(|(item, _)| item.clone()).collect();
-        let history = self.students.entry(lead.to_owned()).or_insert(History {
+        let history = self.students.entry(lead.to_owned()).or_insert(MarkHistory {
             reported: version.clone(),
             marks: BTreeMap::new(),
         });

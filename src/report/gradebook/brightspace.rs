@@ -19,7 +19,7 @@ pub fn layout(table: &Table, column: Option<&str>) -> Result<Sheet> {
     items.retain(|&it| title(it).contains(" Points Grade"));
     ensure!(
         !items.is_empty(),
-        "it has no column such as \"Maze Points Grade\": export it again, with grades as points"
+        "it has no column such as \"Project Points Grade\": export it again, with grades as points"
     );
     let grade = choose(table, items, column)?;
     let mut seats = Vec::new();

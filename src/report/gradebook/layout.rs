@@ -27,7 +27,7 @@ fn is_called(title: &str, wanted: &str) -> bool {
 pub fn choose(table: &Table, columns: Vec<usize>, wanted: Option<&str>) -> Result<usize> {
     ensure!(
         !columns.is_empty(),
-        "it has no assignment's column, such as \"Maze (1234)\": \
+        "it has no assignment's column, such as \"Project (1234)\": \
          create the assignment, and download it again"
     );
     let mut titles = Vec::new();

@@ -49,7 +49,7 @@ fn without_numbers(line: &str) -> String {
 
 /// Output divided at its first and its last picture.
 #[derive(Default)]
-struct Parts<'a> {
+struct TranscriptParts<'a> {
     pictures: Vec<&'a [&'a str]>,
     /// From the first `printPath`, and whatever else is printed up to the last picture.
     early: Vec<&'a str>,
@@ -58,7 +58,7 @@ struct Parts<'a> {
     has_bare_rows: bool,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> TranscriptParts<'a> {
     fn of(spec: &MazeSpec, maze: &Maze, lines: &'a [&'a str]) -> Self {
         let MazeSpec { dialect, words, .. } = spec;
         let mut parts = Self::default();
@@ -121,7 +121,7 @@ impl UsualLines {
     pub fn learn(spec: &MazeSpec, maze: &Maze, stdout: &str) -> Self {
         let stdout = without_colour(stdout);
         let lines = lines(&stdout);
-        let late = Parts::of(spec, maze, &lines).late;
+        let late = TranscriptParts::of(spec, maze, &lines).late;
         Self(late.into_iter().map(without_numbers).collect())
     }
 }
@@ -129,7 +129,7 @@ impl UsualLines {
 pub fn read(spec: &MazeSpec, maze: &Maze, usual: &UsualLines, stdout: &str) -> Reading {
     let stdout = without_colour(stdout);
     let lines = lines(&stdout);
-    let mut parts = Parts::of(spec, maze, &lines);
+    let mut parts = TranscriptParts::of(spec, maze, &lines);
     let mut reading = Reading::default();
     read_pictures(spec, maze, &parts, &mut reading);
     read_first_message(spec, &mut parts.early, &mut reading);
@@ -183,7 +183,7 @@ fn symbols(dialect: &Dialect, maze: &Maze, picture: &[&str]) -> Vec<Option<char>
         .unwrap_or_default()
 }
 
-fn read_pictures(spec: &MazeSpec, maze: &Maze, parts: &Parts<'_>, reading: &mut Reading) {
+fn read_pictures(spec: &MazeSpec, maze: &Maze, parts: &TranscriptParts<'_>, reading: &mut Reading) {
     let MazeSpec { dialect, names, .. } = spec;
     let (print_maze, maze_class) = (names.of("printMaze"), names.of("Maze"));
     let [first, .., last] = parts.pictures[..] else {
