@@ -30,8 +30,12 @@ impl Candidate for CommandCandidate<'_> {
         _: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
         let mut seen = self.policy.run(tier, true, |limits| {
-            self.command
-                .run(self.sandbox, &input.text, &input.words.concat(), limits)
+            self.command.run(
+                self.sandbox,
+                (&input.file, &input.text),
+                &input.words.concat(),
+                limits,
+            )
         })?;
         self.denied |= seen.stderr.contains("Permission denied");
         // No two languages report an uncaught error alike, but all complain and fail.

@@ -28,6 +28,8 @@ pub struct Rubric {
     pub exact: bool,
     /// Whether slips that stop a submission compiling are mended, and the rest graded.
     pub mend: bool,
+    /// A failure that nothing explains, and that costs more than this, is also a review.
+    pub review_above: f64,
     /// Prefixes of the checks whose evidence students do not see.
     pub hidden: Vec<String>,
     /// By group, and by check or case within a group.
@@ -199,6 +201,7 @@ impl Rubric {
         self.late.iter().try_for_each(LatePolicy::check_ranges)?;
         let limits = self.limits;
         let ranges = [
+            ("review_above", self.review_above, POINTS),
             ("partial.valid_path", self.partial.valid_path, 0.0..=1.0),
             ("partial.presentation", self.partial.presentation, 0.0..=1.0),
             (

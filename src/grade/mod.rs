@@ -5,16 +5,18 @@ pub mod model;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 pub use choice::choose_assignment;
 use itertools::Itertools;
 
 use crate::intake::project::{Project, file_name, without_copy_suffix};
 use crate::kinds::assignment::Assignment;
 use crate::kinds::compile::doubt_of_mends;
+use crate::kinds::kind::Kind;
 use crate::program::Program;
 use crate::program::session::Session;
 use crate::program::toolchain::Toolchain;
+use crate::repair::Repairer;
 use crate::result::{Assessment, CheckId, CheckResults, Finding, Group, Selection};
 use crate::run::jvm::Jvm;
 
@@ -32,16 +34,18 @@ pub fn assess(
         .iter()
         .map(|it| it.handed_in_as.clone())
         .collect_vec();
-    let mut results = suite.results(&suite.check_ids(), only);
+    let mut blank = suite.results(&suite.check_ids(), only);
     let attempt = catch_unwind(AssertUnwindSafe(|| {
-        grade(tools, assignment, locates, project, &mut results)
+        grade(tools, assignment, locates, project, &blank)
     }));
-    match attempt {
-        Ok(Ok(())) => {}
-        Ok(Err(error)) => results.abandon(&format!("{error:#}")),
-        Err(_) => results.abandon("a bug in mazegrade stopped it"),
-    }
-    let mut assessment = results.finish();
+    let mut assessment =
+        match attempt.unwrap_or_else(|_| Err(anyhow!("a bug in mazegrade stopped it"))) {
+            Ok(assessment) => assessment,
+            Err(error) => {
+                blank.abandon(&format!("{error:#}"));
+                blank.finish()
+            }
+        };
     // A stack trace names a file without its folder, and as Java needs it to be called.
     for place in assessment
         .findings
@@ -63,59 +67,90 @@ pub fn assess(
     }
 }
 
+/// Other checks are skipped for the sake of these, which run no code and are always judged.
+fn is_basic(id: &CheckId) -> bool {
+    [Group::FILES, Group::COMPILE].contains(&id.group)
+}
+
 fn grade(
     tools: &Toolchain,
     assignment: &Assignment,
     locates: bool,
     project: Project,
-    results: &mut CheckResults,
-) -> Result<()> {
+    blank: &CheckResults,
+) -> Result<Assessment> {
     let workspace = tools.sandbox.workspace()?;
     let context = tools.context(&assignment.suite, &assignment.support, &workspace)?;
-    // Other checks are skipped for the sake of these two, which run no code and are always judged.
-    let is_basic = |id: &CheckId| [Group::FILES, Group::COMPILE].contains(&id.group);
     let mut jvm = Jvm::new(context.setup())?;
     if assignment
         .suite
         .ids
         .iter()
-        .any(|id| results.wants(id.group) && !is_basic(id))
+        .any(|id| blank.wants(id.group) && !is_basic(id))
     {
         jvm.start(&assignment.suite.rubric.limits.of_a_case())?;
     }
     let program = Program::of(context, project)?;
+    let mut session = Session::new(&program, jvm);
+    let kinds = assignment.kinds.iter().map(AsRef::as_ref);
+    let kinds = kinds
+        .filter(|kind| {
+            kind.checks()
+                .iter()
+                .any(|id| blank.wants(id.group) || is_basic(id))
+        })
+        .collect_vec();
+    let parts: Vec<CheckResults> = kinds
+        .iter()
+        .map(|&kind| judge(kind, &mut session, blank))
+        .try_collect()?;
+    let first = assessment_of(&program, blank, parts.clone());
+    let judge_again = |changed: &Program<'_>| {
+        let mut session = Session::new(changed, Jvm::new(context.setup())?);
+        let mut again = parts.clone();
+        for (&kind, part) in kinds.iter().zip(&mut again) {
+            if kind.rests_on_behaviour() || part.has_trouble() {
+                *part = judge(kind, &mut session, blank)?;
+            }
+        }
+        Ok(assessment_of(changed, blank, again))
+    };
+    let mut repairer = Repairer {
+        kinds: &kinds,
+        session: &mut session,
+        judge: &judge_again,
+    };
+    repairer.explain(first, locates)
+}
+
+fn judge(kind: &dyn Kind, session: &mut Session<'_>, blank: &CheckResults) -> Result<CheckResults> {
+    let mut results = blank.clone();
+    session.begin_group();
+    kind.judge(session, &mut results)?;
+    results.assessment.notes.append(&mut session.notes);
+    Ok(results)
+}
+
+/// Puts together what each kind has found.
+fn assessment_of(
+    program: &Program<'_>,
+    blank: &CheckResults,
+    parts: Vec<CheckResults>,
+) -> Assessment {
+    let mut results = blank.clone();
     results.assessment.notes.clone_from(&program.project.notes);
     results
         .assessment
         .code
         .clone_from(&program.history.listings);
     results.assessment.tried_mending = program.history.tried_mending;
-    let mut session = Session::new(&program, jvm);
-    for kind in &assignment.kinds {
-        if kind
-            .checks()
-            .iter()
-            .any(|id| results.wants(id.group) || is_basic(id))
-        {
-            session.begin_group();
-            kind.judge(&mut session, results)?;
-            results.assessment.notes.append(&mut session.notes);
-        }
+    for part in parts {
+        results.extend(part);
     }
-    if locates {
-        results.assessment.hints = Some(crate::repair::hints(
-            &assignment.kinds,
-            &mut session,
-            results,
-        )?);
-    }
-    for review in doubt_of_mends(&program)
-        .iter()
-        .chain(&program.history.doubt)
-    {
+    for review in doubt_of_mends(program).iter().chain(&program.history.doubt) {
         results.refer(review);
     }
-    Ok(())
+    results.finish()
 }
 
 /// What can be checked of an assignment with no JDK: its expected files, and the Rust reference.

@@ -156,15 +156,16 @@ impl Source {
 
     /// Whether `word` is part of a name that it declares or uses.
     pub fn has_in_a_name(&self, word: &str) -> bool {
-        self.outline
-            .0
-            .iter()
-            .any(|node| node.kind != NodeKind::Call && node.name.contains(word))
+        self.outline.0.iter().any(|node| {
+            !matches!(node.kind, NodeKind::Call | NodeKind::Statement) && node.name.contains(word)
+        })
     }
 
     pub fn is_junit_test(&self) -> bool {
         let mut imports = self.outline.all(NodeKind::Import);
+        let has_tests = pattern!(r"@[\w.]*Test\b|extends\s+[\w.]*TestCase\b").is_match(&self.text);
         !self.has_main()
+            && has_tests
             && imports.any(|it| it.name.trim_start_matches("org.").starts_with("junit."))
     }
 

@@ -14,7 +14,7 @@ pub fn line_of(source: &str, byte: usize) -> usize {
 }
 
 /// Puts `text` in place of some bytes of a source.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Edit {
     pub range: Range<usize>,
     pub text: String,

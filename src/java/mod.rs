@@ -8,4 +8,5 @@ pub mod fixes;
 pub mod mending;
 pub mod outline;
 pub mod probes;
+pub mod switches;
 pub mod tokens;

@@ -21,7 +21,8 @@ pub enum NodeKind {
     Constructor,
     /// The body of a loop, with braces or without.
     LoopBody,
-    /// A statement in a block or a `case`, before which another could be put.
+    /// A statement in a block or a `case`, before which another could be put. One that declares
+    /// something is named `declaration`.
     Statement,
     /// A statement without braces that is the whole of an `if`, `else` or loop.
     BareStatement,
@@ -33,6 +34,10 @@ pub enum NodeKind {
     Catch,
     /// A short call or `new`, named by its own text as javac would lay it out.
     Call,
+    /// What a variable, or an element of a new array, starts as.
+    Value,
+    /// An edit that the types allow, named by its weight in thousandths and then its text.
+    Suggestion,
     /// The first use in the file of a simple name.
     Name,
 }

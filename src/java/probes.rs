@@ -1,6 +1,6 @@
 //! The one instrumenter. It makes a copy of a source report what it does, and moves no line.
 
-use super::edit::{Edit, line_of};
+use super::edit::Edit;
 use super::outline::{Node, NodeKind, Outline};
 use super::tokens::{Token, tokens};
 use crate::text::pattern;
@@ -9,12 +9,10 @@ use crate::text::pattern;
 pub enum Probe {
     /// Each method tells Watch.java that it was called.
     Calls,
-    /// Each call of a method, and each turn of a loop, is a step of a candidate fix.
-    TrialSteps,
-    /// The same, against the budget that each run is given.
-    BudgetSteps,
-    /// Each statement tells Steps.java its line, plus this number.
-    Lines(usize),
+    /// Each call of a method, and each turn of a loop, is a step for Steps.java to count.
+    Steps,
+    /// Each statement tells Steps.java its first byte, plus this number.
+    Reached(usize),
     /// Each statement and `catch` tells Branches.java that it was reached.
     Statements,
     /// Each condition tells Branches.java which way it went.
@@ -68,16 +66,12 @@ impl Instrumenter {
             (Probe::Calls, StaticMethod) => {
                 format!("mazegrade.Watch.enter(null, \"{}\");", node.name)
             }
-            (Probe::TrialSteps, InstanceMethod | StaticMethod | Constructor | LoopBody) => {
-                "mazegrade.Steps.take();".to_owned()
+            (Probe::Steps, InstanceMethod | StaticMethod | Constructor | LoopBody) => {
+                format!("mazegrade.Steps.take({});", self.branch())
             }
-            (Probe::BudgetSteps, InstanceMethod | StaticMethod | Constructor | LoopBody) => {
-                "mazegrade.Steps.spend();".to_owned()
+            (Probe::Reached(first), Statement | BareStatement) => {
+                format!("mazegrade.Steps.at({});", first + node.range.start)
             }
-            (Probe::Lines(first), Statement) => format!(
-                "mazegrade.Steps.at({});",
-                first + line_of(source, node.range.start)
-            ),
             (Probe::Statements, Statement | BareStatement | Catch) => {
                 format!("mazegrade.Branches.take({});", self.branch())
             }
@@ -108,7 +102,7 @@ impl Instrumenter {
 }
 
 /// Nothing may come before such a call.
-fn calls_a_constructor(tokens: &[Token<'_>]) -> bool {
+pub fn calls_a_constructor(tokens: &[Token<'_>]) -> bool {
     matches!(tokens, [name, open, ..] if name.is_any(&["this", "super"]) && open.text == "(")
 }
 
@@ -137,10 +131,10 @@ mod tests {
             node(NodeKind::InstanceMethod, "{ while (a) b(); }"),
             node(NodeKind::LoopBody, "b();"),
         ]);
-        let edits = Instrumenter::default().edits(source, &outline, &[Probe::TrialSteps]);
+        let edits = Instrumenter::default().edits(source, &outline, &[Probe::Steps]);
         assert_eq!(
             crate::java::edit::edited(source, &edits).replace("mazegrade.Steps.take", "s"),
-            "class A { A() { this(1); } void f() {s(); while (a) {s();b();} } }"
+            "class A { A() { this(1); } void f() {s(2); while (a) {s(4);b();} } }"
         );
     }
 }

@@ -24,19 +24,38 @@ pub trait Kind: Any + Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Whether a repair could spoil its checks, so that they must be judged again even if they passed.
+    fn rests_on_behaviour(&self) -> bool {
+        true
+    }
+
     /// Its part of the course's folder, if it has one.
     fn material(&self) -> Option<&dyn Material> {
         None
     }
 }
 
-type TrialAttempt<'k> = Box<dyn Fn(&mut Session<'_>) -> Result<bool> + 'k>;
+/// How near one run comes to passing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Nearness {
+    /// It crashes, or does not end.
+    Broken,
+    Wrong,
+    /// Part of its answer is right.
+    Partial,
+    /// Its answer would do, but for a detail of what was asked.
+    Close,
+    Right,
+}
 
-/// One quick run, which tells whether it passed.
+type TrialRun<'k> = Box<dyn Fn(&mut Session<'_>) -> Result<Nearness> + 'k>;
+
+/// One quick run.
 pub struct Trial<'k> {
-    pub check: CheckId,
+    /// `None` if it is no check, and is kept back to see that a repair does not only fit those.
+    pub check: Option<CheckId>,
     pub size: usize,
-    pub run: TrialAttempt<'k>,
+    pub run: TrialRun<'k>,
 }
 
 /// The instructor's side of a kind: its cases, and what is expected of them.

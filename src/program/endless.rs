@@ -1,15 +1,17 @@
 //! Spares the time that a program with an endless loop would spend at its limits on every case.
 //!
 //! A run that reaches a limit on a tiny input shows that the program is endless, and not just slow.
-//! Its later runs are of a copy that counts its steps, and end at a budget far above what a sound
-//! program needs. If one of them finishes but is wasteful, slowness cannot be ruled out after all,
-//! and the limits are used again.
+//! A copy that counts its steps then shows which loops it was caught in. Later runs are of that copy,
+//! and end once those loops alone have taken far more steps than a sound program needs. If one of
+//! them finishes after half of that, slowness cannot be ruled out, and the limits are used again.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Program;
+use super::reports::Reports;
 use crate::java::probes::Probe;
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::run::jvm::Request;
@@ -17,19 +19,19 @@ use crate::run::jvm::Request;
 /// The largest [`Request::size`] at which even trying every path takes no time.
 const TINY: usize = 100;
 /// A search takes about 30 steps for each cell, and each byte that it prints is one more.
-const WASTEFUL_STEPS: usize = 100;
-const BUDGET_STEPS: usize = 500;
+const STEPS_A_CELL: usize = 1500;
 /// What any program may spend on its title and its arguments, as so many more cells.
 const OVERHEAD: usize = 50;
-/// What Steps.java prints on stderr.
-const WASTEFUL: &str = "\u{1}wasteful\u{2}";
-const EXHAUSTED: &str = "\u{1}exhausted\u{2}";
+/// By half of this, a run on a tiny input has done all but the loops that it is caught in.
+const WATCHED_STEPS: usize = 1_500_000;
 
 /// A `main`, on a class path, that has been seen not to end.
 struct Proof {
     main: String,
     classpath: Vec<PathBuf>,
     runaway: Runaway,
+    /// The places that it never left, as Steps.java takes them. `None` until they are known.
+    loops: Option<String>,
 }
 
 /// The folder of the copy that counts its steps, if that compiles.
@@ -63,63 +65,85 @@ impl Endless {
     }
 
     /// Takes note of a run that did not have the short limit.
-    pub fn learn(&mut self, request: &Request, seen: &Observation) {
+    /// Tells whether it is the first proof for its `main`.
+    pub fn learn(&mut self, request: &Request, seen: &Observation) -> bool {
         self.has_timed_out |= matches!(seen.ending, Ending::Stopped(Limit::CpuTime(_)));
         let runaway = match seen.ending {
             Ending::Stopped(Limit::CpuTime(_)) => Runaway::Time,
             Ending::Stopped(Limit::Memory) => Runaway::Memory,
             Ending::Stopped(Limit::Output(_)) => Runaway::Output,
-            _ => return,
+            _ => return false,
         };
-        if request.size.is_some_and(|size| size <= TINY) && self.proof_for(request).is_none() {
+        let is_new =
+            request.size.is_some_and(|size| size <= TINY) && self.proof_for(request).is_none();
+        if is_new {
             self.proofs.push(Proof {
                 main: request.main.clone(),
                 classpath: request.classpath.clone(),
                 runaway,
+                loops: None,
             });
         }
+        is_new
     }
 
     /// `request` on the copy that counts, if its steps should be counted.
     pub fn counting(&self, program: &Program<'_>, request: &Request) -> Result<Option<Request>> {
-        let (Some(size), Some(_), false) =
-            (request.size, self.proof_for(request), self.is_wasteful)
-        else {
+        let loops = self.proof_for(request).and_then(|it| it.loops.as_ref());
+        let (Some(size), Some(loops), false) = (request.size, loops, self.is_wasteful) else {
             return Ok(None);
         };
-        let copy = program.derived(|| {
-            program
-                .probed_copy(program.sound_sources(), &[Probe::BudgetSteps])
-                .map(CountingCopy)
-        })?;
-        let Some(mut counting) = copy
-            .0
-            .as_ref()
-            .and_then(|it| request.with_copy(&program.own, it))
-        else {
-            return Ok(None);
-        };
-        counting.properties = vec![
-            format!("mazegrade.wasteful={}", WASTEFUL_STEPS * (size + OVERHEAD)),
-            format!("mazegrade.budget={}", budget(size)),
-        ];
-        Ok(Some(counting))
+        let mut counting = with_budget(program, request, budget(size))?;
+        if let Some(counting) = &mut counting {
+            counting
+                .properties
+                .push(format!("mazegrade.counted={loops}"));
+        }
+        Ok(counting)
+    }
+
+    /// The run that shows which loops the newest proof, `request`, was caught in.
+    pub fn watching(program: &Program<'_>, request: &Request) -> Result<Option<Request>> {
+        with_budget(program, request, WATCHED_STEPS)
+    }
+
+    pub fn read_loops(&mut self, mut watched: Observation) {
+        let reports = Reports::take(&mut watched);
+        if let Some(proof) = self.proofs.last_mut().filter(|_| !reports.late.is_empty()) {
+            proof.loops = Some(reports.late.iter().join(","));
+        }
     }
 
     /// What the counting copy's run of `request` shows of the program itself.
     pub fn read(&mut self, request: &Request, mut seen: Observation) -> Observation {
-        if seen.stderr.contains(EXHAUSTED)
+        let reports = Reports::take(&mut seen);
+        if reports.is_exhausted
             && let (Some(proof), Some(size)) = (self.proof_for(request), request.size)
         {
             seen.ending = Ending::Stopped(Limit::Steps(budget(size), proof.runaway));
-        } else if seen.stderr.contains(WASTEFUL) && !seen.stopped() {
+        } else if !reports.late.is_empty() && !seen.stopped() {
             self.is_wasteful = true;
         }
-        seen.stderr = seen.stderr.replace(WASTEFUL, "").replace(EXHAUSTED, "");
         seen
     }
 }
 
+fn with_budget(program: &Program<'_>, request: &Request, budget: usize) -> Result<Option<Request>> {
+    let copy = program.derived(|| {
+        program
+            .probed_copy(program.sound_sources(), &[Probe::Steps])
+            .map(CountingCopy)
+    })?;
+    let counting = copy
+        .0
+        .as_ref()
+        .and_then(|it| request.with_copy(&program.own, it));
+    Ok(counting.map(|it| Request {
+        properties: vec![format!("mazegrade.budget={budget}")],
+        ..it
+    }))
+}
+
 fn budget(size: usize) -> usize {
-    BUDGET_STEPS * (size + OVERHEAD)
+    STEPS_A_CELL * (size + OVERHEAD)
 }

@@ -12,6 +12,7 @@ pub mod parts;
 pub mod project_sources;
 pub mod provided;
 pub mod ready;
+pub mod reports;
 pub mod session;
 pub mod sources;
 pub mod support;

@@ -8,17 +8,21 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::build::Build;
+use super::build::{Build, class_path};
 use super::mend::Mended;
 use super::parts::Parts;
 use super::support::{DRIVERS, LIBRARY};
-use super::toolchain::GradingContext;
+use super::toolchain::{GradingContext, outline_sources};
 use super::{mend, parts, sources};
 use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, jars};
 use crate::intake::project::{Project, Source};
+use crate::java::class_file::{ClassFile, Sources};
 use crate::java::classes::{Class, Classes};
+use crate::java::mending::braces::MOST_TOKENS;
 use crate::java::probes::{Instrumenter, Probe};
+use crate::java::tokens::tokens;
+use crate::result::observation::CompileError;
 use crate::result::{Group, Listing, Verdict};
 
 /// The check that a whole project compiles.
@@ -51,6 +55,7 @@ impl<'a> Program<'a> {
     /// Takes an upload to a build.
     pub fn of(context: GradingContext<'a>, mut project: Project) -> Result<Self> {
         let handed_in = project.sources.clone();
+        let respelled = sources::respell(&context, &mut project)?;
         let mut history = History {
             doubt: sources::tidy(&context, &mut project)?,
             ..History::default()
@@ -79,6 +84,24 @@ impl<'a> Program<'a> {
                 parts = Parts::of(&context, &project.sources)?;
             }
         }
+        if project
+            .sources
+            .iter()
+            .any(|it| !parts.build.has_source(&it.path) && tokens(&it.text).len() > MOST_TOKENS)
+        {
+            project.notes.push(format!("a misplaced brace is not looked for in a file of over {MOST_TOKENS} words and signs"));
+        }
+        for mut mend in respelled.into_iter().rev() {
+            if let Some(source) = project
+                .sources
+                .iter()
+                .find(|it| it.handed_in_as == mend.changes[0].path)
+            {
+                mend.changes[0].path.clone_from(&source.path);
+                history.tried_mending = Some(true);
+                history.mended.get_or_insert_default().mends.insert(0, mend);
+            }
+        }
         Self::built(context, project, history, parts)
     }
 
@@ -91,7 +114,7 @@ impl<'a> Program<'a> {
 
     /// The same submission with other texts for its sources.
     pub fn with_sources(&self, mut changed: Vec<Source>) -> Result<Self> {
-        sources::outline(&self.context, &mut changed)?;
+        outline_sources(&self.context, &mut changed)?;
         let parts = Parts::of(&self.context, &changed)?;
         let project = Project {
             sources: changed,
@@ -194,6 +217,33 @@ impl<'a> Program<'a> {
             build.take_missing(Build::of(context, apart, &class_dirs)?);
         }
         Ok(build)
+    }
+
+    /// javac's options for a changed copy of some of the sources.
+    pub fn copy_options(&self) -> Vec<String> {
+        class_path(
+            &self.context,
+            &[vec![self.context.class_dir(DRIVERS)], self.classpath()].concat(),
+        )
+    }
+
+    /// The folder of the classes of such a copy, or else its errors.
+    pub fn compile_copy(&self, texts: &Sources) -> Result<Result<PathBuf, Vec<CompileError>>> {
+        let mut options = self.copy_options();
+        options.push("-XDshould-stop.ifError=FLOW".to_owned());
+        Ok(
+            match self
+                .context
+                .tools
+                .compile(texts, options, self.context.build_time())?
+            {
+                Ok(files) => Ok(self
+                    .context
+                    .workspace
+                    .class_dir(files.iter().map(ClassFile::entry))?),
+                Err(errors) => Err(errors),
+            },
+        )
     }
 
     /// The folder of a copy of `sources` that has `probes`, unless that does not compile.

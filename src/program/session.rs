@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::Program;
 use super::endless::Endless;
 use super::limits::{LimitPolicy, LimitTier};
+use super::reports::Reports;
 use crate::java::classes::{Class, Classes};
 use crate::result::ending::without_wait_for_input;
-use crate::result::observation::Observation;
+use crate::result::observation::{Ending, Limit, Observation, Runaway};
 use crate::run::jvm::{Jvm, Request};
-use crate::text::pattern;
 
 /// Whether `class` uses anything that would behave differently in a shared JVM.
 fn needs_own_jvm(class: &Class) -> bool {
@@ -58,6 +58,32 @@ fn reads_input(class: &Class) -> bool {
         .any(|it| it.class == "java.lang.System" && matches!(it.name.as_str(), "in" | "console"))
 }
 
+/// A copy that counts its steps, and that may hold several edits.
+pub struct Overlay {
+    pub folder: PathBuf,
+    /// The one that is made.
+    pub edit: usize,
+    /// The steps that a run may take, beyond those that its size accounts for.
+    pub steps: usize,
+}
+
+impl Overlay {
+    const STEPS_A_CELL: usize = 150;
+    const USUAL_SIZE: usize = 2000;
+
+    fn request(&self, program: &Program<'_>, request: &Request) -> Option<Request> {
+        let budget = self.steps + Self::STEPS_A_CELL * request.size.unwrap_or(Self::USUAL_SIZE);
+        let properties = vec![
+            format!("mazegrade.edit={}", self.edit),
+            format!("mazegrade.budget={budget}"),
+        ];
+        Some(Request {
+            properties,
+            ..request.with_copy(&program.own, &self.folder)?
+        })
+    }
+}
+
 /// One submission's JVM.
 pub struct Session<'a> {
     pub program: &'a Program<'a>,
@@ -71,9 +97,9 @@ pub struct Session<'a> {
     hidden: bool,
     reads_input: bool,
     /// The changed copy that runs in place of the program. No grade rests on it.
-    pub overlay: Option<PathBuf>,
-    /// What that copy has reported of its lines.
-    pub reports: String,
+    pub overlay: Option<Overlay>,
+    /// The statements that it has reported.
+    pub reached: Vec<usize>,
     endless: Endless,
 }
 
@@ -89,7 +115,7 @@ impl<'a> Session<'a> {
             confirmed: false,
             hidden: false,
             overlay: None,
-            reports: String::new(),
+            reached: Vec::new(),
             endless: Endless::default(),
             reads_input: classes.0.iter().any(reads_input),
         }
@@ -143,34 +169,42 @@ impl<'a> Session<'a> {
     fn run(&mut self, request: &Request, mut tier: LimitTier, fresh: bool) -> Result<Observation> {
         let is_telling = tier == LimitTier::Light && self.policy.is_patient();
         let mut changed = None;
-        if let Some(folder) = &self.overlay {
-            changed = request.with_copy(&self.program.own, folder);
+        if let Some(overlay) = &self.overlay {
+            changed = overlay.request(self.program, request);
         } else if tier != LimitTier::Heavy {
             changed = self.endless.counting(self.program, request)?;
             if tier == LimitTier::Light && self.endless.doubts(request) {
                 tier = LimitTier::Doubted;
             }
         }
-        let sent = changed.as_ref().unwrap_or(request);
-        let mut seen = if fresh {
-            self.policy
-                .run(tier, true, |limits| self.jvm.fresh(sent, limits))?
-        } else {
-            self.jvm.lay_out(&sent.files)?;
-            self.policy
-                .run(tier, false, |limits| self.jvm.shared(sent, limits))?
-        };
+        let mut seen = self.send(changed.as_ref().unwrap_or(request), tier, fresh)?;
         if self.overlay.is_some() {
-            let report = pattern!(r"\x01line \d+\x02");
-            self.reports
-                .extend(report.find_iter(&seen.stderr).map(|it| it.as_str()));
-            seen.stderr = report.replace_all(&seen.stderr, "").into_owned();
+            let reports = Reports::take(&mut seen);
+            self.reached.extend(reports.reached);
+            if reports.is_exhausted {
+                seen.ending = Ending::Stopped(Limit::Steps(0, Runaway::Time));
+            }
         } else if changed.is_some() {
             seen = self.endless.read(request, seen);
-        } else if is_telling {
-            self.endless.learn(request, &seen);
+        } else if is_telling
+            && self.endless.learn(request, &seen)
+            && let Some(watching) = Endless::watching(self.program, request)?
+        {
+            let watched = self.send(&watching, LimitTier::Heavy, fresh)?;
+            self.endless.read_loops(watched);
         }
         Ok(self.settle(seen))
+    }
+
+    fn send(&mut self, request: &Request, tier: LimitTier, fresh: bool) -> Result<Observation> {
+        if fresh {
+            return self
+                .policy
+                .run(tier, true, |limits| self.jvm.fresh(request, limits));
+        }
+        self.jvm.lay_out(&request.files)?;
+        self.policy
+            .run(tier, false, |limits| self.jvm.shared(request, limits))
     }
 
     /// Runs `request` once, in a JVM of its own and under the full limits.

@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::support::{DRIVERS, LIBRARY, Support};
 use crate::course::{PROVIDED, Suite, TESTS, jars};
+use crate::intake::project::Source;
 use crate::java::class_file::{ClassFile, Sources};
 use crate::java::outline::Outline;
 use crate::result::observation::CompileError;
@@ -95,6 +96,15 @@ impl Toolchain {
     /// Where things are in each of `sources`, by javac's parser.
     pub fn outline(&self, sources: &Sources, cpu: Duration) -> Result<BTreeMap<String, Outline>> {
         self.servers.outline(self.job(sources, Vec::new(), cpu))
+    }
+
+    pub fn suggest(
+        &self,
+        sources: &Sources,
+        options: Vec<String>,
+        cpu: Duration,
+    ) -> Result<BTreeMap<String, Outline>> {
+        self.servers.suggest(self.job(sources, options, cpu))
     }
 
     pub fn parse(&self, sources: &Sources, cpu: Duration) -> Result<Vec<CompileError>> {
@@ -307,4 +317,21 @@ impl<'a> GradingContext<'a> {
             children: false,
         }
     }
+}
+
+/// Has javac's parser look at each of `sources` that it has not seen as it is.
+pub fn outline_sources(context: &GradingContext<'_>, sources: &mut [Source]) -> Result<()> {
+    let mut changed = sources
+        .iter_mut()
+        .filter(|it| it.outlined.as_ref() != Some(&it.text))
+        .collect_vec();
+    let texts: Sources = changed
+        .iter()
+        .map(|it| (it.path.clone(), it.text.clone()))
+        .collect();
+    let mut outlines = context.tools.outline(&texts, context.build_time())?;
+    for source in &mut changed {
+        source.parsed_as(outlines.remove(&source.path).unwrap_or_default());
+    }
+    Ok(())
 }

@@ -1,45 +1,67 @@
-//! How suspect each line is: run by the trials that fail, and not by those that pass.
+//! How suspect each statement is: run by the trials that fail, and not by those that pass.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::text::pattern;
+use itertools::Itertools;
 
-/// Lines are numbered through the whole program, with this many to each source.
-pub const LINES_PER_SOURCE: usize = 100_000;
-/// For a line that is no statement, such as a field's initialiser or an import.
-const UNWATCHED: f64 = 0.8;
+/// Statements are numbered through the whole program: by their first byte, with this many to a source.
+pub const BYTES_A_SOURCE: usize = 1 << 18;
+/// For what is in no statement, such as a field's initialiser.
+const UNWATCHED: f64 = 0.7;
 
 #[derive(Default)]
 pub struct Suspicion {
-    /// For each line that reports, how many trials ran it and failed, and how many passed.
+    /// For each statement, how many trials ran it and failed, and how many passed.
     runs: BTreeMap<usize, [usize; 2]>,
     failures: usize,
+    worst: f64,
 }
 
 impl Suspicion {
-    pub fn watch(&mut self, line: usize) {
-        self.runs.entry(line).or_default();
+    /// From the statements that each trial reached, and whether it passed.
+    pub fn of<'t>(trials: impl Iterator<Item = (&'t [usize], bool)>) -> Self {
+        let mut this = Self::default();
+        for (reached, passed) in trials {
+            this.failures += usize::from(!passed);
+            for &statement in reached.iter().unique() {
+                this.runs.entry(statement).or_default()[usize::from(passed)] += 1;
+            }
+        }
+        this.worst = this
+            .runs
+            .keys()
+            .map(|&it| this.measure(it))
+            .fold(0.0, f64::max);
+        this
     }
 
-    /// Takes in one trial. One that reports nothing says nothing.
-    pub fn add(&mut self, reports: &str, passed: bool) {
-        let numbers = pattern!(r"\d+").find_iter(reports);
-        let lines: BTreeSet<usize> = numbers.filter_map(|it| it.as_str().parse().ok()).collect();
-        self.failures += usize::from(!passed && !lines.is_empty());
-        for line in lines {
-            self.runs.entry(line).or_default()[usize::from(passed)] += 1;
+    /// Ochiai's measure.
+    fn measure(&self, statement: usize) -> f64 {
+        let [failed, passed] = self.runs.get(&statement).copied().unwrap_or_default();
+        failed as f64 / ((self.failures * (failed + passed)).max(1) as f64).sqrt()
+    }
+
+    /// From 0, for a statement that no failure runs, to 1.
+    pub fn of_statement(&self, statement: Option<usize>) -> f64 {
+        match statement {
+            Some(statement) if self.worst > 0.0 => self.measure(statement) / self.worst,
+            _ => UNWATCHED,
         }
     }
 
-    /// From 0, for a line that no failure runs, to 1. It is Ochiai's measure, beside the worst.
-    pub fn of(&self, line: usize) -> f64 {
-        let measure = |&[failed, passed]: &[usize; 2]| {
-            failed as f64 / ((self.failures * (failed + passed)).max(1) as f64).sqrt()
-        };
-        let worst = self.runs.values().map(measure).fold(0.0, f64::max);
-        match self.runs.get(&line) {
-            Some(runs) if worst > 0.0 => measure(runs) / worst,
-            _ => UNWATCHED,
+    /// The statements that stand out, the worst first. If all are alike, none does.
+    pub fn foremost(&self) -> Vec<usize> {
+        let mut worst = self
+            .runs
+            .keys()
+            .copied()
+            .filter(|&it| self.of_statement(Some(it)) > 0.9)
+            .collect_vec();
+        worst.sort_by(|&a, &b| self.measure(b).total_cmp(&self.measure(a)));
+        if 2 * worst.len() > self.runs.len() {
+            Vec::new()
+        } else {
+            worst
         }
     }
 }
@@ -49,11 +71,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_that_only_failures_run_is_the_most_suspect_and_one_that_they_never_run_is_clear() {
-        let mut suspicion = Suspicion::default();
-        suspicion.add("\x01line 1\x02\x01line 2\x02", false);
-        suspicion.add("\x01line 1\x02\x01line 3\x02", true);
-        assert_eq!([2, 3].map(|line| suspicion.of(line)), [1.0, 0.0]);
-        assert!(suspicion.of(1) < 1.0 && suspicion.of(1) > 0.0);
+    fn a_statement_that_only_failures_run_is_the_most_suspect() {
+        let trials: [(&[usize], bool); 3] = [(&[1, 2], false), (&[1, 3], true), (&[1, 3], true)];
+        let suspicion = Suspicion::of(trials.into_iter());
+        assert_eq!(suspicion.foremost(), [2]);
+        assert_eq!(suspicion.of_statement(Some(3)), 0.0);
     }
 }

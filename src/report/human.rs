@@ -63,7 +63,11 @@ fn awaited(grade: &Grade) -> String {
 pub fn score_line(grade: &Grade) -> Option<String> {
     let mut line = format!("Score: {} / {}", grade.score?, grade.full_score());
     if reviewed_score(grade).is_none() {
-        line += &format!(" so far, with {} under review", grade.under_review);
+        let proposed: f64 = grade.review.iter().filter_map(|it| it.proposal).sum();
+        line += &format!(
+            " so far, with {} under review",
+            rounded(grade.under_review + proposed)
+        );
     } else if grade.under_review > 0.0 {
         line += &format!(", before the {} that a person reviewed", grade.under_review);
     }
@@ -154,7 +158,7 @@ pub fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &Charge) 
     {
         page.line(indent, &format!("On {}, {}", check.id, check.message));
     }
-    for evidence in &finding.evidence {
+    for evidence in finding.evidence.iter().chain(&finding.for_marker) {
         page.evidence(indent, evidence);
     }
 }
@@ -209,7 +213,11 @@ pub fn submission(page: &mut Page, grade: &Grade) {
         );
         let ids = review.checks.iter().map(ToString::to_string).collect_vec();
         page.toned(4, Tone::Faint, &format!("A person marks {}", some_of(&ids)));
-        let first = review.checks.first().and_then(|id| grade.check(id));
+        let first = review
+            .checks
+            .first()
+            .and_then(|id| grade.check(id))
+            .filter(|_| review.proposal.is_none());
         for evidence in first.iter().flat_map(|it| &it.evidence) {
             page.evidence(4, evidence);
         }

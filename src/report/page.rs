@@ -107,6 +107,7 @@ impl Page {
                 fork,
             } => self.paths(indent, expected, actual, *fork),
             Evidence::Smallest {
+                file,
                 maze,
                 command,
                 message,
@@ -114,7 +115,7 @@ impl Page {
             } => {
                 self.line(
                     indent,
-                    "The smallest maze found that shows it, as maze.txt:",
+                    &format!("The smallest maze found that shows it, as {file}:"),
                 );
                 self.quote(indent + 2, maze);
                 self.line(indent, &format!("Run: {command}"));

@@ -15,12 +15,23 @@ pub struct Finding {
     pub example: CheckId,
     pub evidence: Vec<Evidence>,
     pub place: Option<Place>,
-    /// Named mistakes that would fail no check beyond those that nothing explains. Together, the
-    /// unexplained findings of a group cost at least as much as each of these.
+    /// Named mistakes that would fail no check beyond those that nothing explains. What is
+    /// unexplained costs at least as much as each of these.
     pub at_least: Vec<FindingId>,
+    /// Whether the work that it is about was plainly never written, so that there is nothing to doubt.
+    pub is_of_a_stub: bool,
+    /// What a student is not shown: the edit that repairs it, or the most suspicious lines.
+    pub for_marker: Vec<Evidence>,
 }
 
 impl Finding {
+    /// What it shows, with its message unless a smallest input has one of its own.
+    pub fn shown(&self) -> Vec<Evidence> {
+        let is_shrunk = matches!(self.evidence[..], [Evidence::Smallest { .. }]);
+        let message = Evidence::output("As it is", &self.message, 4).filter(|_| !is_shrunk);
+        message.into_iter().chain(self.evidence.clone()).collect()
+    }
+
     /// The finding that `verdict` on the check `id` makes by itself.
     pub fn of(id: &CheckId, verdict: &Verdict) -> Self {
         Self {
@@ -31,8 +42,20 @@ impl Finding {
             evidence: verdict.evidence.clone(),
             place: verdict.place.clone(),
             at_least: Vec::new(),
+            is_of_a_stub: false,
+            for_marker: Vec::new(),
         }
     }
+}
+
+/// Says that some faults together cost no more than one that is plainly worse.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ceiling {
+    pub worse: FindingId,
+    /// The named mistakes that are under it.
+    pub named: Vec<FindingId>,
+    /// The checks on which a failure that has no name is under it.
+    pub checks: Vec<CheckId>,
 }
 
 /// Something that the grader could not decide, and the checks that wait on it.
@@ -41,6 +64,9 @@ pub struct Review {
     pub id: ReviewId,
     pub message: String,
     pub checks: Vec<CheckId>,
+    /// The price that stands until a person confirms or changes it. Without one, the checks are unjudged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposal: Option<f64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +80,7 @@ pub struct Assessment {
     pub verdicts: Vec<(CheckId, Verdict)>,
     /// Each failed check is in at least one. Of two that share a check, the graver comes first.
     pub findings: Vec<Finding>,
+    pub ceilings: Vec<Ceiling>,
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
     /// If the sources had errors, whether mending was tried. Otherwise that setting made no odds.

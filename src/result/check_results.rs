@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    Assessment, Cause, CheckId, Finding, FindingId, Group, Review, Selection, Status, Verdict,
-};
+use super::{Assessment, Cause, CheckId, Finding, FindingId, Group, Review, Selection, Verdict};
 
+#[derive(Clone)]
 pub struct CheckResults {
     /// Every check of each group that has a selected one. A group runs whole, so that `--only`
     /// changes no result.
@@ -40,13 +39,27 @@ impl CheckResults {
         self.wanted.iter().any(|id| id.group == group)
     }
 
-    /// Whether the check `id` was tried, and failed.
-    pub fn failed(&self, id: &CheckId) -> bool {
-        self.wanted.contains(id)
-            && self
-                .verdicts
-                .get(id)
-                .is_some_and(|it| it.status == Status::Fail)
+    /// Adds what one kind has found.
+    pub fn extend(&mut self, part: Self) {
+        self.verdicts.extend(part.verdicts);
+        let Assessment {
+            findings,
+            ceilings,
+            notes,
+            verdict_words,
+            ..
+        } = part.assessment;
+        self.assessment.findings.extend(findings);
+        self.assessment.ceilings.extend(ceilings);
+        self.assessment.notes.extend(notes);
+        self.assessment.verdict_words = self.assessment.verdict_words.take().or(verdict_words);
+    }
+
+    /// Whether any check has failed, or waits on a review.
+    pub fn has_trouble(&self) -> bool {
+        self.verdicts
+            .values()
+            .any(|verdict| verdict.cause.is_some())
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
@@ -126,6 +139,7 @@ impl CheckResults {
                         id: review,
                         message: verdict.message.clone(),
                         checks: vec![id.clone()],
+                        proposal: None,
                     }),
                 }
             }
@@ -169,6 +183,9 @@ impl CheckResults {
             let verdict = &self.verdicts[root];
             let is_its_finding = |(index, finding): (usize, &Finding)| match &verdict.cause {
                 _ if finding.checks.contains(root) || finding.example == *root => true,
+                Some(cause) if cause.finding().is_unexplained() => {
+                    finding.id.is_unexplained() && finding.example.group == root.group
+                }
                 Some(Cause::Named(named)) => finding.id == *named && !named.is_per_check(),
                 cause => {
                     let spreads = matches!(cause, Some(Cause::Needs { .. }));

@@ -30,6 +30,9 @@ pub enum Evidence {
     },
     /// A small maze on which the program makes the same mistake.
     Smallest {
+        /// The name that it was given under.
+        #[serde(default)]
+        file: String,
         maze: String,
         command: String,
         message: String,

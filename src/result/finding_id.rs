@@ -17,6 +17,9 @@ struct Catalogue {
     priced_by_checks: Vec<FindingId>,
     per_check: Vec<FindingId>,
     cosmetic: Vec<FindingId>,
+    unexplained: Vec<FindingId>,
+    symptoms: Vec<FindingId>,
+    doubtful: Vec<FindingId>,
 }
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -32,6 +35,7 @@ impl FindingId {
     pub const CRASH: Self = Self::new("crash");
     pub const OVER_LIMIT: Self = Self::new("over-limit");
     pub const NOT_RUN: Self = Self::new("not-run");
+    pub const BUG: Self = Self::new("bug");
     pub const HIDDEN: Self = Self::new("hidden");
 
     pub fn is_priced_by_checks(self) -> bool {
@@ -40,6 +44,19 @@ impl FindingId {
 
     pub fn is_cosmetic(self) -> bool {
         CATALOGUE.cosmetic.contains(&self)
+    }
+
+    pub fn is_unexplained(self) -> bool {
+        CATALOGUE.unexplained.contains(&self)
+    }
+
+    pub fn needs_repair(self) -> bool {
+        self.is_unexplained() || CATALOGUE.symptoms.contains(&self)
+    }
+
+    /// Whether a person should confirm a high price for it.
+    pub fn is_doubtful(self) -> bool {
+        self.is_unexplained() || CATALOGUE.doubtful.contains(&self)
     }
 
     pub fn is_per_check(self) -> bool {
@@ -74,4 +91,6 @@ pub enum ReviewId {
     TestNotRun,
     /// What the program prints could not be read as an answer.
     OutputNotRead,
+    /// Neither a name nor a repair explains a failure that costs much.
+    Unexplained,
 }

@@ -18,7 +18,7 @@ mod student_copy;
 mod verdict;
 mod warning;
 
-pub use assessment::{Assessment, Finding, Hint, Listing, Review};
+pub use assessment::{Assessment, Ceiling, Finding, Hint, Listing, Review};
 pub use check_id::{CheckId, Group, Selection};
 pub use check_results::CheckResults;
 pub use evidence::{DiffLine, Evidence, Side};

@@ -21,6 +21,9 @@ impl Grade {
         shown.hide_evidence();
         shown.hide_names();
         shown.hints.clear();
+        for finding in &mut shown.findings {
+            finding.for_marker.clear();
+        }
         shown.marks.conflicts.clear();
         shown.marks.waivers.clear();
         let is_remarked = |code: &Listing| {

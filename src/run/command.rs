@@ -8,9 +8,6 @@ use super::confine::Sandbox;
 use super::process::{Executable, Process};
 use crate::result::observation::{Limits, Observation};
 
-/// The name under which a program finds its maze.
-pub const MAZE_FILE: &str = "maze.txt";
-
 /// A command line with places for `{maze}` and `{agenda}`.
 pub struct Command {
     program: PathBuf,
@@ -65,17 +62,14 @@ impl Command {
     pub fn run(
         &self,
         sandbox: &Sandbox,
-        maze: &str,
+        (name, maze): (&str, &str),
         agenda: &str,
         limits: &Limits,
     ) -> Result<Observation> {
         let workspace = sandbox.workspace()?;
         let work_dir = workspace.work_dir()?;
-        work_dir.put([(MAZE_FILE, maze)])?;
-        let fill = |word: &String| {
-            word.replace("{maze}", MAZE_FILE)
-                .replace("{agenda}", agenda)
-        };
+        work_dir.put([(name, maze)])?;
+        let fill = |word: &String| word.replace("{maze}", name).replace("{agenda}", agenda);
         let program = Executable {
             path: self.program.clone(),
             arguments: self.arguments.iter().map(fill).collect(),

@@ -19,6 +19,8 @@ const OPTIONS: &[&str] = &[
     "-nowarn",
     "-Xlint:none",
     "-implicit:none",
+    "-Xmaxerrs",
+    "2000",
 ];
 
 /// The classes, or why there are none.
@@ -69,10 +71,15 @@ impl Servers {
         }
     }
 
+    /// The suggestions for each source, as an outline. There are none if the compiler gives up.
+    pub fn suggest(&self, mut job: Compilation<'_>) -> Result<BTreeMap<String, Outline>> {
+        job.options.push("--suggest".to_owned());
+        Ok(self.ask(&job)?.outlines)
+    }
+
     /// The errors of syntax in each source. The sources need have nothing to do with each other.
     pub fn parse(&self, mut job: Compilation<'_>) -> Result<Vec<CompileError>> {
-        job.options
-            .extend(["--parse", "-Xmaxerrs", "100000"].map(str::to_owned));
+        job.options.extend(["--parse"].map(str::to_owned));
         Ok(self.ask(&job)?.errors)
     }
 

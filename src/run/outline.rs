@@ -1,6 +1,6 @@
 //! Reads the compiler's outline of a source.
 
-use crate::java::outline::{Node, Outline};
+use crate::java::outline::{Node, NodeKind, Outline};
 
 /// `lines` are as Outliner.java writes them. A node that the parser made up, to get past an error,
 /// has no place in `source` and is left out.
@@ -17,7 +17,7 @@ pub fn read(lines: &str, source: &str) -> Outline {
         let mut place = || byte_of.get(fields.next()?.parse::<usize>().ok()?).copied();
         let range = place()?..place()?;
         let name = fields.next()?.to_owned();
-        (!range.is_empty()).then_some(Node { kind, name, range })
+        (!range.is_empty() || kind == NodeKind::Suggestion).then_some(Node { kind, name, range })
     };
     Outline(lines.lines().filter_map(node).collect())
 }

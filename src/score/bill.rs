@@ -1,7 +1,7 @@
 //! Works out what each finding costs, and which checks the points come out of.
 
 use crate::course::rubric::Rubric;
-use crate::result::{Assessment, CheckId, Credit, Finding, Group, Status};
+use crate::result::{Assessment, Ceiling, CheckId, Credit, Finding, FindingId, Status};
 
 /// Less than this is the dust of division, and not points.
 const DUST: f64 = 1e-9;
@@ -35,9 +35,18 @@ impl Bill {
         // When a group runs out of points, it is the cheapest findings that go uncharged.
         costed.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (index, cost) in costed {
-            bill.charge(assessment, index, cost);
+            let finding = &assessment.findings[index];
+            let most = if finding.id == FindingId::BUG {
+                bill.left_to_lose(assessment, finding, rubric)
+            } else {
+                cost
+            };
+            bill.charge(assessment, index, cost.min(most));
         }
         bill.raise_unexplained(assessment, rubric);
+        for ceiling in &assessment.ceilings {
+            bill.lower_to(assessment, ceiling, rubric);
+        }
         bill
     }
 
@@ -63,6 +72,71 @@ impl Bill {
             };
             self.left[check] = self.worth[check] * share(credit, rubric);
             self.charged[finding][check] = self.worth[check] - self.left[check];
+        }
+    }
+
+    /// What the checks of `bug` would have lost without its repair, less what other bugs took there.
+    fn left_to_lose(&self, assessment: &Assessment, bug: &Finding, rubric: &Rubric) -> f64 {
+        let (mut lost, mut taken) = (0.0, 0.0);
+        for (check, (_, verdict)) in assessment
+            .verdicts
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| bug.checks.contains(&it.0))
+        {
+            lost += self.worth[check] * (1.0 - share(verdict.credit, rubric));
+            let by_bugs = assessment
+                .findings
+                .iter()
+                .zip(&self.charged)
+                .filter(|it| it.0.id == FindingId::BUG);
+            taken += by_bugs.map(|(_, charged)| charged[check]).sum::<f64>();
+        }
+        let least = bug
+            .at_least
+            .iter()
+            .filter_map(|&id| rubric.cost(id))
+            .fold(lost, f64::max);
+        (least - taken).max(0.0)
+    }
+
+    /// Gives back what the faults under `ceiling` cost beyond it: first for those that have no name.
+    fn lower_to(&mut self, assessment: &Assessment, ceiling: &Ceiling, rubric: &Rubric) {
+        let (mut unnamed, mut named) = (Vec::new(), Vec::new());
+        for (index, finding) in assessment.findings.iter().enumerate() {
+            for (check, (id, _)) in assessment
+                .verdicts
+                .iter()
+                .enumerate()
+                .filter(|(check, _)| self.charged[index][*check] > 0.0)
+            {
+                if ceiling.named.contains(&finding.id) {
+                    named.push((index, check));
+                } else if (finding.id.is_unexplained() || finding.id == FindingId::BUG)
+                    && ceiling.checks.contains(id)
+                {
+                    unnamed.push((index, check));
+                }
+            }
+        }
+        let sum = |bill: &Self, charges: &[(usize, usize)]| {
+            charges
+                .iter()
+                .map(|&(it, check)| bill.charged[it][check])
+                .sum::<f64>()
+        };
+        let mut excess = sum(self, &unnamed) + sum(self, &named)
+            - rubric.cost(ceiling.worse).unwrap_or(f64::MAX);
+        for charges in [unnamed, named] {
+            let total = sum(self, &charges);
+            if excess > DUST && total > DUST {
+                for (finding, check) in charges {
+                    let back = self.charged[finding][check] * (excess / total).min(1.0);
+                    self.charged[finding][check] -= back;
+                    self.left[check] += back;
+                }
+                excess -= total;
+            }
         }
     }
 
@@ -97,22 +171,13 @@ impl Bill {
 
     /// Makes a group's unexplained failures cost as much as any named mistake that fails no more.
     fn raise_unexplained(&mut self, assessment: &Assessment, rubric: &Rubric) {
-        let mut raised: Vec<Group> = Vec::new();
         for (index, finding) in assessment.findings.iter().enumerate() {
-            let group = finding.example.group;
-            if finding.at_least.is_empty() || raised.contains(&group) {
+            if finding.at_least.is_empty() || finding.id == FindingId::BUG {
                 continue;
             }
-            raised.push(group);
             let costs = finding.at_least.iter().filter_map(|&id| rubric.cost(id));
             let least = costs.fold(0.0, f64::max);
-            let is_fellow = |it: &Finding| !it.at_least.is_empty() && it.example.group == group;
-            let mut paid = 0.0;
-            for (fellow, charged) in assessment.findings.iter().zip(&self.charged) {
-                if is_fellow(fellow) {
-                    paid += charged.iter().sum::<f64>();
-                }
-            }
+            let paid: f64 = self.charged[index].iter().sum();
             if paid < least {
                 self.charge(assessment, index, least - paid);
             }

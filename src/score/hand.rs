@@ -141,6 +141,7 @@ pub fn review_of(conflict: &Conflict, checks: &[Check]) -> Review {
         .filter(|it| conflict.item != TOTAL && is_in(it, &conflict.item));
     Review {
         id: ReviewId::ConflictingMarks,
+        proposal: None,
         message: format!(
             "{} has {}. Choose one on the marking page, or remove one",
             conflict.item,

@@ -1,7 +1,8 @@
 //! Adds the instructor's marks to a score, and itemises what each does to the total.
 
 use super::{apportion, hand, rounded, terms};
-use crate::result::{Adjustment, Check, Grade, GroupTotal, Marked, Status};
+use crate::result::marks::FindingKey;
+use crate::result::{Adjustment, Check, Grade, GroupTotal, Marked, Review, Status};
 
 /// A mark of more points than its item has.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -37,6 +38,11 @@ pub fn total_up(grade: &mut Grade) {
     for checks in grade.checks.chunk_by(|a, b| a.id.group == b.id.group) {
         let marked = adjustments_of(checks, marks);
         let waiting: Vec<&Check> = checks.iter().filter(|it| awaits_mark(it, marks)).collect();
+        let is_proposed = |review: &Review| {
+            awaits_confirmation(review, grade) && review.checks[0].group == checks[0].id.group
+        };
+        let proposals = grade.review.iter().filter(|it| is_proposed(it)).count();
+        unmarked.extend((proposals > 0).then(|| checks[0].id.group.to_string()));
         let automatic = || checks.iter().filter(|it| it.status != Status::Manual);
         let earned: f64 = checks.iter().map(|check| check.points).sum();
         groups.push(GroupTotal {
@@ -45,7 +51,7 @@ pub fn total_up(grade: &mut Grade) {
             max_points: checks.iter().map(|check| check.max_points).sum(),
             passed: automatic().filter(|it| it.status == Status::Pass).count(),
             automatic: automatic().count(),
-            unmarked: waiting.len(),
+            unmarked: waiting.len() + proposals,
             adjusted: automatic().any(|check| marks.covers(&check.id)),
         });
         adjustments.extend(marked);
@@ -96,16 +102,16 @@ pub fn total_up(grade: &mut Grade) {
         group.points = rounded(group.points);
         group.max_points = rounded(group.max_points);
     }
-    for review in &mut grade.review {
-        let waits = |id| {
-            grade
-                .checks
-                .iter()
-                .any(|it| it.id == id && awaits_mark(it, marks))
-        };
-        review.checks.retain(|id| waits(id.clone()));
+    let mut reviews = std::mem::take(&mut grade.review);
+    for review in reviews.iter_mut().filter(|it| it.proposal.is_none()) {
+        review
+            .checks
+            .retain(|id| grade.check(id).is_some_and(|it| awaits_mark(it, marks)));
     }
-    grade.review.retain(|review| !review.checks.is_empty());
+    reviews.retain(|it| {
+        !it.checks.is_empty() && (it.proposal.is_none() || awaits_confirmation(it, grade))
+    });
+    grade.review = reviews;
     for conflict in marks.conflicts.iter().filter(|_| marks.total.is_none()) {
         grade.review.push(hand::review_of(conflict, &grade.checks));
     }
@@ -121,6 +127,7 @@ pub fn reviewed_score(grade: &Grade) -> Option<f64> {
     if referred
         .iter()
         .any(|check| awaits_mark(check, &grade.marks))
+        || grade.review.iter().any(|it| it.proposal.is_some())
     {
         return None;
     }
@@ -131,6 +138,24 @@ pub fn reviewed_score(grade: &Grade) -> Option<f64> {
     };
     let changes = grade.adjustments.iter().filter(settles).map(|it| it.change);
     Some(rounded(grade.score? + changes.sum::<f64>()))
+}
+
+/// A mark on its checks settles a proposal, and so does a waiver of its finding.
+fn awaits_confirmation(review: &Review, grade: &Grade) -> bool {
+    let mut findings = grade
+        .findings
+        .iter()
+        .filter(|it| it.checks == review.checks);
+    let is_waived = findings.any(|it| {
+        grade
+            .marks
+            .waivers
+            .iter()
+            .any(|waiver| waiver.finding == FindingKey::of(it))
+    });
+    review.proposal.is_some()
+        && !is_waived
+        && !review.checks.iter().all(|id| grade.marks.covers(id))
 }
 
 fn awaits_mark(check: &Check, marks: &Marked) -> bool {

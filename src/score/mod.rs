@@ -18,9 +18,10 @@ pub use terms::late_penalty;
 use crate::course::Suite;
 use crate::course::rubric::Rubric;
 use crate::result::{
-    Assessment, Charge, Check, CheckId, Finding, Grade, Group, Marked, Selection, Standing, Status,
-    Student, Verdict,
+    Assessment, Charge, Check, CheckId, Finding, Grade, Group, Marked, Review, ReviewId, Selection,
+    Standing, Status, Student, Verdict,
 };
+use crate::text::count;
 
 /// The grade of a submission in which there was nothing to grade.
 pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
@@ -114,16 +115,19 @@ pub fn price(
     let reason = error.map(|check| check.message.clone());
 
     let costs = apportion(&costs, max_score - score);
-    let mut findings = Vec::new();
+    let (mut findings, mut review) = (Vec::new(), std::mem::take(&mut assessment.reviews));
     for (mut finding, cost) in assessment.findings.drain(..).zip(costs) {
         finding.checks.retain(|id| only.includes(id));
         if cost > 0.0 || !finding.checks.is_empty() {
+            if finding.id.is_doubtful() && !finding.is_of_a_stub && cost > rubric.review_above {
+                review.push(proposal(&finding, cost));
+            }
             let hidden = hides(&finding.example);
             findings.push(charge(finding, cost, hidden));
         }
     }
     findings.sort_by(|a, b| b.cost.total_cmp(&a.cost));
-    let mut review = std::mem::take(&mut assessment.reviews);
+
     for review in &mut review {
         review.checks.retain(|id| only.includes(id));
     }
@@ -167,6 +171,20 @@ fn fit_to_rubric(assessment: &mut Assessment, rubric: &Rubric) {
     }
 }
 
+fn proposal(finding: &Finding, cost: f64) -> Review {
+    let message = format!(
+        "neither a named mistake nor a small repair explains {} in {}. {cost} points are proposed for it",
+        count(finding.checks.len(), "failed check"),
+        finding.example.group
+    );
+    Review {
+        id: ReviewId::Unexplained,
+        message,
+        checks: finding.checks.clone(),
+        proposal: Some(cost),
+    }
+}
+
 fn charge(finding: Finding, cost: f64, hidden: bool) -> Charge {
     Charge {
         id: finding.id,
@@ -178,5 +196,6 @@ fn charge(finding: Finding, cost: f64, hidden: bool) -> Charge {
         hidden,
         example: finding.example,
         evidence: finding.evidence,
+        for_marker: finding.for_marker,
     }
 }

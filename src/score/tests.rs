@@ -167,6 +167,7 @@ fn a_review_is_outside_the_score_until_a_mark_settles_it() {
     let mut assessment = assessment(3, &[]);
     assessment.verdicts[0].1 = Verdict::review(ReviewId::OwnMembers, "look");
     assessment.reviews.push(crate::result::Review {
+        proposal: None,
         id: ReviewId::OwnMembers,
         message: "look".to_owned(),
         checks: vec![maze(0)],

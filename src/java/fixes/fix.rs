@@ -1,14 +1,26 @@
 //! One small edit that might fix a bug.
 
-use crate::java::edit::{Edit, edited, line_of};
+use crate::java::edit::Edit;
 
 #[derive(Debug, Clone)]
 pub struct Fix {
-    pub line: usize,
+    /// The first is where it is said to be.
+    pub edits: Vec<Edit>,
     /// From 0 to 1. A kind of edit that makes few candidates, and often is the fix, has the most.
     pub likelihood: f64,
-    /// The whole source with the edit made.
-    pub text: String,
+}
+
+impl Fix {
+    pub fn place(&self) -> usize {
+        self.edits[0].range.start
+    }
+
+    /// Whether it only takes something away, which may be a requirement.
+    pub fn only_deletes(&self) -> bool {
+        self.edits
+            .iter()
+            .all(|edit| edit.text.is_empty() && edit.range.len() > 4)
+    }
 }
 
 /// Gathers the fixes for one source.
@@ -19,10 +31,14 @@ pub struct Fixes<'a> {
 
 impl Fixes<'_> {
     pub fn offer(&mut self, likelihood: f64, edits: &[Edit]) {
-        self.found.push(Fix {
-            line: line_of(self.source, edits[0].range.start),
-            likelihood,
-            text: edited(self.source, edits),
-        });
+        if edits
+            .iter()
+            .any(|edit| self.source[edit.range.clone()] != edit.text)
+        {
+            self.found.push(Fix {
+                edits: edits.to_vec(),
+                likelihood,
+            });
+        }
     }
 }

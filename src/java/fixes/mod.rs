@@ -2,30 +2,38 @@
 
 mod expressions;
 pub mod fix;
+pub mod siblings;
 mod statements;
 
 pub use fix::Fix;
 use fix::Fixes;
 use itertools::Itertools;
 
-use super::outline::Outline;
+use super::edit::Edit;
+use super::outline::{NodeKind, Outline};
 use super::tokens::tokens;
 
-/// Every fix for `source`, the likeliest first. `others` are the rest of the program.
-pub fn for_source(source: &str, outline: &Outline, others: &[&str]) -> Vec<Fix> {
+/// Every fix for `source`, the likeliest first. `suggested` is what javac has made of its types.
+pub fn for_source(source: &str, outline: &Outline, suggested: &Outline) -> Vec<Fix> {
     let own = tokens(source);
     let mut fixes = Fixes {
         source,
         found: Vec::new(),
     };
-    let known = expressions::Declared::in_program(&own, others);
-    expressions::offer(&mut fixes, &own, outline, &known);
-    statements::offer(&mut fixes, &own, outline, &known);
+    for node in suggested.all(NodeKind::Suggestion) {
+        let (weight, text) = node.name.split_once(' ').unwrap_or_default();
+        fixes.offer(
+            weight.parse().unwrap_or(0.0) / 1000.0,
+            &[Edit::replace(node.range.clone(), text)],
+        );
+    }
+    expressions::offer(&mut fixes, &own, outline);
+    statements::offer(&mut fixes, &own, outline);
+    siblings::offer(&mut fixes, &own, outline);
     let mut found = fixes.found;
-    found.retain(|fix| fix.text != source);
     found.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
     found
         .into_iter()
-        .unique_by(|fix| fix.text.clone())
+        .unique_by(|fix| fix.edits.clone())
         .collect()
 }

@@ -1,94 +1,133 @@
-//! Fixes of whole statements: deleting, swapping, moving or copying one, and adding a guard.
+//! Fixes of whole statements: deleting, swapping or moving one, or changing what kind it is.
 
-use std::ops::Range;
+use itertools::Itertools;
 
-use super::expressions::Declared;
 use super::fix::Fixes;
-use crate::java::edit::{Edit, edited, line_of, line_range};
-use crate::java::outline::{NodeKind, Outline};
+use crate::java::edit::Edit;
+use crate::java::outline::{Node, NodeKind, Outline};
 use crate::java::tokens::Token;
 
 /// How many statements away one may be moved.
-const REACH: usize = 4;
+const REACH: usize = 5;
 
-pub fn offer(fixes: &mut Fixes<'_>, tokens: &[Token<'_>], outline: &Outline, known: &Declared) {
+pub fn offer(fixes: &mut Fixes<'_>, tokens: &[Token<'_>], outline: &Outline) {
     let source = fixes.source;
-    let statements: Vec<&Range<usize>> = outline
-        .all(NodeKind::Statement)
-        .map(|it| &it.range)
-        .collect();
-    for (place, &range) in statements.iter().enumerate() {
-        let text = &source[range.clone()];
-        let is_plain = !text.contains('{');
-        fixes.offer(
-            if is_plain { 0.4 } else { 0.2 },
-            &[Edit::delete(range.clone())],
-        );
-        let follows = |next: &&&Range<usize>| {
-            next.start >= range.end
-                && !tokens
-                    .iter()
-                    .any(|it| (range.end..next.start).contains(&it.start))
+    let statements = outline.all(NodeKind::Statement).collect_vec();
+    for (place, node) in statements.iter().enumerate() {
+        let (range, text) = (&node.range, &source[node.range.clone()]);
+        let is_plain = !text.contains('{') && node.name.is_empty();
+        if node.name.is_empty() {
+            fixes.offer(
+                if is_plain { 0.3 } else { 0.12 },
+                &[Edit::delete(range.clone())],
+            );
+        }
+        if let Some(next) = next_sibling(&statements[place..], tokens) {
+            // One that declares a variable stays where it is, and the other goes round it.
+            let other = &source[next.range.clone()];
+            if node.name.is_empty() {
+                fixes.offer(
+                    0.55,
+                    &[
+                        Edit::delete(range.clone()),
+                        Edit::insert(next.range.end, format!(" {text}")),
+                    ],
+                );
+            } else if next.name.is_empty() {
+                fixes.offer(
+                    0.55,
+                    &[
+                        Edit::delete(next.range.clone()),
+                        Edit::insert(range.start, format!("{other} ")),
+                    ],
+                );
+            }
+        }
+        if node.name.is_empty() && text.lines().count() <= 4 {
+            for other in
+                &statements[place.saturating_sub(REACH)..statements.len().min(place + REACH + 1)]
+            {
+                for at in [other.range.start, other.range.end]
+                    .into_iter()
+                    .filter(|at| !(range.start..=range.end).contains(at))
+                {
+                    let leaves_a_block =
+                        source[at.min(range.end)..at.max(range.start)].trim().len() == 1;
+                    let likelihood = if leaves_a_block { 0.5 } else { 0.14 };
+                    fixes.offer(
+                        likelihood,
+                        &[
+                            Edit::delete(range.clone()),
+                            Edit::insert(at, format!(" {text} ")),
+                        ],
+                    );
+                }
+            }
+        }
+    }
+    for node in outline.all(NodeKind::BareStatement) {
+        // The next statement may have been meant to go under the same condition.
+        let after = statements.iter().find(|it| {
+            it.range.start >= node.range.end
+                && source[node.range.end..it.range.start].trim().is_empty()
+        });
+        if let Some(after) = after.filter(|it| it.name.is_empty()) {
+            let both = format!(
+                "{{ {} {} }}",
+                &source[node.range.clone()],
+                &source[after.range.clone()]
+            );
+            fixes.offer(
+                0.6,
+                &[
+                    Edit::replace(node.range.clone(), both),
+                    Edit::delete(after.range.clone()),
+                ],
+            );
+        }
+    }
+    keywords(fixes, tokens);
+}
+
+/// The statement that follows the first of `statements` in its block.
+pub fn next_sibling<'n>(statements: &[&'n Node], tokens: &[Token<'_>]) -> Option<&'n Node> {
+    let next = tokens.get(tokens.partition_point(|it| it.start < statements[0].range.end))?;
+    statements
+        .iter()
+        .find(|it| it.range.start == next.start)
+        .copied()
+}
+
+fn keywords(fixes: &mut Fixes<'_>, tokens: &[Token<'_>]) {
+    for (index, three) in tokens.windows(3).enumerate() {
+        let [before, token, after] = three else {
+            continue;
         };
-        if let Some(&next) = statements[place + 1..].iter().find(follows) {
-            let swap = [
-                Edit::replace(range.clone(), &source[next.clone()]),
-                Edit::replace(next.clone(), text),
-            ];
-            fixes.offer(0.6, &swap);
-        }
-        if is_plain && !text.starts_with("return") && !text.starts_with("throw") {
-            let near =
-                &statements[place.saturating_sub(REACH)..statements.len().min(place + REACH + 1)];
-            moves(fixes, range, near);
-            copies(fixes, tokens, range, known);
-        }
-    }
-    for import in outline
-        .all(NodeKind::Import)
-        .filter(|it| !it.name.ends_with('*'))
-    {
-        let is_ours_too = import.name.ends_with("Stack") || import.name.ends_with("StackException");
-        fixes.offer(
-            if is_ours_too { 1.0 } else { 0.1 },
-            &[Edit::delete(import.range.clone())],
-        );
-    }
-    for method in outline.all(NodeKind::InstanceMethod) {
-        let guard = match method.name.as_str() {
-            "pop" | "peek" => " if (isEmpty()) throw new EmptyStackException();",
-            _ => continue,
+        let is_a_field = || {
+            tokens[index..]
+                .iter()
+                .find(|it| it.is_any(&["=", ";", "(", "{", "final"]))
+                .is_some_and(|it| it.is_any(&["=", ";"]))
         };
-        fixes.offer(0.7, &[Edit::insert(method.range.start + 1, guard)]);
-    }
-}
-
-/// The blanks before the line on which `beside` starts.
-fn indent_of<'a>(source: &'a str, beside: &Range<usize>) -> &'a str {
-    let line = &source[line_range(source, line_of(source, beside.start))];
-    &line[..line.len() - line.trim_start().len()]
-}
-
-fn moves(fixes: &mut Fixes<'_>, range: &Range<usize>, near: &[&Range<usize>]) {
-    let text = &fixes.source[range.clone()];
-    for &other in near.iter().filter(|&&other| other != range) {
-        let indent = indent_of(fixes.source, other);
-        let before = Edit::insert(other.start, format!("{text}\n{indent}"));
-        let after = Edit::insert(other.end, format!("\n{indent}{text}"));
-        for edit in [before, after] {
-            fixes.offer(0.15, &[Edit::delete(range.clone()), edit]);
-        }
-    }
-}
-
-/// A statement that was needed twice, such as once for the row and once for the column.
-fn copies(fixes: &mut Fixes<'_>, tokens: &[Token<'_>], range: &Range<usize>, known: &Declared) {
-    let (text, indent) = (&fixes.source[range.clone()], indent_of(fixes.source, range));
-    for index in (0..tokens.len()).filter(|&it| range.contains(&tokens[it].start)) {
-        let name = tokens[index].start - range.start..tokens[index].end() - range.start;
-        for other in known.alternatives(tokens, index) {
-            let copy = edited(text, &[Edit::replace(name.clone(), other)]);
-            fixes.offer(0.1, &[Edit::insert(range.end, format!("\n{indent}{copy}"))]);
+        match token.text {
+            "else" if after.text == "if" => fixes.offer(0.3, &[Edit::replace(token.range(), " ")]),
+            "if" if before.text == "}" => fixes.offer(0.1, &[Edit::insert(token.start, "else ")]),
+            "if" if before.text != "else" => {
+                fixes.offer(0.08, &[Edit::replace(token.range(), "while")])
+            }
+            "while" => fixes.offer(0.1, &[Edit::replace(token.range(), "if")]),
+            "static" if before.text != "import" && is_a_field() => {
+                fixes.offer(0.6, &[Edit::replace(token.range(), " ")])
+            }
+            ";" if before.text == ")" && after.text == "{" => {
+                fixes.offer(1.0, &[Edit::delete(token.range())])
+            }
+            "case" | "default"
+                if before.text == ";" && tokens[index.saturating_sub(1)].text != "break" =>
+            {
+                fixes.offer(0.8, &[Edit::insert(before.end(), " break;")])
+            }
+            _ => {}
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::java::tokens::Token;
 /// After every other likely mend.
 const FIRST_RANK: usize = 3;
 /// Each place is weighed against the whole file, so a larger one would take too long.
-const MOST_TOKENS: usize = 12_000;
+pub const MOST_TOKENS: usize = 12_000;
 
 /// What the indentation depends on in one token.
 #[derive(Clone, Copy)]

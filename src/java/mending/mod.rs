@@ -1,6 +1,6 @@
 //! The small changes that might mend one of javac's errors. Whether one does is for javac to say.
 
-mod braces;
+pub mod braces;
 mod names;
 pub mod remedy;
 mod syntax;

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::Remedy;
 use super::names::distance;
 use crate::java::edit::{Edit, line_range};
@@ -20,6 +22,8 @@ pub fn candidates(source: &str, tokens: &[Token<'_>], line: usize) -> Vec<Remedy
     let near = before.map_or(line, |token| token.line)..=line;
     let mut found = unclosed_comments(source);
     found.extend(curly_quotes(source, tokens, line));
+    found.extend(look_alikes(tokens, line));
+    found.extend(windows_paths(source, line));
     found.extend(strays(tokens, &near));
     found.extend(keywords(tokens, &near));
     found.extend(semicolons(tokens, &near));
@@ -85,6 +89,56 @@ fn curly_quotes(source: &str, tokens: &[Token<'_>], line: usize) -> Option<Remed
     let message = "curly quotes stand where Java needs straight ones";
     let is_here = source[line_range(source, line)].contains(['“', '”', '‘', '’']);
     is_here.then(|| Remedy::new(CERTAIN, message, edits))
+}
+
+/// A word processor changes these signs too.
+fn look_alikes(tokens: &[Token<'_>], line: usize) -> Option<Remedy> {
+    let meant = |token: &Token<'_>| match token.text.chars().exactly_one().ok()? {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some("-".to_owned()),
+        '×' | '∗' => Some("*".to_owned()),
+        '÷' | '∕' => Some("/".to_owned()),
+        '≤' => Some("<=".to_owned()),
+        '≥' => Some(">=".to_owned()),
+        '≠' => Some("!=".to_owned()),
+        '…' => Some("...".to_owned()),
+        '\u{37e}' => Some(";".to_owned()),
+        wide @ '\u{ff01}'..='\u{ff5e}' => char::from_u32(wide as u32 - 0xfee0).map(String::from),
+        _ => None,
+    };
+    let first = tokens
+        .iter()
+        .find(|it| it.line == line && meant(it).is_some())?;
+    let edits = tokens
+        .iter()
+        .filter_map(|it| Some(Edit::replace(it.range(), meant(it)?)));
+    Some(Remedy::new(
+        CERTAIN,
+        format!(
+            "`{}` stands where Java needs `{}`",
+            first.text,
+            meant(first)?
+        ),
+        edits.collect(),
+    ))
+}
+
+/// Java reads a backslash and a `u` as the start of a character's number, even in a comment.
+fn windows_paths(source: &str, line: usize) -> Option<Remedy> {
+    let escapes = pattern!(r"(\\+)u+([0-9a-fA-F]{4})?").captures_iter(source);
+    let bad = escapes
+        .filter(|it| it[1].len() % 2 == 1 && it.get(2).is_none())
+        .filter_map(|it| it.get(0));
+    let edits = bad.map(|it| Edit::insert(it.start(), "\\")).collect_vec();
+    let is_here = edits
+        .iter()
+        .any(|it| line_range(source, line).contains(&it.range.start));
+    is_here.then(|| {
+        Remedy::new(
+            CERTAIN,
+            "`\\u` begins a Unicode escape, even in a comment",
+            edits,
+        )
+    })
 }
 
 fn strays(tokens: &[Token<'_>], near: &RangeInclusive<usize>) -> Vec<Remedy> {

@@ -208,6 +208,10 @@ impl Kind for AntTargets {
         Group::new("ant").checks(&["default", "run", "doc"])
     }
 
+    fn rests_on_behaviour(&self) -> bool {
+        false
+    }
+
     fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
         let verdicts = try_all(
             self.showcase.as_ref(),

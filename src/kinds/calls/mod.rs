@@ -15,7 +15,7 @@ use roles::STACK;
 use stack::StackDriver;
 use strum::IntoEnumIterator;
 
-use super::kind::{Kind, Material, Trial};
+use super::kind::{Kind, Material, Nearness, Trial};
 use crate::course::Suite;
 use crate::course::names::Names;
 use crate::program::ready::needs_class;
@@ -100,11 +100,12 @@ impl Kind for StackCalls {
         let trial = |scenario: Scenario| {
             let steps = scenario.steps(ItemType::Integer);
             Trial {
-                check: self.check(scenario),
+                check: Some(self.check(scenario)),
                 size: steps.len(),
                 run: Box::new(move |session| {
                     let seen = StackDriver { session }.explore(&steps)?;
-                    Ok(conformance::judge(scenario, &steps, &stack::replies(&seen)).is_none())
+                    Ok(conformance::judge(scenario, &steps, &stack::replies(&seen))
+                        .map_or(Nearness::Right, |_| Nearness::Wrong))
                 }),
             }
         };

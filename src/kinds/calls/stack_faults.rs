@@ -116,9 +116,7 @@ pub fn blame(failures: Vec<(CheckId, Failure, FindingId)>) -> Vec<(CheckId, Verd
         Scenario::IsEmpty,
         Scenario::PeekChangesNothing,
     ];
-    if nothing_works.into_iter().all(fails)
-        && (fails(Scenario::EmptyPop) || fails(Scenario::NewStack))
-    {
+    if nothing_works.into_iter().all(fails) {
         root = root.and(Some(STACK_DOES_NOTHING));
     }
     let is_basic = fails(Scenario::LifoOrder) || fails(Scenario::PushPeekPop);

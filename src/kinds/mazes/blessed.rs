@@ -102,10 +102,7 @@ fn disagreement(
     runs: &[(Case, Observation)],
 ) -> Result<String> {
     let judge = MazeJudge::new(spec, false);
-    let (budget, command) = (
-        model.exploring_budget(),
-        model.command(&spec.input(&case.maze, "", case.agenda)),
-    );
+    let budget = model.exploring_budget();
     let mut try_on = |maze: &Maze| {
         model.solve(
             &spec.input(maze, "", case.agenda),
@@ -136,8 +133,9 @@ fn disagreement(
     page.evidence(
         2,
         &Evidence::Smallest {
+            file: spec.input(&small, "", case.agenda).file,
             maze,
-            command,
+            command: model.command(&spec.input(&small, "", case.agenda)),
             message: verdict.message,
             evidence: verdict.evidence,
         },

@@ -7,12 +7,17 @@ use mazegrade::Maze;
 
 use super::case::Case;
 use super::comparing::judge::{MAX_SMALL_CELLS, MazeJudge, Run};
+use super::findings::HEADER_SPACING;
+use super::reading::answer::Flaw;
 use super::spec::MazeSpec;
 use crate::course::rubric::Rubric;
-use crate::program::candidate::Candidate;
+use crate::program::candidate::{Candidate, Input};
 use crate::program::limits::LimitTier;
-use crate::result::ending::abnormal_exit;
-use crate::result::observation::{Ending, Limit};
+use crate::result::ending::{abnormal_exit, opens_a_window};
+use crate::result::observation::{Ending, Limit, Observation};
+use crate::result::{Credit, Verdict};
+
+const HEADER_SPACES: [(&str, &str); 2] = [("   ", "three spaces"), ("\t", "a tab")];
 
 pub struct Examiner<'s> {
     pub spec: &'s MazeSpec,
@@ -21,21 +26,61 @@ pub struct Examiner<'s> {
 }
 
 impl<'s> Examiner<'s> {
-    /// Learns the candidate's own words, from a maze with a path and one without.
+    /// Learns the candidate's own words. A bug may spoil some mazes, so it learns from those that work.
     pub fn of(
         spec: &'s MazeSpec,
         rubric: &'s Rubric,
         candidate: &mut dyn Candidate,
     ) -> Result<Self> {
         let mut judge = MazeJudge::new(spec, rubric.exact);
-        let [solvable, unsolvable] = spec.probes();
+        let mut working = Vec::new();
         for &agenda in spec.modes() {
-            let mut run = |maze: &Maze| {
-                candidate.solve(&spec.input(maze, "", agenda), LimitTier::Light, &|seen| {
-                    abnormal_exit(seen).is_none()
-                })
+            let (mut with_path, mut without, mut spoilt) = (Vec::new(), Vec::new(), Vec::new());
+            for maze in spec.lessons() {
+                let runs = if maze.is_solvable() {
+                    &mut with_path
+                } else {
+                    &mut without
+                };
+                let has_hung = spoilt.iter().any(|it: &(Maze, Observation)| {
+                    it.1.stopped() && it.0.is_solvable() == maze.is_solvable()
+                });
+                if runs.len() == 2 || has_hung || (spec.backtracks() && runs.len() == 1) {
+                    continue;
+                }
+                let seen =
+                    candidate.solve(&spec.input(&maze, "", agenda), LimitTier::Light, &|seen| {
+                        abnormal_exit(seen).is_none()
+                    })?;
+                let has_ended = abnormal_exit(&seen).is_none() || opens_a_window(&seen);
+                if has_ended
+                    && judge.read(&maze, agenda, &seen).answer.shows_a_path() == maze.is_solvable()
+                {
+                    runs.push((maze, seen));
+                } else {
+                    spoilt.push((maze, seen));
+                }
+            }
+            working.push(!with_path.is_empty() && !without.is_empty());
+            for (runs, is_solvable) in [(&mut with_path, true), (&mut without, false)] {
+                if runs.is_empty() {
+                    runs.extend(
+                        spoilt
+                            .iter()
+                            .find(|it| it.0.is_solvable() == is_solvable)
+                            .cloned(),
+                    );
+                }
+            }
+            judge.learn(agenda, &with_path, &without);
+        }
+        if let ([first, second], [true, false] | [false, true]) = (spec.modes(), &working[..]) {
+            let [from, to] = if working[0] {
+                [first, second]
+            } else {
+                [second, first]
             };
-            judge.learn(agenda, &[run(&solvable)?, run(&unsolvable)?]);
+            judge.share_wordings(*from, *to);
         }
         Ok(Self {
             spec,
@@ -48,15 +93,65 @@ impl<'s> Examiner<'s> {
         self.rubric.hides(&case.id())
     }
 
-    pub fn run<'c>(&self, case: &'c Case, candidate: &mut dyn Candidate) -> Result<Run<'c>> {
+    /// Runs the case at `place`. A few have other white space in their headers, as the handout allows.
+    pub fn run<'c>(
+        &self,
+        place: usize,
+        case: &'c Case,
+        candidate: &mut dyn Candidate,
+    ) -> Result<Run<'c>> {
+        let input = self.spec.input(&case.maze, &case.name, case.agenda);
+        let may_vary = !self.spec.backtracks()
+            && !self.spec.is_own
+            && !self.rubric.exact
+            && case.maze.cells() <= MAX_SMALL_CELLS;
+        let Some((space, name)) = HEADER_SPACES
+            .get(place / self.spec.modes().len())
+            .filter(|_| may_vary)
+        else {
+            return self.run_on(case, &input, candidate);
+        };
+        let varied = self.run_on(
+            case,
+            &Input {
+                text: input.text.replacen(' ', space, 1),
+                ..input.clone()
+            },
+            candidate,
+        )?;
+        if varied.verdict.passed() || varied.stopped {
+            return Ok(varied);
+        }
+        let mut run = self.run_on(case, &input, candidate)?;
+        let has_changed = run.reading.as_ref().ok().map(|it| &it.answer)
+            != varied.reading.as_ref().ok().map(|it| &it.answer);
+        if let (Ok(reading), true) = (&mut run.reading, has_changed) {
+            let message = format!(
+                "the program goes wrong when the header has {name} between its two numbers, and the handout allows any white space there"
+            );
+            reading.add(Flaw::cosmetic(HEADER_SPACING, &message));
+            if run.verdict.passed() {
+                run.verdict = Verdict::fail(HEADER_SPACING, message)
+                    .earning(Credit::Presentation)
+                    .showing(varied.verdict.evidence);
+            }
+        }
+        Ok(run)
+    }
+
+    fn run_on<'c>(
+        &self,
+        case: &'c Case,
+        input: &Input,
+        candidate: &mut dyn Candidate,
+    ) -> Result<Run<'c>> {
         let mut tier = LimitTier::Light;
         if case.maze.cells() > MAX_SMALL_CELLS {
             tier = LimitTier::Large(3 * case.expected.as_deref().unwrap_or_default().len());
         }
-        let input = self.spec.input(&case.maze, &case.name, case.agenda);
         let passed = RefCell::new(None);
         candidate.set_hidden(self.hides(case));
-        let seen = candidate.solve(&input, tier, &|seen| {
+        let seen = candidate.solve(input, tier, &|seen| {
             let run = Some(self.judge.judge(case, seen)).filter(|run| run.verdict.passed());
             passed.replace(run);
             passed.borrow().is_some()

@@ -59,3 +59,5 @@ pub const UNMARKED: Symptom = Symptom::new("unmarked");
 pub const EXTRA_MARKS: Symptom = Symptom::new("extra-marks");
 pub const MARKS_WITHOUT_PATH: Symptom = Symptom::new("marks-without-path");
 pub const WRONG_MARK: Symptom = Symptom::new("wrong-mark");
+pub const PATH_ENDS: FindingId = FindingId::new("path-ends");
+pub const HEADER_SPACING: FindingId = FindingId::new("header-spacing");

@@ -28,6 +28,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use blessed::{blessing, case_files, fits_plain_java, is_blessed, verified};
 use case::{Case, CaseSet, stem};
+use rules::agenda::holds_a_search;
 use run::MazeRun;
 use spec::MazeSpec;
 
@@ -83,6 +84,10 @@ impl Kind for Mazes {
                 MazeRun::of(set, set.large_case.as_ref(), rubric, candidate)?
                     .record(candidate, results)?;
             }
+        }
+        let is_a_stub = !holds_a_search(session.program);
+        for finding in &mut results.assessment.findings {
+            finding.is_of_a_stub = is_a_stub;
         }
         Ok(())
     }

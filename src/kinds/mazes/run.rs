@@ -11,14 +11,36 @@ use super::diagnosing::diagnosis::{Account, Diagnosis};
 use super::diagnosing::smallest::draws_paths;
 use super::diagnosing::{diagnosis, smallest};
 use super::examiner::Examiner;
-use super::findings::FIXED_SIZE;
+use super::findings::{
+    AGENDAS_SWAPPED, DEAD_ENDS_KEPT, EXPLORED_AS_PATH, FIXED_SIZE, MARK_ON_ADDING, MARK_ON_REMOVAL,
+    NO_SEARCH, ONE_AGENDA, PATH_ENDS, PATH_NOT_SHOWN, PATH_REVERSED, ROW_COLUMN_SWAPPED,
+    SEARCH_ORDER,
+};
+use super::generate::scattered;
 use crate::course::rubric::Rubric;
 use crate::program::candidate::Candidate;
 use crate::result::check_results::CheckResults;
-use crate::result::{Cause, Finding, ReviewId, Verdict};
+use crate::result::{Cause, Ceiling, Finding, FindingId, ReviewId, Verdict};
 
 /// How many findings get a smallest maze.
 const SHRUNK_FINDINGS: usize = 3;
+/// How many new mazes each mistake of a model is tried on, and how many are searched for those.
+const FORETOLD: usize = 3;
+const SEARCHED: usize = 1500;
+/// The mistakes that leave every verdict right, and spoil only the route.
+const IN_THE_ROUTE: [FindingId; 11] = [
+    SEARCH_ORDER,
+    MARK_ON_REMOVAL,
+    MARK_ON_ADDING,
+    AGENDAS_SWAPPED,
+    ONE_AGENDA,
+    EXPLORED_AS_PATH,
+    PATH_REVERSED,
+    ROW_COLUMN_SWAPPED,
+    DEAD_ENDS_KEPT,
+    PATH_ENDS,
+    PATH_NOT_SHOWN,
+];
 
 /// What one candidate did on every case of a suite.
 pub struct MazeRun<'s> {
@@ -45,7 +67,7 @@ impl<'s> MazeRun<'s> {
             .enumerate()
             .sorted_by_key(|(_, case)| (examiner.hides(case), case.maze.cells() > MAX_SMALL_CELLS))
         {
-            runs.insert(place, examiner.run(case, candidate)?);
+            runs.insert(place, examiner.run(place, case, candidate)?);
         }
         Ok(Self {
             set,
@@ -81,8 +103,34 @@ impl<'s> MazeRun<'s> {
                 runs.push(self.examiner.explore(witness, candidate)?);
             }
         }
-        let all: Vec<&Run<'_>> = self.runs.iter().chain(&runs).collect();
-        Ok(Diagnosis::of(self.examiner.spec, &all))
+        let spec = self.examiner.spec;
+        let first = Diagnosis::of(spec, &self.runs.iter().chain(&runs).collect_vec(), 1);
+        // A model is named only once it has foretold what the program does on mazes that it was not fitted to.
+        let Some(model) = &first.model else {
+            return Ok(first);
+        };
+        let mut tests = Vec::new();
+        for mistake in &model.mistakes {
+            let modes = scattered(3, 6, spec.walled())
+                .take(SEARCHED)
+                .cartesian_product(spec.modes());
+            let showing =
+                modes.filter(|(maze, agenda)| model.shows(mistake.id, maze, **agenda, false));
+            tests.extend(
+                showing
+                    .take(FORETOLD)
+                    .map(|(maze, &agenda)| Case::made_up(spec, "", &maze, agenda)),
+            );
+        }
+        let foretold: Vec<Run<'_>> = tests
+            .iter()
+            .map(|case| self.examiner.explore(case, candidate))
+            .try_collect()?;
+        Ok(Diagnosis::of(
+            spec,
+            &self.runs.iter().chain(&runs).chain(&foretold).collect_vec(),
+            2,
+        ))
     }
 
     /// Records every verdict, and a finding for each cause of failure.
@@ -114,7 +162,9 @@ impl<'s> MazeRun<'s> {
             results.record(run.case.id(), run.verdict);
         }
         if !self.verdicts().all(Verdict::passed) {
-            for finding in self.findings(candidate)? {
+            let findings = self.findings(candidate)?;
+            results.assessment.ceilings.extend(self.ceilings(&findings));
+            for finding in findings {
                 results.add_finding(finding);
             }
         }
@@ -124,6 +174,27 @@ impl<'s> MazeRun<'s> {
         Ok(())
     }
 
+    /// A wrong route costs no more than none, and a wrong answer no more than none.
+    fn ceilings(&self, findings: &[Finding]) -> [Ceiling; 2] {
+        let rightly_judged = self.runs.iter().filter(|run| run.has_right_verdict());
+        let answers = findings
+            .iter()
+            .map(|it| it.id)
+            .filter(|id| !id.is_cosmetic() && !id.is_unexplained());
+        [
+            Ceiling {
+                worse: PATH_NOT_SHOWN,
+                named: IN_THE_ROUTE.to_vec(),
+                checks: rightly_judged.map(|run| run.case.id()).collect(),
+            },
+            Ceiling {
+                worse: NO_SEARCH,
+                named: answers.collect(),
+                checks: self.runs.iter().map(|run| run.case.id()).collect(),
+            },
+        ]
+    }
+
     fn findings(&mut self, candidate: &mut dyn Candidate) -> Result<Vec<Finding>> {
         let diagnosis = self.diagnose(candidate)?;
         let accounts: Vec<Account> = self.runs.iter().map(|run| diagnosis.account(run)).collect();
@@ -131,11 +202,16 @@ impl<'s> MazeRun<'s> {
 
         let mut findings = Vec::new();
         let mut shrunk = 0;
-        for cause in diagnosis::causes(&accounts) {
+        let is_visible = |place: usize| !self.examiner.hides(self.runs[place].case);
+        for cause in diagnosis::causes(&accounts, is_visible) {
             let mut failed: Vec<usize> = (0..accounts.len())
                 .filter(|&it| accounts[it].shows(&cause))
                 .collect();
-            let checks = failed.iter().map(|&it| self.runs[it].case.id()).collect();
+            let is_named = matches!(cause, Cause::Named(_));
+            let explained = (0..accounts.len()).filter(|it| {
+                failed.contains(it) || (!is_named && accounts[*it].unexplained.is_some())
+            });
+            let checks = explained.map(|it| self.runs[it].case.id()).collect();
             failed.sort_by_cached_key(|&it| self.rank_as_example(&self.runs[it], &accounts[it]));
             let (run, account) = (&self.runs[failed[0]], &accounts[failed[0]]);
             let mut finding = Finding {
@@ -144,7 +220,7 @@ impl<'s> MazeRun<'s> {
                 checks,
                 ..Finding::of(&run.case.id(), &run.verdict)
             };
-            if !matches!(cause, Cause::Named(_)) {
+            if !is_named {
                 finding.at_least.clone_from(&at_least);
             }
             // A flaw in how the answer is shown is plain on any maze.

@@ -1,5 +1,6 @@
 //! What an assignment asks for: its mazes, its search, and what is printed.
 
+use itertools::Itertools;
 use mazegrade::search::{AgendaRules, BacktrackingRules};
 use mazegrade::{AgendaKind, Dialect, Format, Maze, ParseError, Parsed, Position, cmsc341, cs367};
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use crate::course::names::Names;
 use crate::course::{Definition, Suite};
 use crate::program::candidate::Input;
 use crate::result::Group;
-use crate::run::command::MAZE_FILE;
+use crate::text::fingerprint;
 
 /// The one case that is handed over with the trailing white space that CMSC 341 warns of.
 const TRAILING_CASE: &str = "trailing-white-space";
@@ -156,7 +157,12 @@ impl MazeSpec {
     /// The same for a file that holds `text`.
     pub fn input_of(&self, text: String, agenda: Mode) -> Input {
         Input {
-            file: MAZE_FILE.to_owned(),
+            // No program may pass by opening a file whose name it has guessed. A model's text may hold the name.
+            file: if self.opaque {
+                MAZE_FILE.to_owned()
+            } else {
+                format!("maze-{}.txt", &fingerprint(&text)[..4])
+            },
             text,
             words: Vec::from_iter(self.agenda_word(agenda).map(str::to_owned)),
         }
@@ -265,6 +271,35 @@ impl MazeSpec {
         }
     }
 
+    /// Mazes from which a program's words are learnt: the probes, and then others that need less of it.
+    pub fn lessons(&self) -> Vec<Maze> {
+        let mut mazes = self.probes().to_vec();
+        for rows in [
+            "o...|.#.#|.#.*",
+            "o#.|##.|..*",
+            "o...*",
+            "*...o",
+            "o|.|.|.|*",
+            "*|.|.|.|o",
+            "o.#.*",
+        ] {
+            let rows = rows.split('|').map(str::as_bytes).collect_vec();
+            let cells = (0..rows.len())
+                .cartesian_product(0..rows[0].len())
+                .map(|(row, col)| Position::new(row, col));
+            let [start, goal] = [b'o', b'*'].map(|end| {
+                cells
+                    .clone()
+                    .find(|at| rows[at.row][at.col] == end)
+                    .unwrap_or(Position::new(0, 0))
+            });
+            mazes.extend(framed(rows.len(), rows[0].len(), start, goal, true, |at| {
+                rows[at.row][at.col] == b'#'
+            }));
+        }
+        mazes
+    }
+
     /// A small maze with a path, and its twin without one, on which a program is tried out. Both
     /// have walls all round, so that they are fair in any version.
     pub fn probes(&self) -> [Maze; 2] {
@@ -282,3 +317,6 @@ impl MazeSpec {
 pub type Mode = Option<AgendaKind>;
 
 pub const SOLVER: &str = "MazeSolver";
+
+/// The name under which a program finds its maze.
+pub const MAZE_FILE: &str = "maze.txt";

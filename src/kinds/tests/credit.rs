@@ -57,7 +57,7 @@ impl TestRun {
     /// A line that reads like the report of an error, or an exit status that says there was one.
     pub fn complaint(&self) -> Option<String> {
         let alarm = pattern!(
-            r"\b(ERROR|FAIL(ED|URE)?|AssertionError)\b|(?i:^\W*(error|fail(ed|ure)?)\b|\bfailed\W*$)"
+            r"\b(ERROR|FAIL(ED|URE)?|AssertionError)\b|(?i:^\W*(error|fail(ed|ure)?|incorrect|wrong|mismatch)\b|\b(failed|incorrect(ly)?|wrong)\W*$)"
         );
         let calm = pattern!(
             r"(?ix) \b(0|no|zero)\ (\w+\ )?(error|fail) | (error|fail)\w*\W*(0|none)\b

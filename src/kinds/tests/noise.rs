@@ -24,7 +24,11 @@ fn tokens(line: &str) -> Tokens<'_> {
             continue;
         }
         end = start + first.len_utf8();
-        while is_in_word(start) && end < bytes.len() && is_in_word(end) {
+        // In `PASS-123ns`, the time must not make noise of the word.
+        let goes_on = |at: usize| {
+            is_in_word(at) && !(first.is_alphabetic() && matches!(bytes[at], b'-' | b'.'))
+        };
+        while is_in_word(start) && end < bytes.len() && goes_on(end) {
             end += 1;
         }
         tokens.push(&line[start..end]);

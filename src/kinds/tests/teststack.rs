@@ -97,6 +97,10 @@ impl Kind for StackTests {
         [self.automatic(), vec![Group::STYLE.check(LEGIBILITY)]].concat()
     }
 
+    fn rests_on_behaviour(&self) -> bool {
+        false
+    }
+
     fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
         let (program, names) = (session.program, session.program.names());
         results.record(Group::STYLE.check(LEGIBILITY), legibility(names));
@@ -139,13 +143,13 @@ fn has_own_to_string(program: &Program<'_>) -> bool {
 /// The members of the student's Stack that `classes` use and that ours does not have.
 fn foreign_members(classes: &[&Class], program: &Program<'_>) -> Result<Vec<String>> {
     let (names, ours) = (program.names(), OurStack::of(program)?);
-    let own_to_string = has_own_to_string(program);
+
     let added = added_methods(&program.classes, names);
     let mut foreign = Vec::new();
     for used in classes.iter().flat_map(|class| &class.uses) {
         let is_ours = OUR_MEMBERS.iter().any(|&(role, descriptor)| {
             used.name == names.of(role) && used.descriptor == descriptor
-        }) || (used.name == "toString" && !own_to_string)
+        }) || used.name == "toString"
             || (ours.lends_added_methods && added.iter().any(|it| it.name == used.name));
         if used.class == names.of(STACK) && !is_ours {
             foreign.push(used.name.replace("<init>", "a constructor"));

@@ -5,71 +5,67 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.util.BitSet;
 
-/** Ends a changed copy of a program that takes too many steps, and reports the lines that a copy runs. */
+/** What a changed copy of a program calls: it ends a run that takes too many steps, and reports where a run has been. */
 public final class Steps {
-    /** Many times what any sound search of a small maze, or any short test of a stack, takes. */
-    private static final int MOST = 200_000;
-    /** A search is far from this deep, and a stack that overflows is slow to unwind. */
-    private static final int DEEPEST = 4000;
+    /** A search of a small maze is far from this deep, and a stack that overflows is slow to unwind. */
+    private static final int DEEPEST = 3000;
     private static final int EXHAUSTED = 98;
     private static final PrintStream REPORTS = new PrintStream(new FileOutputStream(FileDescriptor.err));
 
-    private static Object run;
+    /** Which of the edits that a copy holds is made in this run. */
+    public static int edit;
     private static long taken;
-    private static long wasteful;
     private static long budget;
-    private static boolean isExhausted;
-    private static final BitSet REPORTED = new BitSet();
+    private static boolean isTrial;
+    /** The places whose steps count, or null if all do. */
+    private static BitSet counted;
+    private static final BitSet LATE = new BitSet();
+    private static final BitSet REACHED = new BitSet();
+
+    static {
+        begin();
+    }
 
     private Steps() {}
 
-    /** Counts a step, and returns false. */
-    public static boolean take() {
-        notice();
-        taken++;
-        if (taken > MOST || taken == 2 * DEEPEST && StackWalker.getInstance().walk(all -> all.limit(DEEPEST).count()) == DEEPEST) {
+    /** Reads this run's properties. */
+    static void begin() {
+        edit = Integer.getInteger("mazegrade.edit", -1);
+        budget = Long.getLong("mazegrade.budget", Long.MAX_VALUE);
+        isTrial = System.getProperty("mazegrade.edit") != null;
+        taken = 0;
+        counted = null;
+        if (System.getProperty("mazegrade.counted") != null) {
+            counted = new BitSet();
+            for (String place : System.getProperty("mazegrade.counted").split(",")) {
+                counted.set(Integer.parseInt(place));
+            }
+        }
+        LATE.clear();
+        REACHED.clear();
+    }
+
+    /** Counts a step at a place. Each byte that is printed counts as one too. */
+    public static void take(int place) {
+        if (counted != null && !counted.get(place)) {
+            return;
+        }
+        long spent = ++taken + Host.printed();
+        if (spent > budget / 2 && !isTrial && !LATE.get(place)) {
+            LATE.set(place);
+            REPORTS.print("\1late " + place + "\2");
+        }
+        if (spent > budget || isTrial && taken == 2 * DEEPEST && new Throwable().getStackTrace().length >= 1024) {
+            REPORTS.print("\1exhausted 0\2");
             Host.exit(EXHAUSTED);
         }
-        return false;
     }
 
-    /** Counts a step against this run's budget, as each byte that it prints is too, and returns false. */
-    public static boolean spend() {
-        notice();
-        taken++;
-        long spent = taken + Host.printed();
-        if (spent > wasteful) {
-            wasteful = Long.MAX_VALUE;
-            REPORTS.print("\1wasteful\2");
-        }
-        if (spent > budget) {
-            budget = Long.MAX_VALUE;
-            REPORTS.print("\1exhausted\2");
-            isExhausted = true;
-        }
-        if (isExhausted) {
-            Host.exit(EXHAUSTED);
-        }
-        return false;
-    }
-
-    /** Reports a line, the first time that it runs. */
-    public static void at(int line) {
-        notice();
-        if (!REPORTED.get(line)) {
-            REPORTED.set(line);
-            REPORTS.print("\1line " + line + "\2");
-        }
-    }
-
-    private static void notice() {
-        if (run != Host.thisRun()) {
-            run = Host.thisRun();
-            taken = 0;
-            wasteful = Long.getLong("mazegrade.wasteful", Long.MAX_VALUE);
-            budget = Long.getLong("mazegrade.budget", Long.MAX_VALUE);
-            isExhausted = false;
-            REPORTED.clear();
+    /** Reports a statement, the first time that it runs. */
+    public static void at(int statement) {
+        if (!REACHED.get(statement)) {
+            REACHED.set(statement);
+            REPORTS.print("\1at " + statement + "\2");
         }
     }
 }

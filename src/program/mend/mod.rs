@@ -1,5 +1,6 @@
 //! Mends the slips that keep a submission from compiling, on a copy.
 
+pub mod class_names;
 pub mod search;
 
 use std::collections::BTreeMap;
@@ -9,8 +10,8 @@ use itertools::Itertools;
 use search::{Attempt, Mend, Mender};
 
 use super::build::class_path;
-use super::toolchain::GradingContext;
-use super::{other_jdk, sources};
+use super::other_jdk;
+use super::toolchain::{GradingContext, outline_sources};
 use crate::course::Layout;
 use crate::intake::project::{Project, Source, with_needed};
 use crate::java::class_file::Sources;
@@ -33,7 +34,7 @@ const PACKAGES: [&str; 10] = [
 ];
 
 /// What was mended in a submission.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Mended {
     pub mends: Vec<Mend>,
     /// Another way, which is as good and behaves differently.
@@ -135,7 +136,7 @@ fn adopt(context: &GradingContext<'_>, mended: &Attempt, project: &mut Project) 
             source.text.clone_from(text);
         }
     }
-    sources::outline(context, &mut project.sources)
+    outline_sources(context, &mut project.sources)
 }
 
 impl Mended {

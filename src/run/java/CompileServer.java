@@ -39,6 +39,8 @@ public final class CompileServer {
     /** The option that asks for each source to be outlined, and not compiled. */
     private static final String OUTLINE = "--outline";
 
+    /** The option that asks for the small edits that each source's types allow. */
+    private static final String SUGGEST = "--suggest";
     /** The option that asks only for the errors of syntax. */
     private static final String PARSE = "--parse";
     /** The option that asks for the names in a package or a class of the JDK's, whose own name follows. */
@@ -89,11 +91,18 @@ public final class CompileServer {
     private static void compile(JavaCompiler javac, List<String> options, List<Source> sources, Reply reply)
             throws IOException {
         boolean outlines = options.remove(OUTLINE);
+        boolean suggests = options.remove(SUGGEST);
         boolean onlyParses = options.remove(PARSE);
         JavacTask task = (JavacTask) javac.getTask(Writer.nullWriter(), reply, reply, options, null, sources);
         task.addTaskListener(new Progress());
         if (onlyParses) {
             task.parse();
+        } else if (suggests) {
+            Iterable<? extends CompilationUnitTree> units = task.parse();
+            task.analyze();
+            for (CompilationUnitTree unit : units) {
+                reply.add("outline", unit.getSourceFile(), "", Suggester.of(task, unit).getBytes(StandardCharsets.UTF_8));
+            }
         } else if (outlines) {
             for (CompilationUnitTree unit : task.parse()) {
                 String outline = Outliner.of(unit, Trees.instance(task).getSourcePositions());

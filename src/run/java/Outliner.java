@@ -13,9 +13,11 @@ import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.PackageTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.WhileLoopTree;
 import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreeScanner;
@@ -72,12 +74,16 @@ final class Outliner extends TreeScanner<Void, Tree> {
             addName(tree, member.getIdentifier().toString());
         }
         if (tree instanceof StatementTree && isInSequence(tree, parent)) {
-            add("statement", tree, "");
+            add("statement", tree, tree instanceof VariableTree || tree instanceof ClassTree ? "declaration" : "");
         } else if (isBranch(tree, parent) && !(tree instanceof BlockTree)) {
             add("bare-statement", tree, "");
         }
         if (isBranch(tree, parent) && !(parent instanceof IfTree)) {
             add("loop-body", tree, "");
+        }
+        boolean isInitial = parent instanceof VariableTree variable && tree == variable.getInitializer();
+        if ((isInitial || parent instanceof NewArrayTree array && tree != array.getType()) && !(tree instanceof NewArrayTree)) {
+            add("value", tree, "");
         }
         add("condition", condition(tree), "");
         if (isComparison(tree)) {
@@ -107,7 +113,7 @@ final class Outliner extends TreeScanner<Void, Tree> {
                 || parent instanceof EnhancedForLoopTree each && tree == each.getStatement();
     }
 
-    private static Tree condition(Tree tree) {
+    static Tree condition(Tree tree) {
         return switch (tree.getKind()) {
             case IF -> ((IfTree) tree).getCondition();
             case CONDITIONAL_EXPRESSION -> ((ConditionalExpressionTree) tree).getCondition();

@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +61,8 @@ public final class AgendaDriver {
         methods.addAll(List.of(type.getDeclaredMethods()));
         methods.removeIf(method -> method.getDeclaringClass() == Object.class || Modifier.isStatic(method.getModifiers())
                 || Modifier.isPrivate(method.getModifiers()) || !method.trySetAccessible());
+        // The JVM lists them in no fixed order.
+        methods.sort(Comparator.comparing(Method::toString));
         return methods;
     }
 

@@ -13,7 +13,7 @@ use super::rules::agenda::{agenda, candidates};
 use super::rules::watched::{Watched, watched_start};
 use super::spec::MazeSpec;
 use crate::java::classes::Class;
-use crate::kinds::kind::{Kind, Trial};
+use crate::kinds::kind::{Kind, Nearness, Trial};
 use crate::program::Program;
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
@@ -135,12 +135,17 @@ impl Kind for Agendas {
 
     fn trials(&self, _: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
         let trial = |(check, kind): (CheckId, AgendaKind)| Trial {
-            check,
+            check: Some(check),
             size: script().len(),
             run: Box::new(move |session| {
-                Ok(construct_each(session)?
+                let is_there = construct_each(session)?
                     .iter()
-                    .any(|it| it.kind() == Some(kind)))
+                    .any(|it| it.kind() == Some(kind));
+                Ok(if is_there {
+                    Nearness::Right
+                } else {
+                    Nearness::Wrong
+                })
             }),
         };
         Ok(self.checks().into_iter().zip(KINDS).map(trial).collect())

@@ -3,6 +3,7 @@
 //! A reader turns output into an answer, and the flaws around it. Habits that show on every maze
 //! are undone, a model of the search is fitted to what is left, and the rest is unexplained.
 
+use itertools::Itertools;
 use mazegrade::search::Mark;
 use mazegrade::{AgendaKind, Maze, cmsc341};
 
@@ -41,6 +42,20 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Whether it is right that there is a path, or that there is none, whatever its route.
+    pub fn has_right_verdict(&self) -> bool {
+        let claim = |it: &Reading| {
+            if it.answer.claim == Claim::Nothing && it.answer.shows_a_path() {
+                Claim::Path
+            } else {
+                it.answer.claim
+            }
+        };
+        self.reading
+            .as_ref()
+            .is_ok_and(|it| claim(it) == self.allowed[0].claim)
+    }
+
     pub fn is_solvable(&self) -> bool {
         self.allowed[0].claim == Claim::Path
     }
@@ -73,42 +88,50 @@ impl<'a> MazeJudge<'a> {
         }
     }
 
-    /// Learns the program's words from what it printed for the assignment's two probes.
-    pub fn learn(&mut self, agenda: Mode, seen: &[Observation; 2]) {
-        let probes = self.spec.probes();
-        let window = opens_a_window(&seen[0]);
-        let seen = seen.clone().map(|it| {
-            if opens_a_window(&it) {
-                before_uncaught(it)
-            } else {
-                it
-            }
-        });
-        let printed = Evidence::output("What it prints for a small maze", &seen[0].stdout, 30);
-        if window
-            && !self
-                .read(&probes[0], agenda, &seen[0])
-                .answer
-                .shows_a_path()
-        {
+    /// Learns the program's words from what it printed for mazes with a path, and for ones without.
+    pub fn learn(
+        &mut self,
+        agenda: Mode,
+        with_path: &[(Maze, Observation)],
+        without: &[(Maze, Observation)],
+    ) {
+        let (probe, first) = &with_path[0];
+        // What a stopped run printed may be vast, and is cut short.
+        if first.stopped() {
+            return;
+        }
+        let seen = before_uncaught(first.clone());
+        let printed = Evidence::output("What it prints for a small maze", &seen.stdout, 30);
+        if opens_a_window(first) && !self.read(probe, agenda, &seen).answer.shows_a_path() {
             self.unreadable = Some((
                 "the program opens a window before it prints a path",
                 printed.clone(),
             ));
         }
-        if let Search::Backtracking(_) = self.spec.search {
-            self.usual_lines = UsualLines::learn(self.spec, &probes[0], &seen[0].stdout);
+        if self.spec.backtracks() {
+            self.usual_lines = UsualLines::learn(self.spec, probe, &seen.stdout);
             return;
         }
-        let [solvable, unsolvable] = [0, 1]
-            .map(|it| Output::read(self.spec, &probes[it], &before_uncaught(seen[it].clone())));
-        if solvable.has_unread_drawing(&probes[0]) {
+        if Output::read(self.spec, probe, &seen).has_unread_drawing(probe) {
             self.unreadable = Some(("the program draws the maze in symbols of its own", printed));
         }
-        if abnormal_exit(&seen[0]).is_none() {
+        let prose = |runs: &[(Maze, Observation)]| {
+            let ended = runs.iter().filter(|(_, seen)| !seen.stopped());
+            ended
+                .map(|(maze, seen)| {
+                    Output::read(self.spec, maze, &before_uncaught(seen.clone())).prose
+                })
+                .collect_vec()
+        };
+        if abnormal_exit(first).is_none() || opens_a_window(first) {
             self.wordings[slot(agenda)] =
-                Wording::learn(&self.spec.words, &solvable.prose, &unsolvable.prose);
+                Wording::learn_from(&self.spec.words, &prose(with_path), &prose(without));
         }
+    }
+
+    /// One agenda may be too broken to show the words that the other has shown.
+    pub fn share_wordings(&mut self, from: Mode, to: Mode) {
+        self.wordings[slot(to)] = self.wordings[slot(from)].clone();
     }
 
     /// The phrases that were taken to mean a path and none, if they are not plain English.

@@ -10,19 +10,19 @@ use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, Run};
 use crate::kinds::mazes::comparing::models::{Mistake, MistakeModel};
 use crate::kinds::mazes::comparing::{compare, models};
 use crate::kinds::mazes::findings::{
-    CONSTANT_VERDICT, EXCEPTION_WHEN_UNSOLVABLE, EXPLORED_AS_PATH, EXTRA_MARKS, FIXED_SIZE, GAP,
-    MARKS_WITHOUT_PATH, NEVER_SAYS_NO_PATH, NO_SEARCH, NO_START_CHECK, OTHER_PATH, PATH_NOT_SHOWN,
+    CONSTANT_VERDICT, EXCEPTION_WHEN_UNSOLVABLE, FIXED_SIZE, NEVER_SAYS_NO_PATH, NO_SEARCH,
+    NO_START_CHECK, PATH_NOT_SHOWN,
 };
 use crate::kinds::mazes::reading::answer::{Flaw, Reading};
-use crate::kinds::mazes::spec::{MazeSpec, PathForm};
+use crate::kinds::mazes::spec::MazeSpec;
 use crate::result::{Cause, Credit, FindingId, Verdict};
 
 /// What a program does wrong on all mazes alike.
 #[derive(Debug)]
 pub struct Diagnosis<'a> {
     spec: &'a MazeSpec,
-    /// Whether it marks too many cells on maze after maze, though no model says just which.
-    marks_too_many: bool,
+    /// Whether nothing is unexplained but the maze whose start is its goal.
+    fails_only_at_the_start: bool,
     /// The most rows and columns that it copes with, if it goes wrong on all larger mazes alone.
     capacity: Option<(usize, usize)>,
     habits: Vec<Habit>,
@@ -38,14 +38,26 @@ pub struct Account {
     pub unexplained: Option<Flaw>,
 }
 
-/// Every cause in `accounts`: what is unexplained, and then the named mistakes, the gravest first.
-pub fn causes(accounts: &[Account]) -> Vec<Cause> {
-    let mut causes: Vec<Cause> = Vec::new();
-    for flaw in accounts.iter().filter_map(|it| it.unexplained.as_ref()) {
-        if !causes.contains(&flaw.cause) {
-            causes.push(flaw.cause.clone());
-        }
-    }
+/// The commonest cause of what is unexplained, and then the named mistakes, the gravest first.
+pub fn causes(accounts: &[Account], is_visible: impl Fn(usize) -> bool) -> Vec<Cause> {
+    let unexplained = accounts
+        .iter()
+        .enumerate()
+        .filter_map(|(place, it)| Some((place, &it.unexplained.as_ref()?.cause)))
+        .collect_vec();
+    let weight = |(place, cause): &&(usize, &Cause)| {
+        (
+            is_visible(*place),
+            unexplained.iter().filter(|it| it.1 == *cause).count(),
+        )
+    };
+    let mut causes = Vec::from_iter(
+        unexplained
+            .iter()
+            .rev()
+            .max_by_key(weight)
+            .map(|it| it.1.clone()),
+    );
     let named = accounts.iter().flat_map(|it| &it.named).map(|(id, _)| *id);
     let (cosmetic, graver): (Vec<FindingId>, Vec<FindingId>) =
         named.unique().partition(|id| id.is_cosmetic());
@@ -90,11 +102,12 @@ impl Account {
 }
 
 impl<'a> Diagnosis<'a> {
-    pub fn of(spec: &'a MazeSpec, runs: &[&Run<'_>]) -> Self {
-        let habits = habits::of(runs, spec.path_form == PathForm::List);
+    /// A model of its search must reproduce the wrong answers to `least` mazes.
+    pub fn of(spec: &'a MazeSpec, runs: &[&Run<'_>], least: usize) -> Self {
+        let habits = habits::of(spec, runs);
         let mut diagnosis = Self {
             spec,
-            marks_too_many: false,
+            fails_only_at_the_start: false,
             capacity: None,
             habits,
             model: None,
@@ -117,39 +130,41 @@ impl<'a> Diagnosis<'a> {
                 }
             }
         }
-        diagnosis.model = fitting::best_model(spec, answered);
+        diagnosis.model = fitting::best_model(spec, answered, least);
         let unexplained = runs
             .iter()
             .filter_map(|&run| Some((run, diagnosis.account(run).unexplained?)));
         let unexplained = unexplained.collect_vec();
-        let too_many = unexplained
+        diagnosis.fails_only_at_the_start = unexplained
             .iter()
-            .filter(|(_, flaw)| flaw.cause == EXTRA_MARKS.into());
-        diagnosis.marks_too_many = too_many.count() > 3.max(unexplained.len() / 2);
+            .all(|(run, _)| run.case.maze.start() == run.case.maze.goal());
         diagnosis.capacity = capacity(runs, &unexplained);
         diagnosis
     }
 
     pub fn account(&self, run: &Run<'_>) -> Account {
         let mut account = self.account_by_models(run);
-        let Some(flaw) = &account.unexplained else {
+        if account.unexplained.is_none() {
             return account;
-        };
+        }
         let maze = &run.case.maze;
         let named = match self.capacity {
             Some((rows, cols)) if maze.rows() > rows || maze.cols() > cols => {
                 let message = format!(
-                    "The program works on small mazes, but not on one of {} rows and {} columns. The \
-                 handout sets no limit, so take the size from the file.",
+                    "The program goes wrong on a maze of {} rows and {} columns, and on none that is within {rows} \
+ rows and {cols} columns. The handout sets no limit.",
                     maze.rows(),
                     maze.cols()
                 );
                 (FIXED_SIZE, message)
             }
-            _ if self.marks_too_many && shows_explored_cells(flaw) => {
-                let message = "Most likely the cells that the search visits are marked, and not only \
-                those of the path. Record where each cell was reached from, and mark only those on the way back from the goal.";
-                (EXPLORED_AS_PATH, message.to_owned())
+            _ if self.fails_only_at_the_start
+                && maze.start() == maze.goal()
+                && run.reading.is_ok() =>
+            {
+                let message = "The answer is wrong when the start is also the finish. That is the first thing that \
+ the handout has $solve check, and the path is then that one square.";
+                (NO_START_CHECK, self.spec.names.say(message))
             }
             _ => return account,
         };
@@ -203,13 +218,7 @@ impl<'a> Diagnosis<'a> {
         ) {
             let mut mistakes = self.mistakes_in(run, &mended);
             mistakes.retain(|it| !mistakes::is_free(self.spec, it.id));
-            if maze.start() == maze.goal() {
-                let message = "$solve never checks whether the start is already the finish, which \
-                               is the first step of the handout's algorithm.";
-                account
-                    .named
-                    .push((NO_START_CHECK, self.spec.names.say(message)));
-            } else if mistakes.is_empty() {
+            if mistakes.is_empty() {
                 account.unexplained = Some(flaw);
             }
             account
@@ -255,14 +264,6 @@ impl<'a> Diagnosis<'a> {
             mattering
         }
     }
-}
-
-/// Marks on explored cells can also happen to form another path, or leave the path out.
-fn shows_explored_cells(flaw: &Flaw) -> bool {
-    matches!(
-        flaw.cause,
-        Cause::Symptom(EXTRA_MARKS | OTHER_PATH | GAP | MARKS_WITHOUT_PATH)
-    )
 }
 
 /// The most rows and columns of the runs that are accounted for, if the `unexplained` ones are all

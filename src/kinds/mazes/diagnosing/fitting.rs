@@ -75,7 +75,7 @@ fn fit(
         is_complete: unexplained == 0,
     };
     // Beside an unknown fault, some mix of mistakes will match a maze or two by chance.
-    let enough = (2 * mistakes.len()).max(misses + gave_up + 1);
+    let enough = (3 * mistakes.len()).max(4 * (misses + gave_up) + 1);
     (fit.is_complete || fit.mazes >= enough).then_some(fit)
 }
 
@@ -83,7 +83,7 @@ fn fit(
 ///
 /// If equally good models disagree on the kinds of mistake, there is none. If they differ in
 /// detail, the message gives each.
-pub fn best_model(spec: &MazeSpec, runs: Vec<Answered<'_>>) -> Option<MistakeModel> {
+pub fn best_model(spec: &MazeSpec, runs: Vec<Answered<'_>>, least: usize) -> Option<MistakeModel> {
     let mut runs: Vec<(Answered<'_>, bool)> = runs
         .into_iter()
         .map(|run| {
@@ -104,7 +104,9 @@ pub fn best_model(spec: &MazeSpec, runs: Vec<Answered<'_>>) -> Option<MistakeMod
         for chosen in aspects.iter().combinations(count) {
             for mistakes in chosen.into_iter().multi_cartesian_product() {
                 for reading in models::readings(&spec.search) {
-                    if let Some(fit) = fit(spec, reading, &mistakes, &runs) {
+                    if let Some(fit) =
+                        fit(spec, reading, &mistakes, &runs).filter(|it| it.mazes >= least)
+                    {
                         let mistakes = mistakes.iter().copied().cloned().collect();
                         fitting.push((fit, MistakeModel { reading, mistakes }));
                     }

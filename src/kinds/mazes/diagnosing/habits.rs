@@ -3,15 +3,17 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use mazegrade::{Maze, Position};
+use mazegrade::search::AgendaRules;
+use mazegrade::{AgendaKind, Maze, Position};
 
 use crate::kinds::mazes::comparing::judge::Run;
 use crate::kinds::mazes::findings::{
-    CONSTANT_VERDICT, EXCEPTION_WHEN_UNSOLVABLE, MISSING_ECHO, MISSING_VERDICT, NEVER_SAYS_NO_PATH,
-    NEVER_SAYS_NOT_SOLVED, NO_SEARCH, PATH_NOT_SHOWN, PATH_REVERSED, ROW_COLUMN_SWAPPED,
-    VERDICTS_SWAPPED,
+    CONSTANT_VERDICT, EXCEPTION_WHEN_UNSOLVABLE, EXPLORED_AS_PATH, MISSING_ECHO, MISSING_VERDICT,
+    NEVER_SAYS_NO_PATH, NEVER_SAYS_NOT_SOLVED, NO_SEARCH, PATH_ENDS, PATH_NOT_SHOWN, PATH_REVERSED,
+    ROW_COLUMN_SWAPPED, VERDICTS_SWAPPED,
 };
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Reading};
+use crate::kinds::mazes::spec::{MazeSpec, PathForm, Search};
 use crate::result::{Cause, FindingId, Symptom};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +31,10 @@ pub enum Habit {
     DiesWhenUnsolvable(Cause),
     PathReversed,
     RowColumnSwapped,
+    /// Its list lacks an end of the path, or has one twice.
+    PathEnds,
+    /// It lists every cell that a search by these rules takes off its agenda.
+    ListsExplored(AgendaRules),
 }
 
 /// What nearly all of `runs` have in common: all but those of one maze in four or more.
@@ -45,8 +51,9 @@ fn claim(run: &Run<'_>) -> Option<Claim> {
     Some(run.reading.as_ref().ok()?.answer.claim)
 }
 
-/// The habits that `runs` show. `lists_path` says whether the assignment's answer is a list.
-pub fn of(runs: &[&Run<'_>], lists_path: bool) -> Vec<Habit> {
+/// The habits that `runs` show.
+pub fn of(spec: &MazeSpec, runs: &[&Run<'_>]) -> Vec<Habit> {
+    let lists_path = spec.path_form == PathForm::List;
     let telling = runs
         .iter()
         .copied()
@@ -87,6 +94,17 @@ pub fn of(runs: &[&Run<'_>], lists_path: bool) -> Vec<Habit> {
         .collect_vec();
     habits.extend(of_verdicts(&solvable, &unsolvable, lists_path));
     habits.extend(of_listing(&solvable));
+    if let (Search::Agenda(rules), true) = (spec.search, lists_path) {
+        let habit = Habit::ListsExplored(rules);
+        let shows_it = |run: &&&Run<'_>| {
+            run.reading
+                .clone()
+                .is_ok_and(|mut it| habit.undo(run, &mut it))
+        };
+        if solvable.iter().filter(shows_it).count() >= 2 {
+            habits.insert(0, habit);
+        }
+    }
     habits
 }
 
@@ -148,7 +166,21 @@ fn of_listing(solvable: &[&Run<'_>]) -> Vec<Habit> {
             let maze = &run.case.maze;
             let path = mended.answer.path.unwrap_or_default();
             let joins = path.first() == Some(&maze.start()) && path.last() == Some(&maze.goal());
-            sound += usize::from(joins && path.iter().all(|&at| maze.is_open(at)));
+            let is_joined_well =
+                |pair: &[Position]| maze.neighbours(pair[0]).any(|it| it == pair[1]);
+            let ends_well = path
+                .windows(2)
+                .take(1)
+                .chain(path.windows(2).last())
+                .all(is_joined_well);
+            let is_whole =
+                habits.contains(&Habit::PathEnds) || path.windows(2).all(|pair| pair[0] != pair[1]);
+            sound += usize::from(
+                joins
+                    && is_whole
+                    && (ends_well || !habits.contains(&Habit::PathEnds))
+                    && path.iter().all(|&at| maze.is_open(at)),
+            );
         }
         sound
     };
@@ -158,9 +190,13 @@ fn of_listing(solvable: &[&Run<'_>]) -> Vec<Habit> {
             .is_ok_and(|it| it.answer.path.is_some())
     };
     let listed = solvable.iter().filter(lists).count();
-    let readings = [Habit::PathReversed, Habit::RowColumnSwapped]
-        .into_iter()
-        .powerset();
+    let readings = [
+        Habit::PathReversed,
+        Habit::RowColumnSwapped,
+        Habit::PathEnds,
+    ]
+    .into_iter()
+    .powerset();
     let mut sound = readings.filter(|habits| 2 * sound_paths(habits) > listed);
     sound.next().unwrap_or_default()
 }
@@ -178,6 +214,8 @@ impl Habit {
             Self::SilentWhenUnsolvable(_) | Self::DiesWhenUnsolvable(_) => NEVER_SAYS_NO_PATH,
             Self::PathReversed => PATH_REVERSED,
             Self::RowColumnSwapped => ROW_COLUMN_SWAPPED,
+            Self::PathEnds => PATH_ENDS,
+            Self::ListsExplored(_) => EXPLORED_AS_PATH,
         }
     }
 
@@ -198,14 +236,20 @@ impl Habit {
             }
             Self::SilentWhenUnsolvable(_)
             | Self::DiesWhenUnsolvable(Cause::Symptom(Symptom::NO_OUTPUT)) => {
-                "The program never says that a maze has no path."
+                "On the mazes that have no path, the program does not say so."
             }
             Self::DiesWhenUnsolvable(_) => {
                 "On a maze without a path, the program does not finish. When there is nowhere \
                  left to go, stop the search and say that there is no path."
             }
+            Self::PathEnds => {
+                "The listed path lacks its start or its goal, or has one of them twice. List each square of it once."
+            }
+            Self::ListsExplored(_) => {
+                "Every cell that the search visits is listed. List only those on the way from the start to the goal."
+            }
             Self::PathReversed => {
-                "The path is printed from the finish to the start, as the stack pops it. The \
+                "The path is printed from the finish to the start. The \
                  handout asks for start to finish."
             }
             Self::RowColumnSwapped => {
@@ -246,6 +290,34 @@ impl Habit {
             }
             Self::SilentWhenUnsolvable(claim) if answer.claim == *claim && !run.is_solvable() => {
                 answer.claim = Claim::NoPath;
+            }
+            Self::PathEnds => match (&mut answer.path, &right.path) {
+                (Some(path), Some(_)) => {
+                    path.insert(0, run.case.maze.start());
+                    path.push(run.case.maze.goal());
+                    path.dedup();
+                }
+                // Without its ends, so short a path cannot be told from none.
+                (None, Some(short)) if short.len() <= 3 => {
+                    (answer.claim, answer.path) = (Claim::Path, Some(short.clone()));
+                }
+                _ => {}
+            },
+            Self::ListsExplored(rules) => {
+                let maze = &run.case.maze;
+                let inner = |cells: &mut dyn Iterator<Item = Position>| -> HashSet<Position> {
+                    cells
+                        .filter(|&at| at != maze.start() && at != maze.goal())
+                        .collect()
+                };
+                if let (Some(path), Some(found)) = (
+                    &answer.path,
+                    rules.search(maze, run.case.agenda.unwrap_or(AgendaKind::Queue)),
+                ) && inner(&mut path.iter().copied())
+                    == inner(&mut maze.positions().filter(|&at| found.removed[maze.index(at)]))
+                {
+                    (answer.claim, answer.path) = (right.claim, right.path.clone());
+                }
             }
             Self::PathReversed => {
                 if let Some(path) = &mut answer.path {

@@ -102,8 +102,7 @@ fn missing_neighbours(rules: &AgendaRules, asker: &str) -> Vec<Mistake> {
     let mut mistakes = vec![mistake(
         MISSING_DIRECTION,
         Departure::FirstNeighbourOnly,
-        "Only the first open neighbour of each cell is added. Add them all: look for an else, a \
-         break or a || between the directions.",
+        "Only the first open neighbour of each cell is added. Add them all.",
     )];
     for missing in rules.order {
         let message = format!(
@@ -155,10 +154,7 @@ fn markings(rules: &AgendaRules, is_own: bool) -> Vec<Mistake> {
 
 fn agenda_choices() -> Vec<Mistake> {
     let always = |kind: AgendaKind| {
-        let message = format!(
-            "A {kind} is used whichever agenda is asked for. Compare the argument with equals, \
-             not ==, and check that the two agendas take items from different ends."
-        );
+        let message = format!("A {kind} is used whichever agenda is asked for.");
         mistake(ONE_AGENDA, Departure::Agendas([kind, kind]), message)
     };
     let swapped = mistake(
@@ -204,7 +200,11 @@ fn turn_orders(right: &BacktrackingRules, asker: &str, start: &str) -> Vec<Mista
             add(
                 right.from_start,
                 onward,
-                tries(&format!("go{heading:?}"), &wrong, &right.onward[method]),
+                tries(
+                    &format!("Going {}, the search", spell(&[heading])),
+                    &wrong,
+                    &right.onward[method],
+                ),
             );
         }
     }
@@ -264,13 +264,14 @@ fn missing_turns(right: &BacktrackingRules, asker: &str, start: &str) -> Vec<Mis
             if heading != missing.opposite() {
                 let mut onward = right.onward;
                 onward[method] = without(onward[method], missing);
-                let message = never_tries(&format!("go{heading:?}"), &right.onward[method]);
+                let message = never_tries(
+                    &format!("Going {}, the search", spell(&[heading])),
+                    &right.onward[method],
+                );
                 add(right.from_start, onward, message);
             }
         }
-        let message = format!(
-            "The search never moves {way}. Check which square go{missing:?} looks at, and when it gives up."
-        );
+        let message = format!("The search never moves {way}.");
         let onward = right.onward.map(|order| without(order, missing));
         add(from_start, onward, message);
     }

@@ -31,7 +31,7 @@ pub fn find(
     } else {
         candidate.exploring_budget()
     };
-    let command = candidate.command(&spec.input(maze, name, *agenda));
+
     let mut limits_hit = 0;
     let mut try_on = |maze: &Maze| -> Result<Option<Evidence>> {
         if limits_hit > LIMIT_BUDGET {
@@ -44,8 +44,9 @@ pub fn find(
             return Ok(None);
         }
         Ok(Some(Evidence::Smallest {
+            file: spec.input(maze, name, *agenda).file,
             maze: spec.maze_file(maze, name),
-            command: command.clone(),
+            command: candidate.command(&spec.input(maze, name, *agenda)),
             message: run.verdict.message,
             evidence: run.verdict.evidence,
         }))

@@ -1,14 +1,16 @@
 //! Reads the path of a search by agenda from a list of cells, in any brackets.
 
-use mazegrade::Position;
+use mazegrade::{Maze, Position};
 
-use super::squares::Squares;
+use super::squares::{Squares, path_lines, walks};
 
 /// Takes the lines that list a path out of `prose`, and gives that path.
-pub fn take_path(prose: &mut Vec<String>) -> Option<Vec<Position>> {
+pub fn take_path(maze: &Maze, prose: &mut Vec<String>) -> Option<Vec<Position>> {
     let read: Vec<Squares> = prose.iter().map(|line| Squares::read(line)).collect();
     let lines: Vec<&str> = prose.iter().map(String::as_str).collect();
-    let chosen = crate::kinds::mazes::reading::squares::path_lines(&lines, &read);
+    let chosen = walks(maze, &read)
+        .pop()
+        .unwrap_or_else(|| path_lines(&lines, &read));
     let path: Vec<Position> = chosen
         .iter()
         .flat_map(|&it| read[it].squares.clone())

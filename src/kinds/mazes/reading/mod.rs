@@ -6,5 +6,6 @@ pub mod english;
 pub mod listing;
 pub mod pictures;
 pub mod squares;
+pub mod thinning;
 pub mod transcript;
 pub mod wording;

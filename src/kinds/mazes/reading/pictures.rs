@@ -6,6 +6,7 @@ use mazegrade::{Dialect, Maze};
 use super::answer::{Claim, Flaw, Reading};
 use super::blocks::{Block, Piece, is_symbol};
 use super::squares::Squares;
+use super::thinning::thinned;
 use super::wording::Wording;
 use super::{blocks, listing};
 use crate::kinds::mazes::findings::{
@@ -58,12 +59,13 @@ impl Output {
             }
         }
         if spec.path_form == PathForm::List {
-            output.path = listing::take_path(&mut output.prose);
+            output.path = listing::take_path(maze, &mut output.prose);
         }
         let stderr = without_colour(&seen.stderr);
         output
             .prose
             .extend(lines(&stderr).into_iter().map(str::to_owned));
+        output.prose = thinned(output.prose, |_| false);
         output
     }
 
@@ -120,6 +122,10 @@ pub fn read(spec: &MazeSpec, maze: &Maze, wording: &Wording, seen: &Observation)
     let lists = spec.path_form == PathForm::List;
     let mut reading = Reading::default();
     reading.answer.claim = wording.claim(&spec.words, &prose);
+    // Debugging lines may look like a list, and the verdict on a maze without a path tells that they are not.
+    let path = path.filter(|it| {
+        solvable || reading.answer.claim != Claim::NoPath || it.last() == Some(&maze.goal())
+    });
     if path.is_some() && reading.answer.claim == Claim::Nothing {
         reading.answer.claim = Claim::Path;
     }

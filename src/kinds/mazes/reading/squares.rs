@@ -1,6 +1,7 @@
 //! Reads a list of squares, such as `(0,0)(1,0)`, in whatever brackets and spacing it has.
 
-use mazegrade::Position;
+use itertools::Itertools;
+use mazegrade::{Maze, Position};
 
 /// The squares on one line.
 #[derive(Debug, Default)]
@@ -42,7 +43,75 @@ impl Squares {
     }
 }
 
-/// The numbers of those of `lines` that list a path, given what was `read` from each.
+/// Whether `squares` lead from one end of `maze` to the other, give or take a step at each, in
+/// either direction and with either number first.
+fn fits(maze: &Maze, squares: &[Position]) -> bool {
+    [false, true].into_iter().any(|is_swapped| {
+        let turned = |at: &Position| {
+            if is_swapped {
+                Position::new(at.col, at.row)
+            } else {
+                *at
+            }
+        };
+        let (first, last) = (turned(&squares[0]), turned(&squares[squares.len() - 1]));
+        let joins = |from, to| is_near(first, from) && is_near(last, to);
+        (joins(maze.start(), maze.goal()) || joins(maze.goal(), maze.start()))
+            && squares.iter().all(|at| maze.is_open(turned(at)))
+    })
+}
+
+fn is_near(one: Position, other: Position) -> bool {
+    one.row
+        .abs_diff(other.row)
+        .saturating_add(one.col.abs_diff(other.col))
+        <= 1
+}
+
+/// The runs of lines that list a walk through `maze`, each by their numbers. Those with several
+/// squares to a line are preferred, since debugging has one.
+pub fn walks(maze: &Maze, read: &[Squares]) -> Vec<Vec<usize>> {
+    let mut chains: Vec<Vec<usize>> = Vec::new();
+    for (index, line) in read
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !it.squares.is_empty() && !it.has_words_between)
+    {
+        let goes_on = |chain: &&mut Vec<usize>| {
+            let (place, before) = (
+                chain[chain.len() - 1],
+                &read[chain[chain.len() - 1]].squares,
+            );
+            let is_wrapped = before.len() > 1 && !fits(maze, before) && !fits(maze, &line.squares);
+            place + 1 == index
+                && (is_wrapped || before.len() + line.squares.len() == 2)
+                && is_near(before[before.len() - 1], line.squares[0])
+        };
+        match chains.last_mut().filter(goes_on) {
+            Some(chain) => chain.push(index),
+            None => chains.push(vec![index]),
+        }
+    }
+    chains.retain(|chain| {
+        let squares = chain
+            .iter()
+            .flat_map(|&it| read[it].squares.clone())
+            .collect_vec();
+        squares.len() > 1
+            && squares.windows(2).all(|pair| is_near(pair[0], pair[1]))
+            && fits(maze, &squares)
+    });
+    let is_dense = |chain: &Vec<usize>| read[chain[0]].squares.len() > 1;
+    if read
+        .iter()
+        .any(|it| it.squares.len() > 1 && !it.has_words_between)
+    {
+        chains.retain(is_dense);
+    }
+    chains
+}
+
+/// The numbers of those of `lines` that seem to list a path, when none is a walk.
 pub fn path_lines(lines: &[&str], read: &[Squares]) -> Vec<usize> {
     let lists = |index: &usize| !read[*index].squares.is_empty() && !read[*index].has_words_between;
     let mut chosen: Vec<usize> = (0..lines.len()).filter(lists).collect();
@@ -50,7 +119,15 @@ pub fn path_lines(lines: &[&str], read: &[Squares]) -> Vec<usize> {
     let is_surely_path = |index: &usize| {
         read[*index].squares.len() > 1 || !lines[*index].contains(char::is_alphabetic)
     };
-    if chosen.iter().any(is_surely_path) {
+    if chosen.iter().any(|&it| read[it].squares.len() > 1)
+        && chosen
+            .iter()
+            .filter(|&&it| read[it].squares.len() == 1)
+            .count()
+            > 2
+    {
+        chosen.retain(|&it| read[it].squares.len() > 1);
+    } else if chosen.iter().any(is_surely_path) {
         chosen.retain(is_surely_path);
     }
     chosen

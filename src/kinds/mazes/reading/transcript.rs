@@ -7,11 +7,12 @@ use mazegrade::search::Mark;
 use mazegrade::{Dialect, Maze, Position};
 
 use super::answer::{Claim, Flaw, Reading};
-use super::squares::{Squares, path_lines};
+use super::squares::{Squares, path_lines, walks};
+use super::thinning::thinned;
 use crate::course::names::Names;
 use crate::kinds::mazes::findings::{
     EXTRA_OUTPUT, MAZE_NOT_PRINTED, NEVER_SAYS_NOT_SOLVED, PATH_CONSUMED, PATH_FORMAT,
-    PICTURE_CROPPED, PICTURE_FORMAT, REWORDED_MESSAGE, WRONG_MARK,
+    PICTURE_CROPPED, PICTURE_FORMAT, REWORDED_MESSAGE, WRONG_MARK, WRONG_VERDICT,
 };
 use crate::kinds::mazes::spec::{MazeSpec, Words};
 use crate::result::Credit;
@@ -76,6 +77,8 @@ impl<'a> TranscriptParts<'a> {
                     .extend(run.iter().filter(|line| !is_bare_row(dialect, line)));
             }
         }
+        parts.early = thinned(parts.early, |_| false);
+        parts.late = thinned(parts.late, |line| !Squares::read(line).squares.is_empty());
         if parts.pictures.len() < 2 && parts.early.is_empty() {
             let first = parts
                 .late
@@ -133,7 +136,7 @@ pub fn read(spec: &MazeSpec, maze: &Maze, usual: &UsualLines, stdout: &str) -> R
     let mut reading = Reading::default();
     read_pictures(spec, maze, &parts, &mut reading);
     read_first_message(spec, &mut parts.early, &mut reading);
-    if !read_path(spec, &mut parts.late, &mut reading) {
+    if !read_path(spec, maze, &mut parts.late, &mut reading) {
         read_last_messages(spec, &mut parts.late, usual, &mut reading);
     }
     let advice = "which the handout does not ask for; remove any debugging output";
@@ -309,17 +312,33 @@ fn read_first_message(spec: &MazeSpec, lines: &mut Vec<&str>, reading: &mut Read
 
 fn consumed(names: &Names, effect: &str) -> Flaw {
     let message = format!(
-        "{} changes the stack, so a second call {effect}. Leave the stack as you found it.",
+        "A second call of {} {effect}. It should print the same each time, and leave the stack as it found it.",
         names.of("printPath")
     );
     Flaw::cosmetic(PATH_CONSUMED, message)
 }
 
 /// Takes the two printings of the path out of `lines`, and tells whether there was one.
-fn read_path(spec: &MazeSpec, lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
+fn read_path(spec: &MazeSpec, maze: &Maze, lines: &mut Vec<&str>, reading: &mut Reading) -> bool {
     let MazeSpec { words, names, .. } = spec;
     let read: Vec<Squares> = lines.iter().map(|line| Squares::read(line)).collect();
-    let chosen = path_lines(lines, &read);
+    let walks = walks(maze, &read);
+    // The second printing may be what is wrong, so one walk does not rule the other lines out.
+    let listed = path_lines(lines, &read);
+    let chosen = match walks.len() {
+        0 if lines
+            .iter()
+            .filter(|it| is_message(it, &words.no_path))
+            .count()
+            == 2
+            && !maze.is_solvable() =>
+        {
+            Vec::new()
+        }
+        2.. => walks[walks.len() - 2..].concat(),
+        1 if listed.len() > 2 * walks[0].len() => walks.concat(),
+        _ => listed,
+    };
     let Some(&first_line) = chosen.first() else {
         return false;
     };
@@ -380,6 +399,13 @@ fn read_path(spec: &MazeSpec, lines: &mut Vec<&str>, reading: &mut Reading) -> b
             "prints other squares"
         };
         reading.add(consumed(names, effect));
+    }
+    if lines.iter().any(|line| is_message(line, &words.no_path)) {
+        let message = format!(
+            "{} prints a path, and also that there is none",
+            names.of("printPath")
+        );
+        reading.add(Flaw::new(WRONG_VERDICT, Credit::ValidPath, message));
     }
     reading.answer.claim = Claim::Path;
     reading.answer.path = Some(path.to_vec());

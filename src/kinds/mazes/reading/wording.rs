@@ -22,6 +22,10 @@ enum Detail {
 impl Detail {
     fn of(self, line: &str) -> String {
         let line = without_identity_hashes(line.trim()).to_lowercase();
+        // A legend, as in "Solvable (1 = yes, 0 = no): 0", is the same for both verdicts.
+        let line = pattern!(r"\([^()]*=[^()]*\)")
+            .replace_all(&line, "")
+            .into_owned();
         match self {
             Self::Words => {
                 let words = line
@@ -79,6 +83,39 @@ pub struct Wording {
 }
 
 impl Wording {
+    /// Learns from several runs of each kind. A verdict is said once in a run, and never of the
+    /// other kind of maze: the rest is debugging.
+    pub fn learn_from(asked: &Words, solvable: &[Vec<String>], unsolvable: &[Vec<String>]) -> Self {
+        let said_once = |runs: &[Vec<String>]| {
+            let mut prose = runs.first().cloned().unwrap_or_default();
+            let times = prose.iter().map(|line| Detail::Words.of(line)).counts();
+            prose.retain(|line| {
+                Detail::Words.of(line).is_empty()
+                    || times[&Detail::Words.of(line)] == 1
+                    || leaning(line).is_some()
+            });
+            prose
+        };
+        let (mut yes, mut no) = (said_once(solvable), said_once(unsolvable));
+        let in_later = |prose: &[String], own: &[String], others: &[Vec<String>]| {
+            let (later, first) = (
+                Detail::Words.of_all(&others.concat()),
+                Detail::Words.of_all(own),
+            );
+            let is_shared = |line: &&String| {
+                later.contains(&Detail::Words.of(line)) && !first.contains(&Detail::Words.of(line))
+            };
+            prose.iter().filter(is_shared).cloned().collect_vec()
+        };
+        let (for_yes, for_no) = (
+            in_later(&no, &yes, solvable),
+            in_later(&yes, &no, unsolvable),
+        );
+        yes.extend(for_yes);
+        no.extend(for_no);
+        Self::learn(asked, &yes, &no)
+    }
+
     /// Learns from what a program printed for a maze with a path, and for one without.
     pub fn learn(asked: &Words, solvable: &[String], unsolvable: &[String]) -> Self {
         let in_any_order = |prose: &[String]| {
@@ -160,13 +197,28 @@ impl Wording {
         let plain: BTreeSet<bool> = prose
             .iter()
             .filter(|line| !is_label(line))
-            .filter_map(|line| plain_verdict(line))
+            .flat_map(|line| {
+                plain_verdict(line).into_iter().chain(
+                    line.split_inclusive(['.', '!'])
+                        .skip(1)
+                        .filter_map(plain_verdict),
+                )
+            })
             .collect();
         match Vec::from_iter(plain)[..] {
             [] => self.learned(prose).map_or(Claim::Nothing, Claim::truth),
+            [only] if self.says_only_for(!only, prose) => Claim::Both,
             [only] => Claim::truth(only),
             _ => Claim::Both,
         }
+    }
+
+    /// Whether `prose` has a line that suggests `verdict`, and that was learnt as meaning it.
+    fn says_only_for(&self, verdict: bool, prose: &[String]) -> bool {
+        let own = if verdict { &self.path } else { &self.no_path };
+        prose
+            .iter()
+            .any(|line| own.contains(&self.detail.of(line)) && leaning(line) == Some(verdict))
     }
 
     fn learned(&self, prose: &[String]) -> Option<bool> {

@@ -1,7 +1,8 @@
 //! The rules for an Agenda, its two implementations, and the Maze.
 
 use crate::course::names::Names;
-use crate::java::classes::{Class, Classes};
+use crate::java::classes::{Class, Classes, Member};
+use crate::kinds::mazes::spec::SOLVER;
 use crate::program::Program;
 use crate::text::pattern;
 
@@ -29,6 +30,7 @@ pub fn agenda<'c>(classes: &'c Classes, names: &Names) -> Option<&'c Class> {
     });
     candidates.min_by_key(|class| {
         (
+            !(class.interface && class.simple_name() == names.of("Agenda")),
             implementations(classes, class).len() < 2,
             !class.interface,
             !named(class),
@@ -51,7 +53,17 @@ pub fn candidates<'c>(classes: &'c Classes, names: &Names) -> Vec<&'c Class> {
             found.push(class);
         }
     }
-    found
+    // A solver may be named for its agenda. It works on the maze, through one of the others.
+    let is_solver = |class: &&Class| {
+        let uses = || {
+            classes.lineage(class).flat_map(|it| &it.uses).filter(|it| {
+                !it.class.starts_with("java.") && !classes.is_a(&class.name, &it.class)
+            })
+        };
+        uses().any(|it| it.class.rsplit('.').next() == Some(names.of("Maze")))
+            && uses().any(|used| found.iter().any(|it| classes.is_a(&it.name, &used.class)))
+    };
+    found.iter().copied().filter(|it| !is_solver(it)).collect()
 }
 
 /// Whether some agenda extends one of Java's own collections.
@@ -116,9 +128,24 @@ pub fn agenda_classes(program: &Program<'_>) -> Option<String> {
     let classes = &program.classes;
     let names = program.names();
 
-    let found = agenda(classes, names)
+    let mut found = agenda(classes, names)
         .map(|agenda| implementations(classes, agenda))
         .unwrap_or_default();
+    // A course may provide one interface for the stack, and another for the queue.
+    let provided = program
+        .project
+        .sources
+        .iter()
+        .filter(|it| it.is_provided)
+        .filter_map(|it| classes.get(&it.qualified()));
+    for class in provided
+        .filter(|it| it.interface && it.generic())
+        .flat_map(|it| implementations(classes, it))
+    {
+        if found.iter().all(|it| it.name != class.name) {
+            found.push(class);
+        }
+    }
     let plain: Vec<&str> = found
         .iter()
         .filter(|class| !holds_any_type(class) || !class.uses_type_parameter())
@@ -197,4 +224,45 @@ fn is_grid_of(descriptor: &str, cell: &str) -> bool {
     pattern!(r"^\[\[L(?:.*[/$])?(.*);$")
         .captures(descriptor)
         .is_some_and(|found| &found[1] == cell)
+}
+
+/// Whether the code takes things off an agenda or a collection, or recurses, as any search must.
+pub fn holds_a_search(program: &Program<'_>) -> bool {
+    let (classes, names) = (&program.classes, program.names());
+    let agendas = candidates(classes, names);
+    let is_helper = |class: &Class| {
+        agendas.iter().any(|it| classes.is_a(&it.name, &class.name))
+            || class.name == names.of("TestStack")
+    };
+    let is_printing = |name: &str| name == names.of("printPath") || name.starts_with("print");
+    classes
+        .0
+        .iter()
+        .filter(|class| !is_helper(class))
+        .any(|class| {
+            class
+                .written()
+                .filter(|method| !is_printing(&method.name))
+                .any(|method| {
+                    let own = Member {
+                        class: class.name.clone(),
+                        name: method.name.clone(),
+                        descriptor: method.descriptor.clone(),
+                    };
+                    let takes = |call: &Member| {
+                        let is_agendas =
+                            agendas.iter().any(|it| classes.is_a(&it.name, &call.class))
+                                && !call.class.starts_with("java.");
+                        call.descriptor.starts_with("()L")
+                            && (is_agendas || pattern!(r"^(pop|poll|remove)").is_match(&call.name))
+                    };
+                    // A solver's helper may pop without any search, so one that backtracks must push as well.
+                    let adds = |call: &Member| {
+                        call.descriptor.starts_with("(L") && call.name == names.of("push")
+                    };
+                    let by_agenda = method.calls.iter().any(takes)
+                        && (!program.has(names.of(SOLVER)) || method.calls.iter().any(adds));
+                    by_agenda || classes.recurses(&own, "")
+                })
+        })
 }

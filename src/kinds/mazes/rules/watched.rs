@@ -117,10 +117,22 @@ impl Watched {
             None if !spec.backtracks() => run(&maze, None)?,
             None => run(&corridor(spec.walled(), true), None)?,
         };
+        // A run that a bug cuts short says nothing of what the program uses.
+        let finds_path = MazeJudge::new(spec, false)
+            .read(&maze, agenda, &second)
+            .answer
+            .path_length()
+            >= CORRIDOR / 2;
+        let is_cut_short = abnormal_exit(&second).is_some() || (!spec.backtracks() && !finds_path);
+        let second = if is_cut_short {
+            solving.clone()
+        } else {
+            usage::calls(&second)
+        };
         Ok(Some(Self {
             solving,
             is_whole: has_ended && shows_path,
-            second: usage::calls(&second),
+            second,
             stdout,
             rows: (spec.echo || spec.path_form == PathForm::Picture).then_some(maze.rows()),
         }))

@@ -38,6 +38,7 @@ public final class Host {
                 System.setProperty(setting.substring(0, sign), setting.substring(sign + 1));
             }
             Locale.setDefault(locale);
+            Steps.begin();
             current = run;
             run.perform();
             answer(run, Thread.activeCount() == 1);

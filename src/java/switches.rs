@@ -1,0 +1,162 @@
+//! Puts many fixes in one copy of a source, each behind a switch, so that they share a compilation.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::edit::{Edit, edited};
+use super::fixes::Fix;
+use super::outline::{Node, NodeKind, Outline};
+use super::probes::{Instrumenter, Probe};
+use crate::text::pattern;
+
+const EDIT: &str = "mazegrade.Steps.edit";
+
+/// Where in a source one of a fix's edits is switched.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Site {
+    /// Between two statements.
+    Gap(usize),
+    Statement(usize, usize),
+    Expression(usize, usize),
+}
+
+fn site_of(source: &str, outline: &Outline, edit: &Edit) -> Option<Site> {
+    let range = &edit.range;
+    let is_statement = edit.text.trim_end().ends_with([';', '}']);
+    if range.is_empty() && is_statement {
+        return Some(Site::Gap(range.start));
+    }
+    let holds_it = |node: &&Node| node.range.start <= range.start && range.end <= node.range.end;
+    let mut around = outline.0.iter().rev().filter(holds_it);
+    let node = around.find(|it| {
+        matches!(
+            it.kind,
+            NodeKind::Statement | NodeKind::BareStatement | NodeKind::Condition | NodeKind::Value
+        )
+    })?;
+    let text = &source[node.range.clone()];
+    match node.kind {
+        NodeKind::Condition | NodeKind::Value => {
+            Some(Site::Expression(node.range.start, node.range.end))
+        }
+        _ if !node.name.is_empty() || text.starts_with("this(") || text.starts_with("super(") => {
+            None
+        }
+        _ => (node.range == *range || !pattern!(r"^(if|for|while|do)\b|\{").is_match(text))
+            .then_some(Site::Statement(node.range.start, node.range.end)),
+    }
+}
+
+/// Whether `fix` can be put behind a switch. A loop that it copied would count no steps.
+pub fn can_switch(source: &str, outline: &Outline, fix: &Fix) -> bool {
+    fix.edits.iter().all(|edit| {
+        !pattern!(r"\b(for|while)\b").is_match(&edit.text)
+            && site_of(source, outline, edit).is_some()
+    })
+}
+
+/// `source` with its steps counted, and each of `fixes` behind the switch of its number.
+pub fn switched(source: &str, outline: &Outline, fixes: &[(usize, &Fix)]) -> String {
+    let mut sites: BTreeMap<Site, BTreeMap<usize, Vec<&Edit>>> = BTreeMap::new();
+    for &(number, fix) in fixes {
+        for edit in &fix.edits {
+            if let Some(site) = site_of(source, outline, edit) {
+                sites
+                    .entry(site)
+                    .or_default()
+                    .entry(number)
+                    .or_default()
+                    .push(edit);
+            }
+        }
+    }
+    let (mut closings, mut gaps, mut openings) = (Vec::new(), Vec::new(), Vec::new());
+    for (site, variants) in &sites {
+        let (Site::Gap(start @ end) | Site::Statement(start, end) | Site::Expression(start, end)) =
+            *site;
+        let mut choices = String::new();
+        for (number, edits) in variants {
+            let inside = edits
+                .iter()
+                .map(|it| Edit::replace(it.range.start - start..it.range.end - start, &it.text));
+            let text = edited(&source[start..end], &inside.collect_vec());
+            choices += &match site {
+                Site::Gap(_) => {
+                    format!("\n/*<{number}*/ if ({EDIT} == {number}) {{ {text} }}\n/*>*/")
+                }
+                Site::Statement(..) => {
+                    format!("\n/*<{number}*/ if ({EDIT} == {number}) {{ {text} }} else\n/*>*/")
+                }
+                Site::Expression(..) => {
+                    format!("\n/*<{number}*/ {EDIT} == {number} ? ({text}) :\n/*>*/")
+                }
+            };
+        }
+        match site {
+            Site::Gap(_) => gaps.push(Edit::insert(start, choices)),
+            Site::Statement(..) => {
+                openings.push(Edit::insert(start, format!("{{{choices}")));
+                closings.push(Edit::insert(end, "}"));
+            }
+            Site::Expression(..) => {
+                openings.push(Edit::insert(start, format!("({choices}(")));
+                closings.push(Edit::insert(end, "))"));
+            }
+        }
+    }
+    let (probe_closings, mut probes): (Vec<Edit>, Vec<Edit>) = Instrumenter::default()
+        .edits(source, outline, &[Probe::Steps])
+        .into_iter()
+        .partition(|it| it.text == "}");
+    let mut ends = Vec::new();
+    for body in outline.0.iter().filter(|it| {
+        matches!(
+            it.kind,
+            NodeKind::InstanceMethod | NodeKind::StaticMethod | NodeKind::Constructor
+        )
+    }) {
+        probes.push(Edit::insert(
+            body.range.start + 1,
+            format!("/*@{}*/", body.range.start),
+        ));
+        // A switch may take away its last `return`, which must not spoil the other fixes.
+        if body.kind != NodeKind::Constructor
+            && pattern!(r"(?m)^[^/*\x22\n]*\breturn\s*[^;\s]").is_match(&source[body.range.clone()])
+        {
+            probes.push(Edit::insert(body.range.start + 1, "if (true) {"));
+            ends.push(Edit::insert(body.range.end - 1, "} throw new Error();"));
+        }
+    }
+    edited(
+        source,
+        &[closings, probe_closings, probes, gaps, openings, ends].concat(),
+    )
+}
+
+/// What a line of a switched copy is part of.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Fix(usize),
+    /// The student's own code, in the method whose body starts at this byte.
+    Method(usize),
+}
+
+/// For each line of `switched`, from 1.
+pub fn origins(switched: &str) -> Vec<Origin> {
+    let (mut origins, mut method, mut fix) = (vec![Origin::Method(0)], 0, None);
+    let number = |rest: &str| rest.split('*').next()?.parse::<usize>().ok();
+    for line in switched.lines() {
+        if let Some(rest) = line.strip_prefix("/*<") {
+            fix = number(rest);
+        } else if line.starts_with("/*>*/") {
+            fix = None;
+        }
+        method = line
+            .rsplit_once("/*@")
+            .and_then(|(_, rest)| number(rest))
+            .unwrap_or(method);
+        origins.push(fix.map_or(Origin::Method(method), Origin::Fix));
+    }
+    origins
+}
