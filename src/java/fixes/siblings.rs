@@ -10,25 +10,39 @@ use crate::java::tokens::Token;
 
 /// A statement, or the heading of a block, as its tokens.
 type Phrase<'t, 's> = &'t [Token<'s>];
-/// For each token of one phrase that another has otherwise, what it has.
-type Differences<'s> = Vec<(&'s str, &'s str)>;
+/// For each token of one phrase that another has otherwise, what it has. A sign or a number is
+/// known by the token before it too, and a name by itself.
+type Differences<'s> = Vec<([&'s str; 2], &'s str)>;
 
-/// How `copy` differs from `model`, if it is the same but for a few names, numbers and signs.
+fn known_as<'s>(phrase: Phrase<'_, 's>, place: usize) -> [&'s str; 2] {
+    let before = if phrase[place].is_name() || place == 0 {
+        ""
+    } else {
+        phrase[place - 1].text
+    };
+    [before, phrase[place].text]
+}
+
+/// How `copy` differs from `model`, if it is the same but for a few names, literals and signs.
 fn differences<'s>(model: Phrase<'_, 's>, copy: Phrase<'_, 's>) -> Option<Differences<'s>> {
-    let is_free = |token: &Token<'_>| token.is_name() || token.text.parse::<u32>().is_ok();
+    let is_free = |token: &Token<'_>| {
+        token.is_name()
+            || token
+                .text
+                .starts_with(|c: char| c.is_ascii_digit() || c == '\'' || c == '"')
+    };
     let mut found = Differences::new();
-    for (one, other) in model
+    for (place, (one, other)) in model
         .iter()
         .zip(copy)
-        .filter(|(one, other)| one.text != other.text)
+        .enumerate()
+        .filter(|(_, it)| it.0.text != it.1.text)
     {
-        if one.is_name() && other.is_name() {
-            found.push((one.text, other.text));
-        } else if !(is_free(one) && is_free(other)
-            || one.is_any(&["+", "-"]) && other.is_any(&["+", "-"]))
+        if !(is_free(one) && is_free(other) || one.is_any(&["+", "-"]) && other.is_any(&["+", "-"]))
         {
             return None;
         }
+        found.push((known_as(model, place), other.text));
     }
     (model.len() == copy.len() && model.len() > 3 && found.iter().unique().count() <= 3)
         .then_some(found)
@@ -38,8 +52,11 @@ fn differences<'s>(model: Phrase<'_, 's>, copy: Phrase<'_, 's>) -> Option<Differ
 fn adapted(source: &str, phrase: Phrase<'_, '_>, differences: &Differences<'_>) -> String {
     let (start, end) = (phrase[0].start, phrase[phrase.len() - 1].end());
     let mut edits = Vec::new();
-    for token in phrase {
-        if let Some((_, other)) = differences.iter().find(|it| it.0 == token.text) {
+    for (place, token) in phrase.iter().enumerate() {
+        if let Some((_, other)) = differences
+            .iter()
+            .find(|it| it.0 == known_as(phrase, place))
+        {
             edits.push(Edit::replace(
                 token.start - start..token.end() - start,
                 *other,
@@ -74,14 +91,21 @@ pub fn offer(fixes: &mut Fixes<'_>, tokens: &[Token<'_>], outline: &Outline) {
         else {
             continue;
         };
-        let likelihood = if changes.len() > 1 && heading(statements[model]).len() < 7 {
+        let likelihood = if changes.iter().filter(|it| it.0[0].is_empty()).count() > 1
+            && heading(statements[model]).len() < 7
+        {
             0.3
         } else {
             0.7
         };
         let text = |node: &Node| adapted(source, phrase(node), &changes);
         let is_there = |wanted: &Node, found: Option<&Node>| {
-            found.is_some_and(|it| differences(heading(wanted), heading(it)).is_some())
+            found.is_some_and(|it| {
+                differences(heading(wanted), heading(it)).is_some_and(|own| {
+                    own.iter()
+                        .all(|it| changes.contains(it) || !it.0[0].is_empty())
+                })
+            })
         };
         if let Some(after) = next[model].filter(is_small) {
             if !is_there(after, next[copy]) {

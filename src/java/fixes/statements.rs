@@ -1,11 +1,14 @@
 //! Fixes of whole statements: deleting, swapping or moving one, or changing what kind it is.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::fix::Fixes;
 use crate::java::edit::Edit;
 use crate::java::outline::{Node, NodeKind, Outline};
 use crate::java::tokens::Token;
+use crate::text::pattern;
 
 /// How many statements away one may be moved.
 const REACH: usize = 5;
@@ -25,6 +28,15 @@ pub fn offer(fixes: &mut Fixes<'_>, tokens: &[Token<'_>], outline: &Outline) {
         if let Some(next) = next_sibling(&statements[place..], tokens) {
             // One that declares a variable stays where it is, and the other goes round it.
             let other = &source[next.range.clone()];
+            if let (Some(one), Some(two)) = (assigned(source, node), assigned(source, next)) {
+                fixes.offer(
+                    0.6,
+                    &[
+                        Edit::replace(one.clone(), &source[two.clone()]),
+                        Edit::replace(two, &source[one]),
+                    ],
+                );
+            }
             if node.name.is_empty() {
                 fixes.offer(
                     0.55,
@@ -87,6 +99,14 @@ pub fn offer(fixes: &mut Fixes<'_>, tokens: &[Token<'_>], outline: &Outline) {
         }
     }
     keywords(fixes, tokens);
+}
+
+/// The value that a plain assignment gives.
+fn assigned(source: &str, statement: &Node) -> Option<Range<usize>> {
+    let value = pattern!(r"^[\w\s.\[\]<>]+=\s*([^=;{][^;{]*);$")
+        .captures(&source[statement.range.clone()])?
+        .get(1)?;
+    Some(statement.range.start + value.start()..statement.range.start + value.end())
 }
 
 /// The statement that follows the first of `statements` in its block.

@@ -190,6 +190,9 @@ fn of_listing(solvable: &[&Run<'_>]) -> Vec<Habit> {
             .is_ok_and(|it| it.answer.path.is_some())
     };
     let listed = solvable.iter().filter(lists).count();
+    if listed == 0 {
+        return Vec::new();
+    }
     let readings = [
         Habit::PathReversed,
         Habit::RowColumnSwapped,

@@ -256,12 +256,12 @@ pub fn holds_a_search(program: &Program<'_>) -> bool {
                         call.descriptor.starts_with("()L")
                             && (is_agendas || pattern!(r"^(pop|poll|remove)").is_match(&call.name))
                     };
-                    // A solver's helper may pop without any search, so one that backtracks must push as well.
-                    let adds = |call: &Member| {
-                        call.descriptor.starts_with("(L") && call.name == names.of("push")
+                    // A solver may push and pop with no search, which must also look at the squares.
+                    let looks = |call: &Member| {
+                        pattern!(r"(?i)^(mark|is(clear|wall|open|visited))").is_match(&call.name)
                     };
                     let by_agenda = method.calls.iter().any(takes)
-                        && (!program.has(names.of(SOLVER)) || method.calls.iter().any(adds));
+                        && (!program.has(names.of(SOLVER)) || class.uses.iter().any(looks));
                     by_agenda || classes.recurses(&own, "")
                 })
         })
