@@ -47,7 +47,10 @@ impl Repairer<'_, '_> {
         let needs_repair = |it: &Finding| it.id.needs_repair() && !it.is_of_a_stub;
         let mut sources = self.session.program.project.sources.clone();
         let mut assessment = first;
-        match self.repair(&sources, &assessment, &needs_repair)? {
+        let is_troubled = assessment.findings.iter().any(needs_repair);
+        match self.repair(&sources, &assessment, &|it| {
+            needs_repair(it) || (is_troubled && it.id.is_companion())
+        })? {
             Ok(repair) => {
                 sources.clone_from(&repair.sources);
                 assessment = repair.charged_in(assessment);

@@ -80,7 +80,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
 fn provisional_notice(grade: &Grade) -> Option<String> {
     let waiting = grade.groups.iter().filter(|group| group.unmarked > 0);
     let groups = waiting.map(|group| group.name).join(", ");
-    let points = rounded(grade.max_total - grade.max_score);
+    let proposed: f64 = grade.review.iter().filter_map(|it| it.proposal).sum();
+    let points = rounded(grade.max_total - grade.max_score + proposed);
     (grade.score.is_some() && !groups.is_empty()).then(|| {
         format!("PROVISIONAL: this score is not yet your grade. The course staff have {points} more points to mark, in {groups}.")
     })
@@ -132,7 +133,12 @@ fn add_tests(grade: &Grade, score: f64, listed: &mut Vec<Value>) {
     };
     // The staff find these among the failed tests.
     for review in &grade.review {
-        let checks = review.checks.iter().filter_map(|id| grade.check(id));
+        // The checks of a proposal have their points among the other tests.
+        let checks = review
+            .checks
+            .iter()
+            .filter(|_| review.proposal.is_none())
+            .filter_map(|id| grade.check(id));
         let points = rounded(checks.map(|check| check.max_points).sum());
         let name = "PROVISIONAL: for the course staff to review".to_owned();
         add(name, 0.0, points, false, review.message.clone());

@@ -20,6 +20,7 @@ struct Catalogue {
     unexplained: Vec<FindingId>,
     symptoms: Vec<FindingId>,
     doubtful: Vec<FindingId>,
+    companions: Vec<FindingId>,
 }
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -52,6 +53,10 @@ impl FindingId {
 
     pub fn needs_repair(self) -> bool {
         self.is_unexplained() || CATALOGUE.symptoms.contains(&self)
+    }
+
+    pub fn is_companion(self) -> bool {
+        CATALOGUE.companions.contains(&self)
     }
 
     /// Whether a person should confirm a high price for it.

@@ -99,6 +99,9 @@ final class Suggester extends TreePathScanner<Void, Void> {
             return;
         }
         boolean isValue = element instanceof VariableElement || tree instanceof MethodInvocationTree || tree instanceof ArrayAccessTree;
+        if (tree instanceof BinaryTree && type.getKind() == TypeKind.INT && !(parent instanceof BinaryTree)) {
+            reach.sizes(type).forEach(size -> replace(tree, 0.3, "(" + tree + ") % " + size));
+        }
         if (tree instanceof LiteralTree literal) {
             suggestForLiteral(literal, literal.getValue() == null ? wanted(path) : type, parent);
         }
