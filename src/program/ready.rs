@@ -89,7 +89,7 @@ impl<'a> Program<'a> {
             .iter()
             .any(|it| !parts.build.has_source(&it.path) && tokens(&it.text).len() > MOST_TOKENS)
         {
-            project.notes.push(format!("a misplaced brace is not looked for in a file of over {MOST_TOKENS} words and signs"));
+            project.notes.push(format!("a file of over {MOST_TOKENS} words and signs is too long to be searched for a misplaced brace"));
         }
         for mut mend in respelled.into_iter().rev() {
             if let Some(source) = project

@@ -55,6 +55,13 @@ impl CheckResults {
         self.assessment.verdict_words = self.assessment.verdict_words.take().or(verdict_words);
     }
 
+    pub fn passed(&self) -> impl Iterator<Item = &CheckId> {
+        self.verdicts
+            .iter()
+            .filter(|it| it.1.passed())
+            .map(|it| it.0)
+    }
+
     /// Whether any check has failed, or waits on a review.
     pub fn has_trouble(&self) -> bool {
         self.verdicts

@@ -83,13 +83,7 @@ fn what_nothing_explains_is_priced_by_its_checks_with_the_cosmetic_flaw_set_asid
 
 #[test]
 fn an_unexplained_failure_costs_no_less_than_a_named_mistake_that_fails_no_more() {
-    let mut assessment = assessment(
-        30,
-        &[
-            (FindingId::CRASH, vec![0]),
-            (FindingId::WRONG_ANSWER, vec![1]),
-        ],
-    );
+    let mut assessment = assessment(30, &[(FindingId::CRASH, vec![0])]);
     for finding in &mut assessment.findings {
         finding.at_least = vec![SEARCH_ORDER, CONSTANT_VERDICT];
     }

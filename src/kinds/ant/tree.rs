@@ -96,7 +96,24 @@ impl Tree {
         let is_main = |it: &&Source| it.has_main() || declared.contains(&it.qualified());
         let mains = project.sources.iter().filter(is_main);
         let source = mains.min_by_key(|it| rank(&declared, &it.qualified()))?;
-        files.push((place(source), stand_in_for(source).into_bytes()));
+        files.push((
+            place(source),
+            in_package_of(source, &STAND_IN.replace("StandIn", source.class())),
+        ));
+        // A build.xml may name each source, so the others are there as empty classes.
+        for other in project
+            .sources
+            .iter()
+            .filter(|it| place(it) != place(source) && it.declares(it.class()))
+        {
+            files.push((
+                place(other),
+                in_package_of(
+                    other,
+                    &format!("/** A stand-in. */\npublic class {} {{}}\n", other.class()),
+                ),
+            ));
+        }
         notes.push(
             "the program does not run, so build.xml was tried on a stand-in for it".to_owned(),
         );
@@ -157,12 +174,11 @@ fn other_files(project: &Project) -> TreeFiles {
     files
 }
 
-fn stand_in_for(source: &Source) -> String {
-    let class = STAND_IN.replace("StandIn", source.class());
+fn in_package_of(source: &Source, class: &str) -> Vec<u8> {
     if source.package.is_empty() {
-        return class;
+        return class.into();
     }
-    format!("package {};\n{class}", source.package)
+    format!("package {};\n{class}", source.package).into()
 }
 
 /// Java source with other characters as escapes, so that it compiles whichever encoding build.xml

@@ -85,7 +85,14 @@ impl Kind for Mazes {
                     .record(candidate, results)?;
             }
         }
-        let is_a_stub = !holds_a_search(session.program);
+        // What the code seems to lack counts for nothing against a path that it was seen to find.
+        let is_solvable = |id: &CheckId| {
+            set.cases.iter().any(|it| {
+                it.id() == *id && it.maze.distances()[it.maze.index(it.maze.goal())] > Some(2)
+            })
+        };
+        let has_solved = results.passed().any(is_solvable);
+        let is_a_stub = !has_solved && !holds_a_search(session.program, set.spec.backtracks());
         for finding in &mut results.assessment.findings {
             finding.is_of_a_stub = is_a_stub;
         }

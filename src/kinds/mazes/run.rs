@@ -28,7 +28,7 @@ const SHRUNK_FINDINGS: usize = 3;
 const FORETOLD: usize = 3;
 const SEARCHED: usize = 1500;
 /// The mistakes that leave every verdict right, and spoil only the route.
-const IN_THE_ROUTE: [FindingId; 11] = [
+pub const IN_THE_ROUTE: [FindingId; 11] = [
     SEARCH_ORDER,
     MARK_ON_REMOVAL,
     MARK_ON_ADDING,
@@ -110,7 +110,11 @@ impl<'s> MazeRun<'s> {
             return Ok(first);
         };
         let mut tests = Vec::new();
-        for mistake in &model.mistakes {
+        for mistake in model
+            .mistakes
+            .iter()
+            .filter(|_| candidate.exploring_budget() > 0)
+        {
             let modes = scattered(3, 6, spec.walled())
                 .take(SEARCHED)
                 .cartesian_product(spec.modes());

@@ -356,7 +356,10 @@ proptest! {
     fn independent_mistakes_cost_their_sum_whichever_mazes_are_generated((assignment, mistakes) in programs(), seed: u64) {
         let suite = suite(assignment, seed);
         let grade = graded(&suite, &mistakes, 0);
-        let sum: f64 = mistakes.iter().filter_map(|&id| suite.rubric.cost(id)).sum();
+        let cost = |id: FindingId| suite.rubric.cost(id).unwrap();
+        let (route, rest): (Vec<FindingId>, Vec<FindingId>) = mistakes.iter().partition(|it| crate::kinds::mazes::run::IN_THE_ROUTE.contains(it));
+        let for_the_route = route.into_iter().map(cost).sum::<f64>().min(cost(crate::kinds::mazes::findings::PATH_NOT_SHOWN));
+        let sum = for_the_route + rest.into_iter().map(cost).sum::<f64>();
         prop_assert_eq!(named(&grade), mistakes.iter().copied().sorted().collect_vec());
         prop_assert_eq!(lost(&grade), sum.min(grade.max_score));
     }
@@ -434,5 +437,71 @@ fn the_recorded_runs_of_each_sample_get_its_findings_and_its_score() {
             );
             assert_eq!((named(&grade), 90.0 - lost(&grade)), listed, "{name}");
         }
+    }
+}
+
+/// Ways to go wrong that have no name, each worse than the last.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+enum Spoiling {
+    Route,
+    Verdict,
+    Crash,
+}
+
+/// Spoils its answer to the mazes whose cells leave one of these remainders by 7.
+struct Spoilt<'a>(Spoiling, &'a [usize]);
+
+impl Candidate for Spoilt<'_> {
+    fn solve(
+        &mut self,
+        input: &Input,
+        tier: LimitTier,
+        passed: &dyn Fn(&Observation) -> bool,
+    ) -> Result<Observation> {
+        let maze = cmsc341::parse(&input.text)?.maze;
+        let is_spoilt = self.1.contains(&(maze.cells() % 7));
+        let odd_height = if is_spoilt && self.0 > Spoiling::Route {
+            maze.rows()
+        } else {
+            0
+        };
+        let mut seen = Simulated {
+            mistakes: &[],
+            odd_height,
+        }
+        .solve(input, tier, passed)?;
+        if is_spoilt {
+            seen.stdout = seen.stdout.replacen('+', ".", 1);
+        }
+        if is_spoilt && self.0 == Spoiling::Crash && maze.is_solvable() {
+            seen.stdout.clear();
+            seen.stderr =
+                "Exception in thread \"main\" java.lang.IllegalStateException\n".to_owned();
+        }
+        Ok(seen)
+    }
+
+    fn exploring_budget(&self) -> usize {
+        0
+    }
+
+    fn command(&self, _: &Input) -> String {
+        String::new()
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 8, rng_seed: RngSeed::Fixed(341), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_worse_program_never_scores_better_when_its_faults_have_no_name(mazes in subsequence(Vec::from_iter(0..7), 1..=7), seed: u64) {
+        let suite = suite("cmsc341", seed);
+        let cost = |spoiling, mazes| lost(&graded_as(&suite, &mut Spoilt(spoiling, mazes)));
+        let costs = [Spoiling::Route, Spoiling::Verdict, Spoiling::Crash].map(|it| cost(it, &mazes));
+        prop_assert!(costs.is_sorted(), "{costs:?}");
+        prop_assert!(costs[0] <= suite.rubric.cost(crate::kinds::mazes::findings::PATH_NOT_SHOWN).unwrap());
+        prop_assert!(costs[2] <= suite.rubric.cost(NO_SEARCH).unwrap());
+        prop_assert!(cost(Spoiling::Route, &mazes[1..]) <= costs[0]);
+        prop_assert!(cost(Spoiling::Verdict, &mazes[1..]) <= costs[1]);
     }
 }

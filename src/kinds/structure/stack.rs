@@ -3,6 +3,7 @@
 use crate::java::classes::{Class, Method};
 use crate::kinds::calls::roles::{INTERFACE, added_methods, is_in_adt};
 use crate::program::Program;
+use crate::text::pattern;
 
 pub fn listed(lead: String, items: Vec<String>) -> Option<String> {
     (!items.is_empty()).then(|| format!("{lead}: {}", crate::text::some_of(&items)))
@@ -91,16 +92,13 @@ pub fn own_implementation(stack: &Class, program: &Program<'_>) -> Option<String
 }
 
 pub fn checked(exception: &Class, program: &Program<'_>) -> Option<String> {
-    let classes = &program.classes;
-    let names = program.names();
-
-    let base = classes.base(exception);
+    let base = program.classes.base(exception);
     let known_checked = crate::text::pattern!(
-        r"^(java\.lang\.(Exception|Throwable|InterruptedException|CloneNotSupportedException|ReflectiveOperationException|(IllegalAccess|Instantiation|NoSuchField|NoSuchMethod|ClassNotFound)Exception)|java\.(io\.(IO|EOF|FileNotFound)|text\.Parse|util\.concurrent\.(Execution|Timeout))Exception)$"
+        r"^(java\.lang\.(Exception|Throwable|InterruptedException|CloneNotSupportedException|ReflectiveOperationException|(IllegalAccess|Instantiation|NoSuchField|NoSuchMethod|ClassNotFound)Exception)|java\.util\.(TooManyListeners|InvalidPropertiesFormat)Exception)$"
     );
-    (!known_checked.is_match(base)
-        && base != format!("maze.{}", names.of("InvalidMazeFileException")))
-    .then(|| {
+    // The JDK's unchecked exceptions are nearly all in these packages, and any other is taken to be checked.
+    let may_be_unchecked = pattern!(r"^java\.(lang|util|time|nio)\.\w+$|Unchecked|Runtime|Error$");
+    (may_be_unchecked.is_match(base) && !known_checked.is_match(base)).then(|| {
         format!(
             "{} must be checked: extend Exception, not {base}",
             exception.name

@@ -317,7 +317,9 @@ impl Habit {
                     &answer.path,
                     rules.search(maze, run.case.agenda.unwrap_or(AgendaKind::Queue)),
                 ) && inner(&mut path.iter().copied())
-                    == inner(&mut maze.positions().filter(|&at| found.removed[maze.index(at)]))
+                    != inner(&mut found.path.iter().flatten().copied())
+                    && inner(&mut path.iter().copied())
+                        == inner(&mut maze.positions().filter(|&at| found.removed[maze.index(at)]))
                 {
                     (answer.claim, answer.path) = (right.claim, right.path.clone());
                 }

@@ -2,7 +2,6 @@
 
 use crate::course::names::Names;
 use crate::java::classes::{Class, Classes, Member};
-use crate::kinds::mazes::spec::SOLVER;
 use crate::program::Program;
 use crate::text::pattern;
 
@@ -49,7 +48,10 @@ pub fn candidates<'c>(classes: &'c Classes, names: &Names) -> Vec<&'c Class> {
         let is_named = ["stack", "queue", &names.of("Agenda").to_lowercase()]
             .iter()
             .any(|word| name.contains(word));
-        if is_named && class.main().is_none() && found.iter().all(|it| it.name != class.name) {
+        if is_named
+            && (class.main().is_none() || class.generic())
+            && found.iter().all(|it| it.name != class.name)
+        {
             found.push(class);
         }
     }
@@ -227,7 +229,7 @@ fn is_grid_of(descriptor: &str, cell: &str) -> bool {
 }
 
 /// Whether the code takes things off an agenda or a collection, or recurses, as any search must.
-pub fn holds_a_search(program: &Program<'_>) -> bool {
+pub fn holds_a_search(program: &Program<'_>, backtracks: bool) -> bool {
     let (classes, names) = (&program.classes, program.names());
     let agendas = candidates(classes, names);
     let is_helper = |class: &Class| {
@@ -261,7 +263,7 @@ pub fn holds_a_search(program: &Program<'_>) -> bool {
                         pattern!(r"(?i)^(mark|is(clear|wall|open|visited))").is_match(&call.name)
                     };
                     let by_agenda = method.calls.iter().any(takes)
-                        && (!program.has(names.of(SOLVER)) || class.uses.iter().any(looks));
+                        && (!backtracks || class.uses.iter().any(looks));
                     by_agenda || classes.recurses(&own, "")
                 })
         })
