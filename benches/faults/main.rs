@@ -1,4 +1,4 @@
-//! How well seeded slips are mended, and seeded bugs located: the figures in docs/mending.md.
+//! How well seeded slips are mended, and what the repair of a bug takes.
 //! `cargo bench --bench faults` runs both parts, and `-- slips` or `-- bugs` one.
 
 #[path = "../shared/busy.rs"]
@@ -21,7 +21,7 @@ use seeds::{BUGS, Dice, Kind, SLIPS};
 use serde_json::Value;
 
 const SLIPS_EACH: usize = 8;
-const BUGS_EACH: usize = 2;
+const BUGS_EACH: usize = 1;
 
 /// One fault, in a copy of a correct sample.
 struct Seeded {
@@ -190,37 +190,40 @@ fn slips(rig: &Rig) {
     report(&outcomes, RESTORED);
 }
 
+/// The time that repair adds: the same class with and without its bugs, on the whole rubric.
 fn bugs(rig: &Rig) {
-    const PLACED: &str = "placed on the true line";
-    const GRADE: &str =
-        "--class class --out results --only stack --only agenda --only mazes --only compile";
     let all = enrol(rig, &BUGS, BUGS_EACH, "TestStack.java");
-    let before = busy_time();
-    rig.grade(GRADE, 0);
-    let between = busy_time();
-    let graded = rig.grade(&format!("{GRADE} --locate"), 0);
-    let located = busy_time() - between;
-    let mut outcomes = Vec::new();
     for seeded in &all {
-        let submission = by_id(&graded, &seeded.id);
-        let is_compile = |it: &Value| it["id"].as_str().unwrap().starts_with("compile");
-        // It may not compile, or may change nothing that is graded.
-        if findings(submission).is_empty() || findings(submission).iter().any(is_compile) {
-            continue;
-        }
-        let hints = submission["hints"].as_array().unwrap();
-        let is_true = |it: &Value| it["file"] == seeded.file.as_str() && it["line"] == seeded.line;
-        outcomes.push(match hints.iter().any(is_true) {
-            true => (seeded, PLACED),
-            false if hints.is_empty() => (seeded, "no hint"),
-            false => (seeded, "placed on an innocent line"),
-        });
+        rig.put(
+            &format!("sound/{}", seeded.id),
+            files_in(&rig.path(&format!("class/{}", seeded.id))),
+        );
+        rig.write(
+            &format!("sound/{}/{}", seeded.id, seeded.file),
+            &seeded.original,
+        );
     }
-    report(&outcomes, PLACED);
+    let before = busy_time();
+    rig.grade("--class sound", 0);
+    let between = busy_time();
+    let graded = rig.grade("--class class", 0);
+    let added = (busy_time() - between).saturating_sub(between - before);
+    let is_searched = |it: &Value| {
+        ["bug", "wrong-answer", "crash", "over-limit", "no-search"]
+            .iter()
+            .any(|id| it["id"] == *id)
+    };
+    let searched = graded
+        .iter()
+        .filter(|it| findings(it).iter().any(is_searched))
+        .count();
     println!(
-        "CPU seconds a submission: {:.1} to grade; {:.1} to grade a failing one with --locate",
-        (between - before).as_secs_f64() / all.len() as f64,
-        located.as_secs_f64() / outcomes.len() as f64
+        "CPU seconds to grade a sound submission: {:.1}",
+        (between - before).as_secs_f64() / all.len() as f64
+    );
+    println!(
+        "and more for each of the {searched} that needed a repair: {:.1}",
+        added.as_secs_f64() / searched as f64
     );
 }
 
