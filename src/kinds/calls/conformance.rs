@@ -1,9 +1,13 @@
 //! The stack conformance suite: sequences of calls, and a model that judges any stack's replies to them.
 
-use Call::{IsEmpty, Peek, Pop, Size};
+use Call::IsEmpty;
+use Call::Peek;
+use Call::Pop;
+use Call::Size;
 use anyhow::Result;
 
-use super::roles::{EXCEPTION, STACK};
+use super::roles::EXCEPTION;
+use super::roles::STACK;
 use crate::course::names::Names;
 use crate::dice::Dice;
 

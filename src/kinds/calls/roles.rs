@@ -1,7 +1,8 @@
 //! The parts of a stack, by the names that the handout gives them.
 
 use crate::course::names::Names;
-use crate::java::classes::{Classes, Method};
+use crate::java::classes::Classes;
+use crate::java::classes::Method;
 
 pub const STACK: &str = "Stack";
 

@@ -2,10 +2,12 @@
 //!
 //! Noise is whatever also differs among the correct runs: a clock, a random number, a hash.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use crate::result::ending::is_frame;
-use crate::result::observation::{Ending, Observation};
+use crate::result::observation::Ending;
+use crate::result::observation::Observation;
 use crate::text::lines;
 
 type Tokens<'a> = Vec<&'a str>;
