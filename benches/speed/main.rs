@@ -3,6 +3,13 @@
 #[path = "../shared/busy.rs"]
 mod busy;
 #[allow(dead_code)]
+#[path = "../../tests/suite/graded_class.rs"]
+mod graded_class;
+mod marking;
+#[allow(dead_code)]
+#[path = "../../tests/suite/marking_server.rs"]
+mod marking_server;
+#[allow(dead_code)]
 #[path = "../../tests/suite/rig.rs"]
 mod rig;
 #[allow(dead_code)]
@@ -312,6 +319,7 @@ fn main() {
         ("runaways", runaways),
         ("reprice", reprice),
         ("scale", scale),
+        ("marking", |_| marking::pages()),
     ] {
         if wanted(part) {
             run(&Rig::new());

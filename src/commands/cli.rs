@@ -212,6 +212,9 @@ pub enum Tool {
         /// Take only your share of the class, such as 2/3 for the second of three markers
         #[arg(long, value_name = "K/N", default_value = "1/1")]
         part: Share,
+        /// The port to listen on, as for an SSH tunnel [default: any that is free]
+        #[arg(long)]
+        port: Option<u16>,
     },
     /// Try the JDK, ant and each protection
     Doctor,

@@ -43,11 +43,13 @@ pub fn run(cli: Cli) -> Result<Exit> {
             results,
             marker,
             part,
+            port,
         }) => {
-            let warnings = crate::marking::serve(&results, marker, part, |address| {
-                say(&format!("Open {address}"))?;
-                say("Press q there when you are done")
-            })?;
+            let warnings =
+                crate::marking::serve(&results, marker, part, port.unwrap_or(0), |address| {
+                    say(&format!("Open {address}"))?;
+                    say("Press q there when you are done")
+                })?;
             for warning in warnings {
                 say(&warning.message)?;
             }

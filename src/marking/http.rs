@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use std::convert::Infallible;
 use std::net::Ipv4Addr;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -19,13 +21,15 @@ use tokio::net::TcpListener;
 use tokio::task::{LocalSet, spawn_local};
 use tokio::time::timeout;
 
-use super::actions::{Form, Next, act};
+use super::actions::act;
+use super::form::Form;
 use super::pages;
-use super::sitting::Sitting;
+use super::sitting::{Need, QUEUE, Sitting};
 use crate::store::ledger::checksum;
+use crate::text::pattern;
 
 const MOST_HEAD_BYTES: usize = 32 << 10;
-const MOST_BODY_BYTES: usize = 64 << 10;
+const MOST_BODY_BYTES: usize = 256 << 10;
 const MOST_CONNECTIONS: usize = 64;
 /// For a request's head to arrive, and then its body.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -48,28 +52,34 @@ type Served = Response<Full<Bytes>>;
 struct Site {
     session: RefCell<Sitting>,
     token: String,
-    port: u16,
 }
 
-pub fn serve(session: Sitting, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+/// Port 0 is any that is free.
+pub fn serve(session: Sitting, port: u16, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
     let mut secret = [0; 32];
     getrandom::fill(&mut secret).context("cannot get a random token")?;
     let token = checksum(&secret)[..32].to_owned();
+    // The reports must catch up with the marks before the command ends.
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [
+        signal_hook::consts::SIGINT,
+        signal_hook::consts::SIGTERM,
+        signal_hook::consts::SIGHUP,
+    ] {
+        signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+    }
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     LocalSet::new().block_on(&runtime, async {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await;
-        let listener = listener.context("cannot listen on the loopback address")?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+        let listener = listener
+            .with_context(|| format!("cannot listen on port {port} of the loopback address"))?;
         let port = listener.local_addr()?.port();
         announce(&format!("http://127.0.0.1:{port}/{token}/"))?;
         let session = RefCell::new(session);
-        let site = Rc::new(Site {
-            session,
-            token,
-            port,
-        });
-        while !site.session.borrow().has_quit {
+        let site = Rc::new(Site { session, token });
+        while !site.session.borrow().has_quit && !is_interrupted.load(Ordering::Relaxed) {
             // Each connection holds the site, and those past the limit are closed unread.
             if let Ok(Ok((stream, _))) = timeout(TICK, listener.accept()).await
                 && Rc::strong_count(&site) <= MOST_CONNECTIONS
@@ -124,9 +134,8 @@ impl Site {
         };
         // Another name for this address would let another site's scripts read the page.
         let host = header(HOST)?;
-        let is_ours = ["127.0.0.1", "localhost"]
-            .iter()
-            .any(|it| host == format!("{it}:{}", self.port));
+        // A tunnel may have another port at its near end.
+        let is_ours = pattern!(r"^(127\.0\.0\.1|localhost):\d+$").is_match(host);
         let is_from_us = match header(ORIGIN) {
             Some(origin) => origin == format!("http://{host}"),
             None => request.method() == Method::GET,
@@ -169,14 +178,20 @@ impl Site {
         let session = &mut *self.session.borrow_mut();
         session.refresh()?;
         Ok(match (page, session.index_of(page)) {
-            ("", _) => redirect(session, Next::Start)?,
+            ("", _) => redirect(
+                session
+                    .next_after(None)
+                    .filter(|it| it.need == Some(Need::Unmarked))
+                    .map_or(QUEUE, |it| &it.key),
+            )?,
             ("keys.js", _) => reply(
                 StatusCode::OK,
                 "text/javascript",
                 include_str!("templates/keys.js"),
             ),
             ("reports", _) => reply(StatusCode::OK, TEXT, session.reports().unwrap_or_default()),
-            ("reviews", _) => reply(StatusCode::OK, HTML, pages::reviews(session)?),
+            (QUEUE, _) => reply(StatusCode::OK, HTML, pages::queue(session)?),
+            ("class", _) => reply(StatusCode::OK, HTML, pages::class(session)?),
             (_, Ok(index)) => reply(StatusCode::OK, HTML, pages::student(session, index)?),
             _ => refusal(StatusCode::NOT_FOUND),
         })
@@ -187,20 +202,13 @@ impl Site {
         session.refresh()?;
         let next = act(session, form);
         if session.has_quit {
-            return Ok(reply(StatusCode::OK, HTML, pages::reviews(session)?));
+            return Ok(reply(StatusCode::OK, HTML, pages::queue(session)?));
         }
-        redirect(session, next)
+        redirect(&next)
     }
 }
 
-fn redirect(session: &Sitting, next: Next) -> Result<Served> {
-    let has_reviews = session.tasks.iter().any(|task| !task.reviews.is_empty());
-    let index = match next {
-        Next::Student(index) => Some(index),
-        Next::Start if !has_reviews => session.next_unmarked(None),
-        Next::Start | Next::Reviews => None,
-    };
-    let page = index.map_or("reviews", |index| &session.tasks[index].key);
+fn redirect(page: &str) -> Result<Served> {
     let mut reply = refusal(StatusCode::SEE_OTHER);
     reply.headers_mut().insert(LOCATION, page.parse()?);
     Ok(reply)

@@ -2,18 +2,25 @@
 
 mod actions;
 mod colour;
+pub mod comments;
+pub mod form;
 mod http;
+pub mod items;
 mod pages;
+pub mod publication;
+pub mod reviews;
 pub mod share;
 mod sitting;
+pub mod step;
 
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use publication::Publication;
 pub use share::Share;
-use sitting::{Publication, Sitting};
+use sitting::Sitting;
 
 use crate::report::Report;
 use crate::result::Warning;
@@ -43,6 +50,7 @@ pub fn serve(
     results: &Path,
     marker: Option<String>,
     part: Share,
+    port: u16,
     announce: impl FnOnce(&str) -> Result<()>,
 ) -> Result<Vec<Warning>> {
     Folder::existing(results)?;
@@ -68,7 +76,7 @@ pub fn serve(
                 publication.finish(latest, republish(results));
             }
         });
-        http::serve(session, announce)
+        http::serve(session, port, announce)
     })?;
     publication.outcome()
 }

@@ -3,56 +3,38 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::Serialize;
 
+use super::publication::Publication;
 use super::{Share, colour};
-use crate::result::{Grade, Review, Topic, Warning};
+use crate::result::{FindingId, Grade, Review, ReviewId, Topic, Warning};
 use crate::settlement::{Settlement, roll};
 use crate::store::ledger::checksum;
-use crate::store::logbook::{Change, Logbook};
+use crate::store::logbook::Logbook;
+use crate::store::logbook::line::{Change, FORMAT, LogLine};
+use crate::store::logbook::sheet::MarkSheet;
 use crate::store::{Folder, MARKS};
 use crate::text::count;
 
-/// How far the reports have followed the marks.
-#[derive(Clone, Default)]
-pub struct Publication(Arc<Mutex<Published>>);
+/// The address of the page that lists what needs a person.
+pub const QUEUE: &str = "reviews";
 
-#[derive(Default)]
-struct Published {
-    /// The number of the last change that they hold.
-    change: u64,
-    error: Option<String>,
-    warnings: Vec<Warning>,
+/// Why a submission needs a person, the most urgent first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    Review,
+    Resubmission,
+    Conflict,
+    Unmarked,
 }
 
-impl Publication {
-    fn lock(&self) -> MutexGuard<'_, Published> {
-        self.0.lock().expect("nothing panics with the lock held")
-    }
-
-    pub fn finish(&self, change: u64, outcome: Result<Vec<Warning>>) {
-        let error = outcome.as_ref().err().map(|error| format!("{error:#}"));
-        let warnings = outcome.unwrap_or_default();
-        *self.lock() = Published {
-            change,
-            error,
-            warnings,
-        };
-    }
-
-    pub fn outcome(&self) -> Result<Vec<Warning>> {
-        let published = self.lock();
-        match &published.error {
-            Some(error) => {
-                bail!("your marks are saved, but the reports could not be written: {error}")
-            }
-            None => Ok(published.warnings.clone()),
-        }
-    }
-}
+/// A place in the queue.
+pub type Turn = (Need, usize);
 
 /// A submission that is this marker's to mark.
 pub struct Task {
@@ -60,9 +42,9 @@ pub struct Task {
     pub place: usize,
     /// What addresses call it. It gives no name away, and outlasts a change in the class.
     pub key: String,
-    pub is_marked: bool,
+    pub need: Option<Need>,
     /// An ungraded submission has nothing to mark, and is no part of the progress.
-    pub is_graded: bool,
+    pub total: Option<f64>,
     pub assignment: Option<String>,
     pub reviews: Vec<Review>,
 }
@@ -82,6 +64,8 @@ pub struct Sitting {
     pub notice: Option<(String, bool)>,
     pub has_quit: bool,
     stamps: Stamps,
+    /// Held so that no other sitting writes to this marker's file.
+    _claim: fs::File,
     changes: u64,
     publication: Publication,
     wake: Sender<u64>,
@@ -95,8 +79,19 @@ impl Sitting {
         publication: Publication,
         wake: Sender<u64>,
     ) -> Result<Self> {
+        let folder = Folder::open(results)?;
+        let claim = folder.private(&format!("{marker}.lock"));
+        let class = Settlement::reopen(folder)?;
+        let claim = fs::File::create(&claim)
+            .with_context(|| format!("cannot write {}", claim.display()))?;
+        let is_taken = matches!(claim.try_lock(), Err(fs::TryLockError::WouldBlock));
+        ensure!(
+            !is_taken,
+            "{marker} is marking this class already: quit that page, or give --as another name"
+        );
         let mut session = Self {
-            class: Settlement::reopen(Folder::open(results)?)?,
+            class,
+            _claim: claim,
             results: results.to_owned(),
             marker,
             part,
@@ -114,10 +109,11 @@ impl Sitting {
         Ok(session)
     }
 
+    /// Those of marks.csv and the roll, and then those of the markers' files.
     fn stamps(&self) -> Stamps {
-        let mut paths = Logbook::files(&self.results);
-        paths.push(self.results.join(MARKS));
+        let mut paths = vec![self.results.join(MARKS)];
         paths.extend(self.class.folder.as_ref().map(|it| it.private(roll::FILE)));
+        paths.extend(Logbook::files(&self.results));
         let stamp = |path: &PathBuf| {
             let about = fs::metadata(path).ok()?;
             Some((about.len(), about.modified().ok()?))
@@ -127,10 +123,28 @@ impl Sitting {
 
     /// Takes in a regrade, an edit of marks.csv or another marker's work, if there has been one.
     pub fn refresh(&mut self) -> Result<()> {
-        if self.stamps() != self.stamps {
-            self.class = Settlement::reopen(Folder::open(&self.results)?)?;
-            self.take_stock()?;
+        let stamps = self.stamps();
+        if stamps == self.stamps {
+            return Ok(());
         }
+        let added = if stamps[..2] == self.stamps[..2] {
+            self.class.staff.logbook.catch_up(&self.results)?
+        } else {
+            None
+        };
+        let Some(students) = added else {
+            self.class = Settlement::reopen(Folder::open(&self.results)?)?;
+            return self.take_stock();
+        };
+        let places = (0..self.class.entries.len())
+            .filter(|&it| students.contains(&self.class.entries[it].student.id));
+        for lead in places.map(|it| self.class.leads[it]).collect_vec() {
+            if let Ok(index) = self.tasks.binary_search_by_key(&lead, |it| it.place) {
+                self.tasks[index] = self.task(lead)?;
+            }
+        }
+        self.stamps = stamps;
+        self.publish();
         Ok(())
     }
 
@@ -139,20 +153,36 @@ impl Sitting {
         let leads = &self.class.leads;
         // Pairs are left out last, so that a new one moves nobody else to another marker.
         let places = (self.part.index - 1..leads.len()).step_by(self.part.of);
-        let own = places.filter(|&place| leads[place] == place);
-        self.tasks = own.map(|place| self.task(place)).collect::<Result<_>>()?;
+        let own = places.filter(|&place| leads[place] == place).collect_vec();
+        self.tasks = own
+            .into_iter()
+            .map(|place| self.task(place))
+            .collect::<Result<_>>()?;
         self.stamps = stamps;
         self.publish();
         Ok(())
     }
 
-    fn task(&self, place: usize) -> Result<Task> {
-        let grade = self.class.grade(place)?;
+    fn task(&mut self, place: usize) -> Result<Task> {
+        let mut grade = self.class.grade(place)?;
+        self.class.date_marks(place, &mut grade);
+        grade
+            .review
+            .retain(|it| it.id != ReviewId::ConflictingMarks);
+        let needs = [
+            (Need::Review, !grade.review.is_empty()),
+            (Need::Resubmission, !grade.outdated_marks.is_empty()),
+            (
+                Need::Conflict,
+                !grade.marks.conflicts.is_empty() && grade.marks.total.is_none(),
+            ),
+            (Need::Unmarked, !grade.unmarked.is_empty()),
+        ];
         Ok(Task {
             place,
             key: checksum(grade.student.id.as_bytes())[..16].to_owned(),
-            is_marked: grade.unmarked.is_empty() && grade.review.is_empty(),
-            is_graded: grade.score.is_some(),
+            need: needs.iter().find(|it| it.1).map(|it| it.0),
+            total: grade.total,
             assignment: grade.assignment,
             reviews: grade.review,
         })
@@ -191,41 +221,44 @@ impl Sitting {
         self.class.grade(self.tasks[index].place)
     }
 
-    /// The first after the task at `index`, going round, that is not yet marked.
-    pub fn next_unmarked(&self, index: Option<usize>) -> Option<usize> {
-        let first = index.map_or(0, |index| index + 1);
-        let mut order = (first..self.tasks.len()).chain(0..first);
-        order.find(|&it| !self.tasks[it].is_marked)
+    pub fn sheet(&self) -> &MarkSheet {
+        &self.class.staff.logbook.sheet
+    }
+
+    /// What the rubric that `grade` was priced by charges for `finding`.
+    pub fn cost(&self, grade: &Grade, finding: FindingId) -> Option<f64> {
+        self.class
+            .roll
+            .rubric(grade.assignment.as_deref())?
+            .cost(finding)
+    }
+
+    pub fn turn_of(&self, index: usize) -> Turn {
+        (self.tasks[index].need.unwrap_or(Need::Unmarked), index)
+    }
+
+    /// The next in the queue, going round.
+    pub fn next_after(&self, turn: Option<Turn>) -> Option<&Task> {
+        let waiting = self
+            .tasks
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((it.need?, index)));
+        let next = waiting
+            .min_by_key(|&it| (turn.is_some_and(|turn| it <= turn || it.1 == turn.1), it))?;
+        Some(&self.tasks[next.1])
     }
 
     /// Puts `changes` on the disk as one step, which one undo takes back.
-    pub fn save(&mut self, changes: Vec<Change>) -> Result<()> {
-        let logbook = &mut self.class.staff.logbook;
-        let is_undo = changes == [Change::Undo];
-        let touched = if is_undo {
-            logbook.latest(&self.marker).unwrap_or_default()
-        } else {
-            &changes
+    pub fn save(&mut self, said: &str, changes: Vec<Change>) -> Result<()> {
+        let line = LogLine {
+            format: FORMAT,
+            time: self.sheet().next_time(),
+            by: self.marker.clone(),
+            said: said.to_owned(),
+            changes,
         };
-        let touched: Vec<Option<String>> = touched
-            .iter()
-            .map(|it| it.student().map(str::to_owned))
-            .collect();
-        logbook.append(&self.results, &self.marker, changes)?;
-        self.stamps = self.stamps();
-        self.publish();
-        for index in 0..self.tasks.len() {
-            let (place, task) = (self.tasks[index].place, &self.tasks[index]);
-            let id = &self.class.entries[place].student.id;
-            // A comment's new points may start or end a conflict for anyone who has been marked.
-            let is_concerned = |it: &Option<String>| match it {
-                Some(student) => student == id,
-                None => task.is_marked || !task.reviews.is_empty() || is_undo,
-            };
-            if touched.iter().any(is_concerned) {
-                self.tasks[index] = self.task(place)?;
-            }
-        }
-        Ok(())
+        Logbook::append(&self.results, &line)?;
+        self.refresh()
     }
 }

@@ -130,6 +130,16 @@ pub fn conditions(facts: &RunFacts) -> Option<String> {
 
 /// A finding's line of the bill.
 pub fn bill_line(finding: &Charge) -> String {
+    match finding.repriced {
+        Some(0.0) => format!("{} (waived)", as_charged(finding)),
+        Some(price) if price != finding.cost => {
+            format!("{} (changed to -{price})", as_charged(finding))
+        }
+        _ => as_charged(finding),
+    }
+}
+
+fn as_charged(finding: &Charge) -> String {
     format!("-{} {}: {}", finding.cost, finding.id, finding.message)
 }
 

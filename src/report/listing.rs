@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::result::marks::FindingKey;
 use crate::result::{Grade, Place};
 
 /// A longer file is shown only this far.
@@ -36,11 +35,7 @@ pub fn listings(grade: &Grade, colour: impl Fn(&str) -> Vec<Pieces>) -> Vec<Code
     let mut notes: Vec<(Place, &'static str, String)> = Vec::new();
     for finding in &grade.findings {
         if let (Some(file), Some(line)) = (finding.file.clone(), finding.line) {
-            let mut text = crate::report::human::bill_line(finding);
-            let key = FindingKey::of(finding);
-            if grade.marks.waivers.iter().any(|it| it.finding == key) {
-                text += " (waived)";
-            }
+            let text = crate::report::human::bill_line(finding);
             notes.push((Place { file, line }, "finding", text));
         }
     }

@@ -55,7 +55,7 @@ impl Row {
         let line = |it: Charge| BillLine {
             id: it.id,
             message: it.message,
-            cost: it.cost,
+            cost: it.repriced.unwrap_or(it.cost),
         };
         Self {
             grader_failed: grade.grader_failed(),
@@ -71,7 +71,12 @@ impl Row {
             total: grade.total,
             max_total: grade.max_total,
             groups: grade.groups,
-            findings: grade.findings.into_iter().map(line).collect(),
+            findings: grade
+                .findings
+                .into_iter()
+                .filter(|it| it.repriced != Some(0.0))
+                .map(line)
+                .collect(),
             reviews: grade
                 .review
                 .into_iter()
@@ -138,8 +143,8 @@ pub fn outdated_notice(grade: &Grade) -> Option<String> {
         return None;
     }
     Some(format!(
-        "the files have been replaced since you marked {}. The total is unfinished until you change those marks \
-         where you entered them, or keep them by putting {} in a column of marks.csv called marked_version",
+        "the files have been replaced since you marked {}. The total is unfinished until you change or keep those marks \
+ on the marking page, or keep them by putting {} in a column of marks.csv called marked_version",
         grade.outdated_marks.join(", "),
         grade.version.as_ref()?.0
     ))

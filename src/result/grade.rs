@@ -40,6 +40,9 @@ pub struct Charge {
     pub line: Option<usize>,
     /// The check that the message and the evidence come from.
     pub example: CheckId,
+    /// What a person has made it cost instead: 0 if it is waived.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repriced: Option<f64>,
     /// Whether only hidden checks show it.
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -62,7 +65,7 @@ pub struct Version(pub String);
 /// What one of the instructor's marks does to the total.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
-    /// A check, a group, `override`, `adjust`, `late`, `comments` or `waived`.
+    /// A check, a group, `override`, `adjust`, `late`, `comments`, `waived` or `priced`.
     pub item: String,
     pub points: f64,
     pub max_points: f64,
@@ -217,10 +220,18 @@ pub struct RunFacts {
 }
 
 impl FindingKey {
-    pub fn of(finding: &Charge) -> Self {
-        Self {
+    /// One for each of `findings`.
+    pub fn of_each(findings: &[Charge]) -> Vec<Self> {
+        let key = |(place, finding): (usize, &Charge)| Self {
             id: finding.id,
             digest: crate::text::fingerprint(&finding.message),
-        }
+            twin: Some(
+                findings[..place]
+                    .iter()
+                    .filter(|it| it.id == finding.id && it.message == finding.message)
+                    .count(),
+            ),
+        };
+        findings.iter().enumerate().map(key).collect()
     }
 }

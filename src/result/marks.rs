@@ -1,6 +1,7 @@
 //! What people add to a grade: points, comments, waivers and adjustments.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,11 @@ use super::{CheckId, FindingId, Place};
 
 /// The item of a comment whose points go straight on the total.
 pub const TOTAL: &str = "total";
+
+/// The adjustment that such comments make.
+pub const COMMENTS: &str = "comments";
+/// The adjustment that a person's price for a finding makes.
+pub const PRICED: &str = "priced";
 
 /// All the marks for one student, from marks.csv and from the markers.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +38,13 @@ pub struct Marked {
 }
 
 impl Marked {
+    /// What a person has decided of a finding. Two who disagree have decided nothing.
+    pub fn waiver_of(&self, finding: &FindingKey) -> Option<&Waiver> {
+        let mut waivers = self.waivers.iter().filter(|it| it.finding.covers(finding));
+        let first = waivers.next()?;
+        waivers.all(|it| it.price == first.price).then_some(first)
+    }
+
     /// Whether a mark sets the points of the check `id`, or of its group.
     pub fn covers(&self, id: &CheckId) -> bool {
         let mut items = self.points.keys();
@@ -74,12 +87,40 @@ pub struct FindingKey {
     pub id: FindingId,
     /// The start of a digest of its message.
     pub digest: String,
+    /// How many findings with that message come before it. Without this, it is all of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub twin: Option<usize>,
+}
+
+impl FindingKey {
+    pub fn covers(&self, other: &Self) -> bool {
+        self.id == other.id
+            && self.digest == other.digest
+            && self.twin.is_none_or(|it| Some(it) == other.twin)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Waiver {
     pub finding: FindingKey,
     pub reason: String,
+    /// What the finding costs instead, if that is not nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub price: Option<f64>,
+}
+
+impl fmt::Display for Waiver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.price {
+            Some(price) => write!(f, "{} is priced at {price}", self.finding.id)?,
+            None => write!(f, "{} is waived", self.finding.id)?,
+        }
+        if self.reason.is_empty() {
+            Ok(())
+        } else {
+            write!(f, ": {}", self.reason)
+        }
+    }
 }
 
 /// Somebody's points for an item.
@@ -94,23 +135,4 @@ pub struct Opinion {
 pub struct Conflict {
     pub item: String,
     pub opinions: Vec<Opinion>,
-    /// The reusable comment, if it is its wording that two markers disagree on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub comment: Option<String>,
-}
-
-/// What one marker has done for one student.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct HandMarks {
-    pub marker: String,
-    /// Points that were typed in, by check or by group.
-    pub points: BTreeMap<String, f64>,
-    pub remarks: Vec<Remark>,
-    /// The manual checks that they have finished, which are worth all but what the remarks take.
-    pub finished: Vec<String>,
-    pub waivers: Vec<Waiver>,
-    /// The marks of others that they have decided against, by item.
-    pub overruled: Vec<(String, Opinion)>,
-    /// Where two markers have changed one of its comments at once: the item, and the points.
-    pub disputed: Vec<Conflict>,
 }

@@ -3,6 +3,7 @@
 mod assessment;
 mod check_id;
 pub mod check_results;
+pub mod decision;
 pub mod diff;
 pub mod ending;
 mod evidence;

@@ -30,7 +30,7 @@ impl Student {
 
 /// Finds a student by an id from before their name changed. Such an id is a name, `_`, and the
 /// platform's number, and only the number lasts.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Aliases {
     ids: HashSet<String>,
     by_number: HashMap<String, String>,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::marks::PRICED;
 use super::{CheckId, FindingId, Grade, Listing, ReviewId};
 
 const HIDDEN: &str = "the details of this check are hidden";
@@ -42,7 +43,11 @@ impl Grade {
         }
         for finding in self.findings.iter_mut().filter(|finding| finding.hidden) {
             let named = format!("{} ", finding.id);
-            for waiver in self.adjustments.iter_mut().filter(|it| it.item == "waived") {
+            for waiver in self
+                .adjustments
+                .iter_mut()
+                .filter(|it| it.item == "waived" || it.item == PRICED)
+            {
                 if let Some(rest) = waiver
                     .reason
                     .as_ref()

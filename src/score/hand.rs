@@ -1,11 +1,12 @@
-//! Puts everyone's marks for one submission together. Two for one item are a conflict.
+//! Adds up the marks for one submission. Comments add, and two typed values for one item conflict.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
 use super::rounded;
-use crate::result::marks::{Conflict, HandMarks, Opinion, TOTAL};
+use crate::result::decision::{Decision, DecisionId, Mark};
+use crate::result::marks::{Conflict, Opinion, Remark, TOTAL};
 use crate::result::{Check, Grade, Marked, Review, ReviewId, Status};
 
 fn is_in(check: &Check, item: &str) -> bool {
@@ -15,56 +16,133 @@ fn is_in(check: &Check, item: &str) -> bool {
 /// What `item` is out of, unless `grade` does not have it.
 fn worth(grade: &Grade, item: &str) -> Option<f64> {
     let checks = grade.checks.iter().filter(|check| is_in(check, item));
-    checks.map(|check| check.max_points).sum1().map(rounded)
-}
-
-/// One marker's points for each item: what they typed, or else all but what their comments take.
-fn points_of(grade: &Grade, hand: &HandMarks) -> BTreeMap<String, f64> {
-    let commented = hand.remarks.iter().map(|remark| &remark.item);
-    let mut points = BTreeMap::new();
-    for item in hand.points.keys().chain(&hand.finished).chain(commented) {
-        let Some(most) = worth(grade, item) else {
-            continue;
-        };
-        let remarks = hand.remarks.iter().filter(|remark| remark.item == *item);
-        let left = most + remarks.map(|remark| remark.points).sum::<f64>();
-        let given = hand.points.get(item).copied().unwrap_or(left);
-        points.insert(item.clone(), rounded(given.clamp(0.0, most)));
-    }
-    points
+    checks.map(|check| check.max_points).sum1()
 }
 
 fn group_of(item: &str) -> &str {
     item.split('/').next().unwrap_or_default()
 }
 
-/// One person's marks. Where another has marked a group whole, theirs on its checks become the
-/// mark for the group that they would add up to, with full marks for any manual check left out.
-fn comparable(
-    grade: &Grade,
-    given: &BTreeMap<String, f64>,
-    marked_items: &[&String],
-) -> BTreeMap<String, f64> {
-    let points_for = |check: &Check| match given.get(&check.id.to_string()) {
-        Some(&points) => points,
-        None if check.status == Status::Manual => check.max_points,
-        None => check.points,
-    };
-    let mut marks = BTreeMap::new();
-    for (item, &points) in given {
-        let group = group_of(item);
-        if marked_items.iter().any(|it| *it == group) && !given.contains_key(group) {
-            let checks = grade.checks.iter().filter(|check| is_in(check, group));
-            marks.insert(group.to_owned(), rounded(checks.map(points_for).sum()));
-        } else {
-            marks.insert(item.clone(), points);
+/// Each of `decisions` that says something, with its points. A comment is charged once, however
+/// often it is given; but in format 1 it was charged at each line.
+fn charges<'d>(decisions: impl IntoIterator<Item = &'d Decision>) -> Vec<(&'d Decision, f64)> {
+    let mut charged: Vec<(&Decision, f64)> = Vec::new();
+    for decision in decisions {
+        let Some((_, points, _)) = decision.mark.said() else {
+            continue;
+        };
+        let is_repeated_by = |earlier: &Decision| {
+            let adds_again = decision.is_opinion
+                && earlier.student == decision.student
+                && earlier.mark.anchor() != decision.mark.anchor();
+            earlier.mark.comment().is_some()
+                && earlier.mark.comment() == decision.mark.comment()
+                && !adds_again
+        };
+        let is_repeat = charged.iter().any(|it| is_repeated_by(it.0));
+        charged.push((decision, if is_repeat { 0.0 } else { points }));
+    }
+    charged
+}
+
+/// The typed values for `item`, and then what its other comments add to them.
+fn values(
+    item: &str,
+    most: f64,
+    rows: &[(String, Marked)],
+    decisions: &[Decision],
+) -> (Vec<Opinion>, f64) {
+    let own = decisions
+        .iter()
+        .filter(|it| it.mark.items().contains(&item))
+        .collect_vec();
+    let mut typed = rows
+        .iter()
+        .filter_map(|(by, row)| {
+            Some(Opinion {
+                by: by.clone(),
+                points: *row.points.get(item)?,
+            })
+        })
+        .collect_vec();
+    let mut included: Vec<&DecisionId> = Vec::new();
+    for decision in &own {
+        let by = decision.by.clone();
+        typed.extend(decision.mark.typed_for(item).map(|it| Opinion {
+            by,
+            points: it.clamp(0.0, most.max(rounded(most))),
+        }));
+        if let Mark::Points { includes, .. } = &decision.mark {
+            included.extend(includes);
         }
     }
-    marks
+    // In format 1, a marker's comments were their own value for the item, unless they had typed one.
+    for by in own
+        .iter()
+        .filter(|it| it.is_opinion)
+        .map(|it| &it.by)
+        .unique()
+    {
+        let theirs = own
+            .iter()
+            .copied()
+            .filter(|it| it.is_opinion && it.by == *by && !included.contains(&&it.id))
+            .collect_vec();
+        let change: f64 = charges(theirs.iter().copied()).iter().map(|it| it.1).sum();
+        if change != 0.0 && theirs.iter().all(|it| it.mark.typed_for(item).is_none()) {
+            typed.push(Opinion {
+                by: by.clone(),
+                points: rounded((most + change).clamp(0.0, most)),
+            });
+        }
+    }
+    let is_in_a_value = |it: &Decision| it.is_opinion || included.contains(&&it.id);
+    let charged = charges(own.iter().copied().sorted_by_key(|it| !is_in_a_value(it)));
+    (
+        typed,
+        charged
+            .iter()
+            .filter(|it| !is_in_a_value(it.0))
+            .map(|it| it.1)
+            .sum(),
+    )
+}
+
+/// What the values for the checks of `group` come to, to be held against a value for all of it.
+fn sum_of_checks(
+    grade: &Grade,
+    group: &str,
+    items: &BTreeMap<String, (Vec<Opinion>, f64)>,
+    rows: &[(String, Marked)],
+) -> Option<Opinion> {
+    let (mut by, mut points) = (None, 0.0);
+    // A row that has both means its mark for the group.
+    let marks_both = |it: &Opinion| {
+        rows.iter()
+            .any(|(by, row)| *by == it.by && row.points.contains_key(group))
+    };
+    for check in grade.checks.iter().filter(|check| is_in(check, group)) {
+        let given = items
+            .get(&check.id.to_string())
+            .and_then(|it| it.0.iter().find(|it| !marks_both(it)));
+        by = by.or(given.map(|it| it.by.clone()));
+        points += given.map_or(
+            if check.status == Status::Manual {
+                check.max_points
+            } else {
+                check.points
+            },
+            |it| it.points,
+        );
+    }
+    Some(Opinion {
+        by: by?,
+        points: rounded(points),
+    })
 }
 
 /// `rows` are from marks.csv, each with where it is: the student's own, and then their partners'.
-pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) -> Marked {
+pub fn combine(grade: &Grade, rows: &[(String, Marked)], decisions: &[Decision]) -> Marked {
     let own_first = || rows.iter().map(|(_, row)| row);
     let mut marked = Marked {
         total: own_first().find_map(|row| row.total),
@@ -76,55 +154,82 @@ pub fn combine(grade: &Grade, rows: &[(String, Marked)], hands: &[HandMarks]) ->
             .join("\n"),
         ..Marked::default()
     };
-    let of_hands = hands
-        .iter()
-        .map(|hand| points_of(grade, hand))
-        .collect_vec();
-    let everyones = own_first().map(|row| &row.points).chain(&of_hands);
-    let marked_items = everyones.flat_map(BTreeMap::keys).collect_vec();
-    let mut opinions: BTreeMap<String, Vec<Opinion>> = BTreeMap::new();
-    for (place, row) in rows {
-        for (item, points) in comparable(grade, &row.points, &marked_items) {
-            let by = place.clone();
-            opinions
-                .entry(item)
-                .or_default()
-                .push(Opinion { by, points });
-        }
-    }
-    for (hand, given) in hands.iter().zip(&of_hands) {
-        let mut lost = Vec::new();
-        for (item, points) in comparable(grade, given, &marked_items) {
-            let by = hand.marker.clone();
-            let own = (item, Opinion { by, points });
-            if hands.iter().any(|other| other.overruled.contains(&own)) {
-                lost.push(own.0);
-            } else {
-                opinions.entry(own.0).or_default().push(own.1);
-            }
-        }
-        let is_lost = |item: &str| lost.iter().any(|it| it == item || it == group_of(item));
-        for remark in hand.remarks.iter().filter(|it| !is_lost(&it.item)) {
-            if !marked.remarks.contains(remark) {
-                marked.remarks.push(remark.clone());
-            }
-        }
-        marked.waivers.extend(hand.waivers.iter().cloned());
-        for conflict in &hand.disputed {
-            if !marked.conflicts.contains(conflict) {
-                marked.conflicts.push(conflict.clone());
-            }
-        }
-    }
-    for (item, opinions) in opinions {
-        if !opinions.iter().map(|it| it.points).all_equal() {
-            marked.conflicts.push(Conflict {
-                item,
-                opinions,
-                comment: None,
+    for (decision, points) in charges(decisions) {
+        let (text, _, item) = decision.mark.said().unwrap_or_default();
+        let (comment, place) = (
+            decision.mark.comment().map(|it| it.id.clone()),
+            decision
+                .mark
+                .anchor()
+                .and_then(|it| it.place_in(&grade.code)),
+        );
+        if points != 0.0
+            || !marked
+                .remarks
+                .iter()
+                .any(|it| it.text == text && (it.place == place || place.is_none()))
+        {
+            marked.remarks.push(Remark {
+                comment,
+                text: text.to_owned(),
+                points,
+                item: item.to_owned(),
+                place,
             });
-        } else if marked.conflicts.iter().all(|it| it.item != item) {
-            marked.points.insert(item, opinions[0].points);
+        }
+    }
+    for decision in decisions {
+        if let Mark::Price(waiver) = &decision.mark {
+            marked.waivers.push(waiver.clone());
+        }
+    }
+    let by_hand = decisions
+        .iter()
+        .flat_map(|it| it.mark.items())
+        .filter(|it| worth(grade, it).is_some());
+    let named = own_first()
+        .flat_map(|row| row.points.keys().map(String::as_str))
+        .chain(by_hand)
+        .unique();
+    let items: BTreeMap<_, _> = named
+        .map(|it| {
+            (
+                it.to_owned(),
+                values(it, worth(grade, it).unwrap_or(0.0), rows, decisions),
+            )
+        })
+        .collect();
+    for (item, (typed, added)) in &items {
+        let (mut opinions, mut added) = (typed.clone(), *added);
+        if group_of(item) == item {
+            opinions.extend(sum_of_checks(grade, item, &items, rows));
+            added += items
+                .iter()
+                .filter(|it| it.0 != item && group_of(it.0) == item)
+                .map(|it| it.1.1)
+                .sum::<f64>();
+        } else if items.contains_key(group_of(item)) {
+            continue;
+        }
+        let most = worth(grade, item).unwrap_or(0.0);
+        let base = opinions.first().map_or(rounded(most), |it| it.points);
+        if !opinions.iter().map(|it| rounded(it.points)).all_equal() {
+            opinions
+                .iter_mut()
+                .for_each(|it| it.points = rounded(it.points));
+            marked.conflicts.push(Conflict {
+                item: item.clone(),
+                opinions,
+            });
+        } else {
+            marked.points.insert(
+                item.clone(),
+                if added == 0.0 {
+                    base
+                } else {
+                    rounded((base + added).clamp(0.0, most))
+                },
+            );
         }
     }
     marked
@@ -153,7 +258,7 @@ pub fn review_of(conflict: &Conflict, checks: &[Check]) -> Review {
 
 /// The marks that settle `review` at `percent` of its points: one for a group that it has all of,
 /// and otherwise one for each check.
-pub fn share_of_review(grade: &Grade, review: &Review, percent: f64) -> Vec<(String, f64)> {
+pub fn share_of_review(grade: &Grade, review: &Review, percent: f64) -> BTreeMap<String, f64> {
     let mut items = Vec::new();
     for checks in grade.checks.chunk_by(|a, b| a.id.group == b.id.group) {
         let waiting = checks
@@ -167,7 +272,8 @@ pub fn share_of_review(grade: &Grade, review: &Review, percent: f64) -> Vec<(Str
         }
     }
     let share = |item: String| {
-        let points = rounded(worth(grade, &item).unwrap_or(0.0) * percent / 100.0);
+        // Rounding each to hundredths would make their sum wrong.
+        let points = (worth(grade, &item).unwrap_or(0.0) * percent * 1e4).round() / 1e6;
         (item, points)
     };
     items.into_iter().map(share).collect()

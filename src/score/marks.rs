@@ -1,7 +1,7 @@
 //! Adds the instructor's marks to a score, and itemises what each does to the total.
 
 use super::{apportion, hand, rounded, terms};
-use crate::result::marks::FindingKey;
+use crate::result::marks::{FindingKey, PRICED};
 use crate::result::{Adjustment, Check, Grade, GroupTotal, Marked, Review, Status};
 
 /// A mark of more points than its item has.
@@ -19,7 +19,7 @@ pub fn mark(grade: &mut Grade, marks: Marked) -> Result<(), TooManyPoints> {
         let is_named = |it: &&Check| it.id.is(item) || it.id.group.name() == item;
         let named: Vec<&Check> = grade.checks.iter().filter(is_named).collect();
         let most = rounded(named.iter().map(|check| check.max_points).sum());
-        if !named.is_empty() && points > most {
+        if !named.is_empty() && rounded(points) > most {
             let item = item.clone();
             return Err(TooManyPoints { item, points, most });
         }
@@ -32,6 +32,10 @@ pub fn mark(grade: &mut Grade, marks: Marked) -> Result<(), TooManyPoints> {
 /// Sets all that follows from the checks and the marks.
 pub fn total_up(grade: &mut Grade) {
     let marks = &grade.marks;
+    let keys = FindingKey::of_each(&grade.findings);
+    for (finding, key) in grade.findings.iter_mut().zip(&keys) {
+        finding.repriced = marks.waiver_of(key).map(|it| it.price.unwrap_or(0.0));
+    }
     let mut groups = Vec::new();
     let mut adjustments = Vec::new();
     let mut unmarked = Vec::new();
@@ -132,9 +136,10 @@ pub fn reviewed_score(grade: &Grade) -> Option<f64> {
         return None;
     }
     let settles = |mark: &&Adjustment| {
-        referred
-            .iter()
-            .any(|it| it.id.is(&mark.item) || it.id.group.name() == mark.item)
+        mark.item == PRICED
+            || referred
+                .iter()
+                .any(|it| it.id.is(&mark.item) || it.id.group.name() == mark.item)
     };
     let changes = grade.adjustments.iter().filter(settles).map(|it| it.change);
     Some(rounded(grade.score? + changes.sum::<f64>()))
@@ -146,13 +151,7 @@ fn awaits_confirmation(review: &Review, grade: &Grade) -> bool {
         .findings
         .iter()
         .filter(|it| it.checks == review.checks);
-    let is_waived = findings.any(|it| {
-        grade
-            .marks
-            .waivers
-            .iter()
-            .any(|waiver| waiver.finding == FindingKey::of(it))
-    });
+    let is_waived = findings.any(|it| it.id.is_doubtful() && it.repriced.is_some());
     review.proposal.is_some()
         && !is_waived
         && !review.checks.iter().all(|id| grade.marks.covers(id))
@@ -165,12 +164,16 @@ fn awaits_mark(check: &Check, marks: &Marked) -> bool {
 /// The marks on one group's `checks`. A mark on the whole group overrules those on its checks.
 fn adjustments_of(checks: &[Check], marks: &Marked) -> Vec<Adjustment> {
     let adjustment = |item: String, checks: &[Check]| {
-        let points = *marks.points.get(&item)?;
+        // A check's worth is seldom a whole number of hundredths, and a mark must not round it up.
+        let points = marks
+            .points
+            .get(&item)?
+            .min(checks.iter().map(|check| check.max_points).sum());
         let earned: f64 = checks.iter().map(|check| check.points).sum();
         let is_automatic = checks.iter().any(|check| check.status != Status::Manual);
         Some(Adjustment {
             item,
-            points,
+            points: rounded(points),
             max_points: rounded(checks.iter().map(|check| check.max_points).sum()),
             replaces: is_automatic.then_some(rounded(earned)),
             change: points - earned,

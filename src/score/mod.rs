@@ -197,5 +197,6 @@ fn charge(finding: Finding, cost: f64, hidden: bool) -> Charge {
         example: finding.example,
         evidence: finding.evidence,
         for_marker: finding.for_marker,
+        repriced: None,
     }
 }

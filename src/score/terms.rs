@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::rounded;
 use crate::course::late::LatePolicy;
-use crate::result::marks::{Adjust, FindingKey, LatePenalty, TOTAL};
+use crate::result::marks::{Adjust, COMMENTS, FindingKey, LatePenalty, PRICED, TOTAL};
 use crate::result::{Adjustment, Charge, Marked};
 use crate::text::count;
 
@@ -26,23 +26,30 @@ pub fn of(findings: &[Charge], marks: &Marked, total: f64) -> Vec<Adjustment> {
         total,
         lines: Vec::new(),
     };
-    for finding in findings {
-        let key = FindingKey::of(finding);
+    for (finding, key) in findings.iter().zip(FindingKey::of_each(findings)) {
         // A mark on one of its checks has already replaced what it cost there.
         let is_marked = finding.checks.iter().any(|id| marks.covers(id));
-        if let Some(waiver) = marks.waivers.iter().find(|it| it.finding == key) {
-            let refund = if is_marked { 0.0 } else { finding.cost };
+        if let Some(waiver) = marks.waiver_of(&key) {
+            let refund = if is_marked {
+                0.0
+            } else {
+                finding.cost - waiver.price.unwrap_or(0.0)
+            };
             terms.add(
-                "waived",
+                if waiver.price.is_some() {
+                    PRICED
+                } else {
+                    "waived"
+                },
                 refund,
-                format!("{} is waived: {}", finding.id, waiver.reason),
+                waiver.to_string(),
             );
         }
     }
     let on_total = marks.remarks.iter().filter(|remark| remark.item == TOTAL);
     let commented: f64 = on_total.map(|remark| remark.points).sum();
     if commented != 0.0 {
-        terms.add("comments", commented, "the marker's comments".to_owned());
+        terms.add(COMMENTS, commented, "the marker's comments".to_owned());
     }
     // Both percentages are of this, so that their order makes no difference.
     let earned = terms.total;

@@ -6,16 +6,22 @@ pub mod partners;
 pub mod publish;
 pub mod returning;
 pub mod roll;
+pub mod versions;
 mod warnings;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, anyhow};
+use itertools::Itertools;
 use lateness::Worksheet;
 use roll::{Entry, Roll};
 
 use crate::report::gradebook::Gradebook;
 use crate::report::spool::Spool;
+use crate::result::decision::{Decision, Mark};
+use crate::result::marks::{COMMENTS, PRICED, TOTAL, Waiver};
 use crate::result::{
-    Aliases, Assessment, Grade, Marked, Platform, Selection, Student, Topic, Warning,
+    Aliases, Assessment, Grade, Marked, Platform, Selection, Student, Topic, Warning, decision,
 };
 use crate::score;
 use crate::store::ledger::Ledger;
@@ -77,7 +83,7 @@ impl Settlement {
         let class: Vec<&Student> = roll.entries.iter().map(|it| &it.student).collect();
         let aliases = Aliases::of(class.iter().copied());
         staff.marks.follow(&aliases)?;
-        staff.logbook.follow(&aliases);
+        staff.logbook.sheet.follow(&aliases);
         staff.ledger.follow(&aliases);
         staff.marks.check_names(&class)?;
         let mut entries = roll.entries.clone();
@@ -164,6 +170,19 @@ impl Settlement {
         self.team(place).iter().map(|it| it.id.as_str()).collect()
     }
 
+    /// The rows of marks.csv for the student at `place` and their partners.
+    pub fn rows(&self, place: usize) -> Vec<&(String, Marked)> {
+        self.team(place)
+            .iter()
+            .filter_map(|it| self.staff.marks.of(it))
+            .collect()
+    }
+
+    /// What the markers have decided for the student at `place` and their partners.
+    pub fn decisions(&self, place: usize) -> Vec<Decision> {
+        self.staff.logbook.sheet.decisions(&self.team_ids(place))
+    }
+
     pub fn grade(&self, place: usize) -> Result<Grade> {
         let lead = &self.entries[self.leads[place]];
         let mut assessment = self.assessment(self.leads[place])?;
@@ -190,13 +209,10 @@ impl Settlement {
         grade.partners = ids[1..].iter().map(|&id| id.to_owned()).collect();
         grade.submission_of = Some(lead.student.id.clone()).filter(|id| *id != grade.student.id);
 
-        let rows: Vec<&(String, Marked)> = team
-            .iter()
-            .filter_map(|it| self.staff.marks.of(it))
-            .collect();
+        let rows = self.rows(place);
         let named = rows.iter().map(|(_, row)| (MARKS.to_owned(), row.clone()));
-        let hands = self.staff.logbook.marks_for(&ids);
-        let mut marks = score::combine(&grade, &named.collect::<Vec<_>>(), &hands);
+
+        let mut marks = score::combine(&grade, &named.collect::<Vec<_>>(), &self.decisions(place));
         if let Some(policy) = rubric.and_then(|rubric| rubric.late.as_ref()) {
             let labels = team.iter().flat_map(|it| self.staff.marks.labels_of(it));
             let mut extensions = Vec::from_iter(labels.filter_map(|label| label.extension));
@@ -217,17 +233,53 @@ impl Settlement {
         let Some(version) = &grade.version else {
             return;
         };
-        let confirmed = self
-            .team(place)
+        let (students, decisions) = (self.team(place), self.decisions(place));
+        let confirmed = students
             .iter()
             .any(|it| self.staff.marks.confirms(it, version));
+        let is_kept = decisions
+            .iter()
+            .any(|it| matches!(it.mark, Mark::Keep { .. }) && it.version.as_ref() == Some(version));
+        // The ledger dates the marks that do not say which files they are for.
+        let mut undated = BTreeMap::new();
+        for item in decisions
+            .iter()
+            .filter(|it| it.is_opinion)
+            .flat_map(|it| it.mark.items())
+        {
+            undated.insert(item.to_owned(), None);
+        }
+        for (_, row) in self.rows(place) {
+            undated.extend(
+                row.points
+                    .iter()
+                    .map(|(item, &points)| (item.clone(), Some(points))),
+            );
+        }
+        undated.extend(grade.marks.total.map(|it| (OVERRIDE.to_owned(), Some(it))));
         let lead = grade.submission_of.as_ref().unwrap_or(&grade.student.id);
-        let team = grade.partners.iter().chain([&grade.student.id]);
-        let team: Vec<&str> = team.map(String::as_str).collect();
-        let mut outdated = self
-            .staff
-            .ledger
-            .enter(lead, &team, version, &grade.marks, confirmed);
+        let team = grade
+            .partners
+            .iter()
+            .chain([&grade.student.id])
+            .map(String::as_str)
+            .collect_vec();
+        let mut outdated =
+            self.staff
+                .ledger
+                .enter(lead, &team, version, &undated, confirmed || is_kept);
+        for decision in decision::outdated(&decisions, version)
+            .into_iter()
+            .filter(|_| !confirmed)
+        {
+            match &decision.mark {
+                Mark::Price(Waiver { price: Some(_), .. }) => outdated.push(PRICED.to_owned()),
+                mark if mark.items() == [TOTAL] => outdated.push(COMMENTS.to_owned()),
+                mark => outdated.extend(mark.items().into_iter().map(str::to_owned)),
+            }
+        }
+        outdated.sort();
+        outdated.dedup();
         // An override leaves the other marks no say, as does a rubric that has dropped their item.
         let counts = |item: &String| match grade.marks.total {
             Some(_) => item == OVERRIDE,

@@ -78,6 +78,7 @@ pub fn publish(
 fn write_students(folder: &Folder, pages: &Pages, report: &Report<'_>) -> Result<()> {
     report.grades.each(|grade| {
         let paths = folder.files_of(&grade.student.id);
+        crate::settlement::versions::keep(folder, &grade)?;
         let shown = grade.for_student();
         files::update(&paths.feedback_text, human::feedback(&shown, &report.facts))?;
         files::update(&paths.feedback_page, pages.student(&shown, false)?)?;

@@ -24,7 +24,8 @@ pub fn of_marks(folder: &Folder, report: &Report<'_>, staff: &StaffFiles) -> Res
             path.display()
         ));
     }
-    let mut strangers = staff.logbook.students();
+    messages.extend(staff.logbook.sheet.warnings());
+    let mut strangers = staff.logbook.sheet.students();
     for row in &report.rows {
         strangers.remove(row.student.id.as_str());
     }
@@ -117,16 +118,21 @@ fn outdated_marks(folder: &Folder, report: &Report<'_>, marks: &Marks) -> Vec<St
 fn lapsed_waivers(report: &Report<'_>) -> Result<Vec<String>> {
     let mut remarks = Vec::new();
     report.grades.each(|grade| {
-        let keys: Vec<FindingKey> = grade.findings.iter().map(FindingKey::of).collect();
-        let is_waived = |key: &FindingKey| grade.marks.waivers.iter().any(|it| it.finding == *key);
+        let keys = FindingKey::of_each(&grade.findings);
+        let is_waived = |key: &FindingKey| grade.marks.waiver_of(key).is_some();
         for waiver in &grade.marks.waivers {
             let id = waiver.finding.id;
-            if !keys.contains(&waiver.finding)
+            if !keys.iter().any(|it| waiver.finding.covers(it))
                 && keys.iter().any(|it| it.id == id && !is_waived(it))
             {
                 remarks.push(format!(
-                    "Check {}: {id} was waived, but the finding has changed and is charged again",
-                    grade.student.id
+                    "Check {}: {id} was {}, but the finding has changed and is charged again",
+                    grade.student.id,
+                    if waiver.price.is_some() {
+                        "priced"
+                    } else {
+                        "waived"
+                    }
                 ));
             }
         }

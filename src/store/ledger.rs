@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files;
-use crate::result::{Aliases, Marked, Version};
+use crate::result::{Aliases, Version};
 
 const FILE: &str = ".ledger.json";
 
@@ -83,6 +83,16 @@ impl Ledger {
         folder.join(FILE).exists()
     }
 
+    /// The other files than `version` that a mark of the student `id` was given for.
+    pub fn marked_before(&self, id: &str, version: &Version) -> Option<&Version> {
+        self.students
+            .get(id)?
+            .marks
+            .values()
+            .map(|it| &it.version)
+            .find(|it| *it != version)
+    }
+
     /// Gives each student's history to the id that they have now.
     pub fn follow(&mut self, aliases: &Aliases) {
         for id in Vec::from_iter(self.students.keys().cloned()) {
@@ -98,6 +108,7 @@ impl Ledger {
     /// Notes the files of `lead`, which count for all of `team`, and their marks. Gives the items
     /// that were marked for other files.
     ///
+    /// A mark without points is the same mark whatever its comments come to.
     /// A new mark is for the files in the last reports, since those are what the instructor has
     /// seen. With `confirmed`, they have said that all the marks are for `version`.
     pub fn enter(
@@ -105,28 +116,30 @@ impl Ledger {
         lead: &str,
         team: &[&str],
         version: &Version,
-        marks: &Marked,
+        items: &BTreeMap<String, Option<f64>>,
         confirmed: bool,
     ) -> Vec<String> {
-        let mut items = marks.points.clone();
-        if let Some(total) = marks.total {
-            items.insert(crate::store::marks::OVERRIDE.to_owned(), total);
-        }
         let reported = self.students.get(lead).map_or(version, |it| &it.reported);
         let mut dated = BTreeMap::new();
-        for (item, points) in items {
+        for (item, &points) in items {
             let histories = [&lead]
                 .into_iter()
                 .chain(team)
                 .filter_map(|&id| self.students.get(id));
-            let mut earlier = histories.filter_map(|it| it.marks.get(&item));
-            let given_for = match earlier.find(|given| given.points == points) {
+            let mut earlier = histories.filter_map(|it| it.marks.get(item));
+            let given_for = match earlier.find(|given| points.is_none_or(|it| it == given.points)) {
                 _ if confirmed => version,
                 Some(given) => &given.version,
                 None => reported,
             };
             let version = given_for.clone();
-            dated.insert(item, Given { points, version });
+            dated.insert(
+                item.clone(),
+                Given {
+                    points: points.unwrap_or(0.0),
+                    version,
+                },
+            );
         }
         let outdated = dated.iter().filter(|(_, given)| given.version != *version);
         let outdated = outdated.map(|(item, _)| item.clone()).collect();
@@ -161,12 +174,9 @@ mod tests {
     fn each_mark_stays_outdated_until_it_changes_or_its_files_come_back() {
         let [old, new] = ["a", "b"].map(|text| version("Stack.java", text));
         let mut ledger = Ledger::default();
-        let mut enter = |version, style: f64, total| {
-            let marks = Marked {
-                points: [("style".to_owned(), style)].into(),
-                total,
-                ..Marked::default()
-            };
+        let mut enter = |version, style: f64, total: Option<f64>| {
+            let mut marks = BTreeMap::from([("style".to_owned(), Some(style))]);
+            marks.extend(total.map(|it| ("override".to_owned(), Some(it))));
             ledger.enter("ann", &[], version, &marks, false).join(" ")
         };
         assert_eq!(enter(&old, 5.0, None), "");

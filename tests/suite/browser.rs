@@ -146,6 +146,41 @@ impl<'a> Browser<'a> {
         }
     }
 
+    /// Clicks the middle of the first element that `selector` matches, `times` in quick succession.
+    pub fn click(&mut self, selector: &str, times: usize) {
+        let middle = self.evaluate(&format!(
+            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{block: 'center'}}); \
+             const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
+        ));
+        for count in 1..=times {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": count});
+                self.call("Input.dispatchMouseEvent", event);
+            }
+        }
+        self.evaluate("settled()");
+    }
+
+    pub fn be_a_laptop(&mut self) {
+        let screen = json!({"width": 1366, "height": 768, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    /// Saves a picture of the page in the folder that `MAZEGRADE_PICTURES` names, if it names one.
+    pub fn picture(&mut self, name: &str) {
+        if let Some(folder) = std::env::var_os("MAZEGRADE_PICTURES") {
+            let picture = self.call("Page.captureScreenshot", json!({}));
+            let bytes: Vec<u8> =
+                serde_json::from_value(self.evaluate(&format!("fromBase64({})", picture["data"])))
+                    .unwrap();
+            std::fs::write(
+                std::path::Path::new(&folder).join(format!("{name}.png")),
+                bytes,
+            )
+            .unwrap();
+        }
+    }
+
     /// What the first element that `selector` matches shows.
     pub fn text(&mut self, selector: &str) -> String {
         let text = self.evaluate(&format!("document.querySelector({selector:?}).innerText"));

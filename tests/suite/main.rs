@@ -39,6 +39,7 @@ mod sample_table;
 mod samples;
 mod settling;
 mod shared_jvm;
+mod team_marking;
 mod unfinished;
 mod warm_ant;
 

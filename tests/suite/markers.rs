@@ -13,13 +13,13 @@ fn a_saved_mark_survives_a_kill_and_can_still_be_undone() {
     let key = &server.keys()[0];
     server.act(key, "do=points&item=style/code&points=4");
     let page = server.act(key, "do=points&item=style/code&points=1");
-    has(page, ">Saved<");
+    has(page, ">Saved: style&#x2f;code is 1<");
     drop(server);
 
     Server::start(&rig, "results --as ta1").quit();
     assert_eq!(totals(&rig), ["91"]);
     let server = Server::start(&rig, "results --as ta1");
-    has(server.act(key, "do=undo"), ">Undone<");
+    has(server.act(key, "do=undo"), ">Undone: style&#x2f;code is 1<");
     server.quit();
     assert_eq!(totals(&rig), ["94"]);
 }
@@ -65,7 +65,7 @@ fn a_split_class_merges_by_copying_and_two_marks_for_one_item_are_a_conflict() {
     let (odd, even) = (first.keys(), second.keys());
     assert_eq!((odd.len(), even.len()), (2, 1));
     first.act(&odd[0], "do=finish");
-    first.act(&odd[1], "do=word&item=style/code&text=Untidy&deduction=3");
+    first.act(&odd[1], "do=points&item=style/code&points=2");
     second.act(&even[0], "do=points&item=style/code&points=1");
     second.quit();
     let second = Server::start(&rig, "copy --as ta2");
@@ -74,7 +74,7 @@ fn a_split_class_merges_by_copying_and_two_marks_for_one_item_are_a_conflict() {
 
     rig.put("results/marks", files_in(&rig.path("copy/marks")));
     let conflict = "has 2 from ta1, and 4 from ta2";
-    has(first.get("reviews").text, conflict);
+    has(first.get("reviews").text, "Two marks for one item");
     first.quit();
     assert_eq!(totals(&rig), ["100", "91", "90"]);
     has(regrade(&rig, "", 0), conflict);
@@ -84,7 +84,6 @@ fn a_split_class_merges_by_copying_and_two_marks_for_one_item_are_a_conflict() {
     server.act(&odd[1], "do=choose&item=style/code&mark=1");
     server.quit();
     assert_eq!(totals(&rig), ["100", "91", "94"]);
-    lacks(rig.read("results/feedback/s003.txt"), "Untidy");
 }
 
 #[test]
@@ -99,7 +98,8 @@ fn a_mark_for_a_whole_group_is_held_against_the_sum_of_a_markers() {
         server.act(key, "do=points&item=style/teststack-output&points=5");
     }
     let reviews = server.get("reviews").text;
-    has(&reviews, "style has 5 from marks.csv, and 10 from ta1.");
+    has(&reviews, "s002");
+    has(server.get(&keys[1]).text, "Use 10, from ta1");
     lacks(&reviews, "s001");
     let refused = server.act(&keys[1], "do=choose&item=style&mark=1");
     has(refused, "only they can remove that mark");
@@ -129,9 +129,90 @@ fn a_markers_file_of_format_1_opens_whole() {
         "Check s002: compile-slip was waived, but",
     );
 
-    let later = SAMPLE.replace("\"format\":1", "\"format\":2");
+    let later = SAMPLE.replace("\"format\":1", "\"format\":3");
     rig.write("results/marks/ta1.jsonl", later);
     has(rig.run(GRADE, 2).err, "line 1 is from a later mazegrade");
     rig.write("results/marks/ta1.jsonl", format!("<<<<<<< HEAD\n{SAMPLE}"));
     has(rig.run(GRADE, 2).err, "ta1.jsonl, line 1 cannot be read");
+}
+
+#[test]
+fn markers_of_format_1_who_agreed_are_not_charged_twice() {
+    let rig = class_of(&[Sound]);
+    for marker in ["ta1", "ta2"] {
+        let word = format!(
+            r#"{{"do":"word","id":"{marker}","revision":1,"text":"By {marker}","points":-1.0,"item":"style/code"}}"#
+        );
+        let apply =
+            format!(r#"{{"do":"apply","student":"s001","comment":"{marker}","place":null}}"#);
+        rig.write(
+            &format!("results/marks/{marker}.jsonl"),
+            format!("{{\"format\":1,\"changes\":[{word},{apply}]}}\n"),
+        );
+    }
+    regrade(&rig, "", 0);
+    assert_eq!(totals(&rig), ["94"]);
+}
+
+#[test]
+fn a_markers_file_of_format_2_opens_whole() {
+    let rig = class_of(&[Sound, Flawed]);
+    rig.write(
+        "results/marks/ta1.jsonl",
+        include_str!("../samples/marks-format-2/ta1.jsonl"),
+    );
+    regrade(&rig, "", 0);
+    assert_eq!(totals(&rig), ["96.5", "81"]);
+    has(
+        rig.read("results/feedback/s001.txt"),
+        "Say what this is for",
+    );
+}
+
+#[test]
+fn one_name_has_one_sitting_and_an_interrupt_leaves_the_reports_up_to_date() {
+    let rig = class_of(&[Sound]);
+    let server = Server::start(&rig, "results --as ta1");
+    has(
+        rig.run("mark results --as ta1", 2).err,
+        "ta1 is marking this class already",
+    );
+    server.act(&server.keys()[0], "do=finish");
+    server.interrupt();
+    assert_eq!(totals(&rig), ["100"]);
+}
+
+#[test]
+fn no_total_passes_its_maximum_without_a_bonus() {
+    let rig = class_of(&[Flawed, Sound]);
+    let markers = ["ta1", "ta2"].map(|it| Server::start(&rig, &format!("results --as {it}")));
+    let keys = markers[0].keys();
+    let findings = regex_lite::Regex::new(r#"name="finding" value="([\w-]+)""#).unwrap();
+    let mut forms = Vec::from_iter(
+        findings
+            .captures_iter(&markers[0].get(&keys[0]).text)
+            .map(|it| format!("do=waive&reason=a&finding={}", &it[1])),
+    );
+    forms.extend(
+        [
+            "do=finish",
+            "do=undo",
+            "do=points&item=style/code&points=5",
+            "do=word&item=style/code&text=Fine&deduction=-2",
+            "do=settle&review=complains-of-correct-stack&percentage=100",
+        ]
+        .map(str::to_owned),
+    );
+    let total = regex_lite::Regex::new(r#"id="total"><b>([\d.]+) /"#).unwrap();
+    let (mut dice, mut most) = (341_usize, 0.0_f64);
+    for _ in 0..60 {
+        dice = dice * 75 % 65537;
+        // A page that showed nothing makes each marker blind to the other.
+        let page = markers[dice % 2].act(
+            &keys[0],
+            &format!("{}&seen=", forms[dice / 2 % forms.len()]),
+        );
+        most = most.max(total.captures(&page).unwrap()[1].parse().unwrap());
+    }
+    assert_eq!(most, 100.0);
 }

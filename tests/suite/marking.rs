@@ -5,8 +5,9 @@ use crate::graded_class::{Work::*, *};
 use crate::marking_server::Server;
 use crate::rig::*;
 
-fn sit_down<'a>(rig: &'a Rig, server: &Server) -> Browser<'a> {
+pub fn sit_down<'a>(rig: &'a Rig, server: &Server) -> Browser<'a> {
     let mut browser = Browser::start(rig);
+    browser.be_a_laptop();
     browser.visit(&server.address());
     browser
 }
@@ -33,13 +34,13 @@ fn comments_are_made_applied_and_changed_for_everyone() {
 
     browser.press("e1No header comment\t3\n");
     browser.press("m5\n1");
-    has(browser.text("#notice"), "the points that you typed");
+    has(browser.text("#total"), "97 / 100");
     browser.press("m\u{1b}m4\n\n");
     has(browser.text("main"), "Everyone is marked");
     browser.press("q");
     server.wait();
 
-    assert_eq!(totals(&rig), ["96.5", "96.5", "99"]);
+    assert_eq!(totals(&rig), ["96.5", "96.5", "96"]);
     has(rig.read("results/feedback/s002.txt"), "No header comment");
     browser.open("results/feedback/s001.html");
     let line = browser.text(".code > div:has(+ .remark)");

@@ -62,7 +62,7 @@ fn no_address_names_a_file_and_requests_are_bounded() {
         server.send(&[&line, &host, &padding], "").status,
         0 | 431
     ));
-    assert!(matches!(server.post(&"a".repeat(70_000)).status, 0 | 413));
+    assert!(matches!(server.post(&"a".repeat(300_000)).status, 0 | 413));
     assert_eq!(server.get("reviews").status, 200);
 }
 

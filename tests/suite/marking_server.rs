@@ -101,6 +101,13 @@ impl Server {
         said
     }
 
+    /// As Ctrl-C does.
+    pub fn interrupt(self) -> String {
+        let id = rustix::process::Pid::from_child(&self.process);
+        rustix::process::kill_process(id, rustix::process::Signal::INT).unwrap();
+        self.wait()
+    }
+
     pub fn quit(self) -> String {
         has(self.post("do=quit").text, "Your marks are saved");
         self.wait()

@@ -1,20 +1,15 @@
 //! Gives our Stack the methods that a course has added to its StackADT.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::roles::STACK;
-use super::roles::added_methods;
-use crate::java::class_file::ClassFile;
-use crate::java::class_file::Sources;
-use crate::java::classes::Method;
-use crate::java::classes::types_in;
+use super::roles::{STACK, added_methods};
+use crate::java::class_file::{ClassFile, Sources};
+use crate::java::classes::{Method, types_in};
 use crate::program::Program;
-use crate::program::support::DRIVERS;
-use crate::program::support::escaped;
+use crate::program::support::{DRIVERS, escaped};
 
 /// The folder of a Stack of ours that borrows each added method from the student's.
 /// There is none if nothing was added, or if a method takes a class of the student's.

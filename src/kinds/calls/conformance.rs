@@ -1,13 +1,9 @@
 //! The stack conformance suite: sequences of calls, and a model that judges any stack's replies to them.
 
-use Call::IsEmpty;
-use Call::Peek;
-use Call::Pop;
-use Call::Size;
+use Call::{IsEmpty, Peek, Pop, Size};
 use anyhow::Result;
 
-use super::roles::EXCEPTION;
-use super::roles::STACK;
+use super::roles::{EXCEPTION, STACK};
 use crate::course::names::Names;
 use crate::dice::Dice;
 

@@ -10,25 +10,18 @@ pub mod stack_faults;
 pub mod stand_ins;
 
 use anyhow::Result;
-use conformance::ItemType;
-use conformance::Scenario;
+use conformance::{ItemType, Scenario};
 use roles::STACK;
 use stack::StackDriver;
 use strum::IntoEnumIterator;
 
-use super::kind::Kind;
-use super::kind::Material;
-use super::kind::Nearness;
-use super::kind::Trial;
+use super::kind::{Kind, Material, Nearness, Trial};
 use crate::course::Suite;
 use crate::course::names::Names;
 use crate::program::ready::needs_class;
 use crate::program::session::Session;
 use crate::program::support::Support;
-use crate::result::CheckId;
-use crate::result::CheckResults;
-use crate::result::Group;
-use crate::result::Verdict;
+use crate::result::{CheckId, CheckResults, Group, Verdict};
 
 const EFFICIENT: &str = "efficient";
 

@@ -1,12 +1,7 @@
 //! Takes the Rust reference through the stack suite.
 
-use super::conformance;
-use super::conformance::Call;
-use super::conformance::ItemType;
-use super::conformance::REFUSED;
-use super::conformance::Scenario;
-use super::conformance::Step;
-use super::stack_faults;
+use super::conformance::{Call, ItemType, REFUSED, Scenario, Step};
+use super::{conformance, stack_faults};
 use crate::course::names::Names;
 use crate::result::Verdict;
 

@@ -1,8 +1,7 @@
 //! The parts of a stack, by the names that the handout gives them.
 
 use crate::course::names::Names;
-use crate::java::classes::Classes;
-use crate::java::classes::Method;
+use crate::java::classes::{Classes, Method};
 
 pub const STACK: &str = "Stack";
 

@@ -2,27 +2,17 @@
 
 use anyhow::Result;
 
-use super::conformance::Breach;
-use super::conformance::ItemType;
-use super::conformance::REFUSED;
-use super::conformance::Scenario;
-use super::conformance::Step;
-use super::conformance::judge;
-use super::conformance::script;
-use super::conformance::shorten;
-use super::findings::STACK_CANNOT_GROW;
-use super::findings::STACK_INEFFICIENT;
+use super::conformance::{Breach, ItemType, REFUSED, Scenario, Step, judge, script, shorten};
+use super::findings::{STACK_CANNOT_GROW, STACK_INEFFICIENT};
 use super::stack_faults;
 use crate::course::names::Names;
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::result::FindingId;
-use crate::result::ending::Failure;
-use crate::result::ending::abnormal_exit;
+use crate::result::ending::{Failure, abnormal_exit};
 use crate::result::observation::Observation;
 use crate::run::jvm::Request;
-use crate::text::clip;
-use crate::text::pattern;
+use crate::text::{clip, pattern};
 
 /// Enough that any constant-time stack is done in a small part of the time limit, and no linear
 /// one in many times it.

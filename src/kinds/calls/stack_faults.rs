@@ -1,28 +1,14 @@
 //! Names the fault in a Stack from the shortest calls that show it.
 
-use super::conformance::Breach;
-use super::conformance::Call;
-use super::conformance::REFUSED;
-use super::conformance::Scenario;
-use super::conformance::Step;
-use super::conformance::model;
-use super::findings::STACK_BROKEN_AFTER_EXCEPTION;
-use super::findings::STACK_CANNOT_GROW;
-use super::findings::STACK_DOES_NOTHING;
-use super::findings::STACK_LOSES_ITEMS;
-use super::findings::STACK_NO_EXCEPTION;
-use super::findings::STACK_NOT_LIFO;
-use super::findings::STACK_ONE_TYPE;
-use super::findings::STACK_SHARED_STORAGE;
-use super::findings::STACK_WRONG_EXCEPTION;
-use super::findings::STACK_WRONG_IS_EMPTY;
-use super::findings::STACK_WRONG_PEEK;
-use super::findings::STACK_WRONG_POP;
-use super::findings::STACK_WRONG_SIZE;
-use crate::result::CheckId;
-use crate::result::FindingId;
-use crate::result::Verdict;
+use super::conformance::{Breach, Call, REFUSED, Scenario, Step, model};
+use super::findings::{
+    STACK_BROKEN_AFTER_EXCEPTION, STACK_CANNOT_GROW, STACK_DOES_NOTHING, STACK_LOSES_ITEMS,
+    STACK_NO_EXCEPTION, STACK_NOT_LIFO, STACK_ONE_TYPE, STACK_SHARED_STORAGE,
+    STACK_WRONG_EXCEPTION, STACK_WRONG_IS_EMPTY, STACK_WRONG_PEEK, STACK_WRONG_POP,
+    STACK_WRONG_SIZE,
+};
 use crate::result::ending::Failure;
+use crate::result::{CheckId, FindingId, Verdict};
 
 /// A fault that needs this many items to show is one of growth.
 const SEVERAL: usize = 4;
@@ -131,7 +117,9 @@ pub fn blame(failures: Vec<(CheckId, Failure, FindingId)>) -> Vec<(CheckId, Verd
         Scenario::PeekChangesNothing,
     ];
     let peeks_wrongly = failures.iter().any(|it| it.2 == STACK_WRONG_PEEK);
-if nothing_works.into_iter().all(fails) && (peeks_wrongly || fails(Scenario::EmptyPop) || fails(Scenario::NewStack)) {
+    if nothing_works.into_iter().all(fails)
+        && (peeks_wrongly || fails(Scenario::EmptyPop) || fails(Scenario::NewStack))
+    {
         root = root.and(Some(STACK_DOES_NOTHING));
     }
     let is_basic = fails(Scenario::LifoOrder) || fails(Scenario::PushPeekPop);

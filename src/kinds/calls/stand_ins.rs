@@ -4,20 +4,14 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::Result;
-use include_dir::Dir;
-use include_dir::include_dir;
+use include_dir::{Dir, include_dir};
 
 use super::added_methods::stack_with_them;
-use super::roles::EXCEPTION;
-use super::roles::STACK;
+use super::roles::{EXCEPTION, STACK};
 use crate::course::names::Names;
 use crate::java::class_file::Sources;
 use crate::program::Program;
-use crate::program::support::DRIVERS;
-use crate::program::support::StandIn;
-use crate::program::support::Support;
-use crate::program::support::in_courses_names;
-use crate::program::support::java_sources;
+use crate::program::support::{DRIVERS, StandIn, Support, in_courses_names, java_sources};
 
 static JAVA: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/calls/java");
 const OUR_STACK: &str = "stack";

@@ -6,10 +6,9 @@ use serde::Deserialize;
 use super::kind::Kind;
 use crate::program::session::Session;
 use crate::result::{CheckId, CheckResults, Evidence, Verdict};
-use crate::text::decode;
+use crate::text::{decode, pattern};
 
-const SHOWN_LINES: usize = 300;
-const SHOWN_WIDTH: usize = 100;
+const MOST_CHARACTERS: usize = 200_000;
 
 #[derive(Deserialize)]
 pub struct Manual {
@@ -28,17 +27,36 @@ impl Kind for Manual {
         let mut verdict = Verdict::manual(&self.about);
         if let Some(role) = &self.shows {
             let file = session.program.names().of(role);
-            // Answers are often typed a paragraph to a line.
-            let text = session
-                .program
-                .project
-                .files
-                .get(file)
-                .map(|it| textwrap::fill(&decode(it), SHOWN_WIDTH));
-            verdict = match text.and_then(|text| Evidence::output(file, &text, SHOWN_LINES)) {
-                Some(answers) => verdict.showing([answers]),
-                None => Verdict::manual(format!("no answers were handed in as {file}")),
-            };
+            let files = &session.program.project.files;
+            let is_text =
+                |name: &str| pattern!(r"(?i)\.(txt|text|md)$|(^|/)[^./]+$").is_match(name);
+            let mut answers = Vec::new();
+            for (name, bytes) in files.iter().filter(|it| {
+                if files.contains_key(file) {
+                    it.0 == file
+                } else {
+                    is_text(it.0)
+                }
+            }) {
+                let text = decode(bytes);
+                // A maze is text too, and has no words.
+                if (name == file && !text.trim().is_empty())
+                    || (pattern!(r"\w\w+ \w*[a-z]{3}").is_match(&text) && !text.contains('\0'))
+                {
+                    let mut shown: String = text.chars().take(MOST_CHARACTERS).collect();
+                    if shown.len() < text.len() {
+                        shown += "\n(the rest is not shown)";
+                    }
+                    answers.push(Evidence::Text {
+                        title: name.clone(),
+                        text: shown,
+                    });
+                }
+            }
+            if answers.is_empty() {
+                verdict = Verdict::manual(format!("no answers were handed in as {file}"));
+            }
+            verdict = verdict.showing(answers);
         }
         results.record(self.check.clone(), verdict);
         Ok(())

@@ -8,14 +8,10 @@ use itertools::Itertools;
 
 use crate::intake::project::with_needed;
 use crate::java::classes::Class;
-use crate::java::edit::Edit;
-use crate::java::edit::edited;
-use crate::java::outline::Node;
-use crate::java::outline::NodeKind;
-use crate::java::probes::Instrumenter;
-use crate::java::probes::Probe;
-use crate::kinds::calls::roles::EXCEPTION;
-use crate::kinds::calls::roles::INTERFACE;
+use crate::java::edit::{Edit, edited};
+use crate::java::outline::{Node, NodeKind};
+use crate::java::probes::{Instrumenter, Probe};
+use crate::kinds::calls::roles::{EXCEPTION, INTERFACE};
 use crate::kinds::calls::stand_ins::OurStack;
 use crate::program::Program;
 

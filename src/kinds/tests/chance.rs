@@ -1,8 +1,7 @@
 //! Tells a TestStack that is sure to do the same again from one in which chance may play a part.
 
 use super::credit::TestRun;
-use crate::java::classes::Class;
-use crate::java::classes::Member;
+use crate::java::classes::{Class, Member};
 
 /// The JDK's classes that draw on no clock, thread, file or hash, but for the [`CHANCY`] members.
 const STEADY: [&str; 22] = [

@@ -2,18 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::noise::Baseline;
-use super::noise::own_lines;
-use crate::result::Credit;
-use crate::result::Evidence;
-use crate::result::ending::UNCAUGHT;
-use crate::result::ending::before_uncaught;
-use crate::result::observation::Ending;
-use crate::result::observation::Observation;
-use crate::text::clip;
-use crate::text::pattern;
-use crate::text::without_colour;
-use crate::text::without_identity_hashes;
+use super::noise::{Baseline, own_lines};
+use crate::result::ending::{UNCAUGHT, before_uncaught};
+use crate::result::observation::{Ending, Observation};
+use crate::result::{Credit, Evidence};
+use crate::text::{clip, pattern, without_colour, without_identity_hashes};
 
 /// The status with which MutantStack.java ends a test that would never stop calling it.
 const STUCK: i32 = 97;
@@ -222,9 +215,7 @@ mod tests {
             run("1\n2\n", &[0, 2], ""),
             slow,
         ];
-        use Credit::BareCrash;
-        use Credit::Nothing;
-        use Credit::Revealed;
+        use Credit::{BareCrash, Nothing, Revealed};
         assert_eq!(
             credits(run("1\n2\n", &[0, 2], ""), faulty),
             [Revealed, BareCrash, Revealed, Nothing, Nothing]
@@ -239,9 +230,7 @@ mod tests {
             run("", &[0, 2], CRASH),
             run("", &[0, 3], ""),
         ];
-        use Credit::BareCrash;
-        use Credit::Full;
-        use Credit::Nothing;
+        use Credit::{BareCrash, Full, Nothing};
         assert_eq!(
             credits(run("", &[0, 2], ""), faulty),
             [Full, Full, BareCrash, Nothing]

@@ -2,12 +2,10 @@
 //!
 //! Noise is whatever also differs among the correct runs: a clock, a random number, a hash.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::result::ending::is_frame;
-use crate::result::observation::Ending;
-use crate::result::observation::Observation;
+use crate::result::observation::{Ending, Observation};
 use crate::text::lines;
 
 type Tokens<'a> = Vec<&'a str>;

@@ -5,38 +5,24 @@ use std::path::PathBuf;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::branches;
-use super::chance;
-use super::credit::CorrectRuns;
-use super::credit::TestRun;
+use super::credit::{CorrectRuns, TestRun};
 use super::faults::FAULTS;
+use super::{branches, chance};
 use crate::course::names::Names;
 use crate::java::classes::Class;
-use crate::kinds::calls::roles::EXCEPTION;
-use crate::kinds::calls::roles::INTERFACE;
-use crate::kinds::calls::roles::STACK;
-use crate::kinds::calls::roles::TEST;
-use crate::kinds::calls::roles::added_methods;
+use crate::kinds::calls::roles::{EXCEPTION, INTERFACE, STACK, TEST, added_methods};
 use crate::kinds::calls::stack::StackDriver;
-use crate::kinds::calls::stand_ins::CAPACITY_CONSTRUCTOR;
-use crate::kinds::calls::stand_ins::OurStack;
+use crate::kinds::calls::stand_ins::{CAPACITY_CONSTRUCTOR, OurStack};
 use crate::kinds::kind::Kind;
 use crate::program::Program;
 use crate::program::limits::LimitTier;
 use crate::program::ready::needs_class;
 use crate::program::session::Session;
 use crate::program::support::Support;
-use crate::result::CheckId;
-use crate::result::Credit;
-use crate::result::Evidence;
-use crate::result::Finding;
-use crate::result::FindingId;
-use crate::result::Group;
-use crate::result::ReviewId;
-use crate::result::Verdict;
 use crate::result::check_results::CheckResults;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
+use crate::result::{CheckId, Credit, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
 use crate::run::jvm::Request;
 use crate::text::some_of;
 
@@ -341,15 +327,26 @@ impl<'t, 'a> TestBench<'t, 'a> {
             return Ok(());
         }
         // Our stacks describe themselves in their own words, which may be what throws such a test off.
-let program = self.session.program;
-let mut uses = program.classes.get(names.of(TEST)).into_iter().flat_map(|it| &it.uses);
-let compares_text = has_own_to_string(program) && uses.any(|it| it.class == names.of(STACK) && it.name == "toString");
-if compares_text && 2 * credits.iter().filter(|&&it| it == Credit::Nothing).count() > FAULTS.len() {
-let reason = names.say("$TestStack calls the toString of its own $Stack, and shows little on ours. Read it, and mark how thoroughly it tests the five methods");
-results.record_all(&kind.automatic(), &Verdict::review(ReviewId::OwnMembers, reason));
-return Ok(());
-}
-results.record(kind.group.check(RUNS), runs); record_faults(kind, names, &credits, results);
+        let program = self.session.program;
+        let mut uses = program
+            .classes
+            .get(names.of(TEST))
+            .into_iter()
+            .flat_map(|it| &it.uses);
+        let compares_text = has_own_to_string(program)
+            && uses.any(|it| it.class == names.of(STACK) && it.name == "toString");
+        if compares_text
+            && 2 * credits.iter().filter(|&&it| it == Credit::Nothing).count() > FAULTS.len()
+        {
+            let reason = names.say("$TestStack calls the toString of its own $Stack, and shows little on ours. Read it, and mark how thoroughly it tests the five methods");
+            results.record_all(
+                &kind.automatic(),
+                &Verdict::review(ReviewId::OwnMembers, reason),
+            );
+            return Ok(());
+        }
+        results.record(kind.group.check(RUNS), runs);
+        record_faults(kind, names, &credits, results);
         Ok(())
     }
 }

@@ -56,12 +56,67 @@ function focusWork() {
   document.getElementById("work")?.focus({ preventScroll: true });
 }
 
-function load(address, options) {
-  pending++;
-  loading = loading.then(() => swapIn(address, options)).finally(() => pending--);
+function tell(words) {
+  const notice = document.getElementById("notice");
+  notice.className = "short";
+  notice.textContent = words;
 }
 
-async function swapIn(address, options) {
+const fields = () => [...screen().querySelectorAll("input:not([type=hidden]), select")];
+const isTyped = field => field.matches("input") ? field.value !== field.defaultValue
+  : field.selectedIndex !== Math.max([...field.options].findIndex(it => it.defaultSelected), 0);
+// What tells a field from the others on its page, however the page changes round it.
+const nameOf = field => [screen().dataset.page, field.name, ...[...field.form.querySelectorAll("[type=hidden]:not([name=students])")].map(it => it.value)].join(" ");
+
+// Whatever has been typed and not saved is kept, and is there again whenever its page is.
+document.addEventListener("input", ({ target }) => {
+  if (target.type === "search") find(target.value);
+  else if (isTyped(target)) sessionStorage.setItem(nameOf(target), target.value);
+  else sessionStorage.removeItem(nameOf(target));
+});
+
+function restoreDrafts() {
+  for (const field of fields().filter(it => sessionStorage.getItem(nameOf(it)) !== null)) {
+    field.value = sessionStorage.getItem(nameOf(field));
+    field.classList.add("draft");
+    field.closest("details")?.setAttribute("open", "");
+  }
+}
+
+function find(words) {
+  const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const wanted = plain(words).split(/[ ,]+/);
+  for (const row of document.querySelectorAll("#roster tbody tr")) row.hidden = !wanted.every(it => plain(row.textContent).includes(it));
+}
+
+function later(job) {
+  pending++;
+  loading = loading.then(job).catch(reportError).finally(() => pending--);
+}
+
+// Typed points go with whatever is sent.
+function send(form, submitter) {
+  const body = new URLSearchParams(new FormData(form, submitter));
+  const boxes = body.get("do") === "undo" ? [] : fields().filter(it => it.matches(".points"));
+  for (const box of boxes) isTyped(box) ? body.set(box.name, box.value) : body.delete(box.name);
+  const { seen, version } = screen().dataset;
+  if (body.get("student")) for (const [name, value] of Object.entries({ ...place(), seen, version })) body.set(name, value);
+  const sent = fields().filter(it => it.form === form || boxes.includes(it)).map(it => [nameOf(it), it.value]);
+  return () => swapIn("act", { method: "POST", body }, sent);
+}
+
+function go(address) {
+  later(async () => {
+    const box = fields().find(it => it.matches(".points") && isTyped(it));
+    if (!box) return swapIn(address);
+    if (!await send(box.form, box.form.querySelector("button"))()) return;
+    const said = document.getElementById("notice").textContent;
+    if (await swapIn(address)) document.getElementById("notice").textContent = said;
+  });
+}
+
+// Tells whether it was done, and not refused.
+async function swapIn(address, options, sent = []) {
   let fresh;
   try {
     const reply = await fetch(address, options);
@@ -69,19 +124,25 @@ async function swapIn(address, options) {
     if (!reply.ok) throw new Error(text);
     fresh = new DOMParser().parseFromString(text, "text/html").getElementById("screen");
   } catch (error) {
-    const notice = document.getElementById("notice");
-    notice.className = "short";
-    notice.textContent = "Not saved: " + (error instanceof TypeError ? "mazegrade is no longer running" : error.message);
-    return;
+    tell("Not saved: " + (error instanceof TypeError ? "mazegrade is no longer running" : error.message));
+    return false;
   }
+  const isDone = !fresh.querySelector("#notice.short");
+  for (const [name, value] of sent) if (isDone && sessionStorage.getItem(name) === value) sessionStorage.removeItem(name);
   const isSame = fresh.dataset.page === screen().dataset.page;
   const tops = [...screen().querySelectorAll("section")].map(section => section.scrollTop);
+  // A field that was clicked while the page was on its way keeps the focus.
+  const focused = fields().includes(document.activeElement) && nameOf(document.activeElement);
   screen().replaceWith(fresh);
   history.replaceState(null, "", fresh.dataset.page);
   if (isSame) fresh.querySelectorAll("section").forEach((section, index) => { section.scrollTop = tops[index]; });
   chosen = isSame ? chosen : -1;
+  restoreDrafts();
   showChosen();
   focusWork();
+  const refused = isDone ? null : fields().find(it => isTyped(it) && sent.some(([name]) => name === nameOf(it)));
+  (fields().find(it => nameOf(it) === focused) ?? refused ?? fresh.querySelector("[autofocus]"))?.focus();
+  return isDone;
 }
 
 // The reports are written after the page is drawn, so it asks until they have been.
@@ -93,18 +154,26 @@ async function followReports() {
 
 document.addEventListener("submit", event => {
   event.preventDefault();
-  const body = new URLSearchParams(new FormData(event.target, event.submitter));
-  for (const [name, value] of Object.entries(place())) body.set(name, value);
+  const { target, submitter } = event;
+  if (target.id === "search") return document.querySelector("#roster tbody tr:not([hidden]) a")?.click();
+  const draft = fields().find(it => it.matches("input:not(.points)") && isTyped(it));
+  if (draft && submitter?.value === "finish") {
+    tell("This is not saved yet. Press Enter to save it, or empty it.");
+    return draft.focus();
+  }
   document.activeElement.blur();
-  load("act", { method: "POST", body });
+  later(send(target, submitter));
 });
 
 document.addEventListener("click", event => {
   const link = event.target.closest("a");
   const line = lines().indexOf(event.target.closest(".code > div"));
-  if (link && !event.ctrlKey && !event.metaKey) {
+  // The second click of a double click would take back what the first did.
+  if (event.detail > 1 && event.target.closest("button")) {
     event.preventDefault();
-    load(link.href);
+  } else if (link && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    go(link.href);
   } else if (line >= 0) {
     choose(line === chosen ? -1 : line);
   }
@@ -139,10 +208,10 @@ function press(key) {
 
 // Does what the browser would have done with a key that came before its field had the focus.
 function type(field, key) {
-  const fields = [...field.form.elements].filter(it => it.type !== "hidden");
+  const own = [...field.form.elements].filter(it => it.type !== "hidden");
   if (key === "Escape") focusWork();
   else if (key === "Enter") field.form.requestSubmit(field.matches("button") ? field : field.form.querySelector("button"));
-  else if (key === "Tab") enter(fields[fields.indexOf(field) + 1]);
+  else if (key === "Tab") enter(own[own.indexOf(field) + 1]);
   else if (key === "Backspace") document.execCommand("delete");
   else if (key.length === 1) document.execCommand("insertText", false, key);
 }
@@ -161,7 +230,8 @@ document.addEventListener("keydown", event => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (!/^(.|Enter|Escape|Tab|Backspace|ArrowLeft|ArrowRight)$/.test(key)) return;
   if (pending === 0) {
-    if (focused.matches("input, select") && key !== "Escape") return;
+    // Enter in a list saves its form, as it does in a box.
+    if (focused.matches("input, select") && key !== "Escape" && key !== "Enter") return;
     if ([" ", "Tab", "Backspace"].includes(key)) return;
     // Enter presses whatever was reached by Tab.
     if (key === "Enter" && focused.matches("a, button, summary")) return;
@@ -176,5 +246,6 @@ document.addEventListener("keydown", event => {
 // Resolves once every key so far has had its effect.
 window.settled = () => turn.then(() => loading);
 
-focusWork();
+restoreDrafts();
+if (!document.querySelector("[autofocus]")) focusWork();
 followReports();

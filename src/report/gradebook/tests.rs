@@ -194,6 +194,7 @@ fn our_comment_is_renewed_with_the_students_copy_of_the_bill() {
     });
     for (id, cost, hidden) in [(SEARCH_ORDER, 6.0, false), (PATH_REVERSED, 4.0, true)] {
         grade.findings.push(Charge {
+            repriced: None,
             for_marker: Vec::new(),
             id,
             message: "it is wrong".to_owned(),

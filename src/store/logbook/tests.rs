@@ -1,0 +1,237 @@
+use std::fs;
+
+use itertools::Itertools;
+
+use super::Logbook;
+use super::line::{Change, FORMAT, LogLine};
+use super::sheet::MarkSheet;
+use crate::dice::Dice;
+use crate::result::decision::{Comment, Mark};
+
+const STUDENTS: [&str; 3] = ["ann", "bo", "cy"];
+
+fn comment(revision: u32, points: f64) -> Comment {
+    let (id, text, item) = (
+        "c".to_owned(),
+        "Unclear".to_owned(),
+        "style/code".to_owned(),
+    );
+    Comment {
+        id,
+        revision,
+        text,
+        points,
+        item,
+        rank: None,
+        is_deleted: false,
+    }
+}
+
+fn put(student: &str, mark: Mark) -> Change {
+    Change::Put {
+        student: student.to_owned(),
+        version: None,
+        mark,
+    }
+}
+
+fn typed(points: f64) -> Mark {
+    Mark::Points {
+        item: "style/code".to_owned(),
+        points,
+        includes: Vec::new(),
+    }
+}
+
+fn line(time: u64, by: &str, changes: Vec<Change>) -> LogLine {
+    LogLine {
+        format: FORMAT,
+        time,
+        by: by.to_owned(),
+        said: String::new(),
+        changes,
+    }
+}
+
+fn sheet_of(lines: &[LogLine]) -> MarkSheet {
+    let mut sheet = MarkSheet::default();
+    for line in lines {
+        sheet.take_in(line.clone());
+    }
+    sheet
+}
+
+fn marks(sheet: &MarkSheet, student: &str) -> Vec<String> {
+    sheet
+        .decisions(&[student])
+        .iter()
+        .map(|it| it.mark.to_string())
+        .collect()
+}
+
+/// Three markers, each of whom has seen only some of what the others have done.
+fn sitting(dice: &mut Dice) -> Vec<LogLine> {
+    let mut lines: Vec<LogLine> = Vec::new();
+    for time in 1..40 {
+        let (by, student) = (["a", "b", "c"][dice.below(3)], STUDENTS[dice.below(3)]);
+        let known = sheet_of(
+            &lines
+                .iter()
+                .filter(|it| it.by == by || dice.below(2) == 0)
+                .cloned()
+                .collect_vec(),
+        );
+        let wording = known.comment("c").cloned().unwrap_or(comment(1, -1.0));
+        let seen = known
+            .decisions(&[student])
+            .into_iter()
+            .map(|it| Change::TakeOff {
+                student: student.to_owned(),
+                decision: it.id,
+            });
+        let changes = match dice.below(5) {
+            0 => vec![Change::Word(comment(
+                wording.revision + 1,
+                -(dice.below(4) as f64),
+            ))],
+            1 => vec![put(
+                student,
+                Mark::Comment {
+                    comment: wording,
+                    at: None,
+                },
+            )],
+            2 => seen
+                .chain([put(student, typed(dice.below(6) as f64))])
+                .collect(),
+            3 => seen.take(1).collect(),
+            _ => Vec::from_iter(known.latest(by).map(|it| Change::Undo { time: it.time })),
+        };
+        lines.push(line(time, by, changes));
+    }
+    lines
+}
+
+#[test]
+fn the_order_in_which_lines_are_merged_never_matters_nor_how_often() {
+    for seed in 0..60 {
+        let mut dice = Dice::new(seed);
+        let lines = sitting(&mut dice);
+        let shuffled = lines
+            .iter()
+            .chain(&lines[..9])
+            .cloned()
+            .sorted_by_cached_key(|_| dice.below(1000))
+            .collect_vec();
+        let (one, other) = (sheet_of(&lines), sheet_of(&shuffled));
+        assert_eq!(
+            one.decisions(&STUDENTS),
+            other.decisions(&STUDENTS),
+            "seed {seed}"
+        );
+        assert_eq!(
+            (one.comments(), one.warnings()),
+            (other.comments(), other.warnings()),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_line_changes_only_the_students_whom_it_names_unless_it_edits_a_comment() {
+    for seed in 0..30 {
+        let (lines, mut sheet) = (sitting(&mut Dice::new(seed)), MarkSheet::default());
+        for line in &lines {
+            let (before, wording) = (
+                STUDENTS.map(|it| marks(&sheet, it)),
+                sheet.comment("c").cloned(),
+            );
+            let named = sheet.take_in(line.clone());
+            let may_edit = matches!(line.changes[..], [Change::Word(_) | Change::Undo { .. }])
+                && sheet.comment("c") != wording.as_ref();
+            for (student, before) in STUDENTS
+                .iter()
+                .zip(before)
+                .filter(|it| !may_edit && !named.iter().any(|name| name == it.0))
+            {
+                assert_eq!(marks(&sheet, student), before, "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_undo_takes_away_nothing_that_another_has_built_on() {
+    let applied = |student| {
+        put(
+            student,
+            Mark::Comment {
+                comment: comment(1, -1.0),
+                at: None,
+            },
+        )
+    };
+    let replace = |old: &LogLine, place, points| {
+        vec![
+            Change::TakeOff {
+                student: "cy".to_owned(),
+                decision: old.decision(place),
+            },
+            put("cy", typed(points)),
+        ]
+    };
+    let first = line(3, "a", vec![put("cy", typed(3.0))]);
+    let second = line(4, "a", replace(&first, 0, 4.0));
+    let sheet = sheet_of(&[
+        line(1, "a", vec![Change::Word(comment(1, -1.0)), applied("ann")]),
+        line(2, "b", vec![applied("bo")]),
+        line(5, "b", replace(&second, 1, 2.0)),
+        line(6, "a", vec![Change::Undo { time: 4 }]),
+        line(7, "a", vec![Change::Undo { time: 1 }]),
+        first,
+        second,
+    ]);
+    assert_eq!(
+        STUDENTS.map(|it| marks(&sheet, it).join("; ")),
+        ["", "“Unclear” (-1 on style/code)", "style/code is 2"]
+    );
+}
+
+#[test]
+fn a_line_that_was_cut_short_is_dropped_and_the_next_is_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (results, file) = (folder.path(), folder.path().join("marks/ta.jsonl"));
+    Logbook::append(results, &line(1, "ta", vec![put("ann", typed(1.0))])).unwrap();
+    fs::write(
+        &file,
+        fs::read_to_string(&file).unwrap() + "{\"format\":2,\"chan",
+    )
+    .unwrap();
+    let mut logbook = Logbook::read(results).unwrap();
+    Logbook::append(results, &line(2, "ta", vec![put("bo", typed(2.0))])).unwrap();
+    assert_eq!(
+        logbook.catch_up(results).unwrap(),
+        Some(["bo".to_owned()].into())
+    );
+    assert_eq!(logbook.sheet.decisions(&STUDENTS).len(), 2);
+}
+
+#[test]
+fn an_earlier_copy_of_a_file_of_format_1_brings_nothing_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let told = "{\"format\":1,\"changes\":[{\"do\":\"tell\",\"student\":\"ann\",\"text\":\"No\",\"place\":null}]}\n";
+    fs::create_dir(folder.path().join("marks")).unwrap();
+    fs::write(folder.path().join("marks/ta1 (1).jsonl"), told).unwrap();
+    fs::write(
+        folder.path().join("marks/ta1.jsonl"),
+        format!("{told}{{\"format\":1,\"changes\":[{{\"do\":\"undo\"}}]}}\n"),
+    )
+    .unwrap();
+    assert_eq!(
+        Logbook::read(folder.path())
+            .unwrap()
+            .sheet
+            .decisions(&["ann"]),
+        []
+    );
+}
