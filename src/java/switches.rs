@@ -4,28 +4,32 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::edit::{Edit, edited};
+use super::edit::Edit;
+use super::edit::edited;
 use super::fixes::Fix;
-use super::outline::{Node, NodeKind, Outline};
-use super::probes::{Instrumenter, Probe};
+use super::outline::Node;
+use super::outline::NodeKind;
+use super::outline::Outline;
+use super::probes::Instrumenter;
+use super::probes::Probe;
 use crate::text::pattern;
 
 const EDIT: &str = "mazegrade.Steps.edit";
 
 /// Where in a source one of a fix's edits is switched.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Site {
+enum SwitchSite {
     /// Between two statements.
     Gap(usize),
     Statement(usize, usize),
     Expression(usize, usize),
 }
 
-fn site_of(source: &str, outline: &Outline, edit: &Edit) -> Option<Site> {
+fn site_of(source: &str, outline: &Outline, edit: &Edit) -> Option<SwitchSite> {
     let range = &edit.range;
     let is_statement = edit.text.trim_end().ends_with([';', '}']);
     if range.is_empty() && is_statement {
-        return Some(Site::Gap(range.start));
+        return Some(SwitchSite::Gap(range.start));
     }
     let holds_it = |node: &&Node| node.range.start <= range.start && range.end <= node.range.end;
     let mut around = outline.0.iter().rev().filter(holds_it);
@@ -38,13 +42,13 @@ fn site_of(source: &str, outline: &Outline, edit: &Edit) -> Option<Site> {
     let text = &source[node.range.clone()];
     match node.kind {
         NodeKind::Condition | NodeKind::Value => {
-            Some(Site::Expression(node.range.start, node.range.end))
+            Some(SwitchSite::Expression(node.range.start, node.range.end))
         }
         _ if !node.name.is_empty() || text.starts_with("this(") || text.starts_with("super(") => {
             None
         }
         _ => (node.range == *range || !pattern!(r"^(if|for|while|do)\b|\{").is_match(text))
-            .then_some(Site::Statement(node.range.start, node.range.end)),
+            .then_some(SwitchSite::Statement(node.range.start, node.range.end)),
     }
 }
 
@@ -58,7 +62,7 @@ pub fn can_switch(source: &str, outline: &Outline, fix: &Fix) -> bool {
 
 /// `source` with its steps counted, and each of `fixes` behind the switch of its number.
 pub fn switched(source: &str, outline: &Outline, fixes: &[(usize, &Fix)]) -> String {
-    let mut sites: BTreeMap<Site, BTreeMap<usize, Vec<&Edit>>> = BTreeMap::new();
+    let mut sites: BTreeMap<SwitchSite, BTreeMap<usize, Vec<&Edit>>> = BTreeMap::new();
     for &(number, fix) in fixes {
         for edit in &fix.edits {
             if let Some(site) = site_of(source, outline, edit) {
@@ -73,8 +77,9 @@ pub fn switched(source: &str, outline: &Outline, fixes: &[(usize, &Fix)]) -> Str
     }
     let (mut closings, mut gaps, mut openings) = (Vec::new(), Vec::new(), Vec::new());
     for (site, variants) in &sites {
-        let (Site::Gap(start @ end) | Site::Statement(start, end) | Site::Expression(start, end)) =
-            *site;
+        let (SwitchSite::Gap(start @ end)
+        | SwitchSite::Statement(start, end)
+        | SwitchSite::Expression(start, end)) = *site;
         let mut choices = String::new();
         for (number, edits) in variants {
             let inside = edits
@@ -82,24 +87,24 @@ pub fn switched(source: &str, outline: &Outline, fixes: &[(usize, &Fix)]) -> Str
                 .map(|it| Edit::replace(it.range.start - start..it.range.end - start, &it.text));
             let text = edited(&source[start..end], &inside.collect_vec());
             choices += &match site {
-                Site::Gap(_) => {
+                SwitchSite::Gap(_) => {
                     format!("\n/*<{number}*/ if ({EDIT} == {number}) {{ {text} }}\n/*>*/")
                 }
-                Site::Statement(..) => {
+                SwitchSite::Statement(..) => {
                     format!("\n/*<{number}*/ if ({EDIT} == {number}) {{ {text} }} else\n/*>*/")
                 }
-                Site::Expression(..) => {
+                SwitchSite::Expression(..) => {
                     format!("\n/*<{number}*/ {EDIT} == {number} ? ({text}) :\n/*>*/")
                 }
             };
         }
         match site {
-            Site::Gap(_) => gaps.push(Edit::insert(start, choices)),
-            Site::Statement(..) => {
+            SwitchSite::Gap(_) => gaps.push(Edit::insert(start, choices)),
+            SwitchSite::Statement(..) => {
                 openings.push(Edit::insert(start, format!("{{{choices}")));
                 closings.push(Edit::insert(end, "}"));
             }
-            Site::Expression(..) => {
+            SwitchSite::Expression(..) => {
                 openings.push(Edit::insert(start, format!("({choices}(")));
                 closings.push(Edit::insert(end, "))"));
             }

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Context;
+use anyhow::Result;
+use anyhow::ensure;
 
-use crate::result::decision::{Anchor, Decision};
-use crate::result::{Grade, Place};
+use crate::result::Grade;
+use crate::result::Place;
+use crate::result::decision::Anchor;
+use crate::result::decision::Decision;
 use crate::score::rounded;
 use crate::table::number;
 use crate::text::fingerprint;

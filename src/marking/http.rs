@@ -6,25 +6,42 @@ use std::convert::Infallible;
 use std::net::Ipv4Addr;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use http_body_util::{BodyExt, Full, Limited};
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{CONTENT_TYPE, HOST, HeaderName, HeaderValue, LOCATION, ORIGIN};
+use anyhow::Context;
+use anyhow::Result;
+use http_body_util::BodyExt;
+use http_body_util::Full;
+use http_body_util::Limited;
+use hyper::Method;
+use hyper::Request;
+use hyper::Response;
+use hyper::StatusCode;
+use hyper::body::Bytes;
+use hyper::body::Incoming;
+use hyper::header::CONTENT_TYPE;
+use hyper::header::HOST;
+use hyper::header::HeaderName;
+use hyper::header::HeaderValue;
+use hyper::header::LOCATION;
+use hyper::header::ORIGIN;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
+use hyper_util::rt::TokioTimer;
 use tokio::net::TcpListener;
-use tokio::task::{LocalSet, spawn_local};
+use tokio::task::LocalSet;
+use tokio::task::spawn_local;
 use tokio::time::timeout;
 
 use super::actions::act;
 use super::form::Form;
 use super::pages;
-use super::sitting::{Need, QUEUE, Sitting};
+use super::sitting::Attention;
+use super::sitting::QUEUE;
+use super::sitting::Sitting;
 use crate::store::ledger::checksum;
 use crate::text::pattern;
 
@@ -181,7 +198,7 @@ impl Site {
             ("", _) => redirect(
                 session
                     .next_after(None)
-                    .filter(|it| it.need == Some(Need::Unmarked))
+                    .filter(|it| it.need == Some(Attention::Unmarked))
                     .map_or(QUEUE, |it| &it.key),
             )?,
             ("keys.js", _) => reply(

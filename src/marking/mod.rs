@@ -17,7 +17,8 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use anyhow::ensure;
 use publication::Publication;
 pub use share::Share;
 use sitting::Sitting;

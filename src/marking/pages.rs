@@ -4,20 +4,32 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use itertools::Itertools;
+use minijinja::Value;
+use minijinja::context;
 use minijinja::value::Serde;
-use minijinja::{Value, context};
 use serde_json::json;
 
-use super::comments::{SWAPPED, comments_for};
-use super::items::{manual_items, unfinished_items};
-use super::reviews::{finding_name, proposed_finding};
-use super::sitting::{Need, QUEUE, Sitting, Task};
+use super::comments::SWAPPED;
+use super::comments::comments_for;
+use super::items::manual_items;
+use super::items::unfinished_items;
+use super::reviews::finding_name;
+use super::reviews::proposed_finding;
+use super::sitting::Attention;
+use super::sitting::QUEUE;
+use super::sitting::Sitting;
+use super::sitting::Task;
 use crate::report::html::Pages;
 use crate::report::human;
 use crate::report::listing::listings;
+use crate::result::Evidence;
+use crate::result::FindingId;
+use crate::result::Grade;
+use crate::result::Review;
+use crate::result::ReviewId;
+use crate::result::decision;
 use crate::result::decision::Decision;
 use crate::result::marks::FindingKey;
-use crate::result::{Evidence, FindingId, Grade, Review, ReviewId, decision};
 use crate::score;
 use crate::settlement::versions;
 use crate::text::fingerprint;
@@ -41,7 +53,7 @@ fn render(session: &mut Sitting, template: &str, own: serde_json::Value) -> Resu
         "marker": session.marker,
         "marked": tasks.iter().filter(|task| task.total.is_some() && task.need.is_none()).count(),
     "all": tasks.iter().filter(|task| task.total.is_some()).count(),
-    "urgent": tasks.iter().filter(|task| task.need.is_some_and(|it| it < Need::Unmarked)).count(),
+    "urgent": tasks.iter().filter(|task| task.need.is_some_and(|it| it < Attention::Unmarked)).count(),
     "hides_names": session.hides_names,
         "has_quit": session.has_quit,
         "reports": session.reports(),
@@ -198,7 +210,7 @@ json!({"key": fingerprint(&it.id.0), "by": it.by, "text": it.mark.to_string(), "
 const MOST_MESSAGES: usize = 30;
 
 pub fn queue(session: &mut Sitting) -> Result<String> {
-    let mut alike: BTreeMap<(Option<&String>, String), Vec<(usize, &Review)>> = BTreeMap::new();
+    let mut alike: BTreeMap<_, Vec<(usize, &Review)>> = BTreeMap::new();
     for (index, task) in session.tasks.iter().enumerate() {
         for review in &task.reviews {
             alike
@@ -238,14 +250,14 @@ json!({"message": is_shown.then_some(message), "students": own.iter().map(|it| l
         groups.push(group);
     }
     let tasks = &session.tasks;
-    let with = |need: Need| (0..tasks.len()).filter(move |&it| tasks[it].need == Some(need));
+    let with = |need: Attention| (0..tasks.len()).filter(move |&it| tasks[it].need == Some(need));
     let page = json!({
     "title": "Queue",
     "address": QUEUE,
     "groups": groups,
-    "resubmissions": with(Need::Resubmission).map(link).collect_vec(),
-    "conflicts": with(Need::Conflict).map(link).collect_vec(),
-    "waiting": with(Need::Unmarked).count(),
+    "resubmissions": with(Attention::Resubmission).map(link).collect_vec(),
+    "conflicts": with(Attention::Conflict).map(link).collect_vec(),
+    "waiting": with(Attention::Unmarked).count(),
     // A warning may name a student.
     "warnings": if session.hides_names { Vec::new() } else { session.warnings() },
     "unmarked": session.next_after(None).map(|it| &it.key),

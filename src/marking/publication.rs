@@ -1,8 +1,11 @@
 //! //! The reports, which follow the marks in the background.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
+use std::sync::Mutex;
+use std::sync::MutexGuard;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use anyhow::bail;
 
 use crate::result::Warning;
 

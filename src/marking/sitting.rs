@@ -1,23 +1,36 @@
 //! One marker's sitting: the class as it stands on the disk, and how far each submission has got.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Context;
+use anyhow::Result;
+use anyhow::ensure;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Share;
+use super::colour;
 use super::publication::Publication;
-use super::{Share, colour};
-use crate::result::{FindingId, Grade, Review, ReviewId, Topic, Warning};
-use crate::settlement::{Settlement, roll};
+use crate::result::FindingId;
+use crate::result::Grade;
+use crate::result::Review;
+use crate::result::ReviewId;
+use crate::result::Topic;
+use crate::result::Warning;
+use crate::settlement::Settlement;
+use crate::settlement::roll;
+use crate::store::Folder;
+use crate::store::MARKS;
 use crate::store::ledger::checksum;
 use crate::store::logbook::Logbook;
-use crate::store::logbook::line::{Change, FORMAT, LogLine};
+use crate::store::logbook::line::Change;
+use crate::store::logbook::line::FORMAT;
+use crate::store::logbook::line::LogLine;
 use crate::store::logbook::sheet::MarkSheet;
-use crate::store::{Folder, MARKS};
 use crate::text::count;
 
 /// The address of the page that lists what needs a person.
@@ -26,7 +39,7 @@ pub const QUEUE: &str = "reviews";
 /// Why a submission needs a person, the most urgent first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Need {
+pub enum Attention {
     Review,
     Resubmission,
     Conflict,
@@ -34,7 +47,7 @@ pub enum Need {
 }
 
 /// A place in the queue.
-pub type Turn = (Need, usize);
+pub type QueuePlace = (Attention, usize);
 
 /// A submission that is this marker's to mark.
 pub struct Task {
@@ -42,7 +55,7 @@ pub struct Task {
     pub place: usize,
     /// What addresses call it. It gives no name away, and outlasts a change in the class.
     pub key: String,
-    pub need: Option<Need>,
+    pub need: Option<Attention>,
     /// An ungraded submission has nothing to mark, and is no part of the progress.
     pub total: Option<f64>,
     pub assignment: Option<String>,
@@ -170,13 +183,13 @@ impl Sitting {
             .review
             .retain(|it| it.id != ReviewId::ConflictingMarks);
         let needs = [
-            (Need::Review, !grade.review.is_empty()),
-            (Need::Resubmission, !grade.outdated_marks.is_empty()),
+            (Attention::Review, !grade.review.is_empty()),
+            (Attention::Resubmission, !grade.outdated_marks.is_empty()),
             (
-                Need::Conflict,
+                Attention::Conflict,
                 !grade.marks.conflicts.is_empty() && grade.marks.total.is_none(),
             ),
-            (Need::Unmarked, !grade.unmarked.is_empty()),
+            (Attention::Unmarked, !grade.unmarked.is_empty()),
         ];
         Ok(Task {
             place,
@@ -233,12 +246,12 @@ impl Sitting {
             .cost(finding)
     }
 
-    pub fn turn_of(&self, index: usize) -> Turn {
-        (self.tasks[index].need.unwrap_or(Need::Unmarked), index)
+    pub fn turn_of(&self, index: usize) -> QueuePlace {
+        (self.tasks[index].need.unwrap_or(Attention::Unmarked), index)
     }
 
     /// The next in the queue, going round.
-    pub fn next_after(&self, turn: Option<Turn>) -> Option<&Task> {
+    pub fn next_after(&self, turn: Option<QueuePlace>) -> Option<&Task> {
         let waiting = self
             .tasks
             .iter()

@@ -1,23 +1,33 @@
 //! Looks for the one edit that brings a program's trials nearest to passing.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::batch;
 use super::batch::Placed;
-use super::suspicion::{BYTES_A_SOURCE, Suspicion};
+use super::suspicion::BYTES_A_SOURCE;
+use super::suspicion::Suspicion;
 use crate::intake::project::Source;
 use crate::java::class_file::Sources;
-use crate::java::edit::{edited, line_of, line_range};
+use crate::java::edit::edited;
+use crate::java::edit::line_of;
+use crate::java::edit::line_range;
 use crate::java::fixes;
-use crate::java::outline::{NodeKind, Outline};
-use crate::java::probes::{Instrumenter, Probe};
-use crate::kinds::kind::{Nearness, Trial};
-use crate::program::session::{Overlay, Session};
+use crate::java::outline::NodeKind;
+use crate::java::outline::Outline;
+use crate::java::probes::Instrumenter;
+use crate::java::probes::Probe;
+use crate::kinds::kind::Nearness;
+use crate::kinds::kind::Trial;
+use crate::program::session::Overlay;
+use crate::program::session::Session;
 use crate::program::toolchain::outline_sources;
-use crate::result::{CheckId, Evidence, Place};
+use crate::result::CheckId;
+use crate::result::Evidence;
+use crate::result::Place;
 
 /// The sizes of the batches that are tried, the likeliest fixes first.
 const BATCHES: [usize; 4] = [200, 450, 750, 1000];
@@ -151,15 +161,23 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
                 )
             })
         };
-        let lines = self
-            .suspicion
-            .foremost()
+        let (mut title, mut statements) = ("The most suspicious lines", self.suspicion.foremost());
+        if statements.is_empty() {
+            title = "No line stands out. The smallest failure came last to these";
+            statements.extend(
+                self.standings
+                    .first()
+                    .iter()
+                    .flat_map(|it| it.reached.iter().rev()),
+            );
+        }
+        let lines = statements
             .into_iter()
             .filter_map(line)
             .unique()
             .take(SHOWN_LINES)
             .join("\n");
-        Evidence::output("The most suspicious lines", &lines, SHOWN_LINES)
+        Evidence::output(title, &lines, SHOWN_LINES)
     }
 
     /// Every fix at a statement that the smallest failure runs, the most promising first.
@@ -205,11 +223,7 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
                 // What is added at the end of a block is run when its last statement is.
                 let end = source.text[..at].trim_end().len();
                 let is_last = fix.edits[0].range.is_empty() && source.text[at..].starts_with('}');
-                let holder = statements
-                    .iter()
-                    .rev()
-                    .filter(|it| is_last && it.range.end == end)
-                    .next_back();
+                let holder = statements.iter().find(|it| is_last && it.range.end == end);
                 let holder = holder.or_else(|| {
                     statements
                         .iter()

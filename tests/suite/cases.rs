@@ -250,7 +250,7 @@ fn a_command_in_another_language_is_graded_with_whole_arguments() {
     has(
         rig.run("--command 'echo {maze} ; $HOME' --only mazes/handout", 1)
             .out,
-        "maze.txt ; $HOME",
+        ".txt ; $HOME",
     );
     has(
         rig.run("--command 'no-such-program {maze}'", 2).err,

@@ -14,7 +14,7 @@ const WRONG_PATH: &str = "results/feedback/swapped1.html";
 const LONG_LINE: &str = "results/feedback/swapped2.html";
 const LONG_NAME: &str = "wolfeschlegelsteinhausenbergerdorffhubertblaine_31430000207797";
 /// The scores in the class's table, each without the maximum that follows it.
-const SCORES: &str = "column(1).filter(Boolean).map(parseFloat)";
+const SCORES: &str = "column(1).filter(Boolean).map(parseFloat).filter(Number.isFinite)";
 const ORDINARY_NAME: &str = "de\u{a0}la\u{200c}Cruz";
 const COMMENT: &str = "Good\u{a0}work,\tMehr\u{200c}dad \u{1f469}\u{200d}\u{1f4bb}";
 

@@ -109,7 +109,7 @@ fn github_annotates_the_students_own_lines_and_writes_a_summary() {
     );
     has(
         &out,
-        "::error file=p3%2C final/src/MazeSolver.java,line=76,title=mazes/one-row::uncaught java.lang.IllegalStateException",
+        "::error file=p3%2C final/src/MazeSolver.java,line=70,title=mazes/one-row::one change near line 70",
     );
     assert!(
         rig.read("summary.md")
@@ -131,6 +131,8 @@ fn many_failures_with_one_cause_are_one_finding_with_a_small_maze_that_reproduce
         .filter_map(|line| line.strip_prefix("      > "))
         .collect();
     rig.write("maze.txt", maze.join("\n"));
+    let file = regex_lite::Regex::new(r"as (maze-\w+\.txt):").unwrap();
+    rig.write(&file.captures(&out).unwrap()[1], maze.join("\n"));
     let command = out
         .lines()
         .find_map(|line| line.trim().strip_prefix("Run: java "))

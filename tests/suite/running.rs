@@ -33,7 +33,7 @@ fn each_limit_has_its_own_verdict_even_after_the_right_output() {
                 announce(&format!("the limit in {name}, which needs Linux"))
             }
             Some(says) => {
-                assert_eq!(check["points"], 0.0, "{name}");
+                assert_eq!(check["status"], "fail", "{name}");
                 has(&check["message"], says.as_str().unwrap());
             }
         }

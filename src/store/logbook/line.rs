@@ -1,9 +1,12 @@
 //! One line of a marker's file: what was done by one key.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde::Serialize;
 
 use crate::result::Version;
-use crate::result::decision::{Comment, DecisionId, Mark};
+use crate::result::decision::Comment;
+use crate::result::decision::DecisionId;
+use crate::result::decision::Mark;
 
 pub const FORMAT: u32 = 2;
 

@@ -3,10 +3,13 @@ use std::fs;
 use itertools::Itertools;
 
 use super::Logbook;
-use super::line::{Change, FORMAT, LogLine};
+use super::line::Change;
+use super::line::FORMAT;
+use super::line::LogLine;
 use super::sheet::MarkSheet;
 use crate::dice::Dice;
-use crate::result::decision::{Comment, Mark};
+use crate::result::decision::Comment;
+use crate::result::decision::Mark;
 
 const STUDENTS: [&str; 3] = ["ann", "bo", "cy"];
 
@@ -147,8 +150,7 @@ fn a_line_changes_only_the_students_whom_it_names_unless_it_edits_a_comment() {
                 sheet.comment("c").cloned(),
             );
             let named = sheet.take_in(line.clone());
-            let may_edit = matches!(line.changes[..], [Change::Word(_) | Change::Undo { .. }])
-                && sheet.comment("c") != wording.as_ref();
+            let may_edit = sheet.comment("c") != wording.as_ref();
             for (student, before) in STUDENTS
                 .iter()
                 .zip(before)
