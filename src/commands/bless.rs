@@ -9,14 +9,15 @@ use itertools::Itertools;
 use super::Exit;
 use super::cli::Options;
 use super::console::{say, warn};
+use crate::files;
 use crate::kinds::assignment::Assignment;
+use crate::kinds::compared::snapshot::SNAPSHOT_FILE;
 use crate::kinds::kind::Blessed;
 use crate::program::session::Session;
 use crate::program::toolchain::Toolchain;
 use crate::report::page::Page;
 use crate::result::diff::diff;
 use crate::text::{count, lines};
-use crate::{files, grade};
 
 /// An expected file, what it holds, and what it should.
 struct Expected {
@@ -39,7 +40,9 @@ pub fn bless(assignments: &[Assignment], options: &Options) -> Result<Exit> {
         };
         let blessed = if suite.has_model() {
             let tools = Toolchain::new(!options.no_sandbox, 1, &options.secrets())?;
-            grade::model::run(&tools, assignment, |model| bless_all(Some(model)))?
+            crate::program::model::run(&tools, &assignment.suite, &assignment.support, |model| {
+                bless_all(Some(model))
+            })?
         } else {
             bless_all(None)?
         };
@@ -71,7 +74,11 @@ pub fn bless(assignments: &[Assignment], options: &Options) -> Result<Exit> {
             "created"
         };
         page.line(0, &format!("{did} {}", file.path.display()));
-        if let Some(old) = &file.old {
+        if let Some(old) = file
+            .old
+            .as_ref()
+            .filter(|_| !file.path.ends_with(SNAPSHOT_FILE))
+        {
             page.evidence(2, &diff(old, &file.new));
         }
     }

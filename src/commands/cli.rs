@@ -155,6 +155,9 @@ pub enum Tool {
         /// Write only this assignment [default: both]
         #[arg(long, value_name = "NAME", value_parser = assignments())]
         assignment: Option<String>,
+        /// Write an assignment with no maze instead, from the solution in this folder
+        #[arg(long, value_name = "SOLUTION", conflicts_with = "assignment")]
+        from: Option<PathBuf>,
     },
     /// Write what students are handed
     Kit {

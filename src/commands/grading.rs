@@ -289,7 +289,7 @@ pub fn reference(assignments: &[Assignment], options: &Options) -> Result<Exit> 
         // Until the cases are blessed, that is all there is to say.
         if suite.has_model() && assignment.require_blessed().is_ok() {
             let tools = Toolchain::new(!options.no_sandbox, 1, &options.secrets())?;
-            let project = grade::model::project(suite);
+            let project = crate::program::model::project(suite);
             let mut assessment = grade::assess(&tools, assignment, &only, false, project);
             assessment.is_hidden = true;
             run.enter(&id_of(MODEL, assignment), assessment);

@@ -9,6 +9,7 @@ pub mod command;
 pub mod console;
 mod demo;
 mod doctor;
+pub mod from_solution;
 mod gradescope;
 mod grading;
 mod handout;
@@ -61,7 +62,14 @@ pub fn run(cli: Cli) -> Result<Exit> {
             agenda,
             assignment,
         }) => solve::solve(&maze, agenda.as_deref(), assignment.as_deref())?,
-        Some(Tool::Init { dir, assignment }) => handout::init(&dir, assignment.as_deref())?,
+        Some(Tool::Init {
+            dir,
+            from: Some(solution),
+            ..
+        }) => from_solution::write(&dir, &solution)?,
+        Some(Tool::Init {
+            dir, assignment, ..
+        }) => handout::init(&dir, assignment.as_deref())?,
         Some(Tool::Kit { selection, out }) => {
             let assignments =
                 load(&selection).context("kit reads a folder of cases, and writes to --out")?;

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::from_model::Asked;
 use super::keys::{Fault, Key, Settings, refuse};
 use super::names::Names;
 use crate::result::Group;
@@ -27,6 +28,9 @@ pub static BUILT_IN: LazyLock<[Definition; 2]> = LazyLock::new(|| {
     })
 });
 
+static FROM_MODEL: LazyLock<Definition> =
+    LazyLock::new(|| toml::from_str(include_str!("from-model.toml")).expect("it is valid"));
+
 #[derive(Debug, Clone, Deserialize)]
 pub struct Definition {
     pub name: String,
@@ -35,6 +39,9 @@ pub struct Definition {
     pub based_on: String,
     #[serde(skip)]
     pub settings: Option<Settings>,
+    /// What it asks for, if it has no maze.
+    #[serde(skip)]
+    pub asked: Option<Asked>,
     /// Whether it departs from the handout, by its name, its settings or a model.
     #[serde(skip)]
     pub is_own: bool,
@@ -90,7 +97,10 @@ struct OwnKeys {
 impl Definition {
     /// The assignment called `name` that `settings` describe.
     pub fn read(name: &str, settings: Settings) -> Result<Self> {
-        let own = settings.read(|keys: OwnKeys| keys.apply(name))?;
+        let mut own = settings.read(|keys: OwnKeys| keys.apply(name))?;
+        if own.based_on.is_empty() {
+            own.ask(settings.read(|keys: Asked| Ok(keys))?);
+        }
         settings.read(|keys: BTreeMap<Spanned<String>, toml::Value>| {
             let known = OWN_KEYS
                 .into_iter()
@@ -103,8 +113,13 @@ impl Definition {
                 Some(key) => refuse(
                     key,
                     format!(
-                        "unknown field `{key}`, expected one of {}",
-                        known.join(", ")
+                        "unknown field `{key}`, expected one of {}{}",
+                        known.join(", "),
+                        if own.asked.is_some() {
+                            ". A maze assignment needs `based_on`"
+                        } else {
+                            ""
+                        }
                     ),
                 ),
                 None => Ok(()),
@@ -115,6 +130,24 @@ impl Definition {
             settings: Some(settings),
             ..own
         })
+    }
+
+    /// The classes that it names must be handed in. Names with packages make it a project.
+    fn ask(&mut self, asked: Asked) {
+        let named = asked
+            .classes
+            .keys()
+            .chain(&self.main)
+            .chain(&asked.student_tests)
+            .unique()
+            .cloned()
+            .collect_vec();
+        if named.is_empty() || named.iter().any(|it| it.contains('.')) {
+            self.layout = Layout::Project;
+        } else {
+            self.detect.classes = named;
+        }
+        self.asked = Some(asked);
     }
 
     pub fn has_settings(&self) -> bool {
@@ -142,7 +175,12 @@ impl OwnKeys {
             )?;
         }
         let based_on = self.based_on.as_ref().map_or(name, |it| it.get_ref());
-        let Some(base) = BUILT_IN.iter().find(|it| it.name == based_on) else {
+        let without_maze = self.based_on.is_none().then(|| &*FROM_MODEL);
+        let Some(base) = BUILT_IN
+            .iter()
+            .find(|it| it.name == based_on)
+            .or(without_maze)
+        else {
             let span = self.based_on.as_ref().map_or(0..0, Spanned::span);
             return Err(Fault(
                 span,

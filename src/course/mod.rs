@@ -3,6 +3,7 @@
 pub mod definition;
 pub mod files;
 mod folder;
+pub mod from_model;
 pub mod jars;
 pub mod keys;
 pub mod late;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::late::LatePolicy;
-use super::{Definition, EMBEDDED, RUBRIC_FILE, is_under_hidden};
+use super::{BUILT_IN, Definition, EMBEDDED, RUBRIC_FILE, is_under_hidden};
 use crate::result::observation::Limits;
 use crate::result::{CheckId, FindingId, Group};
 
@@ -126,14 +126,27 @@ fn names(key: &str, id: &CheckId) -> bool {
 
 /// The value of every key that the rubric `given` leaves out.
 fn defaults(definition: &Definition, has_tests: bool, given: &Table) -> Result<Table> {
-    let shipped = EMBEDDED.get_file(format!("{}/{RUBRIC_FILE}", definition.based_on));
+    // An assignment with no maze has the limits of the shipped ones, which are alike.
+    let based_on = if definition.asked.is_some() {
+        &BUILT_IN[0].name
+    } else {
+        &definition.based_on
+    };
+    let shipped = EMBEDDED.get_file(format!("{based_on}/{RUBRIC_FILE}"));
     let shipped = shipped.and_then(|file| file.contents_utf8());
     let mut table: Table = shipped.context("no embedded rubric")?.parse()?;
     // The shipped seed is public, so nobody is graded by it unasked.
     if !given.contains_key("generated") {
         table["generated"]["count"] = Value::Integer(0);
     }
-    if let Value::Table(points) = &mut table["points"]
+    if let Some(asked) = &definition.asked {
+        asked.fit(
+            &mut table,
+            definition.main.is_some(),
+            has_tests,
+            !definition.detect.classes.is_empty(),
+        );
+    } else if let Value::Table(points) = &mut table["points"]
         && has_tests
     {
         points.insert(Group::JUNIT.to_string(), Value::Float(JUNIT_POINTS));

@@ -1,7 +1,6 @@
 //! Takes one submission through the kinds of check that its assignment lists.
 
 mod choice;
-pub mod model;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::edit::Edit;
-use super::edit::edited;
+use super::edit::{Edit, edited};
 use super::fixes::Fix;
-use super::outline::Node;
-use super::outline::NodeKind;
-use super::outline::Outline;
-use super::probes::Instrumenter;
-use super::probes::Probe;
+use super::outline::{Node, NodeKind, Outline};
+use super::probes::{Instrumenter, Probe};
 use crate::text::pattern;
 
 const EDIT: &str = "mazegrade.Steps.edit";

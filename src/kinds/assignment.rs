@@ -10,6 +10,10 @@ use serde::Deserialize;
 
 use super::ant::launcher::AntTargets;
 use super::calls::StackCalls;
+use super::compared::calls::ModelCalls;
+use super::compared::members::RequiredMembers;
+use super::compared::mutants::MutantTests;
+use super::compared::snapshot::Snapshot;
 use super::compile::Compile;
 use super::files::{FileSettings, HandedIn};
 use super::junit::Junit;
@@ -54,6 +58,10 @@ enum ListedKind {
     MazeRules { rules: Vec<String> },
     Agendas,
     Arguments,
+    Members,
+    ModelCalls,
+    Cases,
+    Mutants,
 }
 
 impl Assignment {
@@ -89,7 +97,7 @@ impl Assignment {
         let used = this.materials().flat_map(Material::files).collect_vec();
         this.suite.name_ignored_files(&used)?;
         let generates = this.kind::<Mazes>().is_some() && this.suite.rubric.generated.count > 0;
-        if used.is_empty() && !generates {
+        if used.is_empty() && !generates && this.mazes.is_some() {
             return Ok(None);
         }
         this.suite
@@ -157,6 +165,13 @@ fn make(
         ListedKind::Structure { rules } => Box::new(Structure::of(&rules)?),
         ListedKind::Calls { group } => Box::new(StackCalls::of(group, suite)),
         ListedKind::Tests { group } => Box::new(StackTests { group }),
+        ListedKind::Members => Box::new(RequiredMembers(
+            Snapshot::read(suite)?,
+            suite.definition.asked.clone().unwrap_or_default(),
+        )),
+        ListedKind::ModelCalls => Box::new(ModelCalls(Snapshot::read(suite)?)),
+        ListedKind::Cases => Box::new(crate::kinds::cases::stdin::of(suite)?),
+        ListedKind::Mutants => Box::new(MutantTests::of(suite)?),
         ListedKind::Junit => Box::new(Junit::of(suite)?),
         ListedKind::Ant => Box::new(AntTargets { showcase: spec()? }),
         ListedKind::Mazes { .. } if spec()?.opaque => {

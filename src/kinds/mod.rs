@@ -4,6 +4,7 @@ pub mod ant;
 pub mod assignment;
 pub mod calls;
 pub mod cases;
+pub mod compared;
 pub mod compile;
 pub mod files;
 pub mod junit;

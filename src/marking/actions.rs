@@ -1,16 +1,11 @@
 //! What each form of the page does.
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::bail;
-use anyhow::ensure;
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::form::Form;
-use super::sitting::QUEUE;
-use super::sitting::Sitting;
-use super::step::Desk;
-use super::step::PendingStep;
+use super::sitting::{QUEUE, Sitting};
+use super::step::{Desk, PendingStep};
 use crate::result::decision::Mark;
 use crate::store::logbook::line::Change;
 use crate::store::logbook::sheet::MarkSheet;

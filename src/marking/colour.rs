@@ -5,13 +5,9 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use syntect::easy::ScopeRangeIterator;
-use syntect::parsing::ParseState;
-use syntect::parsing::Scope;
-use syntect::parsing::ScopeStack;
-use syntect::parsing::SyntaxSet;
+use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
-use crate::report::listing::Pieces;
-use crate::report::listing::plain_pieces;
+use crate::report::listing::{Pieces, plain_pieces};
 
 /// A larger source, or one with a longer line, would hold the page up, and is left plain.
 const MOST_BYTES: usize = 100_000;

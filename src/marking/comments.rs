@@ -1,21 +1,13 @@
 //! Comments, which the class shares, and remarks, which are for one student.
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, Result, ensure};
 
 use super::items::manual_items;
 use super::sitting::Sitting;
 use super::step::Desk;
-use crate::result::Evidence;
-use crate::result::FindingId;
-use crate::result::Grade;
-use crate::result::Place;
-use crate::result::decision::Anchor;
-use crate::result::decision::Comment;
-use crate::result::decision::Mark;
-use crate::result::marks::Remark;
-use crate::result::marks::TOTAL;
+use crate::result::decision::{Anchor, Comment, Mark};
+use crate::result::marks::{Remark, TOTAL};
+use crate::result::{Evidence, FindingId, Grade, Place};
 use crate::store::MARKS;
 use crate::store::logbook::line::Change;
 

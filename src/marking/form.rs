@@ -2,14 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, Result, ensure};
 
-use crate::result::Grade;
-use crate::result::Place;
-use crate::result::decision::Anchor;
-use crate::result::decision::Decision;
+use crate::result::decision::{Anchor, Decision};
+use crate::result::{Grade, Place};
 use crate::score::rounded;
 use crate::table::number;
 use crate::text::fingerprint;

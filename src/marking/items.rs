@@ -1,16 +1,12 @@
 //! The points of the items that are a person's to mark.
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::step::Desk;
-use crate::result::Check;
-use crate::result::Grade;
-use crate::result::Status;
 use crate::result::decision::Mark;
 use crate::result::marks::Conflict;
+use crate::result::{Check, Grade, Status};
 use crate::score::rounded;
 use crate::store::MARKS;
 

@@ -17,8 +17,7 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use publication::Publication;
 pub use share::Share;
 use sitting::Sitting;

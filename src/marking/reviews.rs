@@ -1,18 +1,12 @@
 //! What a person decides of the grader's own work: reviews, and the prices of findings.
 
-use anyhow::Context;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::step::Desk;
-use crate::result::FindingId;
-use crate::result::Grade;
-use crate::result::Review;
-use crate::result::ReviewId;
 use crate::result::decision::Mark;
-use crate::result::marks::FindingKey;
-use crate::result::marks::TOTAL;
-use crate::result::marks::Waiver;
+use crate::result::marks::{FindingKey, TOTAL, Waiver};
+use crate::result::{FindingId, Grade, Review, ReviewId};
 use crate::score;
 
 /// The place among `grade`'s findings of the one whose price `review` proposes.

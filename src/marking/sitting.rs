@@ -1,36 +1,23 @@
 //! One marker's sitting: the class as it stands on the disk, and how far each submission has got.
 
 use std::fs;
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::time::SystemTime;
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Share;
-use super::colour;
 use super::publication::Publication;
-use crate::result::FindingId;
-use crate::result::Grade;
-use crate::result::Review;
-use crate::result::ReviewId;
-use crate::result::Topic;
-use crate::result::Warning;
-use crate::settlement::Settlement;
-use crate::settlement::roll;
-use crate::store::Folder;
-use crate::store::MARKS;
+use super::{Share, colour};
+use crate::result::{FindingId, Grade, Review, ReviewId, Topic, Warning};
+use crate::settlement::{Settlement, roll};
 use crate::store::ledger::checksum;
 use crate::store::logbook::Logbook;
-use crate::store::logbook::line::Change;
-use crate::store::logbook::line::FORMAT;
-use crate::store::logbook::line::LogLine;
+use crate::store::logbook::line::{Change, FORMAT, LogLine};
 use crate::store::logbook::sheet::MarkSheet;
+use crate::store::{Folder, MARKS};
 use crate::text::count;
 
 /// The address of the page that lists what needs a person.

@@ -1,14 +1,12 @@
 //! The changes that one key makes, and what the page will say of them.
 
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::form::Form;
 use super::sitting::Sitting;
 use crate::result::Grade;
-use crate::result::decision::Decision;
-use crate::result::decision::Mark;
+use crate::result::decision::{Decision, Mark};
 use crate::store::logbook::line::Change;
 
 #[derive(Default)]

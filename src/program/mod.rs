@@ -7,6 +7,7 @@ pub mod class_sources;
 pub mod endless;
 pub mod limits;
 pub mod mend;
+pub mod model;
 pub mod other_jdk;
 pub mod parts;
 pub mod project_sources;

@@ -15,7 +15,7 @@ use super::support::{DRIVERS, LIBRARY};
 use super::toolchain::{GradingContext, outline_sources};
 use super::{mend, parts, sources};
 use crate::course::names::Names;
-use crate::course::{PROVIDED, Suite, jars};
+use crate::course::{Layout, PROVIDED, Suite, jars};
 use crate::intake::project::{Project, Source};
 use crate::java::class_file::{ClassFile, Sources};
 use crate::java::classes::{Class, Classes};
@@ -279,6 +279,14 @@ pub fn needs_class(class: &str) -> Verdict {
         Group::COMPILE.check(class),
         &format!("a {class}.java that compiles"),
     )
+}
+
+/// The same, in either layout.
+pub fn needs(program: &Program<'_>, class: &str) -> Verdict {
+    match program.suite().definition.layout {
+        Layout::Classes => needs_class(class),
+        Layout::Project => needs_sources(&format!("a class {class} that compiles")),
+    }
 }
 
 /// The verdict on a check that cannot be tried without `what`, which a project should compile to.

@@ -9,10 +9,7 @@ use itertools::Itertools;
 use crate::intake::project::Source;
 use crate::java::class_file::Sources;
 use crate::java::fixes::Fix;
-use crate::java::switches::Origin;
-use crate::java::switches::can_switch;
-use crate::java::switches::origins;
-use crate::java::switches::switched;
+use crate::java::switches::{Origin, can_switch, origins, switched};
 use crate::program::Program;
 use crate::text::pattern;
 

@@ -4,22 +4,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::intake::project::Source;
-use crate::java::edit::Edit;
-use crate::java::edit::edited;
-use crate::java::edit::line_of;
-use crate::java::edit::line_range;
+use crate::java::edit::{Edit, edited, line_of, line_range};
 use crate::java::fixes::Fix;
-use crate::java::tokens::Token;
-use crate::java::tokens::tokens;
+use crate::java::tokens::{Token, tokens};
 use crate::program::Program;
-use crate::result::Assessment;
-use crate::result::Evidence;
-use crate::result::Finding;
-use crate::result::FindingId;
-use crate::result::Group;
-use crate::result::Hint;
-use crate::result::Place;
-use crate::result::Verdict;
+use crate::result::{Assessment, Evidence, Finding, FindingId, Group, Hint, Place, Verdict};
 use crate::text::count;
 
 /// One faulty place.

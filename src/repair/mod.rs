@@ -13,19 +13,13 @@ use anyhow::Result;
 use batch::Placed;
 use bugs::Repair;
 use itertools::Itertools;
-use search::EditSearch;
-use search::Found;
+use search::{EditSearch, Found};
 
 use crate::intake::project::Source;
 use crate::kinds::kind::Kind;
 use crate::program::Program;
 use crate::program::session::Session;
-use crate::result::Assessment;
-use crate::result::CheckId;
-use crate::result::Evidence;
-use crate::result::Finding;
-use crate::result::FindingId;
-use crate::result::Hint;
+use crate::result::{Assessment, CheckId, Evidence, Finding, FindingId, Hint};
 
 const MOST_EDITS: usize = 3;
 /// The runs for all the edits of one repair. Each edit may use half of those that are left.

@@ -1,33 +1,23 @@
 //! Looks for the one edit that brings a program's trials nearest to passing.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::batch;
 use super::batch::Placed;
-use super::suspicion::BYTES_A_SOURCE;
-use super::suspicion::Suspicion;
+use super::suspicion::{BYTES_A_SOURCE, Suspicion};
 use crate::intake::project::Source;
 use crate::java::class_file::Sources;
-use crate::java::edit::edited;
-use crate::java::edit::line_of;
-use crate::java::edit::line_range;
+use crate::java::edit::{edited, line_of, line_range};
 use crate::java::fixes;
-use crate::java::outline::NodeKind;
-use crate::java::outline::Outline;
-use crate::java::probes::Instrumenter;
-use crate::java::probes::Probe;
-use crate::kinds::kind::Nearness;
-use crate::kinds::kind::Trial;
-use crate::program::session::Overlay;
-use crate::program::session::Session;
+use crate::java::outline::{NodeKind, Outline};
+use crate::java::probes::{Instrumenter, Probe};
+use crate::kinds::kind::{Nearness, Trial};
+use crate::program::session::{Overlay, Session};
 use crate::program::toolchain::outline_sources;
-use crate::result::CheckId;
-use crate::result::Evidence;
-use crate::result::Place;
+use crate::result::{CheckId, Evidence, Place};
 
 /// The sizes of the batches that are tried, the likeliest fixes first.
 const BATCHES: [usize; 4] = [200, 450, 750, 1000];

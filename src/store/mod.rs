@@ -9,29 +9,19 @@ pub mod marks;
 use std::collections::BTreeSet;
 use std::fs;
 use std::fs::DirBuilder;
-use std::hash::Hash;
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, Result, ensure};
 use earlier::EarlierResults;
 use marks::Marks;
-use serde::Deserialize;
-use serde::Serialize;
-use sha2::Digest;
-use sha2::Sha256;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::files;
-use crate::result::Assessment;
-use crate::result::CheckId;
-use crate::result::Listing;
-use crate::result::Protections;
-use crate::result::Version;
+use crate::result::{Assessment, CheckId, Listing, Protections, Version};
 use crate::text::file_stem;
 
 pub const MARKS: &str = "marks.csv";

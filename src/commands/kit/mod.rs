@@ -43,6 +43,11 @@ pub fn write(assignments: &[Assignment], out: &Path) -> Result<()> {
     let mut kits = Vec::new();
     for assignment in assignments {
         let suite = &assignment.suite;
+        ensure!(
+            suite.definition.asked.is_none(),
+            "a kit is made only for a maze assignment, and {} is not one",
+            suite.definition.name
+        );
         let folder = out.join(&suite.definition.name);
         // An older kit could hold a case that has been hidden since.
         ensure!(

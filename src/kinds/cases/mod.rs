@@ -1,20 +1,25 @@
 //! `cases`: what a program prints for each input, against the expected text.
 
+pub mod cosmetic;
+pub mod stdin;
+
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use super::kind::{Blessed, Kind, Material, unblessed};
+use super::kind::{Blessed, Kind, Material, Nearness, Trial, unblessed};
 use crate::course::files::Files;
 use crate::course::{MODEL, Suite};
 use crate::program::candidate::{Candidate, EntryPoint, Input};
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
+use crate::program::support::Support;
 use crate::result::diff::diff;
 use crate::result::ending::abnormal_exit;
 use crate::result::observation::Observation;
-use crate::result::{CheckId, CheckResults, Evidence, Symptom, Verdict};
+use crate::result::{CheckId, CheckResults, Credit, Evidence, Status, Symptom, Verdict};
+use crate::run::jvm::Request;
 use crate::text::lines;
 
 pub struct TextCase {
@@ -48,10 +53,13 @@ impl TextCase {
 pub struct TextCases {
     pub cases: Vec<TextCase>,
     pub entry: Arc<dyn EntryPoint>,
+    /// Whether a cosmetic difference is charged once, and not as a wrong answer.
+    pub forgives: bool,
 }
 
 impl TextCases {
     pub fn check(&self, candidate: &mut dyn Candidate, results: &mut CheckResults) -> Result<()> {
+        let mut ended = Vec::new();
         // The hidden cases go last, since a visible run after one needs a new JVM.
         for case in self
             .cases
@@ -63,6 +71,35 @@ impl TextCases {
                 case.verdict(seen).passed()
             })?;
             results.record(case.id.clone(), case.verdict(&seen));
+            if self.forgives && abnormal_exit(&seen).is_none() {
+                ended.push((case, seen));
+            }
+        }
+        let texts = ended
+            .iter()
+            .map(|(case, seen)| {
+                (
+                    case.expected.as_deref().unwrap_or_default(),
+                    seen.stdout.as_str(),
+                )
+            })
+            .collect_vec();
+        for ((case, seen), mistake) in ended.iter().zip(cosmetic::mistakes(&texts)) {
+            if let (
+                Some((id, message)),
+                verdict @ Verdict {
+                    status: Status::Fail,
+                    ..
+                },
+            ) = (mistake, case.verdict(seen))
+            {
+                results.record(
+                    case.id.clone(),
+                    Verdict::fail(id, message)
+                        .earning(Credit::Presentation)
+                        .showing(verdict.evidence),
+                );
+            }
         }
         Ok(())
     }
@@ -81,6 +118,45 @@ impl Kind for TextCases {
         Ok(())
     }
 
+    fn support(&self, support: &mut Support) {
+        support.add_driver("StdinDriver", include_str!("StdinDriver.java"));
+    }
+
+    fn trials(&self, session: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
+        let Ok(start) = self.entry.find(session)? else {
+            return Ok(Vec::new());
+        };
+        let mut trials = Vec::new();
+        for case in &self.cases {
+            let request = Request {
+                size: Some(10 * case.input.text.len()),
+                ..start.request(&case.input)
+            };
+            let run = move |session: &mut Session<'_>| {
+                let seen = session.observe(&request, LimitTier::Exploring)?;
+                let is_close = || {
+                    self.forgives
+                        && cosmetic::mistakes(&[(
+                            case.expected.as_deref().unwrap_or_default(),
+                            &seen.stdout,
+                        )])[0]
+                            .is_some()
+                };
+                Ok(match abnormal_exit(&seen) {
+                    Some(_) => Nearness::Broken,
+                    None if case.verdict(&seen).passed() || is_close() => Nearness::Right,
+                    None => Nearness::Wrong,
+                })
+            };
+            trials.push(Trial {
+                check: Some(case.id.clone()),
+                size: case.input.text.len(),
+                run: Box::new(run),
+            });
+        }
+        Ok(trials)
+    }
+
     fn material(&self) -> Option<&dyn Material> {
         Some(self)
     }
@@ -90,7 +166,13 @@ impl Material for TextCases {
     fn files(&self) -> Vec<String> {
         self.cases
             .iter()
-            .flat_map(|case| [case.file.clone(), case.expected_file()])
+            .flat_map(|case| {
+                [
+                    case.file.clone(),
+                    case.expected_file(),
+                    format!("{}.args", case.id.name),
+                ]
+            })
             .collect()
     }
 
@@ -114,6 +196,9 @@ impl Material for TextCases {
     }
 
     fn bless(&self, suite: &Suite, model: Option<&mut Session<'_>>) -> Result<Vec<Blessed>> {
+        if self.cases.is_empty() {
+            return Ok(Vec::new());
+        }
         let Some(session) = model else {
             bail!(
                 "an opaque assignment takes its expected text from a solution in {}",
@@ -125,6 +210,16 @@ impl Material for TextCases {
         for case in &self.cases {
             let [text, again] = [(); 2].map(|()| start.run_model(session, &case.file, &case.input));
             let text = text?.stdout;
+            ensure!(
+                !text.trim().is_empty(),
+                "the model prints nothing for {}, so a program that does nothing would pass. It is given {}",
+                case.file,
+                if case.file.ends_with(".in") {
+                    "that file as its standard input"
+                } else {
+                    "the file's name as its first argument"
+                }
+            );
             ensure!(
                 text == again?.stdout,
                 "the model prints another text each time it is run on {}, so no student could match it",

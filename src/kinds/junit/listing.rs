@@ -59,6 +59,7 @@ struct TestClass {
     name: String,
     parent: Option<String>,
     is_run: bool,
+    is_disabled: bool,
     methods: Vec<(String, Framework)>,
 }
 
@@ -106,7 +107,11 @@ pub fn tokens(text: &str) -> Vec<(usize, &str)> {
 fn classes_in(file: &str, text: &str) -> Vec<TestClass> {
     let tokens = tokens(text).into_iter().map(|(_, token)| token);
     let tokens: Vec<&str> = tokens.filter(|it| !it.starts_with(['"', '\''])).collect();
-    let framework = if tokens.iter().any(|it| it.contains("org.junit.jupiter")) {
+    // Either framework may use the other's assertions, so the import of @Test decides.
+    let is_of_junit4 = tokens
+        .iter()
+        .any(|it| it.trim_start_matches('@') == "org.junit.Test");
+    let framework = if !is_of_junit4 && tokens.iter().any(|it| it.contains("org.junit.jupiter")) {
         Framework::Junit5
     } else {
         Framework::Junit4
@@ -129,7 +134,10 @@ fn classes_in(file: &str, text: &str) -> Vec<TestClass> {
             _ if parentheses > 0 => {}
             "{" => {
                 let outer = open.last().copied().flatten();
-                let is_skipped = is_annotated(&head, &SKIPPING_ANNOTATIONS);
+                let is_skipped = is_annotated(&head, &SKIPPING_ANNOTATIONS)
+                    || outer.is_some_and(|it| {
+                        classes[it].is_disabled && framework == Framework::Junit5
+                    });
                 let Some(name) = word_after(&head, "class") else {
                     if let Some(outer) = outer
                         && is_annotated(&head, &TEST_ANNOTATIONS)
@@ -150,6 +158,7 @@ fn classes_in(file: &str, text: &str) -> Vec<TestClass> {
                         None => format!("{package}{name}"),
                     },
                     parent: word_after(&head, "extends").map(str::to_owned),
+                    is_disabled: is_skipped,
                     is_run: !is_skipped && !head.contains(&"abstract"),
                     methods: Vec::new(),
                 });
@@ -173,6 +182,31 @@ pub fn word_after<'a>(words: &[&'a str], word: &str) -> Option<&'a str> {
 pub fn is_annotated(head: &[&str], annotations: &[&str]) -> bool {
     let mut found = head.iter().filter(|word| word.starts_with('@'));
     found.any(|it| annotations.contains(&it.rsplit(['@', '.']).next().unwrap_or_default()))
+}
+
+/// Why the tests in `text` cannot be graded one by one, if they cannot.
+pub fn obstacle(text: &str) -> Option<&'static str> {
+    let code = tokens(text)
+        .into_iter()
+        .map(|it| it.1)
+        .filter(|it| !it.starts_with(['"', '\'']))
+        .collect::<Vec<_>>()
+        .join(" ");
+    let fields =
+        pattern!(r"import static|static final (int|long|double|String)\b").replace_all(&code, "");
+    if pattern!(r"extends (junit\.framework\.)?TestCase\b").is_match(&code) {
+        Some("it extends JUnit 3's TestCase. Mark its methods @Test instead")
+    } else if pattern!(r"@[\w.]*(Test|TestFactory)\b[^;{]*\bdefault\b").is_match(&code) {
+        Some("it has tests in an interface. Put them in an abstract class")
+    } else if pattern!(r"@[\w.]*(TestMethodOrder|FixMethodOrder)\b").is_match(&code)
+        && pattern!(r"PER_CLASS|\bstatic [^(;{=]*[=;]").is_match(&fields)
+    {
+        Some(
+            "its tests are ordered and may share state, but each test is run alone. Give each its own set-up",
+        )
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]

@@ -31,6 +31,14 @@ impl Junit {
             .into_iter()
             .map(|(name, text)| (name.to_owned(), text))
             .collect_vec();
+        for (file, text) in &sources {
+            if let Some(obstacle) = listing::obstacle(text) {
+                bail!(
+                    "{} cannot be graded: {obstacle}",
+                    suite.path(TESTS).join(file).display()
+                );
+            }
+        }
         let tests = listing::tests(
             &sources
                 .iter()

@@ -69,6 +69,23 @@ impl Batch<'_> {
     ) -> Result<()> {
         let (context, sources) = (&program.context, &program.project.sources);
         let mut all = program.sound_sources();
+        let is_the_courses = |own: &Source| {
+            self.sources.keys().any(|it| {
+                it.trim_end_matches(".java")
+                    .replace('/', ".")
+                    .ends_with(&own.qualified())
+                    && file_name(it) == own.name()
+            })
+        };
+        for own in all
+            .extract_if(.., |it| is_the_courses(it))
+            .filter(|_| self.quotable.is_some())
+        {
+            results.note(format!(
+                "the course's own {} was used in place of yours for its tests",
+                own.name()
+            ));
+        }
         for (file, text) in &self.sources {
             all.push(Source::new(&source_path(file), text.as_bytes()));
         }

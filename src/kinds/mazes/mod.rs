@@ -60,7 +60,11 @@ pub fn opaque(spec: Arc<MazeSpec>, suite: &Suite) -> TextCases {
             });
         }
     }
-    TextCases { cases, entry: spec }
+    TextCases {
+        cases,
+        entry: spec,
+        forgives: false,
+    }
 }
 
 impl Kind for Mazes {

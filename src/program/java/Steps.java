@@ -45,6 +45,11 @@ public final class Steps {
         REACHED.clear();
     }
 
+    /** How many steps this run has taken. */
+    static long taken() {
+        return taken;
+    }
+
     /** Counts a step at a place. Each byte that is printed counts as one too. */
     public static void take(int place) {
         if (counted != null && !counted.get(place)) {

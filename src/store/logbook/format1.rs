@@ -1,23 +1,14 @@
 //! Puts markers' files of format 1 on the sheet. Their lines have no times, and each could take
 //! back only what its own marker had done.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use super::line::Change;
-use super::line::LogLine;
+use super::line::{Change, LogLine};
 use super::sheet::MarkSheet;
-use crate::result::decision::Anchor;
-use crate::result::decision::Comment;
-use crate::result::decision::DecisionId;
-use crate::result::decision::Mark;
-use crate::result::marks::FindingKey;
-use crate::result::marks::Opinion;
-use crate::result::marks::TOTAL;
-use crate::result::marks::Waiver;
+use crate::result::decision::{Anchor, Comment, DecisionId, Mark};
+use crate::result::marks::{FindingKey, Opinion, TOTAL, Waiver};
 
 #[derive(PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]

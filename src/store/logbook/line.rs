@@ -1,12 +1,9 @@
 //! One line of a marker's file: what was done by one key.
 
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::result::Version;
-use crate::result::decision::Comment;
-use crate::result::decision::DecisionId;
-use crate::result::decision::Mark;
+use crate::result::decision::{Comment, DecisionId, Mark};
 
 pub const FORMAT: u32 = 2;
 

@@ -136,21 +136,15 @@ impl Logbook {
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::fs::File;
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions};
 use std::io::Write;
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::bail;
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use line::FORMAT;
-use line::LogLine;
+use line::{FORMAT, LogLine};
 use serde::Deserialize;
 use sheet::MarkSheet;
 

@@ -1,19 +1,14 @@
 //! The one sheet that the markers' lines add up to. It depends on which lines there are, and not
 //! on the order in which they came.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::SystemTime;
 
 use itertools::Itertools;
 
-use super::line::Change;
-use super::line::LogLine;
+use super::line::{Change, LogLine};
 use crate::result::Aliases;
-use crate::result::decision::Comment;
-use crate::result::decision::Decision;
-use crate::result::decision::Mark;
+use crate::result::decision::{Comment, Decision, Mark};
 
 /// A line's time and marker.
 type LineId = (u64, String);

@@ -3,13 +3,10 @@ use std::fs;
 use itertools::Itertools;
 
 use super::Logbook;
-use super::line::Change;
-use super::line::FORMAT;
-use super::line::LogLine;
+use super::line::{Change, FORMAT, LogLine};
 use super::sheet::MarkSheet;
 use crate::dice::Dice;
-use crate::result::decision::Comment;
-use crate::result::decision::Mark;
+use crate::result::decision::{Comment, Mark};
 
 const STUDENTS: [&str; 3] = ["ann", "bo", "cy"];
 

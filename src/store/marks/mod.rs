@@ -3,26 +3,16 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::bail;
-use anyhow::ensure;
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::result::Aliases;
-use crate::result::CheckId;
-use crate::result::Marked;
-use crate::result::Student;
-use crate::result::Version;
 use crate::result::marks::Adjust;
 use crate::result::moment::Moment;
+use crate::result::{Aliases, CheckId, Marked, Student, Version};
 use crate::table;
-use crate::table::Table;
-use crate::table::is_titled;
-use crate::table::number;
+use crate::table::{Table, is_titled, number};
 use crate::text::some_of;
 
 const ID: &str = "id";

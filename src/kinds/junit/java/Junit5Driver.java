@@ -26,6 +26,7 @@ public final class Junit5Driver implements PostDiscoveryFilter, TestExecutionLis
     /** Takes the class and the method. */
     public static void main(String[] args) throws ClassNotFoundException {
         Junit5Driver driver = new Junit5Driver(args[0], args[1]);
+        Thread.currentThread().getContextClassLoader().setDefaultAssertionStatus(true);
         Class<?> type = Class.forName(args[0], false, Thread.currentThread().getContextClassLoader());
         LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectClass(type))
@@ -42,7 +43,8 @@ public final class Junit5Driver implements PostDiscoveryFilter, TestExecutionLis
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-            outcome.fail(result.getThrowable().orElseGet(AssertionError::new));
+            boolean isNamed = test.isTest() && !test.getDisplayName().startsWith(method + "(");
+            outcome.fail(result.getThrowable().orElseGet(AssertionError::new), isNamed ? test.getDisplayName() : "");
         } else if (test.isTest() && result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
             outcome.pass();
         }

@@ -9,12 +9,15 @@ final class Outcome {
     private final PrintStream report = Reflection.silence();
     private int passes;
     private Throwable failure;
+    private String label = "";
 
     void pass() {
         passes++;
     }
 
-    void fail(Throwable thrown) {
+    /** The name is the test's display name or its parameter, or nothing. */
+    void fail(Throwable thrown, String name) {
+        label = failure == null && !name.isEmpty() ? name + ": " : label;
         failure = failure == null ? thrown : failure;
     }
 
@@ -24,7 +27,7 @@ final class Outcome {
             report.print(passes > 0 ? "passed" : "not run");
         } else {
             boolean explains = failure instanceof AssertionError && failure.getMessage() != null;
-            report.print("failed\0" + (explains ? failure.getMessage() : failure.toString()) + "\0");
+            report.print("failed\0" + label + (explains ? failure.getMessage() : failure.toString()) + "\0");
             printFrames();
         }
         report.flush();

@@ -1,14 +1,14 @@
-//! The instructor's own solution: as a submission, and as the source of what is expected.
+//! //! The instructor's own solution: as a submission, and as the source of what is expected.
 
 use anyhow::{Result, bail};
 
+use super::Program;
+use super::session::Session;
+use super::support::Support;
+use super::toolchain::Toolchain;
 use crate::course::{MODEL, PROVIDED, Suite};
 use crate::intake::project::Project;
 use crate::intake::upload::Upload;
-use crate::kinds::assignment::Assignment;
-use crate::program::Program;
-use crate::program::session::Session;
-use crate::program::toolchain::Toolchain;
 use crate::run::jvm::Jvm;
 
 pub fn project(suite: &Suite) -> Project {
@@ -22,11 +22,12 @@ pub fn project(suite: &Suite) -> Project {
 /// Compiles the model, and hands it to `work`, confined as any submission is.
 pub fn run<T>(
     tools: &Toolchain,
-    assignment: &Assignment,
+    suite: &Suite,
+    support: &Support,
     work: impl FnOnce(&mut Session<'_>) -> Result<T>,
 ) -> Result<T> {
-    let (suite, workspace) = (&assignment.suite, tools.sandbox.workspace()?);
-    let context = tools.context(suite, &assignment.support, &workspace)?;
+    let workspace = tools.sandbox.workspace()?;
+    let context = tools.context(suite, support, &workspace)?;
     let program = Program::unmended(context, project(suite))?;
     if let Some(error) = program.parts.errors().next() {
         let source = program

@@ -1,0 +1,205 @@
+//! What `--bless` records of the model, so that its checks are known on a machine with no JDK.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::course::{ASSIGNMENT_FILE, MODEL, PROVIDED, Suite};
+use crate::java::classes::{Method, types_in};
+use crate::result::{CheckId, Group};
+use crate::text::{decode, fingerprint};
+
+pub const SNAPSHOT_FILE: &str = "model.expected";
+const FORMAT: u32 = 1;
+/// What a call names a constructor.
+pub const NEW: &str = "new";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    format: u32,
+    /// A digest of the model, of the provided code and of the keys that it was made from.
+    source: String,
+    pub classes: Vec<ModelClass>,
+    pub mutants: Vec<Mutant>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct ModelClass {
+    pub name: String,
+    pub type_parameters: usize,
+    pub members: Vec<Signature>,
+    pub any_order: Vec<String>,
+    pub sequences: Vec<Vec<Exchange>>,
+    /// For each method, how many times as many steps it takes on a large object as on a small one.
+    pub growth: BTreeMap<String, f64>,
+    /// The calls that make an object and that fill it, if any do.
+    pub filling: Option<[Signature; 2]>,
+}
+
+/// A public method or constructor.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub name: String,
+    /// As Java writes them, without their packages.
+    pub parameters: Vec<String>,
+    pub result: String,
+    pub is_static: bool,
+    /// Whether it was ever seen to print.
+    pub prints: bool,
+}
+
+/// A call as CallsDriver.java reads it, and the model's reply.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exchange(pub String, pub CallReply);
+
+/// A result, and what was printed.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CallReply(pub String, pub String);
+
+/// The model with one fault.
+#[derive(Serialize, Deserialize)]
+pub struct Mutant {
+    pub file: String,
+    /// Bytes of that file, each with what replaces them.
+    pub edits: Vec<(Range<usize>, String)>,
+    /// The call that shows it, and what came before.
+    pub method: String,
+    pub situation: String,
+}
+
+fn source_of(suite: &Suite) -> String {
+    let keys: toml::Table = suite
+        .text(ASSIGNMENT_FILE)
+        .unwrap_or_default()
+        .parse()
+        .unwrap_or_default();
+    let code = suite
+        .files_in(MODEL)
+        .chain(suite.files_in(PROVIDED))
+        .map(|(name, bytes)| format!("{name}{}", decode(bytes).replace('\r', "")));
+    fingerprint(&format!(
+        "{:?}{:?}{}",
+        keys.get("classes").map(ToString::to_string),
+        keys.get("student_tests").is_some(),
+        code.format("")
+    ))
+}
+
+impl Snapshot {
+    pub fn new(suite: &Suite, classes: Vec<ModelClass>, mutants: Vec<Mutant>) -> Self {
+        Self {
+            format: FORMAT,
+            source: source_of(suite),
+            classes,
+            mutants,
+        }
+    }
+
+    /// Before the first bless, each class is there with no member but a constructor.
+    pub fn read(suite: &Suite) -> Result<Self> {
+        let names = suite
+            .definition
+            .asked
+            .iter()
+            .flat_map(|it| it.classes.keys())
+            .collect_vec();
+        let stored = suite
+            .text(SNAPSHOT_FILE)
+            .and_then(|text| serde_json::from_str::<Self>(&text).ok());
+        ensure!(
+            stored.as_ref().is_none_or(|it| it.format == FORMAT),
+            "{} is from a later mazegrade",
+            suite.path(SNAPSHOT_FILE).display()
+        );
+        let new = Signature {
+            name: NEW.to_owned(),
+            parameters: Vec::new(),
+            result: "void".to_owned(),
+            is_static: false,
+            prints: false,
+        };
+        let unknown = names.iter().map(|&name| ModelClass {
+            name: name.clone(),
+            members: vec![new.clone()],
+            ..ModelClass::default()
+        });
+        Ok(stored
+            .filter(|it| {
+                it.classes
+                    .iter()
+                    .map(|it| &it.name)
+                    .eq(names.iter().copied())
+            })
+            .unwrap_or(Self {
+                classes: unknown.collect(),
+                ..Self::default()
+            }))
+    }
+
+    pub fn is_stale(&self, suite: &Suite) -> bool {
+        !self.classes.is_empty() && self.source != source_of(suite)
+    }
+}
+
+impl ModelClass {
+    /// Overloads share a name, and so a check.
+    pub fn names(&self) -> Vec<&str> {
+        self.members
+            .iter()
+            .map(|it| it.name.as_str())
+            .unique()
+            .collect()
+    }
+
+    pub fn check(&self, group: Group, member: &str) -> CheckId {
+        group.check(format!("{}.{member}", self.name))
+    }
+}
+
+impl Signature {
+    pub fn of(method: &Method) -> Self {
+        let result = types_in(&method.descriptor).pop().unwrap_or_default();
+        Self {
+            name: if method.name == "<init>" {
+                NEW.to_owned()
+            } else {
+                method.name.clone()
+            },
+            parameters: method.parameters(),
+            result: result.rsplit('.').next().unwrap_or_default().to_owned(),
+            is_static: method.is_static,
+            prints: false,
+        }
+    }
+
+    /// As a student would write it. A type parameter is known only by its bound.
+    pub fn spelled(&self, class: &ModelClass) -> String {
+        let parameters = self
+            .parameters
+            .iter()
+            .map(|it| {
+                if class.type_parameters > 0 && is_any_item(it) {
+                    "T"
+                } else {
+                    it
+                }
+            })
+            .join(", ");
+        format!(
+            "{}({parameters})",
+            if self.name == NEW {
+                &class.name
+            } else {
+                &self.name
+            }
+        )
+    }
+}
+
+/// Whether `name` is what a type parameter comes to in a class file.
+pub fn is_any_item(name: &str) -> bool {
+    matches!(name, "Object" | "Comparable")
+}
