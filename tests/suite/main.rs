@@ -10,6 +10,7 @@ mod class;
 mod confinement;
 mod docs;
 mod downloads;
+mod from_model;
 mod graded_class;
 #[cfg(target_os = "linux")]
 mod gradescope;

@@ -275,12 +275,15 @@ fn every_finding_is_in_a_rubric_and_every_priced_one_has_a_sample() {
         rubrics += &text;
     }
     assert_eq!(Vec::from_iter(priced.difference(&shown)), [""; 0]);
+    let other_projects = std::fs::read_to_string(project("docs/other-projects.md")).unwrap();
     let declaration = regex_lite::Regex::new(r#"FindingId::new\("([\w-]+)"\)"#).unwrap();
     for (_, bytes) in files_in(&project("src")) {
         for found in declaration.captures_iter(&String::from_utf8_lossy(&bytes)) {
             let id = &found[1];
             assert!(
-                priced.contains(id) || rubrics.contains(&format!("#   {id} ")),
+                priced.contains(id)
+                    || rubrics.contains(&format!("#   {id} "))
+                    || other_projects.contains(&format!("`{id}`")),
                 "{id}"
             );
         }

@@ -18,6 +18,7 @@ use crate::program::limits::LimitTier;
 use crate::program::model;
 use crate::program::ready::needs;
 use crate::program::session::Session;
+use crate::program::support::Support;
 use crate::program::toolchain::GradingContext;
 use crate::result::ending::abnormal_exit;
 use crate::result::{
@@ -121,9 +122,15 @@ impl MutantTests {
         let Some(test) = program.classes.get(name) else {
             let is_junit = program
                 .project
-                .notes
+                .sources
                 .iter()
-                .any(|it| it.contains(&format!("{name}.java")) && it.contains("JUnit"));
+                .any(|it| it.qualified() == name && it.is_junit_test())
+                || program.project.notes.iter().any(|it| {
+                    it.contains(&format!(
+                        "{}.java, which is a JUnit",
+                        name.rsplit('.').next().unwrap_or(name)
+                    ))
+                });
             return Ok(Err(if is_junit {
                 by_hand("is a JUnit test, and only a main is run")
             } else {
@@ -142,7 +149,7 @@ impl MutantTests {
             .into_iter()
             .filter(|it| !is_tested(it))
             .collect_vec();
-        let (Some(_), Some(own)) = (test.main(), branches::classpath(program, &involved)?) else {
+        let (Some(_), Some(own)) = (test.main(), branches::copy(program, &involved)?) else {
             return Ok(Err(by_hand("has no main that could be followed")));
         };
         let compiled = self.compiled(&program.context)?;
@@ -156,12 +163,13 @@ impl MutantTests {
         let mut run = |mutant: Option<PathBuf>, tier: LimitTier| -> Result<TestRun> {
             let classpath = mutant
                 .into_iter()
-                .chain([model.clone()])
-                .chain(own.iter().cloned())
+                .chain([model.clone(), own.clone()])
+                .chain(program.classpath())
                 .collect();
             Ok(TestRun::read(session.observe(
                 &Request {
-                    main: name.to_owned(),
+                    main: "mazegrade.OwnTestDriver".to_owned(),
+                    arguments: vec![name.to_owned()],
                     classpath,
                     ..Request::default()
                 },
@@ -196,6 +204,10 @@ impl Kind for MutantTests {
         (1..=count)
             .map(|number| TESTS_GROUP.check(format!("fault-{number:02}")))
             .collect()
+    }
+
+    fn support(&self, support: &mut Support) {
+        support.add_driver("OwnTestDriver", include_str!("OwnTestDriver.java"));
     }
 
     fn rests_on_behaviour(&self) -> bool {

@@ -240,7 +240,7 @@ impl fmt::Display for CallReply {
             (Some(thrown), ..) => {
                 write!(f, "throws {}", thrown.split(' ').next().unwrap_or_default())
             }
-            (_, "", "") => f.write_str("returns"),
+            (_, "", "") => f.write_str("returns normally"),
             (_, "", printed) => write!(f, "prints \"{printed}\""),
             (_, result, "") => write!(f, "returns {result}"),
             (_, result, printed) => write!(f, "returns {result} and prints \"{printed}\""),

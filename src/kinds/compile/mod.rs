@@ -90,6 +90,12 @@ fn judge_each_class(checks: &[CheckId], program: &Program<'_>, results: &mut Che
         let class = &id.name;
         let verdict = match sources.iter().find(|source| source.class() == class) {
             _ if parts.build.has(class) => Verdict::pass(),
+            // It lacks only JUnit's jars, and a person will read it.
+            Some(source)
+                if source.is_junit_test() && program.suite().definition.asked.is_some() =>
+            {
+                Verdict::pass()
+            }
             None => Verdict::skipped(Group::FILES.check(class), &format!("{class}.java")),
             Some(source) if errors_in(source).is_empty() => Verdict::fail(
                 FindingId::COMPILE_ERROR,

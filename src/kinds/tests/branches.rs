@@ -15,10 +15,20 @@ use crate::kinds::calls::roles::{EXCEPTION, INTERFACE};
 use crate::kinds::calls::stand_ins::OurStack;
 use crate::program::Program;
 
-const DICE: &str = "mazegrade.MutantStack.dice()";
+const DICE: &str = "mazegrade.Branches.dice()";
 
 /// The class path on which the copy of the `involved` classes runs with our Stack.
 pub fn classpath(program: &Program<'_>, involved: &[&Class]) -> Result<Option<Vec<PathBuf>>> {
+    let Some(copy) = copy(program, involved)? else {
+        return Ok(None);
+    };
+    let mut classpath = OurStack::of(program)?.classpath.clone();
+    classpath.insert(1, copy);
+    Ok(Some(classpath))
+}
+
+/// The folder of the copy alone.
+pub fn copy(program: &Program<'_>, involved: &[&Class]) -> Result<Option<PathBuf>> {
     let names = program.names();
     let mut followed = BTreeSet::new();
     for file in &program.build().files {
@@ -59,9 +69,7 @@ pub fn classpath(program: &Program<'_>, involved: &[&Class]) -> Result<Option<Ve
         let mut build = program.build_copy(&copies)?;
         if followed.iter().all(|path| build.has_source(path)) {
             build.files.retain(|file| followed.contains(&file.source));
-            let mut classpath = OurStack::of(program)?.classpath.clone();
-            classpath.insert(1, build.write_classes(&program.context)?);
-            return Ok(Some(classpath));
+            return build.write_classes(&program.context).map(Some);
         }
     }
     Ok(None)

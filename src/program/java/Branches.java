@@ -2,9 +2,11 @@ package mazegrade;
 
 import java.io.PrintStream;
 import java.util.BitSet;
+import java.util.Random;
 
 /** Reports each way that a TestStack goes, the first time, in a copy of its code that calls it at every branch. */
 public final class Branches {
+    private static final Random DICE = new Random();
     /** Null unless a TestStack is being tried. */
     private static PrintStream reports;
     private static BitSet taken = new BitSet();
@@ -14,6 +16,12 @@ public final class Branches {
     static void begin() {
         reports = System.err;
         taken = new BitSet();
+        DICE.setSeed(367);
+    }
+
+    /** What a copy draws on in place of chance: it gives the same in every run. */
+    public static Random dice() {
+        return DICE;
     }
 
     static void end() {

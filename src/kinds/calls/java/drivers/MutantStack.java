@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Random;
 import java.util.Vector;
 
 /** The workings of our Stack: one of several that are correct, or one with a single fault. */
@@ -31,7 +30,6 @@ public final class MutantStack {
     private static List<Object> shared;
     private static Class<?> firstType;
     private static boolean slept;
-    private static Random dice;
     /** Whether toString lists the items, as the student's own Stack does. */
     static boolean describes;
     /** What the student's own Stack says when pop or peek refuses, or nothing. */
@@ -61,12 +59,6 @@ public final class MutantStack {
         peekMessage = "";
         patience = Long.MAX_VALUE;
         calls = 0;
-        dice = new Random(367);
-    }
-
-    /** Returns the source of a TestStack's random numbers, which is the same in every run. */
-    public static Random dice() {
-        return dice;
     }
 
     /** Returns the items as text, or else the given default. */
