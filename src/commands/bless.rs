@@ -28,7 +28,7 @@ struct Expected {
 
 pub fn bless(assignments: &[Assignment], options: &Options) -> Result<Exit> {
     warn(assignments);
-    let mut all = Vec::new();
+    let (mut all, mut orphans) = (Vec::new(), Vec::new());
     for assignment in assignments {
         let suite = &assignment.suite;
         let bless_all = |mut model: Option<&mut Session<'_>>| -> Result<Vec<Blessed>> {
@@ -46,6 +46,12 @@ pub fn bless(assignments: &[Assignment], options: &Options) -> Result<Exit> {
         } else {
             bless_all(None)?
         };
+        if suite.definition.asked.is_some() && options.only.is_empty() {
+            let lost = suite.files.keys().filter(|name| {
+                name.ends_with(".expected") && blessed.iter().all(|it| it.file != **name)
+            });
+            orphans.extend(lost.map(|name| suite.path(name)));
+        }
         for Blessed { check, file, text } in blessed {
             if options.selected().includes(&check) {
                 all.push(Expected {
@@ -67,6 +73,13 @@ pub fn bless(assignments: &[Assignment], options: &Options) -> Result<Exit> {
         files::update(&file.path, &file.new)?;
     }
     let mut page = Page::for_terminal();
+    for path in orphans {
+        files::remove(&path)?;
+        page.line(
+            0,
+            &format!("removed {}, which has lost its case", path.display()),
+        );
+    }
     for file in &changes {
         let did = if file.old.is_some() {
             "updated"

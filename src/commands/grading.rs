@@ -133,7 +133,12 @@ impl<'a> GradingRun<'a> {
                 .retain(|entry| entry.unstored.as_deref().is_some_and(has_checks));
             ensure!(
                 !self.roll.entries.is_empty(),
-                "--only selects no check that applies here"
+                "{}",
+                if options.only.is_empty() {
+                    "there is no case and no model to check: name a --submission or a --class"
+                } else {
+                    "--only selects no check that applies here"
+                }
             );
         }
         let (mut findings, mut _lock) = (Findings::Spooled(self.spool), None);

@@ -128,6 +128,11 @@ fn a_program_is_given_its_cases_on_stdin_and_a_greeting_is_charged_once() {
     assert_eq!(bill(&graded, "sound"), [""; 0]);
     assert_eq!(bill(&graded, "greets"), ["extra-output 1.0"]);
     assert_eq!(bill(&graded, "miscounts"), ["bug 6.0"]);
+    rig.remove("course/one-line.in");
+    has(
+        rig.run("course --bless", 0).out,
+        "removed course/one-line.expected",
+    );
     rig.edit(
         "course/model/WordCount.java",
         "System.out.println(\"total \" + total);",
