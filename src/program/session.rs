@@ -151,6 +151,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Whether the last run left the shared JVM unfit for another.
+    pub fn has_lost_its_jvm(&self) -> bool {
+        !self.jvm.is_running()
+    }
+
     /// Whether every run needs a JVM of its own.
     pub fn is_always_fresh(&self) -> bool {
         self.always_fresh
@@ -163,7 +168,8 @@ impl<'a> Session<'a> {
 
     /// Runs `request` once.
     pub fn observe(&mut self, request: &Request, tier: LimitTier) -> Result<Observation> {
-        self.run(request, tier, self.always_fresh)
+        // No grade rests on a changed copy, so it may share a JVM whatever it uses.
+        self.run(request, tier, self.always_fresh && self.overlay.is_none())
     }
 
     fn run(&mut self, request: &Request, mut tier: LimitTier, fresh: bool) -> Result<Observation> {

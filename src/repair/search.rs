@@ -23,8 +23,8 @@ use crate::result::{CheckId, Evidence, Place};
 const BATCHES: [usize; 4] = [200, 450, 750, 1000];
 /// How many fixes of each batch may need a compilation of their own.
 const MOST_APART: usize = 14;
-/// A program that needs a new JVM for every run gets one run in this many.
-const SLOW_SHARE: usize = 25;
+/// A run that may take the most steps, or after which a new JVM must start, counts as this many.
+const RESTART: usize = 25;
 /// The steps that any run may take; and those that it may if the program needs more to begin with.
 const STEPS: [usize; 2] = [15_000, 3_000_000];
 /// An edit that is not made.
@@ -77,11 +77,7 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
             );
         }
         let mut this = Self {
-            runs: if session.is_always_fresh() {
-                runs / SLOW_SHARE
-            } else {
-                runs
-            },
+            runs,
             session,
             sources,
             standings: Vec::new(),
@@ -123,7 +119,6 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
     }
 
     fn run(&mut self, trial: &Trial<'_>, folder: &Path, edit: usize) -> Result<Nearness> {
-        self.runs = self.runs.saturating_sub(1);
         self.session.overlay = Some(Overlay {
             folder: folder.to_owned(),
             edit,
@@ -131,6 +126,13 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
         });
         let nearness = (trial.run)(self.session);
         self.session.overlay = None;
+        self.runs = self.runs.saturating_sub(
+            if self.session.has_lost_its_jvm() || self.steps > STEPS[0] {
+                RESTART
+            } else {
+                1
+            },
+        );
         nearness
     }
 

@@ -255,6 +255,10 @@ impl<'a> Jvm<'a> {
         Ok(())
     }
 
+    pub fn is_running(&self) -> bool {
+        self.host.is_some()
+    }
+
     /// Ends the shared JVM, so that the next run starts another.
     pub fn restart(&mut self) {
         (self.host, self.starting) = (None, None);

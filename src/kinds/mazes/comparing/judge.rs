@@ -13,6 +13,7 @@ use crate::kinds::mazes::case::Case;
 use crate::kinds::mazes::findings::{CLOSING_DIALOG, INEXACT};
 use crate::kinds::mazes::reading::answer::{Answer, Claim, Flaw, Reading};
 use crate::kinds::mazes::reading::pictures::Output;
+use crate::kinds::mazes::reading::thinning::without_flood;
 use crate::kinds::mazes::reading::transcript::UsualLines;
 use crate::kinds::mazes::reading::wording::Wording;
 use crate::kinds::mazes::reading::{pictures, transcript};
@@ -140,6 +141,8 @@ impl<'a> MazeJudge<'a> {
     }
 
     pub fn read(&self, maze: &Maze, agenda: Mode, seen: &Observation) -> Reading {
+        let thinned = without_flood(seen, maze);
+        let seen = thinned.as_ref().unwrap_or(seen);
         match self.spec.search {
             Search::Backtracking(_) => {
                 transcript::read(self.spec, maze, &self.usual_lines, &seen.stdout)
@@ -154,6 +157,8 @@ impl<'a> MazeJudge<'a> {
         let window = opens_a_window(seen);
         let closed = window.then(|| before_uncaught(seen.clone()));
         let seen = closed.as_ref().unwrap_or(seen);
+        let thinned = without_flood(seen, &case.maze);
+        let seen = thinned.as_ref().unwrap_or(seen);
         let search = &self.spec.search;
         let allowed = models::allowed_answers(search, &case.maze, case.agenda);
         let stopped = matches!(seen.ending, Ending::Stopped(_));
