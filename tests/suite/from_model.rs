@@ -4,8 +4,11 @@ use serde_json::Value;
 
 use crate::rig::*;
 
+/// A class, a text in it, and what replaces the text.
+type Change<'a> = (&'a str, &'a str, &'a str);
+
 /// Blesses the example `name` as `course`, and grades a class of its model with each student's edits.
-fn graded(rig: &Rig, name: &str, students: &[(&str, &[(&str, &str, &str)])]) -> Vec<Value> {
+fn graded(rig: &Rig, name: &str, students: &[(&str, &[Change<'_>])]) -> Vec<Value> {
     rig.put(
         "course",
         files_in(&project(&format!("docs/example/{name}"))),

@@ -15,6 +15,8 @@ use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::text::pattern;
 
+type Growth = BTreeMap<String, f64>;
+
 const SIZES: [usize; 2] = [60, 1500];
 const TIMED_CALLS: usize = 12;
 /// A method is slow if its steps grow this many times as much as the model's, and to more than this many.
@@ -86,7 +88,7 @@ fn steps(
 pub fn of_model(
     session: &mut Session<'_>,
     caller: &Caller<'_>,
-) -> Result<Option<([Signature; 2], BTreeMap<String, f64>)>> {
+) -> Result<Option<([Signature; 2], Growth)>> {
     let (classes, members) = (&session.program.classes, &caller.class.members);
     let used = classes
         .get(&caller.class.name)
