@@ -116,11 +116,8 @@ impl StackDriver<'_, '_> {
 
     fn shorten(&mut self, scenario: Scenario, found: Breach) -> Result<Breach> {
         // A call that ends the program may take the JVM with it, which makes each try slow.
-        let budget = if found.actual.is_some() {
-            self.session.exploring_budget()
-        } else {
-            6
-        };
+        // Otherwise every program gets as many tries, since a fault is named from the shortest calls.
+        let budget = if found.actual.is_some() { 150 } else { 6 };
         let mut stopped = false;
         shorten(found, budget, |steps| {
             if stopped {
