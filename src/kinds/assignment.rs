@@ -9,7 +9,6 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::ant::launcher::AntTargets;
-use super::calls::StackCalls;
 use super::compared::calls::ModelCalls;
 use super::compared::members::RequiredMembers;
 use super::compared::mutants::MutantTests;
@@ -25,8 +24,9 @@ use super::mazes::arguments::Arguments;
 use super::mazes::case::CaseSet;
 use super::mazes::rules::MazeRules;
 use super::mazes::spec::{MazeSpec, SearchKind};
+use super::stack::StackCalls;
+use super::stack::teststack::StackTests;
 use super::structure::Structure;
-use super::tests::teststack::StackTests;
 use crate::course::rubric::Rubric;
 use crate::course::{Definition, Suite};
 use crate::program::support::Support;

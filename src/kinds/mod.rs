@@ -11,5 +11,6 @@ pub mod junit;
 pub mod kind;
 pub mod manual;
 pub mod mazes;
+pub mod stack;
 pub mod structure;
 pub mod tests;

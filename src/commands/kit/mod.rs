@@ -20,12 +20,12 @@ use crate::intake::project::{BUILD_FILE, file_name};
 use crate::intake::upload::Upload;
 use crate::java::class_file::ClassFile;
 use crate::kinds::assignment::Assignment;
-use crate::kinds::calls::roles::EXCEPTION;
-use crate::kinds::calls::stand_ins::unchecked_exception;
 use crate::kinds::junit::Junit;
 use crate::kinds::junit::hiding::Hiding;
 use crate::kinds::mazes::library::students_driver;
 use crate::kinds::mazes::spec::MazeSpec;
+use crate::kinds::stack::roles::EXCEPTION;
+use crate::kinds::stack::stand_ins::unchecked_exception;
 use crate::program::toolchain::Toolchain;
 use crate::result::Group;
 

@@ -7,11 +7,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::members::misnamed;
-use super::replay::{Caller, Mismatch, calls_of};
 use super::script::{as_java, name_in};
 use super::snapshot::{Exchange, ModelClass, NEW, SNAPSHOT_FILE, Snapshot};
 use super::{freezing, growth};
 use crate::course::Suite;
+use crate::kinds::calls::replay::{Caller, Mismatch, calls_of};
 use crate::kinds::kind::{Blessed, Kind, Material, Nearness, Trial};
 use crate::program::limits::LimitTier;
 use crate::program::ready::needs;
@@ -288,7 +288,7 @@ impl Kind for ModelCalls {
     }
 
     fn support(&self, support: &mut Support) {
-        support.add_driver("CallsDriver", include_str!("CallsDriver.java"));
+        support.add_driver("CallsDriver", include_str!("../calls/CallsDriver.java"));
     }
 
     /// Each method's shortest mismatches, and a few sequences that pass. All the rest are kept back.

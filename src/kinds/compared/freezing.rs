@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::members::members_of;
-use super::replay::{Caller, Mismatch, calls_of};
 use super::script::name_in;
 use super::snapshot::{ModelClass, Mutant, NEW, Signature, Snapshot};
 use super::{growth, script};
@@ -17,6 +16,7 @@ use crate::java::edit::{edited, line_of};
 use crate::java::fixes;
 use crate::java::outline::Outline;
 use crate::java::probes::{Instrumenter, Probe};
+use crate::kinds::calls::replay::{Caller, Mismatch, calls_of};
 use crate::program::limits::LimitTier;
 use crate::program::session::{Overlay, Session};
 use crate::program::toolchain::outline_sources;

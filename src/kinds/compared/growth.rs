@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::replay::Caller;
 use super::script::call;
 use super::snapshot::{NEW, Signature};
 use crate::dice::Dice;
 use crate::java::classes::Member;
 use crate::java::probes::Probe;
+use crate::kinds::calls::replay::Caller;
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::text::pattern;

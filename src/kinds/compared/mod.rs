@@ -5,6 +5,5 @@ mod freezing;
 mod growth;
 pub mod members;
 pub mod mutants;
-mod replay;
 pub mod script;
 pub mod snapshot;

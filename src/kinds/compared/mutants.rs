@@ -149,7 +149,7 @@ impl MutantTests {
             .into_iter()
             .filter(|it| !is_tested(it))
             .collect_vec();
-        let (Some(_), Some(own)) = (test.main(), branches::copy(program, &involved)?) else {
+        let (Some(_), Some(own)) = (test.main(), branches::copy(program, &involved, &[])?) else {
             return Ok(Err(by_hand("has no main that could be followed")));
         };
         let compiled = self.compiled(&program.context)?;
@@ -207,7 +207,7 @@ impl Kind for MutantTests {
     }
 
     fn support(&self, support: &mut Support) {
-        support.add_driver("OwnTestDriver", include_str!("OwnTestDriver.java"));
+        support.add_driver("OwnTestDriver", include_str!("../tests/OwnTestDriver.java"));
     }
 
     fn rests_on_behaviour(&self) -> bool {

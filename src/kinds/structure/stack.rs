@@ -1,7 +1,7 @@
 //! The rules for a Stack, its exception and its test.
 
 use crate::java::classes::{Class, Method};
-use crate::kinds::calls::roles::{INTERFACE, added_methods, is_in_adt};
+use crate::kinds::stack::roles::{INTERFACE, added_methods, is_in_adt};
 use crate::program::Program;
 use crate::text::pattern;
 

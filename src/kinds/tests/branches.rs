@@ -1,4 +1,4 @@
-//! Compiles a copy of a TestStack that reports which way it goes at each branch.
+//! Compiles a copy of a student's test that reports which way it goes at each branch.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -11,30 +11,19 @@ use crate::java::classes::Class;
 use crate::java::edit::{Edit, edited};
 use crate::java::outline::{Node, NodeKind};
 use crate::java::probes::{Instrumenter, Probe};
-use crate::kinds::calls::roles::{EXCEPTION, INTERFACE};
-use crate::kinds::calls::stand_ins::OurStack;
 use crate::program::Program;
 
 const DICE: &str = "mazegrade.Branches.dice()";
 
-/// The class path on which the copy of the `involved` classes runs with our Stack.
-pub fn classpath(program: &Program<'_>, involved: &[&Class]) -> Result<Option<Vec<PathBuf>>> {
-    let Some(copy) = copy(program, involved)? else {
-        return Ok(None);
-    };
-    let mut classpath = OurStack::of(program)?.classpath.clone();
-    classpath.insert(1, copy);
-    Ok(Some(classpath))
-}
-
-/// The folder of the copy alone.
-pub fn copy(program: &Program<'_>, involved: &[&Class]) -> Result<Option<PathBuf>> {
-    let names = program.names();
+/// The folder of a copy of the `involved` classes, but for those that are `shared` with what is tested.
+pub fn copy(
+    program: &Program<'_>,
+    involved: &[&Class],
+    shared: &[&str],
+) -> Result<Option<PathBuf>> {
     let mut followed = BTreeSet::new();
     for file in &program.build().files {
-        let is_shared = [EXCEPTION, INTERFACE]
-            .iter()
-            .any(|it| names.of(it) == file.name);
+        let is_shared = shared.contains(&file.name.as_str());
         if !is_shared && involved.iter().any(|class| class.name == file.name) {
             followed.insert(&file.source);
         }

@@ -3,6 +3,4 @@
 pub mod branches;
 pub mod chance;
 pub mod credit;
-pub mod faults;
 pub mod noise;
-pub mod teststack;

@@ -1,7 +1,7 @@
 //! The rules for a solver that backtracks.
 
 use crate::java::classes::{Class, Member, Method};
-use crate::kinds::calls::roles::{INTERFACE, STACK};
+use crate::kinds::stack::roles::{INTERFACE, STACK};
 use crate::kinds::structure::stack::{checked, listed};
 use crate::program::Program;
 

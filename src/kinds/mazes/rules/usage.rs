@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::course::names::Names;
 use crate::java::classes::{Class, Classes};
-use crate::kinds::calls::roles::STACK;
+use crate::kinds::stack::roles::STACK;
 use crate::result::observation::Observation;
 use crate::text::{lines, without_colour};
 

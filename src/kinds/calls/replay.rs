@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::script::name_in;
-use super::snapshot::{CallReply, Exchange, ModelClass, NEW};
+use crate::kinds::compared::script::name_in;
+use crate::kinds::compared::snapshot::{CallReply, Exchange, ModelClass, NEW};
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::result::Symptom;

@@ -1,19 +1,20 @@
 //! The `teststack` group: runs a TestStack on correct stacks and on faulty ones.
 
+mod faults;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::credit::{CorrectRuns, TestRun};
-use super::faults::FAULTS;
-use super::{branches, chance};
 use crate::course::names::Names;
 use crate::java::classes::Class;
-use crate::kinds::calls::roles::{EXCEPTION, INTERFACE, STACK, TEST, added_methods};
-use crate::kinds::calls::stack::StackDriver;
-use crate::kinds::calls::stand_ins::{CAPACITY_CONSTRUCTOR, OurStack};
 use crate::kinds::kind::Kind;
+use crate::kinds::stack::driving::StackDriver;
+use crate::kinds::stack::roles::{EXCEPTION, INTERFACE, STACK, TEST, added_methods};
+use crate::kinds::stack::stand_ins::{CAPACITY_CONSTRUCTOR, OurStack};
+use crate::kinds::tests::credit::{CorrectRuns, TestRun};
+use crate::kinds::tests::{branches, chance};
 use crate::program::Program;
 use crate::program::limits::LimitTier;
 use crate::program::ready::needs_class;
@@ -25,6 +26,7 @@ use crate::result::observation::Observation;
 use crate::result::{CheckId, Credit, Evidence, Finding, FindingId, Group, ReviewId, Verdict};
 use crate::run::jvm::Request;
 use crate::text::some_of;
+use faults::FAULTS;
 
 const RUNS: &str = "runs";
 const LEGIBILITY: &str = "teststack-output";
@@ -85,7 +87,10 @@ impl StackTests {
             "the grader could not follow the branches of {}. {advice}",
             test.name
         );
-        let copy = branches::classpath(program, &involved)?;
+        let shared = [EXCEPTION, INTERFACE].map(|it| names.of(it));
+        let ours = OurStack::of(program)?;
+        let copy = branches::copy(program, &involved, &shared)?
+            .map(|copy| [&ours.classpath[..1], &[copy], &ours.classpath[1..]].concat());
         Ok(copy
             .map(|it| (test, it))
             .ok_or_else(|| Verdict::review(ReviewId::TeststackNotFollowed, reason)))

@@ -13,7 +13,7 @@ use crate::java::class_file::Sources;
 use crate::program::Program;
 use crate::program::support::{DRIVERS, StandIn, Support, in_courses_names, java_sources};
 
-static JAVA: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/calls/java");
+static JAVA: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/stack/java");
 const OUR_STACK: &str = "stack";
 pub const CAPACITY_CONSTRUCTOR: &str = "<init>(I)V";
 
