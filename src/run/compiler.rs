@@ -1,9 +1,11 @@
 //! Compiles and parses Java in the long-lived servers that all submissions share.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use walkdir::WalkDir;
 
 use super::outline;
 use super::server::{LIMITS, Need, ServerKit, Servers};
@@ -40,6 +42,39 @@ pub struct Compilation<'a> {
     pub options: Vec<String>,
     pub sources: &'a Sources,
     pub cpu: Duration,
+}
+
+impl Compilation<'_> {
+    /// The classes on its class path that are in a submission's folders: by their paths, with a character for each byte.
+    fn classes_out_of_reach(&self) -> Result<BTreeMap<String, String>> {
+        let mut classes = BTreeMap::new();
+        let classpath = self.options.iter().skip_while(|it| *it != "-cp").nth(1);
+        let folders = classpath.into_iter().flat_map(std::env::split_paths);
+        for folder in
+            folders.filter(|folder| !self.kit.readable.iter().any(|it| folder.starts_with(it)))
+        {
+            for entry in WalkDir::new(&folder).into_iter().flatten() {
+                let name = entry
+                    .path()
+                    .strip_prefix(&folder)?
+                    .to_string_lossy()
+                    .into_owned();
+                if entry.file_type().is_file()
+                    && name.ends_with(".class")
+                    && !classes.contains_key(&name)
+                {
+                    classes.insert(
+                        name,
+                        fs::read(entry.path())?
+                            .into_iter()
+                            .map(char::from)
+                            .collect(),
+                    );
+                }
+            }
+        }
+        Ok(classes)
+    }
 }
 
 impl Servers {
@@ -99,11 +134,16 @@ impl Servers {
             .map(|&option| option.to_owned())
             .chain(job.options.clone())
             .collect();
-        let files: Vec<String> = job
+        let mut files: Vec<String> = job
             .sources
             .iter()
             .flat_map(|(name, text)| [name.clone(), text.clone()])
             .collect();
+        files.extend(
+            job.classes_out_of_reach()?
+                .into_iter()
+                .flat_map(<[String; 2]>::from),
+        );
 
         // The sources are blamed only if a new compiler fails on them too.
         let mut progress = String::new();

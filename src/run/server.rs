@@ -17,12 +17,13 @@ use crate::java::class_file::Sources;
 use crate::result::observation::Limits;
 
 const MAIN: &str = "CompileServer";
-const SOURCES: [&str; 6] = [
+const SOURCES: [&str; 7] = [
     include_str!("java/CompileServer.java"),
     include_str!("java/Outliner.java"),
     include_str!("java/Suggester.java"),
     include_str!("java/Reach.java"),
     include_str!("java/JdkNames.java"),
+    include_str!("java/SentClasses.java"),
     include_str!("java/JdkFiles.java"),
 ];
 pub const LIMITS: Limits = Limits {

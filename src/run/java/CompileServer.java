@@ -64,10 +64,16 @@ public final class CompileServer {
                 options.add(text(requests));
             }
             List<Source> sources = new ArrayList<>();
+            SentClasses classes = new SentClasses(files);
             for (int left = requests.readInt(); left > 0; left -= 2) {
-                sources.add(new Source(text(requests), text(requests)));
+                String name = text(requests);
+                if (name.endsWith(".class")) {
+                    classes.add(name, text(requests).getBytes(StandardCharsets.ISO_8859_1));
+                } else {
+                    sources.add(new Source(name, text(requests)));
+                }
             }
-            Reply reply = new Reply(files);
+            Reply reply = new Reply(classes);
             if (options.get(0).equals(ANT)) {
                 for (String word : ant().apply(options.subList(1, options.size()))) {
                     reply.field(word.getBytes(StandardCharsets.UTF_8));
