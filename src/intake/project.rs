@@ -72,9 +72,8 @@ impl Source {
     pub fn parsed_as(&mut self, outline: Outline) {
         self.outline = outline;
         self.outlined = Some(self.text.clone());
-        if let Some(package) = self.outline.all(NodeKind::Package).next() {
-            self.package.clone_from(&package.name);
-        }
+        let package = self.outline.all(NodeKind::Package).next();
+        self.package = package.map(|it| it.name.clone()).unwrap_or_default();
         self.path = format!("{}{}.java", folder_of(&self.path), self.proper_class());
     }
 
