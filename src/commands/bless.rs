@@ -46,7 +46,7 @@ pub fn bless(assignments: &[Assignment], options: &Options) -> Result<Exit> {
         } else {
             bless_all(None)?
         };
-        if suite.definition.asked.is_some() && options.only.is_empty() {
+        if !suite.definition.has_mazes() && options.only.is_empty() {
             let lost = suite.files.keys().filter(|name| {
                 name.ends_with(".expected") && blessed.iter().all(|it| it.file != **name)
             });

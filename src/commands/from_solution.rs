@@ -41,7 +41,7 @@ pub fn write(folder: &Path, solution: &Path) -> Result<()> {
             .captures(text)
             .map_or(class.to_string(), |it| format!("{}.{class}", &it[1]));
         let has_main = pattern!(r"\bvoid\s+main\s*\(").is_match(text);
-        if has_main && class.contains("Test") {
+        if (has_main || text.contains("org.junit")) && class.contains("Test") {
             keys.insert("student_tests", format!("student_tests = \"{name}\" # their own test, which is run on faulty versions of your classes"));
         } else if has_main && text.contains("System.in") {
             keys.insert("main", format!("# main = \"{name}\" # is run on each NAME.in: write some, and take the # off this line"));

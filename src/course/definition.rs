@@ -15,7 +15,15 @@ use crate::result::Group;
 use crate::text::pattern;
 
 const FORMAT: i64 = 1;
-const OWN_KEYS: [&str; 4] = ["format", "based_on", "main", "names"];
+const OWN_KEYS: [&str; 7] = [
+    "format",
+    "based_on",
+    "main",
+    "names",
+    "forbid",
+    "student_tests",
+    "classes",
+];
 
 /// The two courses that mazegrade ships.
 pub static BUILT_IN: LazyLock<[Definition; 2]> = LazyLock::new(|| {
@@ -39,9 +47,9 @@ pub struct Definition {
     pub based_on: String,
     #[serde(skip)]
     pub settings: Option<Settings>,
-    /// What it asks for, if it has no maze.
+    /// What it asks for beside any mazes.
     #[serde(skip)]
-    pub asked: Option<Asked>,
+    pub asked: Asked,
     /// Whether it departs from the handout, by its name, its settings or a model.
     #[serde(skip)]
     pub is_own: bool,
@@ -98,8 +106,9 @@ impl Definition {
     /// The assignment called `name` that `settings` describe.
     pub fn read(name: &str, settings: Settings) -> Result<Self> {
         let mut own = settings.read(|keys: OwnKeys| keys.apply(name))?;
-        if own.based_on.is_empty() {
-            own.ask(settings.read(|keys: Asked| Ok(keys))?);
+        own.asked = settings.read(|keys: Asked| Ok(keys))?;
+        if !own.has_mazes() {
+            own.require_named_classes();
         }
         settings.read(|keys: BTreeMap<Spanned<String>, toml::Value>| {
             let known = OWN_KEYS
@@ -115,7 +124,7 @@ impl Definition {
                     format!(
                         "unknown field `{key}`, expected one of {}{}",
                         known.join(", "),
-                        if own.asked.is_some() {
+                        if !own.has_mazes() {
                             ". A maze assignment needs `based_on`"
                         } else {
                             ""
@@ -133,7 +142,8 @@ impl Definition {
     }
 
     /// The classes that it names must be handed in. Names with packages make it a project.
-    fn ask(&mut self, asked: Asked) {
+    fn require_named_classes(&mut self) {
+        let asked = &self.asked;
         let named = asked
             .classes
             .keys()
@@ -147,7 +157,10 @@ impl Definition {
         } else {
             self.detect.classes = named;
         }
-        self.asked = Some(asked);
+    }
+
+    pub fn has_mazes(&self) -> bool {
+        !self.based_on.is_empty()
     }
 
     pub fn has_settings(&self) -> bool {

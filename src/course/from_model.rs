@@ -1,4 +1,4 @@
-//! The keys of an assignment that has no maze, and the rubric that follows from them.
+//! The keys that hold a student's classes against the model's, and the rubric that follows from them.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,8 @@ use toml::{Table, Value};
 
 const AUTOMATIC_POINTS: i64 = 90;
 const STYLE_POINTS: i64 = 10;
+/// What each group that is added to a maze assignment is worth.
+const ADDED_POINTS: i64 = 10;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -27,6 +29,28 @@ pub struct ClassKeys {
 }
 
 impl Asked {
+    /// Gives `table`, the rubric of a maze assignment, the groups that a course has added.
+    pub fn add_to(&self, table: &mut Table, has_tests: bool) {
+        let groups = [
+            ("junit", has_tests),
+            ("calls", !self.classes.is_empty()),
+            ("tests", self.student_tests.is_some()),
+        ];
+        if let Value::Table(points) = &mut table["points"] {
+            points.extend(
+                groups
+                    .iter()
+                    .filter(|it| it.1)
+                    .map(|it| (it.0.to_owned(), ADDED_POINTS.into())),
+            );
+        }
+        if let Value::Table(costs) = &mut table["costs"]
+            && (!self.classes.is_empty() || !self.forbid.is_empty())
+        {
+            costs.extend(costs_of_classes());
+        }
+    }
+
     /// Makes `table`, a shipped rubric, that of this assignment: the groups that are there share the points.
     pub fn fit(&self, table: &mut Table, has_main: bool, has_tests: bool, has_classes: bool) {
         let compares = !self.classes.is_empty();
@@ -50,15 +74,21 @@ impl Asked {
         }
         table["points"] = points.into();
         table["hidden"] = Value::Array(Vec::new());
-        table["costs"] = toml::toml! {
+        let mut costs = toml::toml! {
             bug = 6
             compile-slip = 2
             extra-output = 1
             reworded-message = 2
-            misnamed-member = 2
-            forbidden-class = 12
-            slow-method = 4
-        }
-        .into();
+        };
+        costs.extend(costs_of_classes());
+        table["costs"] = costs.into();
+    }
+}
+
+fn costs_of_classes() -> Table {
+    toml::toml! {
+        misnamed-member = 2
+        forbidden-class = 12
+        slow-method = 4
     }
 }

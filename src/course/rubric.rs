@@ -15,8 +15,6 @@ use crate::result::{CheckId, FindingId, Group};
 
 const FORMAT: i64 = 2;
 const POINTS: RangeInclusive<f64> = 0.0..=1e6;
-/// What a course's JUnit tests are worth, unless its rubric says.
-const JUNIT_POINTS: f64 = 10.0;
 pub const MAX_GENERATED: usize = 1000;
 pub const SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
 
@@ -127,7 +125,7 @@ fn names(key: &str, id: &CheckId) -> bool {
 /// The value of every key that the rubric `given` leaves out.
 fn defaults(definition: &Definition, has_tests: bool, given: &Table) -> Result<Table> {
     // An assignment with no maze has the limits of the shipped ones, which are alike.
-    let based_on = if definition.asked.is_some() {
+    let based_on = if !definition.has_mazes() {
         &BUILT_IN[0].name
     } else {
         &definition.based_on
@@ -139,17 +137,15 @@ fn defaults(definition: &Definition, has_tests: bool, given: &Table) -> Result<T
     if !given.contains_key("generated") {
         table["generated"]["count"] = Value::Integer(0);
     }
-    if let Some(asked) = &definition.asked {
-        asked.fit(
+    if definition.has_mazes() {
+        definition.asked.add_to(&mut table, has_tests);
+    } else {
+        definition.asked.fit(
             &mut table,
             definition.main.is_some(),
             has_tests,
             !definition.detect.classes.is_empty(),
         );
-    } else if let Value::Table(points) = &mut table["points"]
-        && has_tests
-    {
-        points.insert(Group::JUNIT.to_string(), Value::Float(JUNIT_POINTS));
     }
     Ok(table)
 }
@@ -373,14 +369,23 @@ impl Rubric {
             .hidden
             .retain(|prefix| ids.iter().any(|id| id.starts_with(prefix)));
         // A group that has lost checks shares its points equally among the rest.
-        let is_partial = |key: &str| key.starts_with("mazes/") || key.starts_with("junit/");
+        let is_partial = |key: &str| {
+            ["mazes/", "junit/", "cases/", "tests/"]
+                .iter()
+                .any(|it| key.starts_with(it))
+        };
         let has_group = |key: &str| {
             ids.iter()
                 .any(|id| key.split('/').next() == Some(id.group.name()))
         };
-        public
-            .points
-            .retain(|key, _| has_group(key) && !is_partial(key));
+        public.points.retain(|key, points| {
+            // A student's own tests need the model, so their group is there and cannot be run.
+            if key == Group::TESTS.name() {
+                *points = 0.0;
+                return true;
+            }
+            has_group(key) && !is_partial(key)
+        });
         public
     }
 }
@@ -395,7 +400,7 @@ mod tests {
     fn read(text: &str) -> Result<Rubric> {
         let rubric = Rubric::read(&BUILT_IN[0], false, text)?;
         let mut ids = Vec::from_iter(BUILT_IN[0].groups.iter().map(|it| it.check("handout")));
-        ids.retain(|id| id.group != Group::JUNIT);
+        ids.retain(|id| ![Group::JUNIT, Group::CALLS, Group::TESTS].contains(&id.group));
         ids.insert(5, Group::MAZES.check("other"));
         rubric.validate(&ids)?;
         Ok(rubric)

@@ -34,27 +34,31 @@ impl Suite {
         };
         let (has_model, has_tests) = (code_in(MODEL), code_in(TESTS));
         definition.is_own |= has_model;
-        if let Some(asked) = &definition.asked {
-            let (path, needs_model) = (
-                folder.join(ASSIGNMENT_FILE),
-                definition.main.is_some() || !asked.classes.is_empty(),
-            );
-            ensure!(
-                needs_model || has_tests,
-                "{} has nothing to grade by: write `main` or a [classes.NAME], or put JUnit tests in {TESTS}/. A maze assignment needs `based_on`",
-                path.display()
-            );
-            ensure!(
-                has_model || !needs_model,
-                "{} needs your solution beside it, in {MODEL}/. A maze assignment needs `based_on`",
-                path.display()
-            );
-            ensure!(
-                asked.student_tests.is_none() || !asked.classes.is_empty(),
-                "{}: `student_tests` needs a [classes.NAME] for them to test",
-                path.display()
-            );
-        }
+        let (asked, path) = (&definition.asked, folder.join(ASSIGNMENT_FILE));
+        let needs_model =
+            !asked.classes.is_empty() || (definition.main.is_some() && !definition.has_mazes());
+        let hint = if definition.has_mazes() {
+            ""
+        } else {
+            ". A maze assignment needs `based_on`"
+        };
+        ensure!(
+            needs_model || has_tests || definition.has_mazes(),
+            "{} has nothing to grade by: write `main` or a [classes.NAME], or put JUnit tests in {TESTS}/{hint}",
+            path.display()
+        );
+        // The students' copy has only what was recorded from the model.
+        let is_blessed = files.keys().any(|it| it.ends_with(".expected"));
+        ensure!(
+            has_model || !needs_model || is_blessed,
+            "{} needs your solution beside it, in {MODEL}/{hint}",
+            path.display()
+        );
+        ensure!(
+            asked.student_tests.is_none() || !asked.classes.is_empty(),
+            "{}: `student_tests` needs a [classes.NAME] for them to test",
+            path.display()
+        );
         let text = files.get(RUBRIC_FILE).map(|bytes| mazegrade::decode(bytes));
         let rubric = Rubric::read(&definition, has_tests, &text.unwrap_or_default())
             .with_context(|| format!("in {}", folder.join(RUBRIC_FILE).display()))?;
@@ -113,7 +117,7 @@ impl Suite {
                 _ if name.starts_with(PROVIDED) || name.starts_with(TESTS) => {
                     "only .java and .jar files are used there".to_owned()
                 }
-                _ if self.definition.asked.is_some() => {
+                _ if !self.definition.has_mazes() => {
                     format!("a case is NAME.in, and needs `main` in {ASSIGNMENT_FILE}")
                 }
                 _ => format!(

@@ -80,6 +80,7 @@ fn grade(
 ) -> Result<Assessment> {
     let workspace = tools.sandbox.workspace()?;
     let context = tools.context(&assignment.suite, &assignment.support, &workspace)?;
+    crate::program::model::prepare(tools, &assignment.suite, &assignment.support)?;
     let mut jvm = Jvm::new(context.setup())?;
     if assignment
         .suite

@@ -11,6 +11,10 @@ pub enum Probe {
     Calls,
     /// Each call of a method, and each turn of a loop, is a step for Steps.java to count.
     Steps,
+    /// `System.arraycopy`, and Java's two lists, tell Steps.java how many items they pass over.
+    Copies,
+    /// Each method tells StandIns.java that it was called.
+    Entries,
     /// Each statement tells Steps.java its first byte, plus this number.
     Reached(usize),
     /// Each statement and `catch` tells Branches.java that it was reached.
@@ -48,6 +52,9 @@ impl Instrumenter {
                 }
             }
         }
+        if probes.contains(&Probe::Copies) {
+            openings.extend(weighing(source));
+        }
         // Where several meet, what is innermost closes first, and then the next opens.
         closings.reverse();
         [closings, openings].concat()
@@ -68,6 +75,9 @@ impl Instrumenter {
             }
             (Probe::Steps, InstanceMethod | StaticMethod | Constructor | LoopBody) => {
                 format!("mazegrade.Steps.take({});", self.branch())
+            }
+            (Probe::Entries, InstanceMethod | StaticMethod | Constructor) => {
+                "mazegrade.StandIns.enter();".to_owned()
             }
             (Probe::Reached(first), Statement | BareStatement) => {
                 format!("mazegrade.Steps.at({});", first + node.range.start)
@@ -99,6 +109,20 @@ impl Instrumenter {
         self.next_branch += 2;
         self.next_branch - 2
     }
+}
+
+fn weighing(source: &str) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for four in tokens(source).windows(4) {
+        let ours = match [0, 1, 2, 3].map(|it| four[it].text) {
+            [before, "System", ".", "arraycopy"] if before != "." => "mazegrade.Steps",
+            ["new", "ArrayList", "<" | "(", _] => "mazegrade.WeighedList",
+            ["new", "LinkedList", "<" | "(", _] => "mazegrade.WeighedLinkedList",
+            _ => continue,
+        };
+        edits.push(Edit::replace(four[1].range(), ours));
+    }
+    edits
 }
 
 /// Nothing may come before such a call.

@@ -159,6 +159,15 @@ pub fn parameters_end(tokens: &[Token<'_>], index: usize) -> Option<usize> {
     (tokens[name].is_name() && !before.is_any(&["new", ".", "record", ","])).then_some(close)
 }
 
+/// `source` with a mark after each of `names`, so that those classes clash with no others.
+pub fn renamed(source: &str, names: &[&str]) -> String {
+    let mut text = source.to_owned();
+    for token in tokens(source).iter().rev().filter(|it| it.is_any(names)) {
+        text.insert(token.end(), '_');
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

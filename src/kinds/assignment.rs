@@ -167,7 +167,7 @@ fn make(
         ListedKind::Tests { group } => Box::new(StackTests { group }),
         ListedKind::Members => Box::new(RequiredMembers(
             Snapshot::read(suite)?,
-            suite.definition.asked.clone().unwrap_or_default(),
+            suite.definition.asked.clone(),
         )),
         ListedKind::ModelCalls => Box::new(ModelCalls(Snapshot::read(suite)?)),
         ListedKind::Cases => Box::new(crate::kinds::cases::stdin::of(suite)?),

@@ -8,6 +8,7 @@ pub mod endless;
 pub mod limits;
 pub mod mend;
 pub mod model;
+pub mod mutations;
 pub mod other_jdk;
 pub mod parts;
 pub mod project_sources;

@@ -1,8 +1,10 @@
 //! Compiles a submission with a stand-in for each class that is missing or broken.
 
+use crate::java::class_file::ClassFile;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::build::Build;
 use super::toolchain::GradingContext;
@@ -20,10 +22,12 @@ pub struct Parts {
     pub replaced_errors: Vec<CompileError>,
     /// The required classes that compile with the stand-ins, and not with the student's own.
     pub rescued: Vec<String>,
+    /// Each class that the model's stands in for, and the folder that holds that.
+    pub lent: Vec<(String, PathBuf)>,
 }
 
 /// The folders of the chosen `versions` of those stand-ins that do replace a class, or that do not.
-pub fn folders(context: &GradingContext<'_>, versions: &[usize], replaces: bool) -> Vec<PathBuf> {
+fn folders(context: &GradingContext<'_>, versions: &[usize], replaces: bool) -> Vec<PathBuf> {
     let chosen = context.support.stand_ins.iter().zip(versions);
     let chosen = chosen.filter(|(stand_in, _)| stand_in.replaces == replaces);
     chosen
@@ -60,7 +64,73 @@ impl Parts {
                 }
             }
         }
+        best.borrow_from_model(context, sources)?;
         Ok(best)
+    }
+
+    /// Builds the rest again, with the model's class for each compared one that is missing or broken.
+    fn borrow_from_model(
+        &mut self,
+        context: &GradingContext<'_>,
+        sources: &[Source],
+    ) -> Result<()> {
+        let Some(model) = context.support.model() else {
+            return Ok(());
+        };
+        let simple = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
+        // One that only failed for want of another may compile once that has a stand-in.
+        let needs_another = |class: &str| {
+            let own = sources.iter().find(|it| it.class() == simple(class));
+            own.is_some_and(|own| {
+                model
+                    .stand_ins
+                    .keys()
+                    .any(|other| other != class && own.names(&simple(other)))
+            })
+        };
+        let classes = model
+            .stand_ins
+            .iter()
+            .map(|it| (needs_another(it.0), it))
+            .sorted_by_key(|it| it.0);
+        for (_, (class, files)) in classes {
+            if self
+                .build
+                .files
+                .iter()
+                .any(|it| simple(&it.name) == simple(class))
+            {
+                continue;
+            }
+            self.lent.push((
+                class.clone(),
+                context
+                    .workspace
+                    .class_dir(files.iter().map(ClassFile::entry))?,
+            ));
+            let is_replaced =
+                |source: &&Source| self.lent.iter().any(|it| simple(&it.0) == source.class());
+            let (replaced, rest): (Vec<&Source>, Vec<&Source>) =
+                sources.iter().partition(is_replaced);
+            let own_errors = self
+                .build
+                .errors
+                .iter()
+                .filter(|error| replaced.iter().any(|it| it.path == error.file));
+            self.replaced_errors.extend(own_errors.cloned());
+            let class_dirs = [context.library(), self.support(context)].concat();
+            self.build = Build::of(context, rest, &class_dirs)?;
+        }
+        Ok(())
+    }
+
+    /// The folders of its stand-ins.
+    pub fn support(&self, context: &GradingContext<'_>) -> Vec<PathBuf> {
+        let mut all = [false, true]
+            .map(|replaces| folders(context, &self.versions, replaces))
+            .concat();
+        all.extend(self.lent.iter().map(|it| it.1.clone()));
+        all
     }
 
     fn with(
@@ -76,6 +146,7 @@ impl Parts {
             versions,
             replaced_errors: Vec::new(),
             rescued: Vec::new(),
+            lent: Vec::new(),
         };
         if parts.build.errors.is_empty() || replacements.is_empty() {
             return Ok(parts);

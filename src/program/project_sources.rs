@@ -4,11 +4,16 @@ use super::buildfile::BuildFile;
 use crate::intake::project::{BUILD_FILE, Project, Source, with_needed};
 use crate::text::some_of;
 
-pub fn repair(project: &mut Project) {
+/// `test` is the class of the tests that students are asked for.
+pub fn repair(project: &mut Project, test: Option<&str>) {
     project.restore(BUILD_FILE);
     let build = BuildFile::of(project);
     let all = std::mem::take(&mut project.sources);
-    let own = program(&build, &all, project.has_jars);
+    let mut own = program(&build, &all, project.has_jars);
+    let is_test = |source: &Source| Some(source.qualified().as_str()) == test;
+    if !own.iter().any(is_test) {
+        own.extend(all.iter().find(|it| is_test(it)).cloned());
+    }
     // javac finds a source that is left out all the same, if another needs it.
     project.sources = with_needed(own, &Vec::from_iter(&all));
 

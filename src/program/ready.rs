@@ -172,9 +172,11 @@ impl<'a> Program<'a> {
 
     /// What it was compiled against: the library, and then the stand-ins.
     pub fn support(&self) -> Vec<PathBuf> {
-        let stand_ins = [false, true]
-            .map(|replaces| parts::folders(&self.context, &self.parts.versions, replaces));
-        [vec![self.context.class_dir(LIBRARY)], stand_ins.concat()].concat()
+        [
+            vec![self.context.class_dir(LIBRARY)],
+            self.parts.support(&self.context),
+        ]
+        .concat()
     }
 
     /// The student's classes, and behind them any stand-ins.
@@ -208,7 +210,12 @@ impl<'a> Program<'a> {
     /// Compiles changed copies of the sound sources, as those were compiled.
     pub fn build_copy(&self, copies: &[Source]) -> Result<Build> {
         let context = &self.context;
-        let class_dirs = [vec![context.class_dir(DRIVERS)], self.support()].concat();
+        let class_dirs = [
+            vec![context.class_dir(DRIVERS)],
+            context.junit_for_students(),
+            self.support(),
+        ]
+        .concat();
         let mut build = Build::of(context, copies, &class_dirs)?;
         if !build.errors.is_empty() && !self.parts.rescued.is_empty() {
             let apart = copies
@@ -223,7 +230,12 @@ impl<'a> Program<'a> {
     pub fn copy_options(&self) -> Vec<String> {
         class_path(
             &self.context,
-            &[vec![self.context.class_dir(DRIVERS)], self.classpath()].concat(),
+            &[
+                vec![self.context.class_dir(DRIVERS)],
+                self.context.junit_for_students(),
+                self.classpath(),
+            ]
+            .concat(),
         )
     }
 

@@ -59,6 +59,7 @@ fn reads_input(class: &Class) -> bool {
 }
 
 /// A copy that counts its steps, and that may hold several edits.
+#[derive(Clone)]
 pub struct Overlay {
     pub folder: PathBuf,
     /// The one that is made.

@@ -22,7 +22,9 @@ pub fn tidy(context: &GradingContext<'_>, project: &mut Project) -> Result<Optio
     let doubt = versions::choose(definition, project);
     match definition.layout {
         Layout::Classes => class_sources::repair(library, project, &copies),
-        Layout::Project => project_sources::repair(project),
+        Layout::Project => {
+            project_sources::repair(project, definition.asked.student_tests.as_deref())
+        }
     }
     provided::add(provided, project);
     for file in &definition.detect.files {

@@ -1,12 +1,15 @@
 //! Our own Java, which is embedded as source. Each kind of check adds what it needs.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use regex_lite::Captures;
 
 use crate::course::names::Names;
 use crate::files;
-use crate::java::class_file::Sources;
+use crate::java::class_file::{ClassFile, Sources};
 use crate::text::pattern;
 
 static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/run/java/mazegrade");
@@ -23,6 +26,14 @@ pub struct Support {
     pub frameworks: Vec<(Sources, &'static str)>,
     pub library: Sources,
     pub stand_ins: Vec<StandIn>,
+    /// It is compiled once, before the first submission that is compared with it.
+    pub built_model: OnceLock<Result<ModelBuild, String>>,
+}
+
+pub struct ModelBuild {
+    pub files: Vec<ClassFile>,
+    /// For each class that is compared, the classes with which it can take the place of a student's.
+    pub stand_ins: BTreeMap<String, Vec<ClassFile>>,
 }
 
 /// Takes the place of a class that is missing or broken, so that the rest can be graded.
@@ -52,7 +63,12 @@ impl Support {
             frameworks: Vec::new(),
             library: Sources::new(),
             stand_ins: Vec::new(),
+            built_model: OnceLock::new(),
         }
+    }
+
+    pub fn model(&self) -> Option<&ModelBuild> {
+        self.built_model.get()?.as_ref().ok()
     }
 
     pub fn add_driver(&mut self, name: &str, text: &str) {

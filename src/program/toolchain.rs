@@ -297,7 +297,17 @@ impl<'a> GradingContext<'a> {
         } else {
             &[DRIVERS, LIBRARY]
         };
-        folders.iter().map(|it| self.class_dir(it)).collect()
+        folders
+            .iter()
+            .map(|it| self.class_dir(it))
+            .chain(self.junit_for_students())
+            .collect()
+    }
+
+    /// The folder of JUnit's classes, if students write tests of their own.
+    pub fn junit_for_students(&self) -> Vec<PathBuf> {
+        let is_wanted = self.suite.definition.asked.student_tests.is_some();
+        Vec::from_iter(is_wanted.then(|| self.class_dir(TESTS)))
     }
 
     /// The CPU time for one compilation.
@@ -310,7 +320,7 @@ impl<'a> GradingContext<'a> {
             sandbox: &self.tools.sandbox,
             jdk: &self.tools.jdk,
             workspace: self.workspace,
-            classpath: vec![self.class_dir(DRIVERS)],
+            classpath: vec![self.class_dir(DRIVERS), self.class_dir(TESTS)],
             readable: self.tools.readable.clone(),
             options: Vec::new(),
             environment: Vec::new(),

@@ -22,6 +22,7 @@ pub struct RepairedPlace {
     symptoms: Vec<Finding>,
 }
 
+#[derive(Clone)]
 pub struct Repair {
     /// With the edits made.
     pub sources: Vec<Source>,

@@ -19,7 +19,7 @@ use crate::intake::project::Source;
 use crate::kinds::kind::Kind;
 use crate::program::Program;
 use crate::program::session::Session;
-use crate::result::{Assessment, CheckId, Evidence, Finding, FindingId, Hint};
+use crate::result::{Assessment, CheckId, Evidence, Finding, FindingId, Group, Hint};
 
 const MOST_EDITS: usize = 3;
 /// The runs for all the edits of one repair. Each edit may use half of those that are left.
@@ -117,6 +117,8 @@ impl Repairer<'_, '_> {
         };
         let (program, judge) = (self.session.program, self.judge);
         let (mut runs, mut suspects, mut finalists) = (RUNS, None, 0);
+        // The course's own tests have their own prices, so a repair of all the rest stands without them.
+        let mut standing: Option<Repair> = None;
         while repair.places.len() < MOST_EDITS && trials.iter().any(|it| it.check.is_some()) {
             let open = repair
                 .assessment
@@ -157,7 +159,14 @@ impl Repairer<'_, '_> {
             if !repair.assessment.findings.iter().any(wanted) {
                 return Ok(Ok(repair));
             }
+            let fails_elsewhere = |it: &Finding| wanted(it) && it.example.group != Group::JUNIT;
+            if standing.is_none()
+                && first.findings.iter().any(fails_elsewhere)
+                && !repair.assessment.findings.iter().any(fails_elsewhere)
+            {
+                standing = Some(repair.clone());
+            }
         }
-        Ok(Err(suspects))
+        Ok(standing.ok_or(suspects))
     }
 }

@@ -15,6 +15,8 @@ impl Group {
     pub const FILES: Self = Self::new("files");
     pub const COMPILE: Self = Self::new("compile");
     pub const STRUCTURE: Self = Self::new("structure");
+    pub const CALLS: Self = Self::new("calls");
+    pub const TESTS: Self = Self::new("tests");
     pub const MAZES: Self = Self::new("mazes");
     pub const JUNIT: Self = Self::new("junit");
     pub const STYLE: Self = Self::new("style");

@@ -94,6 +94,8 @@ pub enum ReviewId {
     ConflictingMarks,
     /// JUnit skipped one of the course's tests.
     TestNotRun,
+    /// Student code names JUnit's classes or ours, and so could change what a test reports.
+    ReachesForTheGrader,
     /// What the program prints could not be read as an answer.
     OutputNotRead,
     /// Neither a name nor a repair explains a failure that costs much.

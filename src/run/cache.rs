@@ -1,4 +1,5 @@
-//! Keeps our own Java, compiled, and the JDK's class archive from one run to the next. Nothing of a
+//! Keeps our own Java, compiled, the JDK's class archive and the names of a course's tests from one run to the next.
+//! Nothing of a
 //! student's is ever kept, and whatever is missing or damaged is made again.
 
 use std::fs::{DirBuilder, File};
@@ -78,19 +79,13 @@ impl Cache {
 
     /// What `sources` compiled to with `options`, if that is kept.
     pub fn classes(&self, sources: &Sources, options: &[&str]) -> Option<Vec<ClassFile>> {
-        let bytes = fs::read(self.path(sources, options)?).ok()?;
-        let (digest, classes) = bytes.split_at_checked(DIGEST_BYTES)?;
-        if Sha256::digest(classes).as_slice() != digest {
-            return None;
-        }
-        serde_json::from_slice(classes).ok()
+        serde_json::from_slice(&read_whole(&self.path(sources, options)?)?).ok()
     }
 
-    /// A cache that cannot be written only costs time.
     pub fn keep(&self, sources: &Sources, options: &[&str], classes: &[ClassFile]) {
         if let (Some(path), Ok(bytes)) = (self.path(sources, options), serde_json::to_vec(classes))
         {
-            let _ = files::update(&path, [Sha256::digest(&bytes).as_slice(), &bytes].concat());
+            write_whole(&path, &bytes);
         }
     }
 }
@@ -121,4 +116,39 @@ fn private_folder() -> Option<PathBuf> {
     let about = fs::metadata(&folder).ok()?;
     let is_own = about.uid() == rustix::process::geteuid().as_raw();
     (is_own && about.mode() & 0o077 == 0).then_some(folder)
+}
+
+/// The text that `make` gave for `key` before, or else what it gives now.
+pub fn remembered(
+    key: &str,
+    make: impl FnOnce() -> anyhow::Result<String>,
+) -> anyhow::Result<String> {
+    let cache = Cache {
+        folder: private_folder(),
+        jdk: String::new(),
+    };
+    let path = cache.entry(key.as_bytes());
+    if let Some(text) = path
+        .as_deref()
+        .and_then(read_whole)
+        .and_then(|it| String::from_utf8(it).ok())
+    {
+        return Ok(text);
+    }
+    let text = make()?;
+    if let Some(path) = path {
+        write_whole(&path, text.as_bytes());
+    }
+    Ok(text)
+}
+
+fn read_whole(path: &Path) -> Option<Vec<u8>> {
+    let bytes = fs::read(path).ok()?;
+    let (digest, content) = bytes.split_at_checked(DIGEST_BYTES)?;
+    (Sha256::digest(content).as_slice() == digest).then(|| content.to_vec())
+}
+
+/// A cache that cannot be written only costs time.
+fn write_whole(path: &Path, content: &[u8]) {
+    let _ = files::update(path, [Sha256::digest(content).as_slice(), content].concat());
 }

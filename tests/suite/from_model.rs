@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::own_code::{JUNIT_4, add_jars};
 use crate::rig::*;
 
 /// A class, a text in it, and what replaces the text.
@@ -162,5 +163,139 @@ fn init_writes_an_assignment_from_a_solution() {
     has(
         rig.run("init course --from solution", 2).err,
         "is not empty",
+    );
+}
+
+const TREE_TEST: &str = "import org.junit.*; import static org.junit.Assert.*;
+    public class SearchTreeTest {
+        @Test public void likeASet() {
+            java.util.Random dice = new java.util.Random(1);
+            for (int round = 0; round < 40; round++) {
+                SearchTree<Integer> tree = new SearchTree<>();
+                java.util.TreeSet<Integer> set = new java.util.TreeSet<>();
+                for (int turn = 0; turn < 12; turn++) {
+                    int key = dice.nextInt(9);
+                    assertEquals(set.size(), tree.size());
+                    assertEquals(set.contains(key), tree.contains(key));
+                    assertEquals(new java.util.ArrayList<>(set), tree.keys());
+                    if (set.isEmpty()) { assertThrows(java.util.NoSuchElementException.class, tree::first); } else { assertEquals(set.first(), tree.first()); }
+                    set.add(key); tree.add(key);
+                }
+            }
+        }
+    }";
+
+#[test]
+fn a_test_may_be_junit_a_broken_class_has_a_stand_in_and_the_kit_has_no_model() {
+    let rig = Rig::new();
+    rig.put("course", files_in(&project("docs/example/search-tree")));
+    add_jars(&rig, "course", JUNIT_4);
+    rig.edit(
+        "course/assignment.toml",
+        "format = 1",
+        "format = 1\nmain = \"Sizes\"",
+    );
+    let sizes = "public class Sizes { public static void main(String[] args) {
+        SearchTree<Integer> tree = new SearchTree<>();
+        for (var in = new java.util.Scanner(System.in); in.hasNext(); System.out.println(tree.size())) { tree.add(in.nextInt()); } } }";
+    rig.write("course/model/Sizes.java", sizes);
+    rig.write("course/two.in", "4 4 5");
+    rig.write("course/hidden/CANARY.in", "1 2");
+    rig.write(
+        "course/tests/OursTest.java",
+        "import org.junit.*; public class OursTest {
+            @Test public void tree() { Assert.assertEquals(0, new SearchTree<Integer>().size()); }
+            @Test public void program() { System.setIn(new java.io.ByteArrayInputStream(new byte[] {'1'})); Sizes.main(null); } }",
+    );
+    for student in ["thorough", "shallow", "broken"] {
+        rig.put(
+            &format!("class/{student}"),
+            files_in(&rig.path("course/model")),
+        );
+        rig.write(&format!("class/{student}/SearchTreeTest.java"), TREE_TEST);
+    }
+    rig.edit("class/shallow/SearchTreeTest.java", "turn < 12", "turn < 1");
+    rig.write(
+        "class/broken/SearchTree.java",
+        "public class SearchTree<T> { to be written }",
+    );
+    rig.run("course --bless", 0);
+    let graded = rig.grade("course --class class", 0);
+    assert_eq!(by_id(&graded, "thorough")["score"], 90.0);
+    assert_eq!(ids(findings(by_id(&graded, "shallow"))), ["tests-miss"]);
+    let broken = by_id(&graded, "broken");
+    assert_eq!(ids(findings(broken)), ["compile-error"]);
+    let is_elsewhere = |id: &&str| !id.contains("/SearchTree.") && *id != "compile/SearchTree";
+    assert_eq!(
+        Vec::from_iter(lost(broken).into_iter().filter(is_elsewhere)),
+        ["junit/OursTest.tree"]
+    );
+
+    rig.run("kit course --out kit", 0);
+    has(rig.read("kit/course/RULES.md"), "void add(T)");
+    for (name, bytes) in files_in(&rig.path("kit"))
+        .into_iter()
+        .filter(|it| !it.0.ends_with(".jar"))
+    {
+        for secret in ["CANARY", "replacement", "compareTo(at"] {
+            lacks(name.clone() + &String::from_utf8_lossy(&bytes), secret);
+        }
+        lacks(
+            String::from_utf8_lossy(&bytes)
+                .to_lowercase()
+                .replace("mazegrade", ""),
+            "maze",
+        );
+    }
+    rig.run("kit/course/cases --submission class/thorough", 0);
+    rig.edit(
+        "class/thorough/SearchTree.java",
+        "return size;",
+        "return 0;",
+    );
+    has(
+        rig.run("kit/course/cases --submission class/thorough", 1)
+            .out,
+        "a.size()",
+    );
+}
+
+#[test]
+fn an_audit_lists_the_changes_to_the_model_that_no_case_notices() {
+    let rig = Rig::new();
+    rig.put("course", files_in(&project("docs/example/word-count")));
+    rig.remove("course/one-line.in");
+    rig.remove("course/hidden");
+    rig.run("course --bless", 0);
+    let audit = rig.run("course --audit", 0).out;
+    has(&audit, "WordCount.java:");
+    has(&audit, "no check notices this change");
+    lacks(&audit, "notice 0 of");
+}
+
+#[test]
+fn a_maze_course_can_have_its_own_classes_compared() {
+    let rig = Rig::new();
+    rig.put("course", files_in(&project("docs/example/worklists")));
+    rig.remove("course/tests");
+    rig.edit("course/rubric.toml", "junit = 10", "");
+    rig.edit(
+        "course/assignment.toml",
+        "[names]",
+        "[classes.MyQueue]\n[names]",
+    );
+    rig.edit("course/model/MyQueue.java", "public boolean isEmpty() {", "public boolean isEmpty() { return size() == 0; }\n public int size() { return items.size(); }\n private boolean spare() {");
+    rig.put("handin", files_in(&rig.path("course/model")));
+    rig.edit(
+        "handin/MyQueue.java",
+        "size() { return items.size(); }",
+        "size() { return Math.min(items.size(), 3); }",
+    );
+    rig.run("course --bless", 0);
+    let graded = &rig.grade("course --submission handin --only calls", 1)[0];
+    assert_eq!(graded["max_score"], 10.0);
+    has(
+        graded,
+        "`a.size()` returns 3, where the right one returns 4",
     );
 }

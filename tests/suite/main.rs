@@ -18,6 +18,7 @@ mod handouts;
 mod hidden;
 mod imports;
 mod intake;
+mod junit;
 mod markers;
 mod marking;
 mod marking_guards;

@@ -4,7 +4,7 @@ use crate::own_assignment::own;
 use crate::rig::*;
 
 pub const JUNIT_4: &str = "junit4 hamcrest";
-const JUNIT_5: &str = "junit-jupiter-api junit-jupiter-engine junit-jupiter-params opentest4j \
+pub const JUNIT_5: &str = "junit-jupiter-api junit-jupiter-engine junit-jupiter-params opentest4j \
     junit-platform-commons junit-platform-engine junit-platform-launcher apiguardian-api";
 
 pub fn add_jars(rig: &Rig, folder: &str, names: &str) {

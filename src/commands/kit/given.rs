@@ -10,5 +10,7 @@ pub fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
 /// Whether students need our maze classes, which a jar of the course's own replaces.
 pub fn has_our_library(suite: &Suite) -> bool {
     let mut provided = provided(suite);
-    suite.definition.layout == Layout::Classes && !provided.any(|it| it.0.ends_with(".jar"))
+    suite.definition.has_mazes()
+        && suite.definition.layout == Layout::Classes
+        && !provided.any(|it| it.0.ends_with(".jar"))
 }

@@ -43,11 +43,7 @@ pub fn write(assignments: &[Assignment], out: &Path) -> Result<()> {
     let mut kits = Vec::new();
     for assignment in assignments {
         let suite = &assignment.suite;
-        ensure!(
-            suite.definition.asked.is_none(),
-            "a kit is made only for a maze assignment, and {} is not one",
-            suite.definition.name
-        );
+        assignment.require_blessed()?;
         let folder = out.join(&suite.definition.name);
         // An older kit could hold a case that has been hidden since.
         ensure!(
@@ -134,9 +130,8 @@ impl KitFiles {
 /// What a student starts from, apart from what has to be compiled.
 fn starting_files(assignment: &Assignment) -> Result<NewFiles> {
     let suite = &assignment.suite;
-    let mut texts = Vec::new();
+    let mut texts = statement::pages(assignment)?;
     if let Some(spec) = &assignment.mazes {
-        texts.extend(statement::pages(suite, spec)?);
         texts.extend(maze_samples(spec)?);
     }
     if !suite.rubric.drops_group(Group::new("ant")) {

@@ -6,9 +6,13 @@ use mazegrade::Direction::{East, North, South, West};
 use mazegrade::search::Marking;
 use minijinja::Environment;
 use minijinja::value::Serde;
+use serde_json::{Map, Value, json};
 
 use super::given::{has_our_library, provided};
-use crate::course::Suite;
+use crate::kinds::assignment::Assignment;
+use crate::kinds::calls::call::NEW;
+use crate::kinds::compared::calls::ModelCalls;
+use crate::kinds::compared::snapshot::{ModelClass, Signature, is_any_item};
 use crate::kinds::mazes::diagnosing::mistakes::spell;
 use crate::kinds::mazes::spec::{Accept, MazeSpec, PathForm, Search};
 use crate::result::Group;
@@ -20,19 +24,8 @@ const PAGES: [(&str, &str); 3] = [
 ];
 
 /// Each page's name and text.
-pub fn pages(suite: &Suite, spec: &MazeSpec) -> Result<Vec<(String, String)>> {
-    let rubric = &suite.rubric;
-    let (order, onward, marks_on_adding) = match &spec.search {
-        Search::Agenda(rules) => (rules.order, Vec::new(), rules.marking == Marking::OnAdding),
-        Search::Backtracking(rules) => {
-            let after = |went| format!("{}: {}", spell(&[went]), spell(rules.order(Some(went))));
-            (
-                rules.from_start,
-                [North, West, South, East].map(after).to_vec(),
-                false,
-            )
-        }
-    };
+pub fn pages(assignment: &Assignment) -> Result<Vec<(String, String)>> {
+    let (suite, rubric) = (&assignment.suite, &assignment.suite.rubric);
     let mut hand_in = Vec::new();
     for id in suite.ids.clone() {
         if id.group == Group::FILES && !rubric.drops(&id) && !id.name.contains('-') {
@@ -48,15 +41,84 @@ pub fn pages(suite: &Suite, spec: &MazeSpec) -> Result<Vec<(String, String)>> {
         .map(|(name, it)| (name.clone(), it.points));
     let points = points.chain(manual).filter(|it| it.1 > 0.0);
     let points = points.map(|(name, points)| (name, points.to_string()));
+    let asked = &suite.definition.asked;
+    let mut facts = assignment
+        .mazes
+        .as_deref()
+        .map_or_else(Map::new, maze_facts);
+    let common = json!({
+            "name": suite.definition.name,
+            "has_jar": has_our_library(suite),
+            "uses_ant": !rubric.drops_group(Group::new("ant")),
+            "provided": provided(suite).map(|it| it.0).collect_vec(),
+            "main": suite.definition.main,
+            "names": suite.definition.names.changed().collect_vec(),
+            "hand_in": hand_in,
+            "points": points.collect_vec(),
+    "classes": assignment.kind::<ModelCalls>().iter().flat_map(|it| &it.0.classes).map(class_facts).collect_vec(),
+    "forbid": asked.forbid,
+    "student_tests": asked.student_tests,
+    });
+    facts.extend(common.as_object().cloned().unwrap_or_default());
+    let mut environment = Environment::new();
+    environment.set_syntax(
+        minijinja::syntax::SyntaxConfig::builder()
+            .trim_blocks(true)
+            .keep_trailing_newline(true)
+            .build()?,
+    );
+    let mut pages = Vec::new();
+    for (name, template) in PAGES {
+        pages.push((
+            name.to_owned(),
+            environment.render_str(template, Serde(&facts))?,
+        ));
+    }
+    Ok(pages)
+}
+
+fn class_facts(class: &ModelClass) -> Value {
+    let spell = |member: &Signature| match member.name.as_str() {
+        NEW => member.spelled(class),
+        _ => {
+            let result = if class.type_parameters > 0 && is_any_item(&member.result) {
+                "T"
+            } else {
+                &member.result
+            };
+            format!(
+                "{}{result} {}",
+                if member.is_static { "static " } else { "" },
+                member.spelled(class)
+            )
+        }
+    };
+    json!({
+        "name": class.name,
+        "is_generic": class.type_parameters > 0,
+        "members": class.members.iter().map(spell).collect_vec(),
+        "any_order": class.any_order,
+        "is_weighed": !class.growth.is_empty(),
+    })
+}
+
+fn maze_facts(spec: &MazeSpec) -> Map<String, Value> {
+    let (order, onward, marks_on_adding) = match &spec.search {
+        Search::Agenda(rules) => (rules.order, Vec::new(), rules.marking == Marking::OnAdding),
+        Search::Backtracking(rules) => {
+            let after = |went| format!("{}: {}", spell(&[went]), spell(rules.order(Some(went))));
+            (
+                rules.from_start,
+                [North, West, South, East].map(after).to_vec(),
+                false,
+            )
+        }
+    };
     let [sample, _] = spec.probes();
     let (dialect, mode) = (&spec.dialect, spec.modes()[0]);
-    let facts = serde_json::json!({
-        "name": suite.definition.name,
+    let facts = json!({
+    "mazes": true,
         "backtracks": spec.backtracks(),
-        "has_jar": has_our_library(suite),
-        "uses_ant": !rubric.drops_group(Group::new("ant")),
-        "provided": provided(suite).map(|it| it.0).collect_vec(),
-        "main": spec.main,
         "driver": spec.main.as_deref().unwrap_or("MazeSolverDriver"),
         "opaque": spec.opaque,
         "wall": dialect.wall,
@@ -78,25 +140,8 @@ pub fn pages(suite: &Suite, spec: &MazeSpec) -> Result<Vec<(String, String)>> {
         "echo": spec.echo,
         "no_path": spec.words.no_path,
         "other_words": spec.words.other,
-        "names": spec.names.changed().collect_vec(),
-        "hand_in": hand_in,
-        "points": points.collect_vec(),
         "sample": spec.maze_file(&sample, ""),
         "answer": spec.expected(&sample, mode),
     });
-    let mut environment = Environment::new();
-    environment.set_syntax(
-        minijinja::syntax::SyntaxConfig::builder()
-            .trim_blocks(true)
-            .keep_trailing_newline(true)
-            .build()?,
-    );
-    let mut pages = Vec::new();
-    for (name, template) in PAGES {
-        pages.push((
-            name.to_owned(),
-            environment.render_str(template, Serde(&facts))?,
-        ));
-    }
-    Ok(pages)
+    facts.as_object().cloned().unwrap_or_default()
 }

@@ -243,6 +243,13 @@ impl Material for TextCases {
             }
             for case in cases {
                 files.insert(case.file.clone(), case.input.text.clone().into());
+                let arguments = format!("{}.args", case.id.name);
+                files.extend(
+                    suite
+                        .files
+                        .get(&arguments)
+                        .map(|it| (arguments, it.clone())),
+                );
                 files.insert(
                     case.expected_file(),
                     case.expected.clone().unwrap_or_default().into(),

@@ -1,31 +1,31 @@
 //! `calls`, from the model: seeded sequences of calls, against the replies that the model gave.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::members::misnamed;
-use super::script::{as_java, name_in};
-use super::snapshot::{Exchange, ModelClass, NEW, SNAPSHOT_FILE, Snapshot};
-use super::{freezing, growth};
-use crate::course::Suite;
-use crate::kinds::calls::replay::{Caller, Mismatch, calls_of};
+use super::members::{misnamed, own_class};
+use super::snapshot::{Exchange, ModelClass, SNAPSHOT_FILE, Snapshot};
+use super::subject::{Mismatch, Subject};
+use super::{example, freezing, growth};
+use crate::course::files::Files;
+use crate::course::{MODEL, Suite};
+use crate::kinds::calls::call::NEW;
+use crate::kinds::calls::replay;
 use crate::kinds::kind::{Blessed, Kind, Material, Nearness, Trial};
+use crate::program::Program;
 use crate::program::limits::LimitTier;
 use crate::program::ready::needs;
 use crate::program::session::Session;
 use crate::program::support::Support;
-use crate::program::{Program, model};
-use crate::result::{CheckId, CheckResults, Evidence, FindingId, Group, Symptom, Verdict};
+use crate::result::{CheckId, CheckResults, FindingId, Group, Symptom, Verdict};
 
-const CALLS: Group = Group::new("calls");
 const SLOW_METHOD: FindingId = FindingId::new("slow-method");
 /// After this many calls that never return, the other sequences are not tried.
 const MOST_HANGS: usize = 3;
-const SHRINKING_ROUNDS: usize = 40;
-const SHOWN_CALLS: usize = 60;
+/// A method has been tried enough if one in this many of its calls was reached, and answered rightly.
+const ENOUGH: usize = 20;
 
 pub struct ModelCalls(pub Snapshot);
 
@@ -38,227 +38,167 @@ struct Comparison {
     agreed: HashMap<String, usize>,
 }
 
-fn caller<'c>(program: &Program<'_>, class: &'c ModelClass) -> Option<Caller<'c>> {
-    let renamed = misnamed(&program.classes, program.classes.get(&class.name)?, class);
-    Some(Caller {
-        class,
-        classpath: program.classpath(),
-        renamed,
-        is_model: false,
-    })
+fn subject<'c>(program: &Program<'_>, class: &'c ModelClass) -> Option<Subject<'c>> {
+    let own = own_class(program, &class.name)?;
+    let mut subject = Subject::of_model(class, program.classpath(), false);
+    subject.caller.class.clone_from(&own.name);
+    subject.caller.renamed = misnamed(&program.classes, own, class);
+    Some(subject)
 }
 
-fn compare(session: &mut Session<'_>, caller: &Caller<'_>) -> Result<Comparison> {
-    let (mut found, mut rest) = (Comparison::default(), &caller.class.sequences[..]);
-    for _ in 0..MOST_HANGS {
-        let replay = caller.run(session, &calls_of(rest), LimitTier::Heavy)?;
-        let reached = rest
-            .iter()
-            .zip(&replay.replies)
-            .take_while_inclusive(|(calls, replies)| calls.len() == replies.len())
-            .collect_vec();
-        for &(exchanges, replies) in &reached {
-            let (agreed, is_wrong) = caller.compare(exchanges, replies);
-            for exchange in &exchanges[..agreed] {
-                *found
-                    .agreed
-                    .entry(name_in(&exchange.0).to_owned())
-                    .or_default() += 1;
+impl Comparison {
+    fn of(session: &mut Session<'_>, subject: &Subject<'_>) -> Result<Self> {
+        let (mut found, mut rest) = (Self::default(), &subject.class.sequences[..]);
+        for turn in 0..MOST_HANGS {
+            if rest.is_empty() {
+                break;
             }
-            let reply = match &replay.failure {
-                _ if is_wrong => Ok(replies[agreed].clone()),
-                Some(failure) if agreed == replies.len() && agreed < exchanges.len() => {
-                    Err(failure.clone())
-                }
-                _ => continue,
+            let tier = if turn == 0 {
+                LimitTier::Heavy
+            } else {
+                LimitTier::Doubted
             };
-            found.mismatches.push(Mismatch {
-                exchanges: exchanges[..=agreed].to_vec(),
-                reply,
-            });
-        }
-        rest = &rest[reached.len()..];
-        if rest.is_empty() {
-            break;
-        }
-    }
-    found.mismatches.sort_by_key(|it| it.exchanges.len());
-    Ok(found)
-}
-
-/// Drops calls while a wrong reply remains. The model answers in a workspace that the student's code cannot read.
-fn shrunk(
-    session: &mut Session<'_>,
-    caller: &Caller<'_>,
-    mut shortest: Mismatch,
-) -> Result<Mismatch> {
-    let context = session.program.context;
-    model::run(context.tools, context.suite, context.support, |model| {
-        let oracle = Caller::of_model(caller.class, model.program.classpath());
-        for _ in 0..SHRINKING_ROUNDS {
-            let calls = calls_of(std::slice::from_ref(&shortest.exchanges)).remove(0);
-            let first = calls.iter().take_while(|it| name_in(it) == NEW).count();
-            let mut shorter = Vec::new();
-            for width in std::iter::successors(Some(calls.len() / 2), |it| Some(it / 2))
-                .take_while(|&it| it > 0)
-            {
-                shorter.extend(
-                    (first..calls.len() - width)
-                        .step_by(width)
-                        .map(|at| [&calls[..at], &calls[at + width..]].concat()),
-                );
-            }
-            shorter.truncate(4000 / calls.len());
-            match caller.first_wrong(
-                session,
-                &oracle.record(model, &shorter)?,
-                LimitTier::Exploring,
-            )? {
-                Ok(Some(found)) => shortest = found,
-                _ => break,
-            }
-        }
-        Ok(shortest)
-    })
-}
-
-fn verdict(class: &ModelClass, mismatch: &Mismatch) -> Verdict {
-    let (Exchange(call, expected), last) = (mismatch.last(), mismatch.exchanges.len() - 1);
-    let call = as_java(class, call);
-    let call = call.trim_end_matches(';');
-    let verdict = match &mismatch.reply {
-        Ok(reply) => Verdict::fail(
-            Symptom::WRONG_TEXT,
-            format!("`{call}` {reply}, where the right one {expected}"),
-        ),
-        Err(failure) => failure
-            .clone()
-            .after(&format!("`{call}` does not return: "))
-            .verdict(),
-    };
-    let lines =
-        mismatch
-            .exchanges
-            .iter()
-            .enumerate()
-            .map(|(place, it)| match as_java(class, &it.0) {
-                java if place == last => format!("{java} // the right one {expected}"),
-                java if it.1.0.starts_with("throws ") => {
-                    format!("try {{ {java} }} catch (Exception e) {{ }}")
+            let reached = subject.run(session, rest, tier)?;
+            let count = reached.len();
+            for (exchanges, compared) in rest.iter().zip(reached) {
+                for Exchange(call, _) in &exchanges[..compared.agreed] {
+                    *found.agreed.entry(call.method.clone()).or_default() += 1;
                 }
-                java => java,
-            });
-    verdict.showing(Evidence::output(
-        "The shortest calls found that show it",
-        &lines.collect_vec().join("\n"),
-        SHOWN_CALLS,
-    ))
-}
-
-/// The example for a finding: the shortest mismatch that shows with no other sequence before it.
-fn example(
-    session: &mut Session<'_>,
-    caller: &Caller<'_>,
-    mismatches: &[Mismatch],
-) -> Result<(Mismatch, &'static str)> {
-    let alone = |session: &mut Session<'_>, it: &Mismatch| -> Result<Option<Mismatch>> {
-        Ok(caller
-            .first_wrong(
-                session,
-                std::slice::from_ref(&it.exchanges),
-                LimitTier::Exploring,
-            )?
-            .ok()
-            .flatten())
-    };
-    if mismatches[0].reply.is_err() {
-        return Ok((mismatches[0].clone(), ""));
-    }
-    for mismatch in mismatches.iter().filter(|it| it.reply.is_ok()).take(60) {
-        if let Some(found) = alone(session, mismatch)? {
-            let shortest = shrunk(session, caller, found.clone())?;
-            return Ok((alone(session, &shortest)?.unwrap_or(found), ""));
+                found.mismatches.extend(compared.mismatch);
+            }
+            rest = &rest[count..];
         }
+        found.mismatches.sort_by_key(|it| it.exchanges.len());
+        Ok(found)
     }
-    Ok((
-        mismatches[0].clone(),
-        ", once other objects of the class have been used",
-    ))
+
+    fn fails(&self, method: &str) -> bool {
+        self.mismatches.iter().any(|it| it.method() == method)
+    }
+
+    /// Whether no call of `method` got an answer, right or wrong.
+    fn never_reached(&self, method: &str) -> bool {
+        !self.agreed.contains_key(method) && !self.fails(method)
+    }
+
+    /// `shown` is the example of what is wrong, if anything is.
+    fn verdict(
+        &self,
+        class: &ModelClass,
+        method: &str,
+        shown: Option<&(Mismatch, Verdict)>,
+    ) -> Verdict {
+        let calls = class
+            .sequences
+            .iter()
+            .flatten()
+            .filter(|it| it.0.method == method);
+        let was_tried = ENOUGH * self.agreed.get(method).copied().unwrap_or(0) >= calls.count();
+        // A method that returns nothing can only be seen to fail through another.
+        let mut overloads = class.members.iter().filter(|it| it.name == method);
+        let is_mute = method != NEW && overloads.all(|it| it.result == "void" && !it.prints);
+        if let Some((example, verdict)) = shown {
+            let is_in_example = example.exchanges.iter().any(|it| it.0.method == method);
+            let hangs = self.mismatches.iter().any(|it| it.reply.is_err());
+            let is_held_up = !was_tried && (hangs || !self.never_reached(method));
+            if self.fails(method) || (is_mute && is_in_example) || is_held_up {
+                return verdict.clone();
+            }
+        }
+        if was_tried {
+            return Verdict::pass();
+        }
+        let lacking = [method]
+            .into_iter()
+            .chain(class.names())
+            .find(|it| self.never_reached(it));
+        let needed = lacking.unwrap_or(method);
+        Verdict::skipped(
+            class.check(Group::STRUCTURE, needed),
+            &format!("`{needed}`, as it was asked for"),
+        )
+    }
 }
 
 fn judge_class(
     session: &mut Session<'_>,
-    caller: &Caller<'_>,
+    subject: &Subject<'_>,
     results: &mut CheckResults,
 ) -> Result<()> {
-    let (class, Comparison { mismatches, agreed }) = (caller.class, compare(session, caller)?);
-    let shown = (!mismatches.is_empty())
-        .then(|| example(session, caller, &mismatches))
-        .transpose()?;
-    let shown = shown.map(|(mismatch, when)| {
-        let verdict = verdict(class, &mismatch);
-        (
-            Verdict {
-                message: verdict.message.clone() + when,
-                ..verdict
-            },
-            mismatch,
-        )
-    });
-    let is_absent = |name: &&str| {
-        !agreed.contains_key(*name) && mismatches.iter().all(|it| it.method() != *name)
-    };
-    let absent = class.names().into_iter().find(is_absent);
-    for name in class.names() {
-        let asked = class
-            .sequences
-            .iter()
-            .flatten()
-            .filter(|it| name_in(&it.0) == name)
-            .count();
-        let was_tried = 20 * agreed.get(name).copied().unwrap_or(0) >= asked;
-        // A method that returns nothing can only be seen to fail through another.
-        let is_mute = name != NEW
-            && class
-                .members
-                .iter()
-                .all(|it| it.name != name || (it.result == "void" && !it.prints));
-        let verdict = match (&shown, mismatches.iter().find(|it| it.method() == name)) {
-            (Some((verdict, _)), Some(_)) => verdict.clone(),
-            (Some((verdict, shown)), None)
-                if is_mute && shown.exchanges.iter().any(|it| name_in(&it.0) == name) =>
-            {
-                verdict.clone()
-            }
-            _ if was_tried => Verdict::pass(),
-            (Some((verdict, _)), None)
-                if !is_absent(&name) || mismatches.iter().any(|it| it.reply.is_err()) =>
-            {
-                verdict.clone()
-            }
-            _ => {
-                let needed = if is_absent(&name) {
-                    name
-                } else {
-                    absent.unwrap_or(name)
-                };
-                Verdict::skipped(
-                    class.check(Group::STRUCTURE, needed),
-                    &format!("`{needed}`, as it was asked for"),
-                )
-            }
-        };
-        results.record(class.check(CALLS, name), verdict);
+    let (class, mut comparison) = (subject.class, Comparison::of(session, subject)?);
+    let id = |method: &str| class.check(Group::CALLS, method);
+    comparison
+        .mismatches
+        .sort_by_key(|it| results.hides(&id(it.method())));
+    let mut shown = None;
+    if !comparison.mismatches.is_empty() {
+        shown = Some(example::of(session, subject, &comparison.mismatches)?);
     }
-    if mismatches.is_empty() {
-        for (name, message) in growth::slow_methods(session, caller)? {
-            results.record(
-                class.check(CALLS, &name),
-                Verdict::fail(SLOW_METHOD, message),
-            );
+    let secret = shown
+        .as_ref()
+        .map(|it| id(it.0.method()))
+        .filter(|it| results.hides(it));
+    for method in class.names() {
+        let mut verdict = comparison.verdict(class, method, shown.as_ref());
+        if let Some(secret) = secret
+            .clone()
+            .filter(|_| !verdict.passed() && !results.hides(&id(method)))
+        {
+            verdict = Verdict::skipped(secret, "a hidden check to pass");
+        }
+        results.record(id(method), verdict);
+    }
+    if shown.is_none() {
+        for (method, message) in growth::slow_methods(session, subject)? {
+            results.record(id(&method), Verdict::fail(SLOW_METHOD, message));
         }
     }
     Ok(())
+}
+
+/// Each method's shortest mismatches, and a few sequences that pass. All the rest are kept back.
+fn trials_of<'c>(subject: &Subject<'c>, mismatches: &[Mismatch]) -> Vec<Trial<'c>> {
+    let class = subject.class;
+    let trial = |method: Option<&str>, sequences: Vec<Vec<Exchange>>| {
+        let subject = subject.clone();
+        Trial {
+            check: method.map(|it| class.check(Group::CALLS, it)),
+            size: sequences.iter().map(Vec::len).sum(),
+            run: Box::new(move |session| {
+                Ok(
+                    match subject
+                        .first_mismatch(session, &sequences)?
+                        .map(|it| it.reply)
+                    {
+                        None => Nearness::Right,
+                        Some(Ok(_)) => Nearness::Wrong,
+                        Some(Err(_)) => Nearness::Broken,
+                    },
+                )
+            }),
+        }
+    };
+    let mut trials = vec![trial(None, class.sequences.clone())];
+    for method in class.names() {
+        let own = mismatches.iter().filter(|it| it.method() == method);
+        trials.extend(
+            own.step_by(3)
+                .take(3)
+                .map(|it| trial(Some(method), vec![it.exchanges.clone()])),
+        );
+    }
+    let passes = |all: &&Vec<Exchange>| {
+        all.len() < 20 && mismatches.iter().all(|it| !all.starts_with(&it.exchanges))
+    };
+    let passing = class
+        .sequences
+        .iter()
+        .filter(passes)
+        .rev()
+        .step_by(4)
+        .take(10);
+    trials.extend(passing.map(|it| trial(Some(class.names()[0]), vec![it.clone()])));
+    trials
 }
 
 impl Kind for ModelCalls {
@@ -266,19 +206,24 @@ impl Kind for ModelCalls {
         self.0
             .classes
             .iter()
-            .flat_map(|class| class.names().into_iter().map(|it| class.check(CALLS, it)))
+            .flat_map(|class| {
+                class
+                    .names()
+                    .into_iter()
+                    .map(|it| class.check(Group::CALLS, it))
+            })
             .collect()
     }
 
     fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
         for class in &self.0.classes {
-            match caller(session.program, class) {
-                Some(caller) => judge_class(session, &caller, results)?,
+            match subject(session.program, class) {
+                Some(subject) => judge_class(session, &subject, results)?,
                 None => results.record_all(
                     &class
                         .names()
                         .iter()
-                        .map(|it| class.check(CALLS, it))
+                        .map(|it| class.check(Group::CALLS, it))
                         .collect_vec(),
                     &needs(session.program, &class.name),
                 ),
@@ -288,60 +233,21 @@ impl Kind for ModelCalls {
     }
 
     fn support(&self, support: &mut Support) {
-        support.add_driver("CallsDriver", include_str!("../calls/CallsDriver.java"));
+        replay::add_driver(support);
     }
 
-    /// Each method's shortest mismatches, and a few sequences that pass. All the rest are kept back.
     fn trials(&self, session: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
-        let mut trials = Vec::new();
-        for caller in self
+        let (program, mut trials) = (session.program, Vec::new());
+        for subject in self
             .0
             .classes
             .iter()
-            .filter_map(|class| caller(session.program, class))
-            .collect_vec()
+            .filter_map(|class| subject(program, class))
         {
-            let (mismatches, caller) = (compare(session, &caller)?.mismatches, Rc::new(caller));
-            let class = caller.class;
-            let mut groups = vec![(None, class.sequences.clone())];
-            for name in class.names() {
-                let own = mismatches
-                    .iter()
-                    .filter(|it| it.method() == name)
-                    .map(|it| it.exchanges.clone());
-                groups.extend(
-                    own.step_by(3)
-                        .take(3)
-                        .map(|it| (Some(class.check(CALLS, name)), vec![it])),
-                );
-            }
-            let passing = class.sequences.iter().filter(|all| {
-                all.len() < 20 && mismatches.iter().all(|it| !all.starts_with(&it.exchanges))
-            });
-            groups.extend(
-                passing
-                    .rev()
-                    .step_by(4)
-                    .take(10)
-                    .map(|it| (Some(class.check(CALLS, class.names()[0])), vec![it.clone()])),
-            );
-            for (check, sequences) in groups {
-                let (caller, size) = (caller.clone(), sequences.iter().map(Vec::len).sum());
-                let run = move |session: &mut Session<'_>| {
-                    Ok(
-                        match caller.first_wrong(session, &sequences, LimitTier::Exploring)? {
-                            Ok(None) => Nearness::Right,
-                            Ok(Some(_)) => Nearness::Wrong,
-                            Err(_) => Nearness::Broken,
-                        },
-                    )
-                };
-                trials.push(Trial {
-                    check,
-                    size,
-                    run: Box::new(run),
-                });
-            }
+            trials.extend(trials_of(
+                &subject,
+                &Comparison::of(session, &subject)?.mismatches,
+            ));
         }
         Ok(trials)
     }
@@ -376,9 +282,29 @@ impl Material for ModelCalls {
             .collect()
     }
 
+    fn for_students(&self, suite: &Suite) -> Result<(Files, Vec<CheckId>)> {
+        let public = self
+            .0
+            .for_students(|class, method| suite.rubric.hides(&class.check(Group::CALLS, method)));
+        let text = serde_json::to_vec(&public)?;
+        Ok((
+            self.files()
+                .into_iter()
+                .map(|name| (name, text.clone()))
+                .collect(),
+            Vec::new(),
+        ))
+    }
+
     fn bless(&self, suite: &Suite, model: Option<&mut Session<'_>>) -> Result<Vec<Blessed>> {
-        let (Some(session), Some(check)) = (model, self.checks().into_iter().next()) else {
+        let Some(check) = self.checks().into_iter().next() else {
             return Ok(Vec::new());
+        };
+        let Some(session) = model else {
+            bail!(
+                "the calls are recorded from your solution, which belongs in {}",
+                suite.path(MODEL).display()
+            );
         };
         let text = serde_json::to_string(&freezing::snapshot(suite, session)?)? + "\n";
         Ok(vec![Blessed {

@@ -1,42 +1,34 @@
 //! Makes the snapshot of a model: its members, its replies, and mutants that those can tell from it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::members::members_of;
-use super::script::name_in;
-use super::snapshot::{ModelClass, Mutant, NEW, Signature, Snapshot};
-use super::{growth, script};
+use super::snapshot::{Exchange, ModelClass, Signature, Snapshot};
+use super::subject::{Subject, exchanges};
+use super::{growth, mutating, script};
 use crate::course::from_model::ClassKeys;
 use crate::course::{Suite, TESTS};
 use crate::dice::Dice;
-use crate::java::edit::{edited, line_of};
-use crate::java::fixes;
-use crate::java::outline::Outline;
-use crate::java::probes::{Instrumenter, Probe};
-use crate::kinds::calls::replay::{Caller, Mismatch, calls_of};
+use crate::java::classes::{Class, Classes, Method};
+use crate::kinds::calls::call::NEW;
 use crate::program::limits::LimitTier;
-use crate::program::session::{Overlay, Session};
-use crate::program::toolchain::outline_sources;
-use crate::text::{count, pattern};
+use crate::program::session::Session;
+use crate::text::pattern;
 
-const MOST_MUTANTS: usize = 30;
-const MOST_CANDIDATES: usize = 130;
-/// A fault that takes more calls than this to show is too much to ask a student's test to find.
-const LONGEST_SHOWING: usize = 16;
 const UNCOMPARED: [&str; 4] = ["main", "hashCode", "clone", "finalize"];
 
 pub fn snapshot(suite: &Suite, session: &mut Session<'_>) -> Result<Snapshot> {
-    let asked = suite.definition.asked.clone().unwrap_or_default();
+    let asked = &suite.definition.asked;
     let classes: Vec<ModelClass> = asked
         .classes
         .iter()
         .map(|(name, keys)| record(session, name, keys))
         .try_collect()?;
     let mutants = if asked.student_tests.is_some() {
-        mutants(session, &classes)?
+        mutating::mutants(session, &classes)?
     } else {
         Vec::new()
     };
@@ -47,49 +39,68 @@ pub fn snapshot(suite: &Suite, session: &mut Session<'_>) -> Result<Snapshot> {
     Ok(Snapshot::new(suite, classes, mutants))
 }
 
-fn record(session: &mut Session<'_>, name: &str, keys: &ClassKeys) -> Result<ModelClass> {
-    let program = session.program;
-    let own = program
-        .classes
-        .get(name)
-        .with_context(|| format!("the model has no class {name}, which [classes.{name}] names"))?;
-    let public = members_of(&program.classes, own)
-        .into_iter()
-        .filter(|it| it.public && !UNCOMPARED.contains(&it.name.as_str()))
-        .collect_vec();
+/// What `own` offers, less what `keys` leave to the student.
+fn interface(classes: &Classes, own: &Class, keys: &ClassKeys) -> Result<ModelClass> {
+    let name = &own.name;
+    let mut public = members_of(classes, own);
+    public.retain(|it| it.public && !UNCOMPARED.contains(&it.name.as_str()));
     for key in keys.skip.iter().chain(&keys.any_order) {
         ensure!(
             public.iter().any(|it| Signature::of(it).name == *key),
             "[classes.{name}] names `{key}`, which is no public method of the model's"
         );
     }
-    let mut members = public
-        .iter()
-        .map(|it| Signature::of(it))
-        .filter(|it| !keys.skip.contains(&it.name))
-        .collect_vec();
-    members = members
-        .into_iter()
-        .unique_by(|it| {
-            (
-                it.name.clone(),
-                it.parameters
-                    .iter()
-                    .map(|it| it.replace("Comparable", "Object"))
-                    .collect_vec(),
-            )
-        })
-        .collect();
-    if members.iter().all(|it| it.is_static || it.name == NEW)
-        && members.iter().any(|it| it.is_static)
-    {
-        members.retain(|it| it.is_static);
-    }
-    for member in &members {
-        if let Some(odd) = member
+    public.retain(|it| !keys.skip.contains(&Signature::of(it).name));
+    let is_a_library = public.iter().all(|it| it.is_static || it.name == "<init>")
+        && public.iter().any(|it| it.is_static);
+    public.retain(|it| it.is_static || !is_a_library);
+    let erased = |it: &Signature| {
+        (
+            it.name.clone(),
+            it.parameters.join(",").replace("Comparable", "Object"),
+        )
+    };
+    let declared = own
+        .signature
+        .split_once(">L")
+        .filter(|_| own.generic())
+        .map_or("", |it| it.0);
+    let mut class = ModelClass {
+        name: name.clone(),
+        type_parameters: pattern!(r"[<;]\w+:").find_iter(declared).count(),
+        members: public
+            .iter()
+            .map(|it| Signature::of(it))
+            .unique_by(erased)
+            .collect(),
+        any_order: keys.any_order.clone(),
+        ..ModelClass::default()
+    };
+    // A generic interface names each method again, with Object for the type that the class has chosen.
+    let members = class.members.clone();
+    class.members.retain(|it| {
+        let is_written = |method: &Method| Signature::of(method) == *it;
+        let has_twin = members.iter().any(|other| {
+            other != it && other.name == it.name && other.parameters.len() == it.parameters.len()
+        });
+        own.written().any(is_written) || !has_twin
+    });
+    class.items = items(classes, &class);
+    for method in public {
+        let member = Signature::of(method);
+        // Items are Integers, which a collection of anything else would not hold.
+        let parameters = method.signature.split(')').next().unwrap_or_default();
+        let mut collections =
+            pattern!(r"Ljava/(util/\w+|lang/Iterable)<[-+]?L").find_iter(parameters);
+        let holds_others =
+            collections.any(|it| !parameters[it.end()..].starts_with("java/lang/Integer"));
+        let odd = member
             .parameters
             .iter()
-            .find(|it| script::value(it, name, 2, &mut Dice::new(1)).is_none())
+            .find(|it| script::value(it, &class, 2, &mut Dice::new(1)).is_none());
+        if let Some(odd) = odd
+            .map(String::as_str)
+            .or(holds_others.then_some("such collection"))
         {
             bail!(
                 "no {odd} can be made up for {name}.{0}. Write `skip = [\"{0}\"]` under [classes.{name}], and test it in {TESTS}/",
@@ -97,178 +108,83 @@ fn record(session: &mut Session<'_>, name: &str, keys: &ClassKeys) -> Result<Mod
             );
         }
     }
-    // Items are Integers, which a collection of anything else would not hold.
-    for method in public.iter().filter(|it| !keys.skip.contains(&it.name)) {
-        let parameters = method.signature.split(')').next().unwrap_or_default();
-        let holds_others = pattern!(r"Ljava/(util/\w+|lang/Iterable)<[-+]?L")
-            .find_iter(parameters)
-            .any(|it| !parameters[it.end()..].starts_with("java/lang/Integer"));
-        ensure!(
-            !holds_others,
-            "no such collection can be made up as {name}.{0} takes. Write `skip = [\"{0}\"]` under [classes.{name}]",
-            Signature::of(method).name
-        );
+    Ok(class)
+}
+
+/// The program's other classes that `class` takes, and that can be made from numbers and strings.
+fn items(classes: &Classes, class: &ModelClass) -> BTreeMap<String, Vec<String>> {
+    let mut items = BTreeMap::new();
+    for name in class.members.iter().flat_map(|it| &it.parameters) {
+        let item = classes
+            .0
+            .iter()
+            .find(|it| it.simple_name() == name && it.concrete && it.name != class.name);
+        let makers = item
+            .into_iter()
+            .flat_map(Class::written)
+            .filter(|it| it.name == "<init>" && it.public);
+        let is_simple = |types: &Vec<String>| {
+            types
+                .iter()
+                .all(|it| script::simple_value(it, 2, &mut Dice::new(1)).is_some())
+        };
+        if let Some(parameters) = makers
+            .map(Method::parameters)
+            .filter(is_simple)
+            .max_by_key(Vec::len)
+        {
+            items.insert(name.clone(), parameters);
+        }
     }
-    let declared = own
-        .signature
-        .split_once(">L")
-        .filter(|_| own.generic())
-        .map_or("", |it| it.0);
-    let type_parameters = pattern!(r"[<;]\w+:").find_iter(declared).count();
-    let mut class = ModelClass {
-        name: name.to_owned(),
-        type_parameters,
-        members,
-        any_order: keys.any_order.clone(),
-        ..ModelClass::default()
-    };
-    let (caller, calls) = (
-        Caller::of_model(&class, program.classpath()),
+    items
+}
+
+fn record(session: &mut Session<'_>, name: &str, keys: &ClassKeys) -> Result<ModelClass> {
+    let program = session.program;
+    let own = program
+        .classes
+        .get(name)
+        .with_context(|| format!("the model has no class {name}, which [classes.{name}] names"))?;
+    let mut class = interface(&program.classes, own, keys)?;
+    let can_be_made = own.concrete && class.members.iter().any(|it| it.name == NEW);
+    ensure!(
+        can_be_made || class.members.iter().all(|it| it.is_static) && !class.members.is_empty(),
+        "no {name} can be made, since it is abstract or has no public constructor that is compared. Remove [classes.{name}]"
+    );
+    let (model, calls) = (
+        Subject::of_model(&class, program.classpath(), true),
         script::sequences(&class),
     );
-    let (sequences, again) = (
-        caller.record(session, &calls)?,
-        caller.record(session, &calls)?,
-    );
-    if let Some((varies, _)) = sequences
-        .iter()
-        .flatten()
-        .zip(again.iter().flatten())
-        .find(|(one, other)| one != other)
-    {
+    let mut run = || {
+        exchanges(
+            name,
+            &calls,
+            model.caller.run(session, &calls, LimitTier::Heavy)?,
+        )
+    };
+    let (sequences, again) = (run()?, run()?);
+    let mut both = sequences.iter().flatten().zip(again.iter().flatten());
+    if let Some((Exchange(call, _), _)) = both.find(|(one, other)| one != other) {
         bail!(
             "the model's {name}.{0} answers differently from run to run. Write `skip` or `any_order = [\"{0}\"]` under [classes.{name}]",
-            name_in(&varies.0)
+            call.method
         );
     }
-    let growth = growth::of_model(session, &caller)?;
+    if let Some((filling, growth)) = growth::of_model(session, &model)? {
+        (class.filling, class.growth) = (Some(filling), growth);
+    }
     for member in &mut class.members {
         let own = sequences
             .iter()
             .flatten()
-            .filter(|it| name_in(&it.0) == member.name)
+            .filter(|it| it.0.method == member.name)
             .collect_vec();
         ensure!(
             !own.is_empty(),
             "the model's {name}.{0} crashes on every call that was made up. Write `skip = [\"{0}\"]` under [classes.{name}]",
             member.name
         );
-        member.prints = own.iter().any(|it| !it.1.1.is_empty());
+        member.prints = own.iter().any(|it| !it.1.printed.is_empty());
     }
-    (class.filling, class.growth) = growth.map_or((None, BTreeMap::new()), |it| (Some(it.0), it.1));
     Ok(ModelClass { sequences, ..class })
-}
-
-/// What came before the last of some calls, in words that give nothing of the model away.
-fn situation(mismatch: &Mismatch) -> String {
-    let earlier = mismatch.exchanges[..mismatch.exchanges.len() - 1]
-        .iter()
-        .map(|it| name_in(&it.0))
-        .filter(|it| *it != NEW);
-    let calls = earlier
-        .counts()
-        .into_iter()
-        .sorted()
-        .map(|(name, times)| format!("{} of {name}", count(times, "call")))
-        .join(", ");
-    let outcome = mismatch
-        .last()
-        .1
-        .0
-        .strip_prefix("throws ")
-        .and_then(|it| it.split(' ').next())
-        .map_or(String::new(), |it| format!(", when it should throw {it}"));
-    if calls.is_empty() {
-        format!("on a new object{outcome}")
-    } else {
-        format!("after {calls}{outcome}")
-    }
-}
-
-/// Mutants that differ in what they get wrong, spread over the model's lines.
-fn mutants(session: &mut Session<'_>, classes: &[ModelClass]) -> Result<Vec<Mutant>> {
-    let (program, mut mutants, mut behaviours) = (session.program, Vec::new(), HashSet::new());
-    let mut candidates = Vec::new();
-    for class in classes {
-        let Some(source) = program
-            .project
-            .sources
-            .iter()
-            .find(|it| it.qualified() == class.name && !it.is_provided)
-        else {
-            continue;
-        };
-        let mut taken: HashMap<usize, usize> = HashMap::new();
-        for fix in fixes::for_source(&source.text, &source.outline, &Outline::default())
-            .into_iter()
-            .filter(|it| it.edits.len() == 1)
-        {
-            let turn = taken.entry(line_of(&source.text, fix.place())).or_default();
-            *turn += 1;
-            candidates.push((*turn, class, source, fix));
-        }
-    }
-    candidates.sort_by_key(|it| it.0);
-    for (_, class, source, fix) in candidates.into_iter().take(MOST_CANDIDATES) {
-        let mut changed = [source.clone()];
-        changed[0].text = edited(&source.text, &fix.edits);
-        outline_sources(&program.context, &mut changed)?;
-        let counting = changed[0].probed(&mut Instrumenter::default(), &[Probe::Steps]);
-        let Ok(folder) = program.compile_copy(&[(source.path.clone(), counting)].into())? else {
-            continue;
-        };
-        let caller = Caller {
-            is_model: false,
-            ..Caller::of_model(class, program.classpath())
-        };
-        let short = class
-            .sequences
-            .iter()
-            .filter(|it| it.len() < 60)
-            .cloned()
-            .collect_vec();
-        session.overlay = Some(Overlay {
-            folder,
-            edit: 0,
-            steps: 0,
-        });
-        let replay = caller.run(session, &calls_of(&short), LimitTier::Exploring);
-        session.overlay = None;
-        let replay = replay?;
-        let wrong =
-            short
-                .iter()
-                .zip(&replay.replies)
-                .filter_map(
-                    |(exchanges, replies)| match caller.compare(exchanges, replies) {
-                        (place, true) => Some(Mismatch {
-                            exchanges: exchanges[..=place].to_vec(),
-                            reply: Ok(replies[place].clone()),
-                        }),
-                        _ => None,
-                    },
-                );
-        let wrong = wrong.sorted_by_key(|it| it.exchanges.len()).collect_vec();
-        // One that few sequences show is a matter of luck. One that cannot be made is shown by any test at all.
-        let is_fair = wrong.len() >= 8
-            && wrong[0].exchanges.len() <= LONGEST_SHOWING
-            && wrong[0].method() != NEW;
-        if replay.failure.is_none() && is_fair && behaviours.insert(replay.replies) {
-            let edits = fix
-                .edits
-                .into_iter()
-                .map(|it| (it.range, it.text))
-                .collect();
-            mutants.push(Mutant {
-                file: source.path.clone(),
-                edits,
-                method: wrong[0].method().to_owned(),
-                situation: situation(&wrong[0]),
-            });
-        }
-        if mutants.len() == MOST_MUTANTS {
-            break;
-        }
-    }
-    Ok(mutants)
 }

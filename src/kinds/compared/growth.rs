@@ -1,4 +1,4 @@
-//! How the steps that each method takes grow with the size of its object.
+//! How the work that each method does grows with the size of its object.
 
 use std::collections::BTreeMap;
 
@@ -6,141 +6,167 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::script::call;
-use super::snapshot::{NEW, Signature};
+use super::snapshot::Signature;
+use super::subject::Subject;
 use crate::dice::Dice;
-use crate::java::classes::Member;
+use crate::java::classes::{Class, Classes, Member};
 use crate::java::probes::Probe;
-use crate::kinds::calls::replay::Caller;
+use crate::kinds::calls::call::NEW;
+use crate::kinds::calls::replay::Replay;
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::text::pattern;
 
 type Growth = BTreeMap<String, f64>;
 
-const SIZES: [usize; 2] = [60, 1500];
-const TIMED_CALLS: usize = 12;
-/// A method is slow if its steps grow this many times as much as the model's, and to more than this many.
+const SIZES: [usize; 2] = [60, 5000];
+const WEIGHED_CALLS: usize = 9;
+/// A method is slow if its work grows this many times as much as the model's, and to more than this many steps.
 const SLOWER: f64 = 6.0;
-const FEW_STEPS: f64 = 200.0;
+const FEW_STEPS: f64 = 40.0;
 
-/// For each method, the mean steps of a call at each size. Work inside Java's own classes is not counted.
-fn steps(
+/// For each method, the usual work of a call at each size: its steps, and what it copies or makes room for.
+fn work(
     session: &mut Session<'_>,
-    caller: &Caller<'_>,
+    subject: &Subject<'_>,
     [maker, filler]: &[Signature; 2],
 ) -> Result<BTreeMap<String, [f64; 2]>> {
-    let (program, class, mut found) = (session.program, caller.class, BTreeMap::new());
-    let Some(copy) = program.probed_copy(program.sound_sources(), &[Probe::Steps])? else {
+    let (program, class, mut found) = (session.program, subject.class, BTreeMap::new());
+    let has_own_lists = program
+        .classes
+        .0
+        .iter()
+        .any(|it| matches!(it.simple_name(), "ArrayList" | "LinkedList"));
+    let probes = if has_own_lists {
+        &[Probe::Steps][..]
+    } else {
+        &[Probe::Steps, Probe::Copies]
+    };
+    let Some(copy) = program.probed_copy(program.sound_sources(), probes)? else {
         return Ok(found);
     };
-    let counting = Caller {
-        classpath: [vec![copy], caller.classpath.clone()].concat(),
-        renamed: caller.renamed.clone(),
-        ..*caller
+    let mut caller = subject.caller.clone();
+    caller.classpath.insert(0, copy);
+    // One that takes nothing and gives nothing may well empty the object.
+    let is_weighed = |it: &&Signature| {
+        it.name != NEW && !it.is_static && (it.result != "void" || !it.parameters.is_empty())
     };
     let methods = class
         .members
         .iter()
-        .filter(|it| {
-            it.name != NEW && !it.is_static && (it.result != "void" || !it.parameters.is_empty())
-        })
+        .filter(is_weighed)
         .unique_by(|it| &it.name)
         .collect_vec();
-    for (place, size) in SIZES.into_iter().enumerate() {
-        let dice = &mut Dice::new(1);
-        let mut calls = vec![
-            call(&class.name, 0, maker, 8, dice),
-            call(&class.name, 1, maker, 8, dice),
-        ];
-        calls.extend((0..size).map(|_| call(&class.name, 0, filler, 50 * size, dice)));
-        let first = calls.len();
-        for method in &methods {
-            let spread = if method.parameters.iter().any(|it| it == "int") && *method != filler {
-                size / 2
-            } else {
-                50 * size
-            };
-            calls.extend((0..TIMED_CALLS).map(|_| call(&class.name, 0, method, spread, dice)));
+    let dice = &mut Dice::new(1);
+    let sequences = SIZES.map(|size| {
+        let mut calls = Vec::from([0, 1].map(|object| call(class, object, maker, 8, dice)));
+        calls.extend((0..size).map(|_| call(class, 0, filler, 50 * size, dice)));
+        for &method in &methods {
+            let takes_an_index = method.parameters.iter().any(|it| it == "int") && method != filler;
+            let spread = if takes_an_index { size / 2 } else { 50 * size };
+            calls.extend((0..WEIGHED_CALLS).map(|_| call(class, 0, method, spread, dice)));
         }
-        let replay = counting.run(session, &[calls], LimitTier::Heavy)?;
-        if replay.failure.is_some() {
-            return Ok(BTreeMap::new());
-        }
+        calls
+    });
+    let mut request = caller.request(&sequences);
+    request.properties.push("mazegrade.weighs=true".to_owned());
+    let replay = Replay::read(&session.observe(&request, LimitTier::Heavy)?, &sequences);
+    if replay.failure.is_some() {
+        return Ok(found);
+    }
+    let (small, large) = replay.steps.split_at(sequences[0].len());
+    for (place, steps) in [small, large].into_iter().enumerate() {
         for (method, steps) in methods
             .iter()
-            .zip(replay.steps[first..].chunks(TIMED_CALLS))
+            .zip(steps[2 + SIZES[place]..].chunks(WEIGHED_CALLS))
         {
             // The middle one, since a single call may have had to grow an array.
-            found.entry(method.name.clone()).or_insert([1.0; 2])[place] = steps
+            let middle = steps
                 .iter()
                 .copied()
                 .sorted_by(f64::total_cmp)
-                .nth(TIMED_CALLS / 2)
-                .unwrap_or(1.0)
-                .max(1.0);
+                .nth(WEIGHED_CALLS / 2);
+            found.entry(method.name.clone()).or_insert([1.0; 2])[place] =
+                middle.unwrap_or(1.0).max(1.0);
         }
     }
     Ok(found)
 }
 
-/// How the model is filled, and how each of its methods grows. One that leaves its work to Java's
-/// own classes would seem to cost nothing, so a model that has any of those sets no standard.
+/// Whether `method` may leave a search or a shift to Java's own classes, whose steps are not counted.
+fn hides_work(classes: &Classes, class: &Class, method: &str) -> bool {
+    let is_plain = |used: &Member| {
+        let counted = pattern!(
+            r"^(<init>|size|isEmpty|iterator|hasNext|next|compare|swap|copyOf\w*|requireNonNull|hashCode|floorMod|\w+(First|Last))$"
+        );
+        let of_a_list = used.class.ends_with("List")
+            && pattern!(r"^(get|set|add|remove|contains|indexOf)$").is_match(&used.name);
+        !used.class.starts_with("java.util.")
+            || used.class.ends_with("Exception")
+            || of_a_list
+            || counted.is_match(&used.name)
+    };
+    let overloads = classes
+        .lineage(class)
+        .flat_map(Class::written)
+        .filter(|it| it.name == method);
+    let mut roots = overloads.map(|it| Member {
+        class: class.name.clone(),
+        name: it.name.clone(),
+        descriptor: it.descriptor.clone(),
+    });
+    classes.base(class) != "java.lang.Object"
+        || roots.any(|root| !classes.reachable(&root, "").iter().all(is_plain))
+}
+
+/// How the model is filled, and how each of its methods grows that can set a standard.
 pub fn of_model(
     session: &mut Session<'_>,
-    caller: &Caller<'_>,
+    subject: &Subject<'_>,
 ) -> Result<Option<([Signature; 2], Growth)>> {
-    let (classes, members) = (&session.program.classes, &caller.class.members);
-    let used = classes
-        .get(&caller.class.name)
-        .map(|it| classes.used_by(it, ""))
-        .unwrap_or_default();
-    let hides_work = |it: &Member| {
-        pattern!(r"^(arraycopy|sort|indexOf|contains|remove|binarySearch|fill|toString|addAll)$")
-            .is_match(&it.name)
-            && pattern!(r"^java\.(util\.|lang\.System)").is_match(&it.class)
-    };
+    let (classes, members) = (&session.program.classes, &subject.class.members);
     let maker = members
         .iter()
         .find(|it| it.name == NEW && it.parameters.is_empty());
-    let filler = members
+    let fillers = members
         .iter()
-        .filter(|it| pattern!(r"^(add|insert|push|put|enqueue|offer|append)").is_match(&it.name))
-        .min_by_key(|it| it.parameters.len());
-    let (Some(maker), Some(filler), false) = (
+        .filter(|it| pattern!(r"^(add|insert|push|put|enqueue|offer|append)").is_match(&it.name));
+    let (Some(maker), Some(filler), Some(class)) = (
         maker,
-        filler,
-        used.iter().flat_map(|it| &it.uses).any(hides_work),
+        fillers.min_by_key(|it| it.parameters.len()),
+        classes.get(&subject.class.name),
     ) else {
         return Ok(None);
     };
-    let filling = [maker.clone(), filler.clone()];
-    let growth = steps(session, caller, &filling)?
-        .into_iter()
-        .map(|(name, [small, large])| (name, (large / small * 100.0).round() / 100.0));
-    Ok(Some((filling, growth.collect())))
+    let (filling, mut growth) = ([maker.clone(), filler.clone()], Growth::new());
+    for (method, [small, large]) in work(session, subject, &filling)? {
+        if !hides_work(classes, class, &method) {
+            growth.insert(method, (large / small).round().max(1.0));
+        }
+    }
+    Ok(Some((filling, growth)))
 }
 
-/// Each method whose cost grows faster than the model's, with what to say of it.
+/// Each method whose work grows faster than the model's, with what to say of it.
 pub fn slow_methods(
     session: &mut Session<'_>,
-    caller: &Caller<'_>,
+    subject: &Subject<'_>,
 ) -> Result<Vec<(String, String)>> {
-    let (Some(filling), mut slow) = (&caller.class.filling, Vec::new()) else {
+    let (Some(filling), mut slow) = (&subject.class.filling, Vec::new()) else {
         return Ok(Vec::new());
     };
-    for (name, [small, large]) in steps(session, caller, filling)? {
-        if large > FEW_STEPS
-            && caller
-                .class
-                .growth
-                .get(&name)
-                .is_some_and(|it| large / small > SLOWER * it.max(1.0))
-        {
+    for (method, [small, large]) in work(session, subject, filling)? {
+        let allowed = subject
+            .class
+            .growth
+            .get(&method)
+            .map_or(f64::MAX, |it| SLOWER * it);
+        if large > FEW_STEPS && large / small > allowed {
             let message = format!(
-                "{name} takes about {small} steps after {} calls of {}, and {large} after {}. Its cost should grow far less than that",
-                SIZES[0], filling[1].name, SIZES[1]
+                "`{method}` does over {allowed} times as much work after {} calls of `{}` as after {}. Its cost should grow far less than that",
+                SIZES[1], filling[1].name, SIZES[0]
             );
-            slow.push((name, message));
+            slow.push((method, message));
         }
     }
     Ok(slow)

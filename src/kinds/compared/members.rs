@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::snapshot::{ModelClass, NEW, Signature, Snapshot, is_any_item};
+use super::snapshot::{ModelClass, Signature, Snapshot, is_any_item};
 use crate::course::from_model::Asked;
 use crate::java::classes::{Class, Classes, Method};
+use crate::kinds::calls::call::NEW;
 use crate::kinds::kind::Kind;
 use crate::program::Program;
 use crate::program::ready::needs;
@@ -20,6 +21,15 @@ const MISSING_MEMBER: FindingId = FindingId::new("missing-member");
 const FORBIDDEN_CLASS: FindingId = FindingId::new("forbidden-class");
 
 pub struct RequiredMembers(pub Snapshot, pub Asked);
+
+/// The student's class `name`. A project may have it in any package.
+pub fn own_class<'p>(program: &'p Program<'_>, name: &str) -> Option<&'p Class> {
+    let is_it = |class: &&Class| class.name.rsplit('.').next() == name.rsplit('.').next();
+    program
+        .classes
+        .get(name)
+        .or_else(|| program.classes.0.iter().filter(is_it).exactly_one().ok())
+}
 
 /// The members of `class`, with those that it inherits from the program's other classes and interfaces.
 pub fn members_of<'c>(classes: &'c Classes, class: &'c Class) -> Vec<&'c Method> {
@@ -121,7 +131,7 @@ impl RequiredMembers {
             .classes
             .keys()
             .chain(&program.suite().definition.main)
-            .filter_map(|it| program.classes.get(it))
+            .filter_map(|it| own_class(program, it))
             .collect_vec();
         let used = roots
             .iter()
@@ -179,9 +189,7 @@ impl Kind for RequiredMembers {
         let program = session.program;
         for model in &self.0.classes {
             for name in model.names() {
-                let verdict = program
-                    .classes
-                    .get(&model.name)
+                let verdict = own_class(program, &model.name)
                     .map(|class| judge_member(&program.classes, class, model, name));
                 results.record(
                     model.check(Group::STRUCTURE, name),
@@ -189,7 +197,9 @@ impl Kind for RequiredMembers {
                 );
             }
         }
-        results.record(Group::STRUCTURE.check(FORBIDDEN), self.forbidden(program));
+        if !self.1.forbid.is_empty() {
+            results.record(Group::STRUCTURE.check(FORBIDDEN), self.forbidden(program));
+        }
         Ok(())
     }
 }

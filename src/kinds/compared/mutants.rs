@@ -1,32 +1,35 @@
 //! `tests`, from the model: runs the student's own test on the model, and on mutants of it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 
 use super::snapshot::{Mutant, Snapshot};
-use crate::course::Suite;
+use crate::course::{Suite, TESTS};
 use crate::java::class_file::ClassFile;
 use crate::java::classes::Class;
 use crate::java::edit::{Edit, edited};
+use crate::kinds::junit::events::{self, ClassRun};
+use crate::kinds::junit::listing::Framework;
+use crate::kinds::junit::reach;
 use crate::kinds::kind::Kind;
-use crate::kinds::tests::branches;
+use crate::kinds::tests::bench::{self, TestBench, TestRuns};
 use crate::kinds::tests::credit::{CorrectRuns, TestRun};
+use crate::kinds::tests::{branches, chance};
 use crate::program::limits::LimitTier;
-use crate::program::model;
 use crate::program::ready::needs;
 use crate::program::session::Session;
 use crate::program::support::Support;
-use crate::program::toolchain::GradingContext;
+use crate::program::{Program, model};
 use crate::result::ending::abnormal_exit;
 use crate::result::{
     CheckId, CheckResults, Credit, Evidence, Finding, FindingId, Group, ReviewId, Verdict,
 };
 use crate::run::jvm::Request;
+use crate::text::some_of;
 
-const TESTS_GROUP: Group = Group::new("tests");
 const TESTS_MISS: FindingId = FindingId::new("tests-miss");
 /// A test that notices this share of the mutants is thorough, and earns all the points.
 const THOROUGH: f64 = 0.85;
@@ -35,179 +38,253 @@ pub struct MutantTests {
     test: Option<String>,
     snapshot: Snapshot,
     /// The model's classes, and then each mutant's own. They are compiled once for a whole class.
-    compiled: Mutex<Option<Arc<Vec<Vec<ClassFile>>>>>,
+    compiled: OnceLock<Result<Vec<Vec<ClassFile>>, String>>,
+}
+
+/// The class paths that put the model, and each mutant, ahead of the student's classes.
+struct Versions {
+    correct: Vec<PathBuf>,
+    faulty: Vec<Vec<PathBuf>>,
+}
+
+/// What a test earns on each mutant; or else the verdict on all of them.
+type Credits = Result<Vec<Credit>, Verdict>;
+
+fn by_hand(name: &str, why: &str) -> Verdict {
+    Verdict::review(
+        ReviewId::TestNotRun,
+        format!("{name} {why}. Read it, and mark how thoroughly it tests"),
+    )
+}
+
+fn is_thorough(credits: &[Credit]) -> bool {
+    credits.iter().filter(|&&it| it == Credit::Full).count() as f64
+        >= THOROUGH * credits.len() as f64
 }
 
 impl MutantTests {
     pub fn of(suite: &Suite) -> Result<Self> {
-        let test = suite
-            .definition
-            .asked
-            .as_ref()
-            .and_then(|it| it.student_tests.clone());
         Ok(Self {
-            test,
+            test: suite.definition.asked.student_tests.clone(),
             snapshot: Snapshot::read(suite)?,
-            compiled: Mutex::default(),
+            compiled: OnceLock::new(),
         })
     }
 
-    fn compiled(&self, context: &GradingContext<'_>) -> Result<Arc<Vec<Vec<ClassFile>>>> {
-        let mut compiled = self
-            .compiled
-            .lock()
-            .map_err(|_| anyhow!("the mutants could not be compiled"))?;
-        if let Some(known) = &*compiled {
-            return Ok(known.clone());
-        }
-        let all = model::run(context.tools, context.suite, context.support, |model| {
-            let program = model.program;
-            let tested = self
-                .snapshot
-                .classes
+    fn compile(&self, model: &Program<'_>) -> Result<Vec<Vec<ClassFile>>> {
+        let tested = self
+            .snapshot
+            .classes
+            .iter()
+            .filter_map(|it| model.classes.get(&it.name));
+        let used = tested
+            .flat_map(|it| model.classes.used_by(it, ""))
+            .map(|it| &it.name)
+            .collect_vec();
+        let mut all = vec![
+            model
+                .build()
+                .files
                 .iter()
-                .filter_map(|it| program.classes.get(&it.name));
-            let used = tested
-                .flat_map(|it| program.classes.used_by(it, ""))
-                .map(|it| format!("{}.class", it.name.replace('.', "/")))
-                .collect_vec();
-            let mut all = vec![
-                program
-                    .build()
-                    .files
-                    .iter()
-                    .filter(|it| used.contains(&it.entry().0))
-                    .cloned()
-                    .collect_vec(),
-            ];
-            for mutant in &self.snapshot.mutants {
-                let source = program
-                    .project
-                    .sources
-                    .iter()
-                    .find(|it| it.path == mutant.file)
-                    .context("the model has changed: run --bless")?;
-                let edits = mutant
-                    .edits
-                    .iter()
-                    .map(|(range, text)| Edit::replace(range.clone(), text))
-                    .collect_vec();
-                let texts = [(source.path.clone(), edited(&source.text, &edits))].into();
-                all.push(
-                    context
-                        .tools
-                        .compile(&texts, program.copy_options(), context.build_time())?
-                        .ok()
-                        .context("a mutant of the model does not compile: run --bless")?,
-                );
-            }
-            Ok(all)
-        })?;
-        Ok(compiled.insert(Arc::new(all)).clone())
-    }
-
-    /// What the test earns on each mutant; or else the verdict on all of them.
-    fn credits(
-        &self,
-        session: &mut Session<'_>,
-        name: &str,
-    ) -> Result<Result<Vec<Credit>, Verdict>> {
-        let program = session.program;
-        let by_hand = |why: &str| {
-            Verdict::review(
-                ReviewId::TestNotRun,
-                format!("{name} {why}. Read it, and mark how thoroughly it tests"),
-            )
-        };
-        let Some(test) = program.classes.get(name) else {
-            let is_junit = program
+                .filter(|it| used.contains(&&it.name))
+                .cloned()
+                .collect_vec(),
+        ];
+        for mutant in &self.snapshot.mutants {
+            let source = model
                 .project
                 .sources
                 .iter()
-                .any(|it| it.qualified() == name && it.is_junit_test())
-                || program.project.notes.iter().any(|it| {
-                    it.contains(&format!(
-                        "{}.java, which is a JUnit",
-                        name.rsplit('.').next().unwrap_or(name)
-                    ))
-                });
-            return Ok(Err(if is_junit {
-                by_hand("is a JUnit test, and only a main is run")
-            } else {
-                needs(program, name)
-            }));
+                .find(|it| it.path == mutant.file)
+                .context("the model has changed: run --bless")?;
+            let text = edited(
+                &source.text,
+                &[Edit::replace(mutant.bytes.clone(), &mutant.replacement)],
+            );
+            let compiled = model.context.tools.compile(
+                &[(source.path.clone(), text)].into(),
+                model.copy_options(),
+                model.context.build_time(),
+            )?;
+            all.push(
+                compiled
+                    .ok()
+                    .context("a mutant of the model does not compile: run --bless")?,
+            );
+        }
+        Ok(all)
+    }
+
+    /// `behind` is the class path of the student's test.
+    fn versions(&self, program: &Program<'_>, behind: &[PathBuf]) -> Result<Versions> {
+        let context = &program.context;
+        let compile = || {
+            model::run(context.tools, context.suite, context.support, |model| {
+                self.compile(model.program)
+            })
         };
-        let is_tested = |class: &&Class| {
-            self.snapshot
-                .classes
-                .iter()
-                .any(|it| class.name.split('$').next() == Some(&it.name))
-        };
-        let involved = program
-            .classes
-            .used_by(test, &self.snapshot.classes[0].name)
-            .into_iter()
-            .filter(|it| !is_tested(it))
-            .collect_vec();
-        let (Some(_), Some(own)) = (test.main(), branches::copy(program, &involved, &[])?) else {
-            return Ok(Err(by_hand("has no main that could be followed")));
-        };
-        let compiled = self.compiled(&program.context)?;
-        let folder = |files: &[ClassFile]| {
+        let compiled = self
+            .compiled
+            .get_or_init(|| compile().map_err(|error| format!("{error:#}")));
+        let mut folders = Vec::new();
+        for files in compiled.as_ref().map_err(|error| anyhow!("{error}"))? {
+            folders.push(
+                context
+                    .workspace
+                    .class_dir(files.iter().map(ClassFile::entry))?,
+            );
+        }
+        let correct = [&folders[..1], behind].concat();
+        let faulty = folders[1..]
+            .iter()
+            .map(|mutant| [std::slice::from_ref(mutant), &correct].concat())
+            .collect();
+        Ok(Versions { correct, faulty })
+    }
+
+    fn credits(&self, session: &mut Session<'_>, name: &str) -> Result<Credits> {
+        let program = session.program;
+        if let Some(review) = reach::review(program) {
+            return Ok(Err(review));
+        }
+        let source = program
+            .project
+            .sources
+            .iter()
+            .find(|it| it.qualified() == name);
+        let framework = source
+            .filter(|it| it.text.contains("Test"))
+            .and_then(|it| Framework::of(&it.text));
+        if let Some(lacking) = framework.filter(|it| {
             program
                 .context
-                .workspace
-                .class_dir(files.iter().map(ClassFile::entry))
+                .support
+                .frameworks
+                .iter()
+                .all(|known| known.1 != it.advice())
+        }) {
+            return Ok(Err(by_hand(
+                name,
+                &format!("cannot be run, since {TESTS}/ has no {}", lacking.advice()),
+            )));
+        }
+        match (program.classes.get(name), framework) {
+            (None, _) => Ok(Err(needs(program, name))),
+            (Some(_), Some(framework)) => self.credits_of_junit(session, name, framework),
+            (Some(test), None) => self.credits_of_main(session, test),
+        }
+    }
+
+    fn credits_of_main(&self, session: &mut Session<'_>, test: &Class) -> Result<Credits> {
+        let (program, name) = (session.program, &test.name);
+        let tested = self
+            .snapshot
+            .classes
+            .iter()
+            .map(|it| it.name.as_str())
+            .collect_vec();
+        let mut involved = program.classes.used_by(test, tested[0]);
+        involved
+            .retain(|class| !tested.contains(&class.name.split('$').next().unwrap_or_default()));
+        let (Some(_), Some(copy)) = (test.main(), branches::copy(program, &involved, &[])?) else {
+            return Ok(Err(by_hand(name, "has no main that could be followed")));
         };
-        let model = folder(&compiled[0])?;
-        let mut run = |mutant: Option<PathBuf>, tier: LimitTier| -> Result<TestRun> {
-            let classpath = mutant
-                .into_iter()
-                .chain([model.clone(), own.clone()])
-                .chain(program.classpath())
-                .collect();
-            Ok(TestRun::read(session.observe(
-                &Request {
-                    main: "mazegrade.OwnTestDriver".to_owned(),
-                    arguments: vec![name.to_owned()],
-                    classpath,
-                    ..Request::default()
-                },
+        let versions = self.versions(program, &[vec![copy], program.classpath()].concat())?;
+        let request = |classpath: Vec<PathBuf>| Request {
+            main: "mazegrade.OwnTestDriver".to_owned(),
+            arguments: vec![name.clone()],
+            classpath,
+            ..Request::default()
+        };
+        let own = program
+            .classes
+            .0
+            .iter()
+            .map(|it| it.name.as_str())
+            .chain(tested)
+            .collect_vec();
+        let bench = TestBench {
+            correct: vec![request(versions.correct); 2],
+            faulty: versions.faulty.into_iter().map(request).collect(),
+            tier: LimitTier::Light,
+            is_steady: chance::uses_none(&involved, &own),
+        };
+        let first = TestRun::read(session.observe(&bench.correct[0], LimitTier::Heavy)?);
+        let ending = abnormal_exit(&first.seen).map(|it| format!("ends badly ({})", it.message));
+        if let Some(complaint) = ending.or(first.complaint()) {
+            return Ok(Err(by_hand(
+                name,
+                &format!("{complaint} on a correct class"),
+            )));
+        }
+        let TestRuns { correct, faulty } = bench.run(session, first)?;
+        Ok(Ok(CorrectRuns::of(&correct).credits(&faulty)))
+    }
+
+    /// A mutant is noticed by a test that passes on the model, and not on it.
+    fn credits_of_junit(
+        &self,
+        session: &mut Session<'_>,
+        name: &str,
+        framework: Framework,
+    ) -> Result<Credits> {
+        let versions = self.versions(session.program, &session.program.classpath())?;
+        let mut run = |classpath: &[PathBuf], tier: LimitTier| -> Result<ClassRun> {
+            Ok(ClassRun::read(&session.observe(
+                &events::request(framework, name, &[], "", classpath.to_vec()),
                 tier,
             )?))
         };
-        let mut correct = vec![run(None, LimitTier::Heavy)?];
-        if let Some(complaint) = abnormal_exit(&correct[0].seen)
-            .map(|it| format!("ends badly ({})", it.message))
-            .or(correct[0].complaint())
-        {
-            return Ok(Err(by_hand(&format!("{complaint} on a correct class"))));
+        let correct = [
+            run(&versions.correct, LimitTier::Heavy)?,
+            run(&versions.correct, LimitTier::Heavy)?,
+        ];
+        if !correct.iter().all(|it| it.has_ended) {
+            return Ok(Err(by_hand(name, "does not finish on a correct class")));
         }
-        let faulty: Vec<Vec<TestRun>> = compiled[1..]
+        let (sound, wrong): (Vec<&String>, Vec<&String>) = correct[0]
+            .begun
             .iter()
-            .map(|files| Ok(vec![run(Some(folder(files)?), LimitTier::Light)?]))
-            .collect::<Result<_>>()?;
-        for _ in 0..3 {
-            correct.push(run(None, LimitTier::Heavy)?);
+            .unique()
+            .partition(|method| correct.iter().all(|it| it.passed(method)));
+        let mut credits = Vec::new();
+        for classpath in &versions.faulty {
+            let faulty = run(classpath, LimitTier::Light)?;
+            credits.push(if sound.iter().all(|it| faulty.passed(it)) {
+                Credit::Nothing
+            } else {
+                Credit::Full
+            });
         }
-        Ok(Ok(CorrectRuns::of(&correct).credits(&faulty)))
+        if !wrong.is_empty() {
+            let why = format!(
+                "has tests that do not pass on a correct class ({})",
+                some_of(&wrong)
+            );
+            if !is_thorough(&credits) {
+                return Ok(Err(by_hand(name, &why)));
+            }
+            session
+                .notes
+                .push(format!("{name} {why}. Its other tests earn all the points"));
+        }
+        Ok(Ok(credits))
     }
 }
 
 impl Kind for MutantTests {
     fn checks(&self) -> Vec<CheckId> {
-        let count = if self.test.is_some() {
-            self.snapshot.mutants.len().max(1)
-        } else {
-            0
-        };
+        let count = self
+            .test
+            .as_ref()
+            .map_or(0, |_| self.snapshot.mutants.len().max(1));
         (1..=count)
-            .map(|number| TESTS_GROUP.check(format!("fault-{number:02}")))
+            .map(|number| Group::TESTS.check(format!("fault-{number:02}")))
             .collect()
     }
 
     fn support(&self, support: &mut Support) {
-        support.add_driver("OwnTestDriver", include_str!("../tests/OwnTestDriver.java"));
+        bench::add_driver(support);
     }
 
     fn rests_on_behaviour(&self) -> bool {
@@ -218,37 +295,48 @@ impl Kind for MutantTests {
         let (Some(name), checks) = (&self.test, self.checks()) else {
             return Ok(());
         };
-        let credits = match self.credits(session, name)? {
-            Ok(credits) => credits,
-            Err(verdict) => {
-                results.record_all(&checks, &verdict);
-                return Ok(());
-            }
-        };
-        results.record_all(&checks, &Verdict::pass());
-        let mut missed = itertools::izip!(checks, &self.snapshot.mutants, credits)
+        match self.credits(session, name)? {
+            Err(verdict) => results.record_all(&checks, &verdict),
+            Ok(credits) if is_thorough(&credits) => results.record_all(&checks, &Verdict::pass()),
+            Ok(credits) => self.record_misses(name, credits, results),
+        }
+        Ok(())
+    }
+}
+
+impl MutantTests {
+    fn record_misses(&self, name: &str, credits: Vec<Credit>, results: &mut CheckResults) {
+        results.record_all(&self.checks(), &Verdict::pass());
+        let mut missed = itertools::izip!(self.checks(), &self.snapshot.mutants, credits)
             .filter(|it| it.2 < Credit::Full)
             .collect_vec();
-        let (all, count) = (self.snapshot.mutants.len(), missed.len());
-        if (all - count) as f64 >= THOROUGH * all as f64 {
-            return Ok(());
-        }
-        missed.sort_by_key(|it| it.1.situation.len());
-        let advice =
-            |mutant: &Mutant| format!("check what {} gives {}", mutant.method, mutant.situation);
-        let verdict = Verdict::fail(
-            TESTS_MISS,
-            format!("{name} misses {count} of {all} faulty versions"),
-        );
+        missed.sort_by_key(|it| (results.hides(&it.0), it.1.situation.len()));
+        let advice = |it: &Mutant| {
+            format!(
+                "check what {}.{} gives {}",
+                it.class, it.method, it.situation
+            )
+        };
+        let visible = missed
+            .iter()
+            .filter(|it| !results.hides(&it.0) || results.hides(&missed[0].0));
         let shown = Evidence::output(
             "It should",
-            &missed.iter().map(|it| advice(it.1)).unique().join("\n"),
+            &visible.map(|it| advice(it.1)).unique().join("\n"),
             8,
         );
-        let checks = missed.iter().map(|it| it.0.clone()).collect_vec();
+        let message = format!(
+            "{name} misses {} of {} faulty versions",
+            missed.len(),
+            self.snapshot.mutants.len()
+        );
+        let finding = Finding::of(
+            &missed[0].0,
+            &Verdict::fail(TESTS_MISS, message).showing(shown),
+        );
         results.add_finding(Finding {
-            checks,
-            ..Finding::of(&missed[0].0, &verdict.showing(shown))
+            checks: missed.iter().map(|it| it.0.clone()).collect(),
+            ..finding
         });
         for (id, mutant, credit) in missed {
             results.record(
@@ -256,6 +344,5 @@ impl Kind for MutantTests {
                 Verdict::fail(TESTS_MISS, advice(mutant)).earning(credit),
             );
         }
-        Ok(())
     }
 }

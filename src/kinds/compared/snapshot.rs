@@ -1,5 +1,6 @@
 //! What `--bless` records of the model, so that its checks are known on a machine with no JDK.
 
+use crate::kinds::calls::call::{Call, CallReply, NEW};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -14,8 +15,7 @@ use crate::text::{decode, fingerprint};
 
 pub const SNAPSHOT_FILE: &str = "model.expected";
 const FORMAT: u32 = 1;
-/// What a call names a constructor.
-pub const NEW: &str = "new";
+const FOR_STUDENTS: &str = "kit";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -26,12 +26,14 @@ pub struct Snapshot {
     pub mutants: Vec<Mutant>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ModelClass {
     pub name: String,
     pub type_parameters: usize,
     pub members: Vec<Signature>,
     pub any_order: Vec<String>,
+    /// The program's other classes that it takes, each with the parameters of a constructor.
+    pub items: BTreeMap<String, Vec<String>>,
     pub sequences: Vec<Vec<Exchange>>,
     /// For each method, how many times as many steps it takes on a large object as on a small one.
     pub growth: BTreeMap<String, f64>,
@@ -51,21 +53,18 @@ pub struct Signature {
     pub prints: bool,
 }
 
-/// A call as CallsDriver.java reads it, and the model's reply.
+/// A call, and the model's reply.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Exchange(pub String, pub CallReply);
-
-/// A result, and what was printed.
-#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct CallReply(pub String, pub String);
+pub struct Exchange(pub Call, pub CallReply);
 
 /// The model with one fault.
 #[derive(Serialize, Deserialize)]
 pub struct Mutant {
     pub file: String,
-    /// Bytes of that file, each with what replaces them.
-    pub edits: Vec<(Range<usize>, String)>,
+    pub bytes: Range<usize>,
+    pub replacement: String,
     /// The call that shows it, and what came before.
+    pub class: String,
     pub method: String,
     pub situation: String,
 }
@@ -100,12 +99,7 @@ impl Snapshot {
 
     /// Before the first bless, each class is there with no member but a constructor.
     pub fn read(suite: &Suite) -> Result<Self> {
-        let names = suite
-            .definition
-            .asked
-            .iter()
-            .flat_map(|it| it.classes.keys())
-            .collect_vec();
+        let names = suite.definition.asked.classes.keys().collect_vec();
         let stored = suite
             .text(SNAPSHOT_FILE)
             .and_then(|text| serde_json::from_str::<Self>(&text).ok());
@@ -139,8 +133,31 @@ impl Snapshot {
             }))
     }
 
+    /// The students' copy has no model to be out of date with.
     pub fn is_stale(&self, suite: &Suite) -> bool {
-        !self.classes.is_empty() && self.source != source_of(suite)
+        !self.classes.is_empty()
+            && self.source != source_of(suite)
+            && (suite.has_model() || self.source != FOR_STUDENTS)
+    }
+
+    /// A copy with no mutant, and no call that `hides` says is hidden.
+    pub fn for_students(&self, hides: impl Fn(&ModelClass, &str) -> bool) -> Self {
+        let mut classes = self.classes.clone();
+        for (public, class) in classes.iter_mut().zip(&self.classes) {
+            for exchanges in &mut public.sequences {
+                let visible = exchanges
+                    .iter()
+                    .take_while(|it| !hides(class, &it.0.method));
+                exchanges.truncate(visible.count());
+            }
+            public.growth.retain(|method, _| !hides(class, method));
+        }
+        Self {
+            format: FORMAT,
+            source: FOR_STUDENTS.to_owned(),
+            classes,
+            mutants: Vec::new(),
+        }
     }
 }
 
@@ -152,6 +169,15 @@ impl ModelClass {
             .map(|it| it.name.as_str())
             .unique()
             .collect()
+    }
+
+    pub fn simple_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Whether the model's `method` was ever seen to print.
+    pub fn prints(&self, method: &str) -> bool {
+        self.members.iter().any(|it| it.name == method && it.prints)
     }
 
     pub fn check(&self, group: Group, member: &str) -> CheckId {

@@ -58,6 +58,9 @@ impl Kind for Compile {
         } else {
             judge_each_class(&self.checks, program, results);
         }
+        for (class, _) in &program.parts.lent {
+            results.note(format!("a stand-in {class} was used to grade the rest"));
+        }
         for mend in program.history.mended.iter().flat_map(|it| &it.mends) {
             let verdict = Verdict {
                 place: Some(place_of(mend, project)),
@@ -92,7 +95,11 @@ fn judge_each_class(checks: &[CheckId], program: &Program<'_>, results: &mut Che
             _ if parts.build.has(class) => Verdict::pass(),
             // It lacks only JUnit's jars, and a person will read it.
             Some(source)
-                if source.is_junit_test() && program.suite().definition.asked.is_some() =>
+                if source.is_junit_test()
+                    && errors_in(source)
+                        .iter()
+                        .any(|it| it.message.contains("package org.junit"))
+                    && program.suite().definition.asked.student_tests.as_ref() == Some(class) =>
             {
                 Verdict::pass()
             }

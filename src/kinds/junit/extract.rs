@@ -1,40 +1,9 @@
 //! Takes from `tests/` just what some of the tests need, so that the rest can stay hidden.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
-use super::listing::{TEST_ANNOTATIONS, Test, is_annotated, tokens, word_after};
-use crate::text::pattern;
-
-/// Methods that Java calls without their being named.
-const IMPLICIT: [&str; 3] = ["toString", "equals", "hashCode"];
-
-#[derive(Clone, Copy, PartialEq)]
-enum PartKind {
-    /// An import of one name.
-    Import,
-    /// An import of all of a package, or the file's own package.
-    Package,
-    Class,
-    Test,
-    /// A member that is used without being named, such as a constructor or a `@Before` method.
-    Implicit,
-    Static,
-    Instance,
-}
-
-/// A declaration. One that is a class stands for its head, and its members are parts of their own.
-struct Part<'a> {
-    file: &'a str,
-    kind: PartKind,
-    names: Vec<&'a str>,
-    /// The place of the class that it is in.
-    outer: Option<usize>,
-    /// With the comments above it, and one that ends its last line.
-    bytes: Range<usize>,
-    /// The names in it, each with what comes before its dots.
-    uses: Vec<&'a str>,
-}
+use super::declarations::{Part, PartKind, parts_of};
+use super::listing::Test;
 
 /// Each name that is used, after the file that uses it.
 type Uses<'a> = BTreeSet<(&'a str, &'a str)>;
@@ -55,19 +24,12 @@ pub struct TestSources<'a> {
 }
 
 impl<'a> TestSources<'a> {
-    pub fn new(texts: &'a [(&'a str, String)]) -> Self {
-        let mut parts = Vec::new();
-        for (file, text) in texts {
-            let mut reader = PartReader {
-                file,
-                text,
-                tokens: &tokens(text),
-                next: 0,
-                parts: &mut parts,
-            };
-            reader.read_body(None, 0);
+    /// `tests` are all that JUnit has found in `texts`.
+    pub fn new(texts: &'a [(&'a str, String)], tests: &[Test]) -> Self {
+        Self {
+            texts,
+            parts: parts_of(texts, tests),
         }
-        Self { texts, parts }
     }
 
     /// The files that `tests` need. With `trims`, only the members that they need are left in them.
@@ -218,173 +180,6 @@ impl<'a> TestSources<'a> {
     }
 }
 
-struct PartReader<'r, 'a> {
-    file: &'a str,
-    text: &'a str,
-    tokens: &'r [(usize, &'a str)],
-    next: usize,
-    parts: &'r mut Vec<Part<'a>>,
-}
-
-impl<'a> PartReader<'_, 'a> {
-    /// Reads declarations up to the end of the file, or to the brace that closes the class `outer`.
-    fn read_body(&mut self, outer: Option<usize>, mut start: usize) {
-        while self.tokens.get(self.next).is_some_and(|it| it.1 != "}") {
-            let first = self.next;
-            let (head, opens_a_class) = self.read_declaration();
-            let (kind, names) = self.classify(&head, outer);
-            let mut uses = Vec::new();
-            for &(_, token) in &self.tokens[first..self.next] {
-                // A literal may name the method that gives a test its parameters.
-                let words = pattern!(r"(?:[\w.$]|[^\x00-\x7f])+").find_iter(token);
-                let words: Vec<&str> = words.map(|it| it.as_str()).collect();
-                if words.len() == 1 || token.contains('#') {
-                    uses.extend(words);
-                }
-            }
-            // A local variable hides a field of its name.
-            for local in self.tokens[first..self.next]
-                .windows(3)
-                .filter(|_| head.contains(&"("))
-            {
-                let is_a_type =
-                    pattern!(r"^[\w.]+$|^[>\]]$").is_match(local[0].1) && local[0].1 != "else";
-                if is_a_type && ["=", ":"].contains(&local[2].1) && local[0].1 != "case" {
-                    uses.retain(|it| *it != local[1].1);
-                }
-            }
-            // So may the test's own name.
-            if !head.iter().any(|it| it.ends_with("MethodSource")) {
-                uses.retain(|it| kind != PartKind::Test || !names.contains(it));
-            }
-            let place = self.parts.len();
-            self.parts.push(Part {
-                file: self.file,
-                kind,
-                names,
-                outer,
-                bytes: start..start,
-                uses,
-            });
-            if opens_a_class {
-                self.read_body(Some(place), self.end_of_last_token());
-                self.next = (self.next + 1).min(self.tokens.len());
-            }
-            start = self.end_of_last_token();
-            self.parts[place].bytes.end = start;
-        }
-    }
-
-    /// Where the last token that was read ends, with any comment that ends its line.
-    fn end_of_last_token(&self) -> usize {
-        let (start, token) = self.tokens[self.next - 1];
-        let end = start + token.len();
-        let comment = pattern!(r"^[ \t]*(//[^\r\n]*|/\*[^\r\n]*?\*/)").find(&self.text[end..]);
-        end + comment.map_or(0, |it| it.end())
-    }
-
-    /// Reads one declaration, or the head of a class. Gives its words that are in no brackets, and
-    /// whether the members of a class come next.
-    fn read_declaration(&mut self) -> (Vec<&'a str>, bool) {
-        let (mut head, mut depth) = (Vec::new(), 0_usize);
-        while let Some(&(_, token)) = self.tokens.get(self.next) {
-            self.next += 1;
-            let is_a_class = ["class", "interface"].iter().any(|it| head.contains(it));
-            match (token, depth) {
-                (";", 0) => break,
-                ("{", 0) if is_a_class => return (head, true),
-                ("}", 1) if !head.contains(&"=") => break,
-                ("{", _) => depth += 1,
-                ("}" | ")", _) => depth = depth.saturating_sub(1),
-                ("(", _) => {
-                    if depth == 0 && !head.last().is_some_and(|it| it.starts_with('@')) {
-                        head.push(token);
-                    }
-                    depth += 1;
-                }
-                (_, 0) => head.push(token),
-                _ => {}
-            }
-        }
-        (head, false)
-    }
-
-    fn classify(&self, head: &[&'a str], outer: Option<usize>) -> (PartKind, Vec<&'a str>) {
-        if let ["package" | "import", .., last] = head {
-            return match (head[0], head.iter().rfind(|it| **it != "*")) {
-                ("import", _) if *last != "*" => {
-                    (PartKind::Import, Vec::from_iter(last.rsplit('.').next()))
-                }
-                (_, path) => (
-                    PartKind::Package,
-                    Vec::from_iter(path.map(|it| it.trim_end_matches('.'))),
-                ),
-            };
-        }
-        let declaration = &head[..head
-            .iter()
-            .position(|it| ["(", "="].contains(it))
-            .unwrap_or(head.len())];
-        for keyword in ["class", "interface", "@interface", "enum", "record"] {
-            if let Some(name) = word_after(declaration, keyword) {
-                return (PartKind::Class, vec![name]);
-            }
-        }
-        let is_a_method = head.get(declaration.len()) == Some(&"(");
-        let names = if is_a_method {
-            Vec::from_iter(declaration.last().copied())
-        } else {
-            fields(head)
-        };
-        let Some(class) = outer.map(|it| &self.parts[it]) else {
-            return (PartKind::Implicit, names);
-        };
-        let is_static = head.contains(&"static");
-        let has_supertype = class
-            .uses
-            .iter()
-            .any(|it| ["extends", "implements", "interface"].contains(it));
-        let may_override = is_a_method
-            && !is_static
-            && !head.contains(&"private")
-            && (has_supertype || IMPLICIT.contains(&names.concat().as_str()));
-        let has_annotation = head
-            .iter()
-            .any(|it| it.starts_with('@') && *it != "@SuppressWarnings");
-        let kind = if is_annotated(head, &TEST_ANNOTATIONS) {
-            PartKind::Test
-        } else if has_annotation || may_override || names == class.names || head.len() < 2 {
-            PartKind::Implicit
-        } else if is_static {
-            PartKind::Static
-        } else {
-            PartKind::Instance
-        };
-        (kind, names)
-    }
-}
-
-/// The names that a declaration of fields gives.
-fn fields<'a>(head: &[&'a str]) -> Vec<&'a str> {
-    let (mut names, mut angles, mut is_in_a_value) = (Vec::new(), 0, false);
-    for (place, &word) in head.iter().enumerate() {
-        match word {
-            "<" => angles += 1,
-            ">" => angles -= 1,
-            "=" => is_in_a_value = true,
-            "," if angles == 0 => is_in_a_value = false,
-            _ if angles == 0 && !is_in_a_value => {
-                let rest = head[place + 1..].iter().find(|it| !["[", "]"].contains(it));
-                if matches!(rest, None | Some(&("=" | ","))) {
-                    names.push(word);
-                }
-            }
-            _ => {}
-        }
-    }
-    names
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -419,8 +214,14 @@ public class Mixed extends Base {
             ("Other.java", "package r; public class Other {}"),
         ]
         .map(|(file, text)| (file, text.to_owned()));
-        let tests = crate::kinds::junit::listing::tests(&sources);
-        let extract = TestSources::new(&sources).needed_by(&[&tests[1]], true);
+        let tests = ["size", "open"].map(|method| Test {
+            file: "Mixed.java".to_owned(),
+            class: "p.Mixed".to_owned(),
+            method: method.to_owned(),
+            declared_in: ("Mixed.java".to_owned(), "p.Mixed".to_owned()),
+            framework: crate::kinds::junit::listing::Framework::Junit4,
+        });
+        let extract = TestSources::new(&sources, &tests).needed_by(&[&tests[1]], true);
         assert_eq!(
             Vec::from_iter(extract.sources.keys()),
             ["Base.java", "Helpers.java", "Mixed.java"]
@@ -443,7 +244,7 @@ public class Mixed extends Base {
 ";
         assert_eq!(extract.sources["Mixed.java"], expected);
         assert!(extract.may_hold_more);
-        let whole = TestSources::new(&sources).needed_by(&[&tests[1]], false);
+        let whole = TestSources::new(&sources, &tests).needed_by(&[&tests[1]], false);
         assert_eq!(whole.sources["Mixed.java"], MIXED);
     }
 }

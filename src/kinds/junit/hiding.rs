@@ -16,6 +16,14 @@ fn without_blanks(bytes: &[u8]) -> impl Iterator<Item = &u8> {
     bytes.iter().filter(|byte| !byte.is_ascii_whitespace())
 }
 
+/// The path in `tests/` and the text of each source there.
+pub fn sources_of(suite: &Suite) -> Vec<(&str, String)> {
+    let sources = suite.files_in(TESTS).filter(|it| it.0.ends_with(".java"));
+    sources
+        .map(|(name, bytes)| (name, mazegrade::decode(bytes).into_owned()))
+        .collect()
+}
+
 pub struct Hiding<'s> {
     pub suite: &'s Suite,
     pub tests: &'s [Test],
@@ -65,14 +73,8 @@ impl Hiding<'_> {
             .collect()
     }
 
-    /// The path in `tests/` and the text of each source there.
     pub fn test_sources(&self) -> Vec<(&str, String)> {
-        let sources = self
-            .suite
-            .files_in(TESTS)
-            .filter(|it| it.0.ends_with(".java"));
-        let decoded = |(name, bytes)| (name, mazegrade::decode(bytes).into_owned());
-        sources.map(decoded).collect()
+        sources_of(self.suite)
     }
 
     /// What the visible tests need, which may include a hidden helper.
@@ -84,13 +86,15 @@ impl Hiding<'_> {
                 .map(|(name, text)| (name.to_owned(), text))
                 .collect();
         }
-        TestSources::new(&texts).needed_by(&visible, true).sources
+        TestSources::new(&texts, self.tests)
+            .needed_by(&visible, true)
+            .sources
     }
 
     /// The visible tests that need nothing hidden, and their sources. Students may have these.
     pub fn public_tests(&self) -> (Vec<&Test>, BTreeMap<String, String>) {
         let (texts, visible) = (self.test_sources(), self.visible_tests());
-        let sources = TestSources::new(&texts);
+        let sources = TestSources::new(&texts, self.tests);
         let is_public = |extract: Extract| {
             let is_visible = |(file, method): &(String, String)| {
                 visible
@@ -125,9 +129,17 @@ pub fn test_files(hiding: &Hiding<'_>) -> Result<Vec<(String, Vec<u8>)>> {
         .into_iter()
         .map(|(name, text)| (name, text.into()))
         .collect();
+    // Students who write tests of their own need JUnit for those.
+    let is_for_students = suite.definition.asked.student_tests.is_some();
+    if is_for_students {
+        used += " org/junit";
+    }
     let mut spare = Vec::new();
     for (name, bytes) in suite.files_in(TESTS) {
-        if name.ends_with(".jar") && !is_under_hidden(name) && !files.is_empty() {
+        if name.ends_with(".jar")
+            && !is_under_hidden(name)
+            && (is_for_students || !files.is_empty())
+        {
             spare.push((
                 name,
                 bytes,

@@ -1,19 +1,22 @@
-//! Lists the JUnit tests in an assignment's `tests/`.
-//!
-//! Each is a check, and the checks must be known on a machine with no JDK, where a rubric is read
-//! and a class repriced. So this reads the annotations itself, and leaves the running to JUnit.
+//! Asks JUnit which tests an assignment's `tests/` holds. Each is a check.
 
+use std::collections::HashMap;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use include_dir::{Dir, include_dir};
+use itertools::Itertools;
+
+use crate::course::{Suite, TESTS, jars};
+use crate::program::support::java_sources;
 use crate::result::{CheckId, Group};
-use crate::text::pattern;
+use crate::run::cache::remembered;
+use crate::run::jvm::QUICK_START;
+use crate::run::scratch::publish;
+use crate::run::tools::Jdk;
+use crate::text::{decode, pattern};
 
-pub const TEST_ANNOTATIONS: [&str; 5] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-];
-const SKIPPING_ANNOTATIONS: [&str; 2] = ["Ignore", "Disabled"];
+static FINDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/junit/finder");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Framework {
@@ -54,186 +57,150 @@ impl Test {
     }
 }
 
-struct TestClass {
-    file: String,
-    name: String,
-    parent: Option<String>,
-    is_run: bool,
-    is_disabled: bool,
-    methods: Vec<(String, Framework)>,
-}
-
-/// The tests in `sources`, which are paths and texts. A class also has the tests that it inherits.
-pub fn tests(sources: &[(&str, String)]) -> Vec<Test> {
-    let mut classes = Vec::new();
-    for (file, text) in sources {
-        classes.extend(classes_in(file, text));
+impl Framework {
+    /// Those whose jars are in `tests/`.
+    pub fn at_hand(suite: &Suite) -> Result<Vec<Self>> {
+        let entries = jars::entries(suite, TESTS)?;
+        let signs = [
+            (Self::Junit4, "org/junit/runner/JUnitCore.class"),
+            (Self::Junit5, "org/junit/platform/launcher/Launcher.class"),
+        ];
+        Ok(signs
+            .into_iter()
+            .filter(|it| entries.contains_key(it.1))
+            .map(|it| it.0)
+            .collect())
     }
-    let parent_of = |class: &&TestClass| {
-        let parent = class.parent.as_deref()?.rsplit('.').next();
-        let mut others = classes.iter().filter(|it| it.name != class.name);
-        others.find(|it| it.name.rsplit(['.', '$']).next() == parent)
-    };
-    let mut tests = Vec::new();
-    for class in classes.iter().filter(|class| class.is_run) {
-        for owner in std::iter::successors(Some(class), parent_of).take(classes.len()) {
-            for (method, framework) in &owner.methods {
-                let test = Test {
-                    file: class.file.clone(),
-                    class: class.name.clone(),
-                    method: method.clone(),
-                    declared_in: (owner.file.clone(), owner.name.clone()),
-                    framework: *framework,
-                };
-                let is_overridden = |it: &Test| it.class == test.class && it.method == test.method;
-                if !tests.iter().any(is_overridden) {
-                    tests.push(test);
-                }
-            }
+
+    /// The one whose annotations `code` uses. It may be a source, or a class file.
+    pub fn of(code: &str) -> Option<Self> {
+        if pattern!(r"org.junit.(Test|\*)|junit.framework.(TestCase|\*)").is_match(code) {
+            Some(Self::Junit4)
+        } else {
+            pattern!(r"org.junit.jupiter")
+                .is_match(code)
+                .then_some(Self::Junit5)
         }
     }
-    tests
-}
 
-/// The names, the literals and the marks of punctuation, each with where it starts.
-pub fn tokens(text: &str) -> Vec<(usize, &str)> {
-    let token = pattern!(
-        r#"(?s)//[^\n]*|/\*.*?\*/|(""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|@?(?:[\w.$]|[^\x00-\x7f])+|\S)"#
-    );
-    let kept = token.captures_iter(text).filter_map(|found| found.get(1));
-    kept.map(|found| (found.start(), found.as_str())).collect()
-}
-
-fn classes_in(file: &str, text: &str) -> Vec<TestClass> {
-    let tokens = tokens(text).into_iter().map(|(_, token)| token);
-    let tokens: Vec<&str> = tokens.filter(|it| !it.starts_with(['"', '\''])).collect();
-    // Either framework may use the other's assertions, so the import of @Test decides.
-    let is_of_junit4 = tokens
-        .iter()
-        .any(|it| it.trim_start_matches('@') == "org.junit.Test");
-    let framework = if !is_of_junit4 && tokens.iter().any(|it| it.contains("org.junit.jupiter")) {
-        Framework::Junit5
-    } else {
-        Framework::Junit4
-    };
-    let package = word_after(&tokens, "package").map_or_else(String::new, |it| format!("{it}."));
-    let mut classes: Vec<TestClass> = Vec::new();
-    // For each brace that is open, the class whose body it starts.
-    let mut open: Vec<Option<usize>> = Vec::new();
-    // The words of the declaration so far, without what is in parentheses.
-    let mut head: Vec<&str> = Vec::new();
-    let mut parentheses = 0_usize;
-    for &token in &tokens {
-        match token {
-            "(" if parentheses == 0 => {
-                head.push(token);
-                parentheses = 1;
-            }
-            "(" => parentheses += 1,
-            ")" => parentheses = parentheses.saturating_sub(1),
-            _ if parentheses > 0 => {}
-            "{" => {
-                let outer = open.last().copied().flatten();
-                let is_skipped = is_annotated(&head, &SKIPPING_ANNOTATIONS)
-                    || outer.is_some_and(|it| {
-                        classes[it].is_disabled && framework == Framework::Junit5
-                    });
-                let Some(name) = word_after(&head, "class") else {
-                    if let Some(outer) = outer
-                        && is_annotated(&head, &TEST_ANNOTATIONS)
-                        && !is_skipped
-                        && let Some(pair) = head.windows(2).rfind(|pair| pair[1] == "(")
-                    {
-                        classes[outer].methods.push((pair[0].to_owned(), framework));
-                    }
-                    open.push(None);
-                    head.clear();
-                    continue;
-                };
-                open.push(Some(classes.len()));
-                classes.push(TestClass {
-                    file: file.to_owned(),
-                    name: match outer {
-                        Some(outer) => format!("{}${name}", classes[outer].name),
-                        None => format!("{package}{name}"),
-                    },
-                    parent: word_after(&head, "extends").map(str::to_owned),
-                    is_disabled: is_skipped,
-                    is_run: !is_skipped && !head.contains(&"abstract"),
-                    methods: Vec::new(),
-                });
-                head.clear();
-            }
-            "}" => {
-                open.pop();
-                head.clear();
-            }
-            ";" => head.clear(),
-            _ => head.push(token),
+    /// Its name, and which jars it needs.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Junit4 => "JUnit 4: put the jars of junit and of hamcrest there",
+            Self::Junit5 => "JUnit 5: put the jar of junit-platform-console-standalone there",
         }
     }
-    classes
 }
 
-pub fn word_after<'a>(words: &[&'a str], word: &str) -> Option<&'a str> {
-    Some(words.windows(2).rfind(|pair| pair[0] == word)?[1])
-}
-
-pub fn is_annotated(head: &[&str], annotations: &[&str]) -> bool {
-    let mut found = head.iter().filter(|word| word.starts_with('@'));
-    found.any(|it| annotations.contains(&it.rsplit(['@', '.']).next().unwrap_or_default()))
-}
-
-/// Why the tests in `text` cannot be graded one by one, if they cannot.
-pub fn obstacle(text: &str) -> Option<&'static str> {
-    let code = tokens(text)
-        .into_iter()
-        .map(|it| it.1)
-        .filter(|it| !it.starts_with(['"', '\'']))
-        .collect::<Vec<_>>()
-        .join(" ");
-    let fields =
-        pattern!(r"import static|static final (int|long|double|String)\b").replace_all(&code, "");
-    if pattern!(r"extends (junit\.framework\.)?TestCase\b").is_match(&code) {
-        Some("it extends JUnit 3's TestCase. Mark its methods @Test instead")
-    } else if pattern!(r"@[\w.]*(Test|TestFactory)\b[^;{]*\bdefault\b").is_match(&code) {
-        Some("it has tests in an interface. Put them in an abstract class")
-    } else if pattern!(r"@[\w.]*(TestMethodOrder|FixMethodOrder)\b").is_match(&code)
-        && pattern!(r"PER_CLASS|\bstatic [^(;{=]*[=;]").is_match(&fields)
-    {
-        Some(
-            "its tests are ordered and may share state, but each test is run alone. Give each its own set-up",
-        )
-    } else {
-        None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn tests_are_found_nested_and_inherited_but_not_in_comments_or_when_disabled() {
-        let base = r#"package p; import org.junit.Test;
-            abstract class Base { @Test(expected = X.class, timeout = 5) public void fails() {} }"#;
-        let own = r#"package p; import org.junit.jupiter.api.*;
-            class Own extends Base {
-                // @Test void gone() {}
-                @DisplayName("} @Test void x() {") @Test void named() throws E { if (a) { b(); } }
-                @ParameterizedTest @ValueSource(ints = {1, 2}) void each(int n) {}
-                @Disabled @Test void off() {}
-                void helper() { run(() -> { char c = '{'; }); }
-                @Nested class Inner { @Test void deep() {} }
-            }"#;
-        let found = tests(&[("Base.java", base.into()), ("Own.java", own.into())]);
-        let names: Vec<String> = found.iter().map(Test::name).collect();
-        assert_eq!(
-            names,
-            ["Own.named", "Own.each", "Own.fails", "Own.Inner.deep"]
+/// The tests in `sources`, which are paths in `tests/` and texts. The answer is kept, so that a class can be repriced with no JDK.
+pub fn tests(
+    suite: &Suite,
+    sources: &[(&str, String)],
+    frameworks: &[Framework],
+) -> Result<Vec<Test>> {
+    let folder = suite.path(TESTS);
+    let mut used = sources.iter().filter_map(|it| Framework::of(&it.1));
+    if let Some(lacking) = used.find(|it| !frameworks.contains(it)) {
+        bail!(
+            "{} has tests but not {}",
+            folder.display(),
+            lacking.advice()
         );
-        assert_eq!(found[3].class, "p.Own$Inner");
-        assert_eq!(found[0].framework, Framework::Junit5);
-        assert_eq!(found[2].framework, Framework::Junit4);
     }
+    if sources.is_empty() || frameworks.is_empty() {
+        return Ok(Vec::new());
+    }
+    let key = format!("{:?}", (java_sources(&FINDER), sources, frameworks));
+    let said = remembered(&key, || ask(suite, sources, frameworks))
+        .with_context(|| format!("cannot list the tests in {}", folder.display()))?;
+    let lines = said
+        .lines()
+        .map(|line| line.split('\t').collect_vec())
+        .collect_vec();
+    let in_tests = |path: &str| {
+        path.strip_prefix(&format!("{TESTS}/"))
+            .unwrap_or(path)
+            .to_owned()
+    };
+    let files: HashMap<&str, String> = lines
+        .iter()
+        .filter(|it| it[0] == "class")
+        .map(|it| (it[1], in_tests(it[2])))
+        .collect();
+    let file_of = |class: &str| files.get(class).cloned().unwrap_or_default();
+    let mut tests = Vec::new();
+    for line in &lines {
+        match line[..] {
+            ["refused", file, why] => {
+                bail!("{} does not compile: {why}", suite.path(file).display())
+            }
+            ["invalid", class, why] => bail!(
+                "JUnit refuses {}: {why}",
+                folder.join(file_of(class)).display()
+            ),
+            [framework @ ("junit4" | "junit5"), class, method, owner] => tests.push(Test {
+                file: file_of(class),
+                class: class.to_owned(),
+                method: method.to_owned(),
+                declared_in: (file_of(owner), owner.to_owned()),
+                framework: if framework == "junit4" {
+                    Framework::Junit4
+                } else {
+                    Framework::Junit5
+                },
+            }),
+            _ => {}
+        }
+    }
+    // JUnit's order is a hash's. A report follows the source.
+    let place = |test: &Test| {
+        let text = sources.iter().find(|it| it.0 == test.declared_in.0);
+        text.and_then(|it| it.1.find(&format!(" {}(", test.method)))
+    };
+    tests.sort_by_cached_key(|it| {
+        (
+            it.file.clone(),
+            it.class.clone(),
+            it.declared_in.1 != it.class,
+            place(it),
+            it.method.clone(),
+        )
+    });
+    tests.dedup_by_key(|it| it.name());
+    Ok(tests)
+}
+
+/// What Skeleton.java prints. It runs nobody's code but JUnit's, so it needs no sandbox.
+fn ask(suite: &Suite, sources: &[(&str, String)], frameworks: &[Framework]) -> Result<String> {
+    let (jdk, scratch) = (Jdk::find()?, tempfile::tempdir()?);
+    publish(scratch.path(), java_sources(&FINDER), None)?;
+    publish(
+        &scratch.path().join("jars"),
+        jars::entries(suite, TESTS)?,
+        None,
+    )?;
+    publish(&scratch.path().join(TESTS), sources.iter().cloned(), None)?;
+    let output = Command::new(jdk.home.join("bin/java"))
+        .args(QUICK_START)
+        .args([
+            "-Dfile.encoding=UTF-8",
+            "-Dstdout.encoding=UTF-8",
+            "Skeleton.java",
+        ])
+        .arg(
+            frameworks
+                .iter()
+                .map(|it| format!("{it:?}Finder"))
+                .join(","),
+        )
+        .args(sources.iter().map(|it| format!("{TESTS}/{}", it.0)))
+        .current_dir(scratch.path())
+        .env_remove("CLASSPATH")
+        .output()?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        crate::text::excerpt(&decode(&output.stderr), 8)
+    );
+    Ok(decode(&output.stdout))
 }

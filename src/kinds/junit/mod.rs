@@ -1,17 +1,20 @@
 //! `junit`: the course's own tests.
 
-pub mod extract;
+mod building;
+mod declarations;
+pub mod events;
+mod extract;
 pub mod hiding;
 pub mod listing;
-pub mod run;
+pub mod reach;
+mod run;
 
 use anyhow::{Result, bail};
 use hiding::Hiding;
 use include_dir::{Dir, include_dir};
-use itertools::Itertools;
 use listing::{Framework, Test};
 
-use super::kind::{Kind, Material};
+use super::kind::{Kind, Material, Trial};
 use crate::course::files::Files;
 use crate::course::{Suite, TESTS};
 use crate::program::session::Session;
@@ -22,32 +25,17 @@ static JAVA: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/junit/ja
 
 pub struct Junit {
     tests: Vec<Test>,
+    /// Those whose jars the course has.
+    frameworks: Vec<Framework>,
 }
 
 impl Junit {
     pub fn of(suite: &mut Suite) -> Result<Self> {
-        let sources = Hiding { suite, tests: &[] }
-            .test_sources()
-            .into_iter()
-            .map(|(name, text)| (name.to_owned(), text))
-            .collect_vec();
-        for (file, text) in &sources {
-            if let Some(obstacle) = listing::obstacle(text) {
-                bail!(
-                    "{} cannot be graded: {obstacle}",
-                    suite.path(TESTS).join(file).display()
-                );
-            }
-        }
-        let tests = listing::tests(
-            &sources
-                .iter()
-                .map(|(name, text)| (name.as_str(), text.clone()))
-                .collect_vec(),
-        );
+        let (sources, frameworks) = (hiding::sources_of(suite), Framework::at_hand(suite)?);
+        let tests = listing::tests(suite, &sources, &frameworks)?;
         if let Some((file, _)) = sources.first().filter(|_| tests.is_empty()) {
             bail!(
-                "{} would be ignored: no method in {TESTS}/ is marked @Test",
+                "{} would be ignored: JUnit finds no test in {TESTS}/",
                 suite.path(TESTS).join(file).display()
             );
         }
@@ -56,7 +44,7 @@ impl Junit {
             tests: &tests,
         }
         .tests_in_hiding();
-        Ok(Self { tests })
+        Ok(Self { tests, frameworks })
     }
 
     pub fn hiding<'s>(&'s self, suite: &'s Suite) -> Hiding<'s> {
@@ -73,32 +61,24 @@ impl Kind for Junit {
     }
 
     fn judge(&self, session: &mut Session<'_>, results: &mut CheckResults) -> Result<()> {
-        session.rest();
-        run::check(
-            &self.hiding(session.program.suite()),
-            session.program,
-            results,
-        )
+        match reach::review(session.program) {
+            Some(review) => results.record_all(&self.checks(), &review),
+            None => run::check(&self.hiding(session.program.suite()), session, results)?,
+        }
+        Ok(())
+    }
+
+    fn trials(&self, session: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
+        run::trials(&self.hiding(session.program.suite()), session.program)
     }
 
     fn support(&self, support: &mut Support) {
-        for (framework, other, jars) in [
-            (
-                Framework::Junit4,
-                "Junit5",
-                "JUnit 4: put the jars of junit and of hamcrest there",
-            ),
-            (
-                Framework::Junit5,
-                "Junit4",
-                "JUnit 5: put the jar of junit-platform-console-standalone there",
-            ),
-        ] {
-            if self.tests.iter().any(|test| test.framework == framework) {
-                let mut driver = java_sources(&JAVA);
-                driver.retain(|path, _| !path.starts_with(other));
-                support.frameworks.push((driver, jars));
-            }
+        for framework in &self.frameworks {
+            let mut driver = java_sources(&JAVA);
+            driver.retain(|path, _| {
+                !path.starts_with("Junit") || path.starts_with(&format!("{framework:?}"))
+            });
+            support.frameworks.push((driver, framework.advice()));
         }
     }
 

@@ -1,191 +1,344 @@
-//! The `junit` group: each of the course's own tests, run by real JUnit beside the student's code.
+//! The `junit` group: the course's own tests, run by real JUnit beside the student's code.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::building::{TestBuild, UNCOMPILED, source_path};
+use super::events::{self, ClassRun, TestFailure, TestOutcome};
 use super::hiding::Hiding;
-use super::listing::{Framework, Test};
-use crate::course::TESTS;
-use crate::intake::project::{Source, file_name};
+use super::listing::Test;
+use crate::intake::project::file_name;
+use crate::kinds::kind::{Nearness, Trial};
 use crate::program::Program;
-use crate::program::build::Build;
 use crate::program::limits::LimitTier;
+use crate::program::ready::needs;
 use crate::program::session::Session;
-use crate::program::support::{DRIVERS, LIBRARY};
 use crate::result::check_results::CheckResults;
 use crate::result::ending::{abnormal_exit, place};
 use crate::result::observation::{CompileError, Observation};
 use crate::result::{Evidence, Finding, FindingId, ReviewId, Verdict};
-use crate::run::jvm::{Jvm, Request};
-use crate::text::{clip, without_identity_hashes};
+use crate::run::jvm::Request;
 
+const TEST_FAILED: FindingId = FindingId::new("test-failed");
 const SHOWN_ERRORS: usize = 4;
 
-/// The visible tests are compiled and run before the hidden ones are anywhere in reach, so that
-/// nothing which is said of a visible test can come from a hidden one.
-pub fn check(hiding: &Hiding<'_>, program: &Program<'_>, results: &mut CheckResults) -> Result<()> {
-    let (hidden, visible): (Vec<&Test>, Vec<&Test>) =
-        hiding.tests.iter().partition(|it| results.hides(&it.id()));
-    let whole = hiding
+/// Tests that are compiled together.
+struct Batch<'s> {
+    hiding: &'s Hiding<'s>,
+    built: TestBuild,
+    /// All of the sources that a report may quote, if students read it.
+    quotable: Option<BTreeMap<String, String>>,
+}
+
+/// A verdict, and what tests that fail for the same reason have in common.
+struct Judged {
+    verdict: Verdict,
+    cause: String,
+    /// Whether the student's classes lack something that it needs, which no small edit mends.
+    lacks_a_part: bool,
+}
+
+impl From<Verdict> for Judged {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            cause: verdict.message.clone(),
+            verdict,
+            lacks_a_part: false,
+        }
+    }
+}
+
+fn all_sources(hiding: &Hiding<'_>) -> BTreeMap<String, String> {
+    hiding
         .test_sources()
         .into_iter()
         .map(|(name, text)| (name.to_owned(), text))
-        .collect();
-    let batches = [
-        Batch {
-            tests: visible,
-            sources: hiding.visible_test_sources(),
-            quotable: Some(hiding.public_tests().1),
-        },
-        Batch {
-            tests: hidden,
-            sources: whole,
-            quotable: None,
-        },
-    ];
-    for batch in batches.iter().filter(|it| !it.tests.is_empty()) {
-        batch.check(hiding, program, results)?;
+        .collect()
+}
+
+/// The visible tests are compiled and run before the hidden ones are anywhere in reach, so that
+/// nothing which is said of a visible test can come from a hidden one.
+pub fn check(
+    hiding: &Hiding<'_>,
+    session: &mut Session<'_>,
+    results: &mut CheckResults,
+) -> Result<()> {
+    let (hidden, visible): (Vec<&Test>, Vec<&Test>) =
+        hiding.tests.iter().partition(|it| results.hides(&it.id()));
+    let mut findings: Vec<(String, Finding)> = Vec::new();
+    for (tests, is_hidden) in [(visible, false), (hidden, true)]
+        .into_iter()
+        .filter(|it| !it.0.is_empty())
+    {
+        let sources = if is_hidden {
+            all_sources(hiding)
+        } else {
+            hiding.visible_test_sources()
+        };
+        let batch = Batch {
+            hiding,
+            built: TestBuild::of(session.program, &sources)?,
+            quotable: (!is_hidden).then(|| hiding.public_tests().1),
+        };
+        for class in batch.built.clashes.iter().filter(|_| !is_hidden) {
+            results.note(format!("the course's tests have a {class} too, so yours went by another name while they ran"));
+        }
+        session.set_hidden(is_hidden);
+        for of_a_class in tests.chunk_by(|a, b| a.class == b.class && a.framework == b.framework) {
+            for (
+                test,
+                Judged {
+                    verdict,
+                    cause,
+                    lacks_a_part,
+                },
+            ) in batch.judge(session, of_a_class)?
+            {
+                match findings.iter_mut().find(|it| it.0 == cause) {
+                    _ if verdict.finding() != Some(TEST_FAILED) => {}
+                    Some((_, same)) => same.checks.push(test.id()),
+                    None => findings.push((
+                        cause,
+                        Finding {
+                            is_of_a_stub: lacks_a_part,
+                            ..Finding::of(&test.id(), &verdict)
+                        },
+                    )),
+                }
+                results.record(test.id(), verdict);
+            }
+        }
+    }
+    for (_, finding) in findings {
+        results.add_finding(finding);
     }
     Ok(())
 }
 
-/// Tests that are compiled together.
-struct Batch<'s> {
-    tests: Vec<&'s Test>,
-    /// By their paths in `tests/`.
-    sources: BTreeMap<String, String>,
-    /// All of those that a report may quote, if students read it.
-    quotable: Option<BTreeMap<String, String>>,
+/// Each test by itself.
+pub fn trials(hiding: &Hiding<'_>, program: &Program<'_>) -> Result<Vec<Trial<'static>>> {
+    let batch = Batch {
+        hiding,
+        built: TestBuild::of(program, &all_sources(hiding))?,
+        quotable: None,
+    };
+    let mut trials = Vec::new();
+    for test in hiding
+        .tests
+        .iter()
+        .filter(|it| batch.built.build.has_source(&source_path(&it.file)))
+    {
+        let (request, method) = (batch.request(program, &[test]), test.method.clone());
+        let run = move |session: &mut Session<'_>| {
+            let run = ClassRun::read(&session.observe(&request, LimitTier::Exploring)?);
+            Ok(match run.outcome(&method) {
+                Some(TestOutcome::Passed(_)) => Nearness::Right,
+                _ if run.has_ended => Nearness::Wrong,
+                _ => Nearness::Broken,
+            })
+        };
+        // A test takes longer than a few calls or a small case, so those go first.
+        trials.push(Trial {
+            check: Some(test.id()),
+            size: 1000,
+            run: Box::new(run),
+        });
+    }
+    Ok(trials)
 }
 
 impl Batch<'_> {
-    fn check(
-        &self,
-        hiding: &Hiding<'_>,
-        program: &Program<'_>,
-        results: &mut CheckResults,
-    ) -> Result<()> {
-        let (context, sources) = (&program.context, &program.project.sources);
-        let mut all = program.sound_sources();
-        let is_the_courses = |own: &Source| {
-            self.sources.keys().any(|it| {
-                it.trim_end_matches(".java")
-                    .replace('/', ".")
-                    .ends_with(&own.qualified())
-                    && file_name(it) == own.name()
-            })
-        };
-        for own in all
-            .extract_if(.., |it| is_the_courses(it))
-            .filter(|_| self.quotable.is_some())
-        {
-            results.note(format!(
-                "the course's own {} was used in place of yours for its tests",
-                own.name()
-            ));
-        }
-        for (file, text) in &self.sources {
-            all.push(Source::new(&source_path(file), text.as_bytes()));
-        }
-        // No stand-in is at hand here, since a test of the student's Stack must not pass on ours.
-        let jars = vec![context.class_dir(TESTS)];
-        let library = vec![context.class_dir(LIBRARY)];
-        let drivers = [context.class_dir(DRIVERS)];
-        let build = Build::of(context, &all, &[&drivers[..], &library, &jars].concat())?;
-        let classpath = [vec![build.write_classes(context)?], library].concat();
+    fn request(&self, program: &Program<'_>, tests: &[&Test]) -> Request {
+        let has_stand_ins = !program.parts.lent.is_empty()
+            || program
+                .context
+                .support
+                .stand_ins
+                .iter()
+                .any(|it| !program.has(&it.class));
+        let classes = self.built.build.files.iter().map(|it| &it.name);
+        let watched = classes
+            .filter(|name| has_stand_ins && !name.contains('$'))
+            .join(",");
+        let methods = tests.iter().map(|it| it.method.as_str()).collect_vec();
+        events::request(
+            tests[0].framework,
+            &tests[0].class,
+            &methods,
+            &watched,
+            self.built.classpath.clone(),
+        )
+    }
 
-        let mut setup = context.setup();
-        setup.classpath.extend(jars);
-        let mut session = Session::new(program, Jvm::new(setup)?);
-        let (sound, broken): (Vec<&Test>, Vec<&Test>) = self
-            .tests
-            .iter()
-            .partition(|test| build.has_source(&source_path(&test.file)));
-        let mut unnamed: Vec<&str> = Vec::new();
-        if self.quotable.is_some() {
-            let files = self.sources.keys().filter(|it| hiding.hides_test_file(it));
-            unnamed.extend(files.map(|it| file_name(it)));
+    /// Runs the `tests` of one class together, as JUnit would. One that ends the run costs only itself.
+    fn judge<'t>(
+        &self,
+        session: &mut Session<'_>,
+        tests: &[&'t Test],
+    ) -> Result<Vec<(&'t Test, Judged)>> {
+        let (program, file) = (session.program, &tests[0].file);
+        if !self.built.build.has_source(&source_path(file)) {
+            let errors = self
+                .built
+                .build
+                .errors
+                .iter()
+                .filter(|it| it.file == source_path(file))
+                .collect_vec();
+            return Ok(tests
+                .iter()
+                .map(|&test| (test, self.does_not_compile(file, &errors)))
+                .collect());
         }
-        for test in sound {
-            let driver = match test.framework {
-                Framework::Junit4 => "mazegrade.Junit4Driver",
-                Framework::Junit5 => "mazegrade.Junit5Driver",
-            };
-            let request = Request {
-                main: driver.to_owned(),
-                arguments: vec![test.class.clone(), test.method.clone()],
-                classpath: classpath.clone(),
-                ..Request::default()
+        let (mut pending, mut judged) = (vec![tests.to_vec()], Vec::new());
+        while let Some(tests) = pending.pop() {
+            let passes = |seen: &Observation| {
+                let run = ClassRun::read(seen);
+                run.has_ended && tests.iter().all(|it| run.passed(&it.method))
             };
             // One test's timeout must not shorten the time of the next.
-            let passes = |seen: &Observation| verdict(seen, sources, &unnamed).passed();
-            let seen = session.confirm(&request, LimitTier::Heavy, &passes)?;
-            results.record(test.id(), verdict(&seen, sources, &unnamed));
-        }
-        for tests in broken.chunk_by(|a, b| a.file == b.file) {
-            let checks = tests.iter().map(|test| test.id()).collect_vec();
-            let verdict = self.does_not_compile(&tests[0].file, &build.errors);
-            results.add_finding(Finding {
-                checks: checks.clone(),
-                ..Finding::of(&checks[0], &verdict)
-            });
-            for id in checks {
-                results.record(id, verdict.clone());
+            let seen =
+                session.confirm(&self.request(program, &tests), LimitTier::Heavy, &passes)?;
+            let run = ClassRun::read(&seen);
+            let last = run.begun.last().filter(|_| !run.has_ended);
+            let (culprit, rest): (Vec<&Test>, Vec<&Test>) =
+                tests.iter().partition(|it| Some(&it.method) == last);
+            if let ([test], [_, ..]) = (&culprit[..], &rest[..]) {
+                pending.push(rest);
+                // It has not had the time of a whole case, unless it came first.
+                if run.begun.len() > 1 {
+                    pending.push(culprit);
+                } else {
+                    judged.push((*test, self.verdict(program, test, &run, &seen)));
+                }
+            } else {
+                judged.extend(
+                    tests
+                        .iter()
+                        .map(|&test| (test, self.verdict(program, test, &run, &seen))),
+                );
             }
         }
-        Ok(())
+        judged.sort_by_key(|(test, _)| tests.iter().position(|it| it == test));
+        Ok(judged)
     }
 
-    fn does_not_compile(&self, file: &str, errors: &[CompileError]) -> Verdict {
-        let may_quote = |error: &&CompileError| match &self.quotable {
-            Some(public) => public
-                .get(file)
-                .is_some_and(|text| text.contains(&error.source)),
-            None => true,
+    fn verdict(
+        &self,
+        program: &Program<'_>,
+        test: &Test,
+        run: &ClassRun,
+        seen: &Observation,
+    ) -> Judged {
+        match run.outcome(&test.method) {
+            Some(TestOutcome::Failed(failure)) => self.failed(program, test, failure),
+            _ if !run.has_ended => match abnormal_exit(seen) {
+                Some(ending) => Verdict {
+                    evidence: Vec::new(),
+                    ..ending.blamed_on(TEST_FAILED)
+                }
+                .into(),
+                None => Verdict::fail(
+                    TEST_FAILED,
+                    "the program ended during the test; look for System.exit",
+                )
+                .into(),
+            },
+            Some(TestOutcome::Passed(Some(stand_in))) => needs(program, stand_in).into(),
+            Some(TestOutcome::Passed(None)) => Verdict::pass().into(),
+            None => Verdict::review(
+                ReviewId::TestNotRun,
+                "JUnit skipped this test. Read it, and mark it by hand",
+            )
+            .into(),
+        }
+    }
+
+    fn failed(
+        &self,
+        program: &Program<'_>,
+        test: &Test,
+        TestFailure {
+            label,
+            message,
+            frames,
+        }: &TestFailure,
+    ) -> Judged {
+        let number = message.split_once(UNCOMPILED).and_then(|it| {
+            it.1.split(|c: char| !c.is_ascii_digit())
+                .next()?
+                .parse::<usize>()
+                .ok()
+        });
+        if let Some(error) = number.and_then(|it| self.built.emptied.get(it)) {
+            return self.does_not_compile(&test.file, &[error]);
+        }
+        let is_hidden = |file: &str| {
+            let mut sources = self.hiding.test_sources().into_iter();
+            self.quotable.is_some()
+                && sources.any(|it| file_name(it.0) == file && self.hiding.hides_test_file(it.0))
         };
-        let own = errors.iter().filter(|it| it.file == source_path(file));
-        let errors: Vec<CompileError> = own.filter(may_quote).take(SHOWN_ERRORS).cloned().collect();
+        let shown = frames
+            .lines()
+            .filter(|frame| place(frame).is_none_or(|at| !is_hidden(&at.file)))
+            .join("\n");
+        let is_own = |file: &str| {
+            program.project.sources.iter().any(|it| {
+                it.name() == file
+                    && !it.is_provided
+                    && !self.built.clashes.iter().any(|class| it.class() == class)
+            })
+        };
+        let at = frames.lines().filter_map(place).find(|at| is_own(&at.file));
+        // One exception from one line of the student's is one cause. So is one assertion, in a helper or in set-up.
+        let cause = match &at {
+            Some(at) => format!("{} {at:?}", message.split(':').next().unwrap_or_default()),
+            None => format!("{message} {}", frames.lines().next().unwrap_or_default()),
+        };
+        let message = if label.is_empty() {
+            message.clone()
+        } else {
+            format!("{label}: {message}")
+        };
+        let verdict = Verdict {
+            place: at,
+            ..Verdict::fail(TEST_FAILED, message)
+        };
+        Judged {
+            verdict: verdict.showing(Evidence::output("Trace", &shown, 8)),
+            cause,
+            lacks_a_part: false,
+        }
+    }
+
+    fn does_not_compile(&self, file: &str, errors: &[&CompileError]) -> Judged {
+        let may_quote = |error: &&&CompileError| {
+            self.quotable.as_ref().is_none_or(|public| {
+                public
+                    .get(file)
+                    .is_some_and(|text| text.contains(&error.source))
+            })
+        };
         let message = format!(
-            "the course's {file} does not compile against your classes, so none of its tests ran: \
+            "the course's {file} does not compile against your classes, so this test could not run: \
              look for a class or a member that is missing, or not declared as it was asked for"
         );
-        Verdict::fail(TEST_FAILED, message).showing([Evidence::Compiler { errors }])
-    }
-}
-
-/// The path that a test is compiled under, which no file of the student's has.
-fn source_path(file: &str) -> String {
-    format!("course's {TESTS}/{file}")
-}
-
-/// Reads what Outcome.java prints. The trace leaves out the files `unnamed`.
-fn verdict(seen: &Observation, sources: &[Source], unnamed: &[&str]) -> Verdict {
-    if let Some(ending) = abnormal_exit(seen) {
-        return ending.blamed_on(TEST_FAILED);
-    }
-    match seen.stdout.splitn(3, '\0').collect_vec()[..] {
-        ["passed"] => Verdict::pass(),
-        ["not run"] => Verdict::review(
-            ReviewId::TestNotRun,
-            "JUnit skipped this test, or did not find it. Read it, and mark it by hand",
-        ),
-        ["failed", message, frames] => {
-            let message = clip(&without_identity_hashes(message.trim()), 400);
-            let mut verdict = Verdict::fail(TEST_FAILED, message);
-            let mut places = frames.lines().filter_map(place);
-            verdict.place = places.find(|at| sources.iter().any(|it| it.name() == at.file));
-            let is_shown =
-                |frame: &&str| place(frame).is_none_or(|at| !unnamed.contains(&&*at.file));
-            let frames = frames.lines().filter(is_shown).join("\n");
-            verdict.showing(Evidence::output("Trace", &frames, 8))
+        let shown = errors
+            .iter()
+            .filter(may_quote)
+            .take(SHOWN_ERRORS)
+            .map(|&it| it.clone())
+            .collect();
+        Judged {
+            verdict: Verdict::fail(TEST_FAILED, message)
+                .showing([Evidence::Compiler { errors: shown }]),
+            // javac's third line says where it looked, which differs from test to test.
+            cause: errors
+                .first()
+                .map_or(file.to_owned(), |it| it.message.lines().take(2).join(" ")),
+            lacks_a_part: true,
         }
-        _ => Verdict::fail(
-            TEST_FAILED,
-            "the program ended during the test; look for System.exit",
-        ),
     }
 }
-
-const TEST_FAILED: FindingId = FindingId::new("test-failed");

@@ -1,6 +1,7 @@
 //! The stack conformance suite: sequences of calls, and a model that judges any stack's replies to them.
 
-use Call::{IsEmpty, Peek, Pop, Size};
+use crate::kinds::calls::shorten::{Failing, Shortener};
+use StackCall::{IsEmpty, Peek, Pop, Size};
 use anyhow::Result;
 
 use super::roles::{EXCEPTION, STACK};
@@ -31,7 +32,7 @@ impl ItemType {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Call {
+pub enum StackCall {
     Push(ItemType, usize),
     Pop,
     Peek,
@@ -40,9 +41,9 @@ pub enum Call {
 }
 
 /// A call on the first stack (0) or the second (1). Each is created just before its first call.
-pub type Step = (usize, Call);
+pub type Step = (usize, StackCall);
 
-impl Call {
+impl StackCall {
     pub fn method(self) -> &'static str {
         match self {
             Self::Push(..) => "push",
@@ -120,9 +121,9 @@ pub fn script(kind: ItemType, letters: &str) -> Vec<Step> {
     let call = |letter: char| match letter {
         '+' => {
             pushed += 1;
-            Call::Push(kind, pushed)
+            StackCall::Push(kind, pushed)
         }
-        '=' => Call::Push(kind, 1),
+        '=' => StackCall::Push(kind, 1),
         '-' => Pop,
         '?' => Peek,
         's' => Size,
@@ -135,12 +136,12 @@ fn mixed_types() -> Vec<Step> {
     let pushes = ItemType::ALL
         .into_iter()
         .zip(1..)
-        .map(|(kind, number)| (0, Call::Push(kind, number)));
+        .map(|(kind, number)| (0, StackCall::Push(kind, number)));
     pushes.chain([(0, Pop); 4]).collect()
 }
 
 fn two_stacks(kind: ItemType) -> Vec<Step> {
-    let push = |stack: usize, number: usize| (stack, Call::Push(kind, number));
+    let push = |stack: usize, number: usize| (stack, StackCall::Push(kind, number));
     vec![
         push(0, 1),
         (1, IsEmpty),
@@ -164,15 +165,15 @@ fn random_sequences(kind: ItemType) -> Vec<Step> {
 
 /// What a correct stack replies to each step.
 pub fn model(steps: &[Step]) -> Vec<String> {
-    let mut stacks: [Vec<Call>; 2] = [Vec::new(), Vec::new()];
-    let top = |push: Option<Call>| {
+    let mut stacks: [Vec<StackCall>; 2] = [Vec::new(), Vec::new()];
+    let top = |push: Option<StackCall>| {
         push.map_or_else(
             || REFUSED.to_owned(),
             |push| format!("returned {}", push.argument()),
         )
     };
     let reply = |&(which, call): &Step| match call {
-        Call::Push(..) => {
+        StackCall::Push(..) => {
             stacks[which].push(call);
             "returned".to_owned()
         }
@@ -210,38 +211,51 @@ pub fn judge(scenario: Scenario, steps: &[Step], replies: &[String]) -> Option<B
     None
 }
 
+impl Failing for Breach {
+    type Call = Step;
+
+    fn calls(&self) -> Vec<Step> {
+        self.steps.clone()
+    }
+
+    fn adds(step: &Step) -> bool {
+        matches!(step.1, StackCall::Push(..))
+    }
+
+    fn removes(step: &Step) -> bool {
+        step.1 == Pop
+    }
+}
+
 /// Removes calls from `breach` for as long as the same method still goes wrong, in at most `budget` tries.
 pub fn shorten(
-    mut breach: Breach,
-    mut budget: usize,
+    breach: Breach,
+    budget: usize,
     mut attempt: impl FnMut(&[Step]) -> Result<Option<Breach>>,
 ) -> Result<Breach> {
-    let last = |breach: &Breach| breach.steps[breach.steps.len() - 1];
-    let method = last(&breach).1.method();
-    let mut improve = |breach: &mut Breach, steps: Vec<Step>| -> Result<bool> {
-        if budget == 0 || steps.is_empty() || steps.len() >= breach.steps.len() {
-            return Ok(false);
-        }
-        budget -= 1;
-        let found = attempt(&steps)?.filter(|found| last(found).1.method() == method);
-        Ok(found.map(|found| *breach = found).is_some())
+    let last = |breach: &Breach| breach.steps[breach.steps.len() - 1].1;
+    let (first, call) = (breach.steps[0].1, last(&breach));
+    let mut search = Shortener {
+        shortest: breach,
+        budget,
+        attempt: &mut |steps| {
+            Ok(attempt(steps)?.filter(|found| last(found).method() == call.method()))
+        },
     };
-
     // Most bugs need only some number of pushes and then one kind of call. Find the least number.
-    if let Some(&(_, Call::Push(kind, _))) = breach.steps.first() {
-        let call = last(&breach).1;
+    if let StackCall::Push(kind, _) = first {
         let fill = |pushes: usize| {
             let calls = if call == Pop {
                 pushes
             } else {
-                usize::from(method != "push")
+                usize::from(call.method() != "push")
             };
             [script(kind, &"+".repeat(pushes)), vec![(0, call); calls]].concat()
         };
-        let (mut enough, mut too_few) = (breach.steps.len(), 0);
+        let (mut enough, mut too_few) = (search.shortest.steps.len(), 0);
         let mut pushes = 1;
         while too_few + 1 < enough {
-            if improve(&mut breach, fill(pushes))? || fill(pushes).len() >= breach.steps.len() {
+            if search.improve(&fill(pushes))? || fill(pushes).len() >= search.shortest.steps.len() {
                 enough = pushes;
             } else {
                 too_few = pushes;
@@ -249,41 +263,7 @@ pub fn shorten(
             pushes = (2 * pushes).min((too_few + enough) / 2);
         }
     }
-    // Then remove stretches, from long to single calls, and last each push together with a later pop.
-    let mut length = breach.steps.len() / 2;
-    while length > 0 {
-        let mut first = 0;
-        while first + length < breach.steps.len() {
-            let steps = [&breach.steps[..first], &breach.steps[first + length..]].concat();
-            first += if improve(&mut breach, steps)? {
-                0
-            } else {
-                length
-            };
-        }
-        length /= 2;
-    }
-    while let Some(pop) = breach.steps[..breach.steps.len() - 1]
-        .iter()
-        .rposition(|step| step.1 == Pop)
-    {
-        let Some(push) = breach.steps[..pop]
-            .iter()
-            .rposition(|step| step.1.method() == "push")
-        else {
-            break;
-        };
-        let steps = [
-            &breach.steps[..push],
-            &breach.steps[push + 1..pop],
-            &breach.steps[pop + 1..],
-        ]
-        .concat();
-        if !improve(&mut breach, steps)? {
-            break;
-        }
-    }
-    Ok(breach)
+    search.finish()
 }
 
 impl Breach {
@@ -292,13 +272,13 @@ impl Breach {
         let pushes = self
             .steps
             .iter()
-            .filter(|(_, call)| matches!(call, Call::Push(..)));
+            .filter(|(_, call)| matches!(call, StackCall::Push(..)));
         let mut replies = pushes.map(|(_, push)| format!("returned {}", push.argument()));
         replies.any(|reply| self.actual.as_ref() == Some(&reply))
     }
 
     /// The calls, as Java, with long runs of one method folded.
-    pub fn calls(&self, names: &Names) -> String {
+    pub fn as_java(&self, names: &Names) -> String {
         let two = self.steps.iter().any(|&(which, _)| which == 1);
         let spell = |&(which, call): &Step| {
             format!(
@@ -323,7 +303,7 @@ impl Breach {
     pub fn message(&self, names: &Names) -> String {
         let (method, calls) = (
             names.of(self.steps[self.steps.len() - 1].1.method()),
-            self.calls(names),
+            self.as_java(names),
         );
         let actual = crate::text::clip(self.actual.as_deref().unwrap_or("ended the program"), 100);
         if actual == "is missing" {

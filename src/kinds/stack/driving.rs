@@ -1,11 +1,20 @@
 //! Drives a student's Stack through the conformance suite, and names its faults.
 
-use anyhow::Result;
+use std::collections::BTreeMap;
 
-use super::conformance::{Breach, ItemType, REFUSED, Scenario, Step, judge, script, shorten};
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::conformance::{
+    Breach, ItemType, REFUSED, Scenario, StackCall, Step, judge, script, shorten,
+};
 use super::findings::{STACK_CANNOT_GROW, STACK_INEFFICIENT};
+use super::roles::{ADT, EXCEPTION, STACK};
 use super::stack_faults;
 use crate::course::names::Names;
+use crate::java::classes::Class;
+use crate::kinds::calls::call::{Answer, Call, CallReply, NEW};
+use crate::kinds::calls::replay::{Caller, replies_in};
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::result::FindingId;
@@ -19,53 +28,141 @@ use crate::text::{clip, pattern};
 const EFFICIENT_ITEMS: usize = 600_000;
 /// A linked stack allocates about 25 bytes a call, and one that prints each call a few hundred.
 const MAX_BYTES_PER_CALL: u64 = 1000;
-const CALLS_FILE: &str = "calls.txt";
 
 pub struct StackDriver<'d, 'a> {
     pub session: &'d mut Session<'a>,
 }
 
-pub fn replies(seen: &Observation) -> Vec<String> {
-    seen.stdout.lines().map(str::to_owned).collect()
+/// `steps` as the engine's calls. Each stack is made, by whatever constructor it has, just before its first.
+fn calls(steps: &[Step], names: &Names) -> Vec<Call> {
+    let (mut calls, mut is_made) = (Vec::new(), [false; 2]);
+    for &(which, step) in steps {
+        if !std::mem::replace(&mut is_made[which], true) {
+            calls.push(Call::new(which, NEW, vec!["*".to_owned()]));
+        }
+        let item = match step {
+            StackCall::Push(ItemType::Integer, number) => Some(format!("K{number}")),
+            StackCall::Push(ItemType::Text, number) => Some(format!("S{number}")),
+            StackCall::Push(ItemType::Decimal, number) => Some(format!("d{number}.5")),
+            StackCall::Push(ItemType::Square, row) => Some(format!(
+                "Nmaze.{};i{row};i0;c ;bfalse;bfalse",
+                names.of("MazePosition")
+            )),
+            _ => None,
+        };
+        calls.push(Call::new(which, step.method(), Vec::from_iter(item)));
+    }
+    calls
+}
+
+/// The reply to each of `steps` that has one, in the words of the conformance suite.
+pub fn replies(seen: &Observation, steps: &[Step], names: &Names) -> Vec<String> {
+    let (mut replies, mut unmade) = (Vec::new(), [None, None]);
+    for (call, (reply, _)) in calls(steps, names).iter().zip(replies_in(seen)) {
+        if call.makes_an_object() {
+            unmade[call.object] = reply.answer.thrown().map(|_| reply.answer.clone());
+            continue;
+        }
+        replies.push(match unmade[call.object].clone().unwrap_or(reply.answer) {
+            Answer::Returned(_) if call.method == "push" => "returned".to_owned(),
+            Answer::Returned(value) if value.is_empty() => "returned null".to_owned(),
+            Answer::Returned(value) => match value
+                .strip_prefix("maze.")
+                .and_then(|it| it.split(['(', ',']).nth(1))
+            {
+                Some(row) => format!("returned ({row},0)"),
+                None => format!("returned {value}"),
+            },
+            Answer::Threw(classes) if classes.iter().any(|it| it == names.of(EXCEPTION)) => {
+                REFUSED.to_owned()
+            }
+            Answer::Threw(classes) => format!("threw {}", classes[0]),
+            Answer::OtherTypes => "threw java.lang.IllegalArgumentException".to_owned(),
+            Answer::Absent | Answer::Accident => "is missing".to_owned(),
+        });
+    }
+    replies
 }
 
 impl StackDriver<'_, '_> {
-    fn request(&self, arguments: Vec<String>, calls: String) -> Request {
+    /// A method whose name has other capitals costs the check on structure, and nothing else.
+    fn caller(&self) -> Caller {
+        let (program, names) = (self.session.program, self.session.program.names());
+        let stack = program.classes.get(names.of(STACK));
+        let lineage = stack.into_iter().flat_map(|it| program.classes.lineage(it));
+        let own = lineage
+            .flat_map(Class::written)
+            .map(|it| it.name.as_str())
+            .collect_vec();
+        let mut renamed = BTreeMap::new();
+        for (role, _) in ADT {
+            let wanted = names.of(role);
+            let alike = own.iter().find(|it| it.eq_ignore_ascii_case(wanted));
+            let name = alike.filter(|_| !own.contains(&wanted)).unwrap_or(&wanted);
+            renamed.insert(role.to_owned(), (*name).to_owned());
+        }
+        Caller {
+            class: names.of(STACK).to_owned(),
+            classpath: program.classpath(),
+            renamed,
+            ..Caller::default()
+        }
+    }
+
+    fn request(&self, steps: &[Step]) -> Request {
         Request {
-            main: "mazegrade.StackDriver".to_owned(),
+            size: Some(steps.len()),
+            ..self
+                .caller()
+                .request(&[calls(steps, self.session.program.names())])
+        }
+    }
+
+    /// A request for StackLoad.java.
+    fn load(&self, arguments: Vec<String>) -> Request {
+        Request {
+            main: "mazegrade.StackLoad".to_owned(),
             arguments,
             classpath: self.session.program.classpath(),
-            size: Some(calls.lines().count()),
-            files: vec![(CALLS_FILE.to_owned(), calls.into_bytes())],
+            size: Some(0),
             ..Request::default()
         }
     }
 
-    fn calls(&self, steps: &[Step]) -> Request {
-        let line =
-            |(which, call): &Step| format!("{which} {} {}\n", call.method(), call.argument());
-        self.request(
-            vec![CALLS_FILE.to_owned()],
-            steps.iter().map(line).collect(),
-        )
-    }
-
-    pub fn explore(&mut self, steps: &[Step]) -> Result<Observation> {
-        self.session
-            .observe(&self.calls(steps), LimitTier::Exploring)
+    /// The replies to `steps`, and whether a limit stopped them.
+    pub fn explore(&mut self, steps: &[Step]) -> Result<(Vec<String>, bool)> {
+        let seen = self
+            .session
+            .observe(&self.request(steps), LimitTier::Exploring)?;
+        Ok((
+            replies(&seen, steps, self.session.program.names()),
+            seen.stopped(),
+        ))
     }
 
     /// The exception with which the stack refuses `null`, if it does. The handout leaves that open.
     pub fn null_refusal(&mut self) -> Result<Option<String>> {
-        let request = self.request(vec![CALLS_FILE.to_owned()], "0 push null\n".to_owned());
-        let seen = self.session.observe(&request, LimitTier::Exploring)?;
-        let thrown = pattern!(r"^threw (java\.lang\.\w+Exception)\n$").captures(&seen.stdout);
-        Ok(thrown.map(|found| found[1].to_owned()))
+        let calls = [(NEW, "*"), ("push", "null")]
+            .map(|(method, word)| Call::new(0, method, vec![word.to_owned()]));
+        let replay = self
+            .caller()
+            .run(self.session, &[calls.to_vec()], LimitTier::Exploring)?;
+        Ok(match &replay.replies[0][..] {
+            [
+                made,
+                CallReply {
+                    answer: Answer::Threw(classes),
+                    ..
+                },
+            ] if made.answer.thrown().is_none() => Some(classes[0].clone())
+                .filter(|it| pattern!(r"^java\.lang\.\w+Exception$").is_match(it)),
+            _ => None,
+        })
     }
 
     /// The messages of the exceptions that `pop` and `peek` throw on an empty stack.
     pub fn refusal_messages(&mut self) -> Result<[String; 2]> {
-        let request = self.request(Vec::new(), String::new());
+        let request = self.load(Vec::new());
         let seen = self.session.observe(&request, LimitTier::Light)?;
         let mut messages = seen.stdout.split('\0').map(|it| clip(it, 1000));
         Ok([(); 2].map(|()| messages.next().unwrap_or_default()))
@@ -74,8 +171,8 @@ impl StackDriver<'_, '_> {
     /// A type that the stack can hold, so that a cast to one type costs `mixed-types` alone.
     pub fn usable_kind(&mut self) -> Result<ItemType> {
         for kind in ItemType::ALL {
-            let seen = self.explore(&script(kind, "+?-"))?;
-            if !seen.stdout.lines().any(stack_faults::is_type_error) {
+            let (replies, _) = self.explore(&script(kind, "+?-"))?;
+            if !replies.iter().any(|it| stack_faults::is_type_error(it)) {
                 return Ok(kind);
             }
         }
@@ -84,10 +181,11 @@ impl StackDriver<'_, '_> {
 
     pub fn perform(&mut self, scenario: Scenario, kind: ItemType) -> Result<Observation> {
         let steps = scenario.steps(kind);
-        let breach = |seen: &Observation| judge(scenario, &steps, &replies(seen));
+        let names = self.session.program.names();
+        let breach = |seen: &Observation| judge(scenario, &steps, &replies(seen, &steps, names));
         let conforms = |seen: &Observation| abnormal_exit(seen).is_none() && breach(seen).is_none();
         self.session
-            .confirm(&self.calls(&steps), LimitTier::Light, &conforms)
+            .confirm(&self.request(&steps), LimitTier::Light, &conforms)
     }
 
     /// What went wrong in `seen`, and the fault that it shows.
@@ -102,11 +200,12 @@ impl StackDriver<'_, '_> {
             evidence: Vec::new(),
             ..it
         });
-        let Some(found) = judge(scenario, &scenario.steps(kind), &replies(seen)) else {
+        let steps = scenario.steps(kind);
+        let Some(found) = judge(scenario, &steps, &replies(seen, &steps, names)) else {
             return Ok(ending.map(|it| (it.clone(), it.cause.finding())));
         };
         if let (None, Some(ending)) = (&found.actual, ending) {
-            let lead = format!("on a new stack, {}: ", found.calls(names));
+            let lead = format!("on a new stack, {}: ", found.as_java(names));
             return Ok(Some((ending.after(&lead), stack_faults::name(&found))));
         }
         let shortest = self.shorten(scenario, found)?;
@@ -123,9 +222,9 @@ impl StackDriver<'_, '_> {
             if stopped {
                 return Ok(None);
             }
-            let seen = self.explore(steps)?;
-            stopped = seen.stopped();
-            Ok(judge(scenario, steps, &replies(&seen)).filter(|_| !stopped))
+            let replies;
+            (replies, stopped) = self.explore(steps)?;
+            Ok(judge(scenario, steps, &replies).filter(|_| !stopped))
         })
     }
 
@@ -134,7 +233,7 @@ impl StackDriver<'_, '_> {
         let Some(steps) = stack_faults::draining(breach) else {
             return Ok(None);
         };
-        let replies = replies(&self.explore(&steps)?);
+        let (replies, _) = self.explore(&steps)?;
         if let Some(wrong_item) = judge(Scenario::LifoOrder, &steps, &replies) {
             return Ok(Some(wrong_item).filter(|it| it.expected != REFUSED));
         }
@@ -145,10 +244,7 @@ impl StackDriver<'_, '_> {
     pub fn measure(&mut self, kind: ItemType, grows: bool) -> Result<Observation> {
         // A last item that differs must come back, unless items are already known to go astray.
         let last = kind.spell(if grows { 2 } else { 1 });
-        let request = self.request(
-            vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), last],
-            String::new(),
-        );
+        let request = self.load(vec![EFFICIENT_ITEMS.to_string(), kind.spell(1), last]);
         let names = self.session.program.names();
         self.session.confirm(&request, LimitTier::Heavy, &|seen| {
             !grows || failure_at_size(seen, names).is_none()

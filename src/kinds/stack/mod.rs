@@ -94,6 +94,7 @@ impl Kind for StackCalls {
     }
 
     fn support(&self, support: &mut Support) {
+        super::calls::replay::add_driver(support);
         stand_ins::add_to(support, &self.names);
     }
 
@@ -104,11 +105,9 @@ impl Kind for StackCalls {
                 check: Some(self.check(scenario)),
                 size: steps.len(),
                 run: Box::new(move |session| {
-                    let seen = StackDriver { session }.explore(&steps)?;
-                    Ok(
-                        conformance::judge(scenario, &steps, &driving::replies(&seen))
-                            .map_or(Nearness::Right, |_| Nearness::Wrong),
-                    )
+                    let (replies, _) = StackDriver { session }.explore(&steps)?;
+                    Ok(conformance::judge(scenario, &steps, &replies)
+                        .map_or(Nearness::Right, |_| Nearness::Wrong))
                 }),
             }
         };

@@ -1,6 +1,6 @@
 //! Takes the Rust reference through the stack suite.
 
-use super::conformance::{Call, ItemType, REFUSED, Scenario, Step};
+use super::conformance::{ItemType, REFUSED, Scenario, StackCall, Step};
 use super::{conformance, stack_faults};
 use crate::course::names::Names;
 use crate::result::Verdict;
@@ -23,18 +23,18 @@ fn drive(steps: &[Step]) -> Vec<String> {
     for &(which, call) in steps {
         let stack = &mut stacks[which];
         replies.push(match call {
-            Call::Push(..) => {
+            StackCall::Push(..) => {
                 stack.push(call.argument());
                 "returned".to_owned()
             }
-            Call::Pop => stack
+            StackCall::Pop => stack
                 .pop()
                 .map_or(REFUSED.to_owned(), |item| returned(&item)),
-            Call::Peek => stack
+            StackCall::Peek => stack
                 .peek()
                 .map_or(REFUSED.to_owned(), |item| returned(item)),
-            Call::Size => returned(&stack.size()),
-            Call::IsEmpty => returned(&stack.is_empty()),
+            StackCall::Size => returned(&stack.size()),
+            StackCall::IsEmpty => returned(&stack.is_empty()),
         });
     }
     replies

@@ -11,7 +11,7 @@ pub const INTERFACE: &str = "StackADT";
 
 pub const TEST: &str = "TestStack";
 
-const ADT: [(&str, usize); 5] = [
+pub const ADT: [(&str, usize); 5] = [
     ("push", 1),
     ("pop", 0),
     ("peek", 0),

@@ -1,6 +1,6 @@
 //! Names the fault in a Stack from the shortest calls that show it.
 
-use super::conformance::{Breach, Call, REFUSED, Scenario, Step, model};
+use super::conformance::{Breach, REFUSED, Scenario, StackCall, Step, model};
 use super::findings::{
     STACK_BROKEN_AFTER_EXCEPTION, STACK_CANNOT_GROW, STACK_DOES_NOTHING, STACK_LOSES_ITEMS,
     STACK_NO_EXCEPTION, STACK_NOT_LIFO, STACK_ONE_TYPE, STACK_SHARED_STORAGE,
@@ -16,7 +16,7 @@ const SEVERAL: usize = 4;
 fn pushes(steps: &[Step]) -> usize {
     steps
         .iter()
-        .filter(|(_, call)| matches!(call, Call::Push(..)))
+        .filter(|(_, call)| matches!(call, StackCall::Push(..)))
         .count()
 }
 
@@ -35,11 +35,13 @@ pub fn is_type_error(reply: &str) -> bool {
 /// If those go wrong too, `size`, `isEmpty` or `peek` only told the truth about wrong items.
 pub fn draining(breach: &Breach) -> Option<Vec<Step>> {
     let (&(which, last), earlier) = breach.steps.split_last()?;
-    if !matches!(last, Call::Size | Call::IsEmpty | Call::Peek) || breach.expected == REFUSED {
+    if !matches!(last, StackCall::Size | StackCall::IsEmpty | StackCall::Peek)
+        || breach.expected == REFUSED
+    {
         return None;
     }
     let mut steps = earlier.to_vec();
-    steps.resize(earlier.len() + pushes(earlier) + 1, (which, Call::Pop));
+    steps.resize(earlier.len() + pushes(earlier) + 1, (which, StackCall::Pop));
     let replies = model(&steps);
     let held = replies[earlier.len()..]
         .iter()
@@ -70,21 +72,21 @@ pub fn name(breach: &Breach) -> FindingId {
     if model(earlier).iter().any(|reply| reply == REFUSED) {
         return STACK_BROKEN_AFTER_EXCEPTION;
     }
-    let peeks_first = earlier.iter().any(|&(_, call)| call == Call::Peek);
+    let peeks_first = earlier.iter().any(|&(_, call)| call == StackCall::Peek);
     match last {
-        Call::Push(..) if pushes(earlier) == 0 => STACK_DOES_NOTHING,
-        Call::Push(..) => STACK_CANNOT_GROW,
-        Call::Peek => STACK_WRONG_PEEK,
-        Call::Size => STACK_WRONG_SIZE,
-        Call::IsEmpty => STACK_WRONG_IS_EMPTY,
-        Call::Pop if peeks_first => STACK_WRONG_PEEK,
-        Call::Pop if pushes(earlier) >= SEVERAL => STACK_LOSES_ITEMS,
-        Call::Pop if pushes(earlier) == 1 => STACK_WRONG_POP,
-        Call::Pop if breach.returned_an_item() && pushes(earlier) == earlier.len() => {
+        StackCall::Push(..) if pushes(earlier) == 0 => STACK_DOES_NOTHING,
+        StackCall::Push(..) => STACK_CANNOT_GROW,
+        StackCall::Peek => STACK_WRONG_PEEK,
+        StackCall::Size => STACK_WRONG_SIZE,
+        StackCall::IsEmpty => STACK_WRONG_IS_EMPTY,
+        StackCall::Pop if peeks_first => STACK_WRONG_PEEK,
+        StackCall::Pop if pushes(earlier) >= SEVERAL => STACK_LOSES_ITEMS,
+        StackCall::Pop if pushes(earlier) == 1 => STACK_WRONG_POP,
+        StackCall::Pop if breach.returned_an_item() && pushes(earlier) == earlier.len() => {
             STACK_NOT_LIFO
         }
-        Call::Pop if breach.returned_an_item() => STACK_WRONG_POP,
-        Call::Pop => STACK_LOSES_ITEMS,
+        StackCall::Pop if breach.returned_an_item() => STACK_WRONG_POP,
+        StackCall::Pop => STACK_LOSES_ITEMS,
     }
 }
 

@@ -11,8 +11,8 @@ use findings::{
 };
 use rule::{Rule, Scope};
 
-use super::calls::roles::{EXCEPTION, STACK, TEST};
 use super::kind::Kind;
+use super::stack::roles::{EXCEPTION, STACK, TEST};
 use crate::program::session::Session;
 use crate::result::{CheckId, CheckResults};
 

@@ -1,27 +1,37 @@
 package mazegrade;
 
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 
-/** Runs the main of a student's test, with assertions on, and has it report its branches. */
+/** Runs the main of a student's test, and has it report its branches. */
 public final class OwnTestDriver {
     private OwnTestDriver() {}
 
-    /** Takes the test's class. */
+    /** Takes the test's class, and runs it with assertions on. */
     public static void main(String[] args) throws Throwable {
-        ClassLoader loader = Thread.currentThread().getContextClassLoader();
-        loader.setDefaultAssertionStatus(true);
-        Method main = Class.forName(args[0], false, loader).getDeclaredMethod("main", String[].class);
-        main.setAccessible(true);
+        Thread.currentThread().getContextClassLoader().setDefaultAssertionStatus(true);
+        run(args[0], true);
+    }
+
+    static void run(String name, boolean asserts) throws Throwable {
+        // It holds the driver's arguments, and so could tell the test which version it has.
+        System.clearProperty("sun.java.command");
+        Class<?> test = Reflection.type(name);
+        Method main = Reflection.method(test, "main", 1);
+        Object[] arguments = {new String[0]};
+        if (main == null) {
+            main = Reflection.method(test, "main", 0);
+            arguments = new Object[0];
+        }
         Branches.begin();
         try {
-            main.invoke(null, (Object) new String[0]);
-        } catch (InvocationTargetException e) {
-            // A failed assertion is a check that has noticed, and it has no branch of its own.
-            if (e.getCause() instanceof AssertionError) {
+            Reflection.call(main, Modifier.isStatic(main.getModifiers()) ? null : Reflection.create(test), arguments);
+        } catch (AssertionError failed) {
+            // It is a check that has noticed, and it has no branch of its own.
+            if (asserts) {
                 Branches.take(1 << 20);
             }
-            throw e.getCause();
+            throw failed;
         } finally {
             Branches.end();
         }

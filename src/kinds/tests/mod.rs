@@ -1,5 +1,6 @@
-//! `tests`: a student's own tests, on correct and on faulty versions of what they test.
+//! The engine of `tests`: a student's own tests, on correct and on faulty versions of what they test.
 
+pub mod bench;
 pub mod branches;
 pub mod chance;
 pub mod credit;

@@ -3,51 +3,65 @@ package mazegrade;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
-import org.junit.runner.Result;
 import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
-/** Runs one JUnit 4 test, with each of its parameters if it has any. */
-public final class Junit4Driver extends Filter {
-    private final String method;
+/** Runs the JUnit 4 tests of one class. */
+public final class Junit4Driver extends RunListener {
+    private final Outcome outcome;
+    private boolean isPassing;
 
-    private Junit4Driver(String method) {
-        this.method = method;
+    private Junit4Driver(Outcome outcome) {
+        this.outcome = outcome;
     }
 
-    /** Takes the class and the method. */
+    /** Takes what Outcome does. */
     public static void main(String[] args) throws ClassNotFoundException {
-        Outcome outcome = new Outcome();
-        Thread.currentThread().getContextClassLoader().setDefaultAssertionStatus(true);
-        Class<?> type = Class.forName(args[0], false, Thread.currentThread().getContextClassLoader());
+        Outcome outcome = new Outcome(args);
         JUnitCore junit = new JUnitCore();
-        int[] aborted = {0};
-        junit.addListener(new RunListener() {
+        junit.addListener(new Junit4Driver(outcome));
+        junit.run(Request.aClass(outcome.type).filterWith(new Filter() {
             @Override
-            public void testAssumptionFailure(Failure failure) {
-                aborted[0]++;
+            public boolean shouldRun(Description test) {
+                return !test.isTest() || method(test).isEmpty() || outcome.wants(test.getClassName(), method(test));
             }
-        });
-        Result result = junit.run(Request.aClass(type).filterWith(new Junit4Driver(args[1])));
-        if (result.getRunCount() > aborted[0]) {
-            outcome.pass();
-        }
-        for (Failure failure : result.getFailures()) {
-            String name = String.valueOf(failure.getDescription().getMethodName());
-            outcome.fail(failure.getException(), name.contains("[") ? name : "");
-        }
-        outcome.print();
+
+            @Override
+            public String describe() {
+                return "the tests that are wanted";
+            }
+        }));
+        outcome.end();
     }
 
-    @Override
-    public boolean shouldRun(Description test) {
+    private static String method(Description test) {
         String name = test.getMethodName();
-        return !test.isTest() || name == null || name.equals(method) || name.startsWith(method + "[");
+        return name == null || name.equals("initializationError") ? "" : name.split("\\[")[0];
     }
 
     @Override
-    public String describe() {
-        return method;
+    public void testStarted(Description test) {
+        isPassing = true;
+        outcome.begin(method(test));
+    }
+
+    @Override
+    public void testAssumptionFailure(Failure failure) {
+        isPassing = false;
+    }
+
+    @Override
+    public void testFailure(Failure failure) {
+        isPassing = false;
+        String name = String.valueOf(failure.getDescription().getMethodName());
+        outcome.fail(method(failure.getDescription()), name.contains("[") ? name : "", failure.getException());
+    }
+
+    @Override
+    public void testFinished(Description test) {
+        if (isPassing) {
+            outcome.pass(method(test));
+        }
     }
 }

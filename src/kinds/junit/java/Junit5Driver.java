@@ -6,47 +6,61 @@ import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** Runs one JUnit 5 test, with each of its parameters if it has any. */
+/** Runs the JUnit 5 tests of one class. */
 public final class Junit5Driver implements PostDiscoveryFilter, TestExecutionListener {
-    private final Outcome outcome = new Outcome();
-    private final String type;
-    private final String method;
+    private static final Launcher LAUNCHER = LauncherFactory.create();
 
-    private Junit5Driver(String type, String method) {
-        this.type = type;
-        this.method = method;
+    private final Outcome outcome;
+    /** The method that is running, whose own tests may be many. */
+    private String method = "";
+    private TestIdentifier running;
+
+    private Junit5Driver(Outcome outcome) {
+        this.outcome = outcome;
     }
 
-    /** Takes the class and the method. */
+    /** Takes what Outcome does. */
     public static void main(String[] args) throws ClassNotFoundException {
-        Junit5Driver driver = new Junit5Driver(args[0], args[1]);
-        Thread.currentThread().getContextClassLoader().setDefaultAssertionStatus(true);
-        Class<?> type = Class.forName(args[0], false, Thread.currentThread().getContextClassLoader());
-        LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
-                .selectors(DiscoverySelectors.selectClass(type))
+        Junit5Driver driver = new Junit5Driver(new Outcome(args));
+        LAUNCHER.execute(LauncherDiscoveryRequestBuilder.request()
+                .selectors(DiscoverySelectors.selectClass(driver.outcome.type))
                 .filters(driver, EngineFilter.includeEngines("junit-jupiter")).build(), driver);
-        driver.outcome.print();
+        driver.outcome.end();
     }
 
     @Override
     public FilterResult apply(TestDescriptor test) {
         return FilterResult.includedIf(!(test.getSource().orElse(null) instanceof MethodSource source)
-                || source.getClassName().equals(type) && source.getMethodName().equals(method));
+                || outcome.wants(source.getClassName(), source.getMethodName()));
+    }
+
+    @Override
+    public void executionStarted(TestIdentifier test) {
+        if (running == null && test.getSource().orElse(null) instanceof MethodSource source) {
+            running = test;
+            method = source.getMethodName();
+            outcome.begin(method);
+        }
     }
 
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
             boolean isNamed = test.isTest() && !test.getDisplayName().startsWith(method + "(");
-            outcome.fail(result.getThrowable().orElseGet(AssertionError::new), isNamed ? test.getDisplayName() : "");
+            outcome.fail(method, isNamed ? test.getDisplayName() : "", result.getThrowable().orElseGet(AssertionError::new));
         } else if (test.isTest() && result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
-            outcome.pass();
+            outcome.pass(method);
+        }
+        if (test.equals(running)) {
+            running = null;
+            method = "";
         }
     }
 }

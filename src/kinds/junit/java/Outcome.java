@@ -1,49 +1,67 @@
 package mazegrade;
 
 import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 
-/** Reports how one JUnit test went, over all the times that it was run. */
+/** Prints a line as each JUnit test begins and ends. A failure of the whole class has no method's name. */
 final class Outcome {
     private static final int SHOWN_FRAMES = 6;
 
     private final PrintStream report = Reflection.silence();
-    private int passes;
-    private Throwable failure;
-    private String label = "";
+    private final List<String> methods;
+    final Class<?> type;
 
-    void pass() {
-        passes++;
+    /** Takes the class; the course's test classes, with commas between; and the methods to run, or none for all. */
+    Outcome(String[] args) throws ClassNotFoundException {
+        Thread.currentThread().getContextClassLoader().setDefaultAssertionStatus(true);
+        type = Reflection.type(args[0]);
+        methods = Arrays.asList(args).subList(2, args.length);
+        StandIns.tests = args[1].isEmpty() ? null : new HashSet<>(Arrays.asList(args[1].split(",")));
     }
 
-    /** The name is the test's display name or its parameter, or nothing. */
-    void fail(Throwable thrown, String name) {
-        label = failure == null && !name.isEmpty() ? name + ": " : label;
-        failure = failure == null ? thrown : failure;
+    boolean wants(String owner, String method) {
+        return methods.isEmpty() || owner.equals(type.getName()) && methods.contains(method);
     }
 
-    /** Prints "passed", "not run", or "failed" and then the message and the frames, with a NUL after each. */
-    void print() {
-        if (failure == null) {
-            report.print(passes > 0 ? "passed" : "not run");
-        } else {
-            boolean explains = failure instanceof AssertionError && failure.getMessage() != null;
-            report.print("failed\0" + label + (explains ? failure.getMessage() : failure.toString()) + "\0");
-            printFrames();
+    void begin(String method) {
+        StandIns.CALLED.clear();
+        print("begin", method);
+    }
+
+    void pass(String method) {
+        print("pass", method, String.join(" ", StandIns.CALLED));
+    }
+
+    /** The label is the test's display name or its parameter, or nothing. */
+    void fail(String method, String label, Throwable thrown) {
+        boolean explains = thrown instanceof AssertionError && thrown.getMessage() != null;
+        // Where a thread was when its time ran out is chance, and is left out.
+        boolean isLate = thrown.getClass().getName().matches(".*Timed?[oO]ut.*");
+        StringBuilder frames = new StringBuilder();
+        int shown = isLate || thrown instanceof StackOverflowError ? SHOWN_FRAMES : 0;
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            boolean isLibrary = frame.getClassName().matches("(javax?|jdk|sun|mazegrade|junit|org\\.(junit|hamcrest|opentest4j))\\..*");
+            if (!isLibrary && shown++ < SHOWN_FRAMES) {
+                frames.append("at " + frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")\n");
+            }
         }
-        report.flush();
-        // A test with a timeout may have left its thread running.
+        print("fail", method, label, explains ? thrown.getMessage() : thrown.toString(), frames.toString());
+        // Its thread may still be running, and would slow the rest.
+        if (isLate) {
+            Host.exit(0);
+        }
+    }
+
+    void end() {
+        StandIns.tests = null;
+        print("end");
         Host.exit(0);
     }
 
-    /** Where a thread was when its time ran out is chance, and is left out. */
-    private void printFrames() {
-        int shown = failure.getClass().getName().matches(".*(Timed?[oO]ut|StackOverflow).*") ? SHOWN_FRAMES : 0;
-        for (StackTraceElement frame : failure.getStackTrace()) {
-            boolean isLibrary = frame.getClassName().matches("(javax?|jdk|sun|mazegrade|org\\.(junit|hamcrest|opentest4j))\\..*");
-            if (!isLibrary && shown++ < SHOWN_FRAMES) {
-                report.println("at " + frame.getClassName() + "." + frame.getMethodName()
-                        + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")");
-            }
-        }
+    private void print(String... fields) {
+        report.print(String.join("\1", fields).replace('\0', ' ').concat("\0"));
+        report.flush();
     }
 }

@@ -1,8 +1,5 @@
 package mazegrade;
 
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-
 /** Runs the student's TestStack against one of our stacks. */
 public final class TestStackDriver {
     private TestStackDriver() {}
@@ -17,21 +14,10 @@ public final class TestStackDriver {
         MutantStack.popMessage = args[4];
         MutantStack.peekMessage = args[5];
         MutantStack.patience = Long.parseLong(args[6]);
-        // It holds these arguments, and so would tell the test which stack it has.
-        System.clearProperty("sun.java.command");
-        Class<?> test = Reflection.type(Reflection.name("TestStack"));
-        Method main = Reflection.method(test, "main", 1);
-        Object[] arguments = {new String[0]};
-        if (main == null) {
-            main = Reflection.method(test, "main", 0);
-            arguments = new Object[0];
-        }
-        Branches.begin();
         try {
-            Reflection.call(main, Modifier.isStatic(main.getModifiers()) ? null : Reflection.create(test), arguments);
+            OwnTestDriver.run(Reflection.name("TestStack"), false);
         } finally {
             // The JVM may go on to run a solver on one of our stacks.
-            Branches.end();
             MutantStack.choose(MutantStack.Kind.ARRAY, false, null);
         }
     }

@@ -2,6 +2,7 @@
 
 mod faults;
 
+use crate::kinds::tests::bench::{self, TestBench, TestRuns};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -32,8 +33,6 @@ const RUNS: &str = "runs";
 const LEGIBILITY: &str = "teststack-output";
 /// The correct kinds in MutantStack.java.
 const CORRECT: [&str; 4] = ["array", "linked", "vector", "slow"];
-/// How many times a fault must show to a test that may use chance, so that chance earns nothing.
-const SHOWINGS: usize = 3;
 /// The role and the descriptor of each member of our Stack.
 const OUR_MEMBERS: [(&str, &str); 7] = [
     ("<init>", "()V"),
@@ -120,7 +119,7 @@ impl Kind for StackTests {
                     .map(|it| it.name.as_str())
                     .chain(stack_parts)
                     .collect_vec();
-                TestBench::new(test, classpath, session)?.judge(
+                StackBench::new(test, classpath, session)?.judge(
                     self,
                     chance::uses_none(&involved, &own),
                     results,
@@ -132,6 +131,7 @@ impl Kind for StackTests {
     }
 
     fn support(&self, support: &mut Support) {
+        bench::add_driver(support);
         support.add_driver("TestStackDriver", include_str!("TestStackDriver.java"));
     }
 }
@@ -185,7 +185,7 @@ fn add_notes(test: &Class, involved: &[&Class], names: &Names, notes: &mut Vec<S
 }
 
 /// Runs one TestStack on stack after stack.
-struct TestBench<'t, 'a> {
+struct StackBench<'t, 'a> {
     session: &'t mut Session<'a>,
     classpath: Vec<PathBuf>,
     /// What our stacks copy from the student's own, so that a test which is right about that one
@@ -194,7 +194,7 @@ struct TestBench<'t, 'a> {
     patience: u64,
 }
 
-impl<'t, 'a> TestBench<'t, 'a> {
+impl<'t, 'a> StackBench<'t, 'a> {
     fn new(test: &Class, classpath: Vec<PathBuf>, session: &'t mut Session<'a>) -> Result<Self> {
         let program = session.program;
         let names_javas = |class: &Class| class.mentions.contains("java.util.EmptyStackException");
@@ -234,41 +234,6 @@ impl<'t, 'a> TestBench<'t, 'a> {
         }
     }
 
-    fn run(&mut self, kind: &str) -> Result<TestRun> {
-        let seen = self
-            .session
-            .observe(&self.request(kind), LimitTier::Heavy)?;
-        Ok(TestRun::read(seen))
-    }
-
-    fn run_correct(&mut self, correct: &mut Vec<TestRun>) -> Result<()> {
-        for kind in CORRECT {
-            let run = self.run(kind)?;
-            if !run.seen.stopped() {
-                correct.push(run);
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs the test on one faulty stack, and again, up to `showings` times, while it shows something.
-    fn run_faulty(
-        &mut self,
-        fault: &str,
-        showings: usize,
-        correct: &CorrectRuns<'_>,
-    ) -> Result<Vec<TestRun>> {
-        let mut runs = Vec::new();
-        loop {
-            let run = self.run(fault)?;
-            let is_settled = run.seen.stopped() || !correct.differs(&run);
-            runs.push(run);
-            if is_settled || runs.len() == showings {
-                return Ok(runs);
-            }
-        }
-    }
-
     fn judge(
         mut self,
         kind: &StackTests,
@@ -296,19 +261,13 @@ impl<'t, 'a> TestBench<'t, 'a> {
         let complaint = first.complaint();
         self.patience = first.patience();
 
-        // Correct runs come before and after the others, so that a clock's tick shows as noise.
-        let mut correct = vec![first];
-        self.run_correct(&mut correct)?;
-        let is_predictable = uses_no_chance && chance::shows_none(&correct);
-        let showings = if is_predictable { 1 } else { SHOWINGS };
-        let early = CorrectRuns::of(&correct);
-        let mut faulty: Vec<Vec<TestRun>> = Vec::new();
-        for (fault, _) in FAULTS {
-            faulty.push(self.run_faulty(fault, showings, &early)?);
-        }
-        if !is_predictable {
-            self.run_correct(&mut correct)?;
-        }
+        let bench = TestBench {
+            correct: CORRECT.map(|it| self.request(it)).into(),
+            faulty: FAULTS.map(|it| self.request(it.0)).into(),
+            tier: LimitTier::Heavy,
+            is_steady: uses_no_chance,
+        };
+        let TestRuns { correct, faulty } = bench.run(self.session, first)?;
         let correct = CorrectRuns::of(&correct);
         let credits = correct.credits(&faulty);
 

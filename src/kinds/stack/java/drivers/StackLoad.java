@@ -1,19 +1,13 @@
 package mazegrade;
 
 import com.sun.management.ThreadMXBean;
-import java.io.FileInputStream;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.Map;
 
-/** Makes the calls in a file on the student's Stack, and prints a line for what each did. */
-public final class StackDriver {
+/** What no sequence of calls can show of a Stack: how it bears a great many items, and the words with which it refuses. */
+public final class StackLoad {
     private static final int BYTES_PER_SLOT = 4;
     /** An array of more could not double within the usual heap. */
     private static final int MOST_ITEMS = 12_000_000;
@@ -22,68 +16,20 @@ public final class StackDriver {
     private long allocationLimit;
     private ThreadMXBean threads;
     private final Class<?> type;
-    private final Object[] stacks = new Object[2];
-    private final Map<String, Method> methods = new HashMap<>();
-    private final Map<String, Object> items = new HashMap<>();
-    private final Map<Object, String> spellings = new IdentityHashMap<>();
 
-    private StackDriver(Class<?> type) {
+    private StackLoad(Class<?> type) {
         this.type = type;
     }
 
-    /**
-     * Takes a file with a line "STACK METHOD ITEM" for each call, ITEM being empty unless it is a push; or
-     * COUNT ITEM OTHER, to measure a stack of that many items; or nothing, to print the messages with which pop
-     * and peek refuse.
-     */
+    /** Takes COUNT ITEM OTHER, to measure a stack of that many items; or nothing, to print the messages with which pop and peek refuse. */
     public static void main(String[] args) throws Throwable {
         PrintStream report = Reflection.silence();
-        StackDriver driver = new StackDriver(Reflection.type(Reflection.name("Stack")));
+        StackLoad driver = new StackLoad(Reflection.type(Reflection.name("Stack")));
         if (args.length == 0) {
             report.print(driver.refusal("pop") + "\0" + driver.refusal("peek"));
             return;
         }
-        if (args.length == 3) {
-            report.println(driver.measure(Integer.parseInt(args[0]), driver.item(args[1]), driver.item(args[2]), report));
-            return;
-        }
-        try (InputStream file = new FileInputStream(args[0])) {
-            driver.performAll(new String(file.readAllBytes(), StandardCharsets.UTF_8), report);
-        }
-    }
-
-    private void performAll(String calls, PrintStream report) {
-        // There are thousands of calls, and readers, split and println would take most of the time.
-        for (int start = 0; start < calls.length(); start = calls.indexOf('\n', start) + 1) {
-            int gap = calls.indexOf(' ', start + 2);
-            String item = calls.substring(gap + 1, calls.indexOf('\n', gap));
-            String reply = perform(calls.charAt(start) - '0', calls.substring(start + 2, gap), item);
-            byte[] line = reply.concat("\n").getBytes(StandardCharsets.UTF_8);
-            report.write(line, 0, line.length);
-        }
-    }
-
-    private String perform(int which, String name, String item) {
-        try {
-            if (stacks[which] == null) {
-                stacks[which] = Reflection.create(type);
-            }
-            Method method = methods.get(name);
-            if (method == null) {
-                method = method(name, item.isEmpty() ? 0 : 1);
-                methods.put(name, method);
-            }
-            if (method == null) {
-                return "is missing";
-            }
-            if (!item.isEmpty()) {
-                Reflection.call(method, stacks[which], item(item));
-                return "returned";
-            }
-            return "returned " + spell(Reflection.call(method, stacks[which]));
-        } catch (Throwable thrown) {
-            return "threw " + name(thrown.getClass());
-        }
+        report.println(driver.measure(Integer.parseInt(args[0]), item(args[1]), item(args[2]), report));
     }
 
     /** The course's exception goes by its simple name, wherever it is declared, and so do its subclasses. */
@@ -95,19 +41,8 @@ public final class StackDriver {
         return Reflection.method(type, Reflection.name(name), parameters);
     }
 
-    private String spell(Object value) {
-        if (value == null || value instanceof Boolean || value instanceof Number) {
-            return String.valueOf(value);
-        }
-        String known = spellings.get(value);
-        return known != null ? known : value instanceof String ? "\"" + value + "\"" : "a " + value.getClass().getName();
-    }
-
-    /** The one object for a spelling: 7, "7", 7.5 or (7,0). */
-    private Object item(String spelling) throws Throwable {
-        if (spelling.equals("null") || items.containsKey(spelling)) {
-            return items.get(spelling);
-        }
+    /** An item for a spelling: 7, "7", 7.5 or (7,0). */
+    private static Object item(String spelling) throws Throwable {
         Object item;
         if (spelling.startsWith("\"")) {
             item = spelling.substring(1, spelling.length() - 1);
@@ -116,8 +51,6 @@ public final class StackDriver {
         } else {
             item = spelling.contains(".") ? (Object) Double.valueOf(spelling) : (Object) Integer.valueOf(spelling);
         }
-        items.put(spelling, item);
-        spellings.put(item, spelling);
         return item;
     }
 

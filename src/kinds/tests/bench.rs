@@ -1,0 +1,70 @@
+//! Runs a student's test on correct versions of what it tests, and on faulty ones.
+
+use anyhow::Result;
+
+use super::chance;
+use super::credit::{CorrectRuns, TestRun};
+use crate::program::limits::LimitTier;
+use crate::program::session::Session;
+use crate::program::support::Support;
+use crate::run::jvm::Request;
+
+/// How many times a fault must show to a test that may use chance, so that chance earns nothing.
+const SHOWINGS: usize = 3;
+
+pub fn add_driver(support: &mut Support) {
+    support.add_driver("OwnTestDriver", include_str!("OwnTestDriver.java"));
+}
+
+/// Each request runs the test on one version.
+pub struct TestBench {
+    pub correct: Vec<Request>,
+    pub faulty: Vec<Request>,
+    /// The limits of a run on a faulty version.
+    pub tier: LimitTier,
+    /// Whether the test's code is known to draw on no chance.
+    pub is_steady: bool,
+}
+
+pub struct TestRuns {
+    pub correct: Vec<TestRun>,
+    /// For each fault, one run or more.
+    pub faulty: Vec<Vec<TestRun>>,
+}
+
+impl TestBench {
+    /// `first` is a run on a correct version that has been made already.
+    pub fn run(&self, session: &mut Session<'_>, first: TestRun) -> Result<TestRuns> {
+        // Correct runs come before and after the others, so that a clock's tick shows as noise.
+        let mut correct = vec![first];
+        self.run_correct(session, &mut correct)?;
+        let is_predictable = self.is_steady && chance::shows_none(&correct);
+        let showings = if is_predictable { 1 } else { SHOWINGS };
+        let (early, mut faulty) = (CorrectRuns::of(&correct), Vec::new());
+        for request in &self.faulty {
+            let mut runs = Vec::new();
+            while runs.len() < showings
+                && runs
+                    .last()
+                    .is_none_or(|it: &TestRun| !it.seen.stopped() && early.differs(it))
+            {
+                runs.push(TestRun::read(session.observe(request, self.tier)?));
+            }
+            faulty.push(runs);
+        }
+        if !is_predictable {
+            self.run_correct(session, &mut correct)?;
+        }
+        Ok(TestRuns { correct, faulty })
+    }
+
+    fn run_correct(&self, session: &mut Session<'_>, correct: &mut Vec<TestRun>) -> Result<()> {
+        for request in &self.correct {
+            let seen = session.observe(request, LimitTier::Heavy)?;
+            if !seen.stopped() {
+                correct.push(TestRun::read(seen));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+package mazegrade;
+
+import java.util.ArrayList;
+import java.util.Collection;
+
+/** An ArrayList that tells Steps how far it searches and shifts. */
+public class WeighedList<E> extends ArrayList<E> {
+    private static final long serialVersionUID = 1L;
+
+    /** Creates an empty list. */
+    public WeighedList() {}
+
+    /** Creates an empty list with room for some items. */
+    public WeighedList(int capacity) {
+        super(capacity);
+    }
+
+    /** Creates a list of some items. */
+    public WeighedList(Collection<? extends E> items) {
+        super(items);
+    }
+
+    @Override
+    public int indexOf(Object item) {
+        int place = super.indexOf(item);
+        Steps.pass(place < 0 ? size() : place);
+        return place;
+    }
+
+    @Override
+    public void add(int place, E item) {
+        Steps.pass(size() - place);
+        super.add(place, item);
+    }
+
+    @Override
+    public E remove(int place) {
+        Steps.pass(size() - place);
+        return super.remove(place);
+    }
+
+    @Override
+    public boolean remove(Object item) {
+        Steps.pass(size());
+        return super.remove(item);
+    }
+}

@@ -1,0 +1,160 @@
+//! A course's own JUnit tests, which JUnit itself finds and runs.
+
+use serde_json::Value;
+
+use crate::own_code::{JUNIT_4, JUNIT_5, add_jars};
+use crate::rig::*;
+
+const COUNTER: &str = "public class Counter {
+    private int count;
+    public void add(int more) {
+        count += more;
+    }
+    public int count() { return count; }
+}";
+
+/// An assignment of JUnit tests alone, with no model.
+fn course(jars: &str, tests: &[(&str, &str)]) -> Rig {
+    let rig = Rig::new();
+    rig.write("course/assignment.toml", "format = 1");
+    add_jars(&rig, "course", jars);
+    for (name, text) in tests {
+        rig.write(&format!("course/tests/{name}.java"), text);
+    }
+    rig
+}
+
+fn junit_checks(graded: &Value) -> Vec<&str> {
+    ids(checks(graded))
+        .into_iter()
+        .filter_map(|id| id.strip_prefix("junit/"))
+        .collect()
+}
+
+#[test]
+fn junit_5_finds_nested_inherited_and_composed_tests_and_runs_ordered_ones_together() {
+    let imports = "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*; \
+                   import org.junit.jupiter.params.*; import org.junit.jupiter.params.provider.*;";
+    let contract = format!(
+        "{imports} interface Contract {{ Counter make(); @Test default void starts() {{ assertEquals(0, make().count()); }} }}"
+    );
+    let own = format!(
+        r#"{imports}
+        @TestMethodOrder(MethodOrderer.OrderAnnotation.class) class Own implements Contract {{
+            @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @Test @interface Quick {{}}
+            static Counter shared = new Counter();
+            public Counter make() {{ return new Counter(); }}
+            // @Test void gone() {{}}
+            @Test @Order(2) void second() {{ assertNotEquals(0, shared.count()); }}
+            @Quick @Order(1) void first() {{ shared.add(1); }}
+            @ParameterizedTest(name = "with {{0}} more") @ValueSource(ints = {{0, 7}})
+            void adds(int more) {{ Counter it = make(); it.add(more); assertEquals(more, it.count()); }}
+            @Disabled @Test void off() {{}}
+            @Nested class Inner {{ @Test void deep() {{ assert make().count() == 0; }} }}
+        }}
+        @Disabled class Off {{ @Nested class Inner {{ @Test void deep() {{}} }} }}"#
+    );
+    let rig = course(JUNIT_5, &[("Contract", &contract), ("Own", &own)]);
+    rig.write("course/rubric.toml", "[points]\n\"junit/Own.Inner\" = 40");
+    rig.write("class/right/Counter.java", COUNTER);
+    rig.write(
+        "class/wrong/Counter.java",
+        COUNTER.replace("+= more", "-= more"),
+    );
+    let graded = rig.grade("course --class class --out results", 0);
+    let (right, wrong) = (by_id(&graded, "right"), by_id(&graded, "wrong"));
+    assert_eq!(
+        junit_checks(right),
+        [
+            "Own.second",
+            "Own.first",
+            "Own.adds",
+            "Own.starts",
+            "Own.Inner.deep"
+        ]
+    );
+    assert_eq!(right["score"], 90.0);
+    assert_eq!(check(right, "junit/Own.Inner.deep")["max_points"], 40.0);
+    assert_eq!(ids(findings(wrong)), ["bug"]);
+    has(
+        &check(wrong, "junit/Own.adds")["message"],
+        "with 7 more: expected",
+    );
+    // The tests are known from the first time, so new prices need no Java.
+    expect(
+        &mut rig.without_jdk("course --class class --out results"),
+        0,
+    );
+}
+
+#[test]
+fn a_students_class_neither_clashes_nor_cheats_and_one_cause_is_one_finding() {
+    let tests = "import org.junit.*;
+        public class CounterTest {
+            static int helped() { return Helper.one(); }
+            @Test public void one() { Counter it = new Counter(); it.add(helped()); Assert.assertEquals(1, it.count()); }
+            @Test public void two() { Counter it = new Counter(); it.add(2); Assert.assertEquals(2, it.count()); }
+            @Test public void none() { Assert.assertEquals(0, new Counter().count()); }
+        }
+        class Helper { static int one() { return 1; } }";
+    let old = "public class OldTest extends junit.framework.TestCase { public void testMade() { assertNotNull(new Counter()); } }";
+    let rig = course(JUNIT_4, &[("CounterTest", tests), ("OldTest", old)]);
+    rig.write(
+        "class/clashes/Counter.java",
+        COUNTER.replace("+= more", "+= Helper.same(more)"),
+    );
+    rig.write(
+        "class/clashes/Helper.java",
+        "class Helper { static int same(int it) { return it; } }",
+    );
+    rig.write("class/clashes/Test.java", "public class Test {}");
+    rig.write(
+        "class/clashes/CounterTest.java",
+        "public class CounterTest {}",
+    );
+    rig.write(
+        "class/shadows/Counter.java",
+        COUNTER.replace("count += more;", ""),
+    );
+    rig.write(
+        "class/shadows/Assert.java",
+        "public class Assert { public static void assertEquals(int a, int b) {} }",
+    );
+    rig.write(
+        "class/lacks/Counter.java",
+        COUNTER.replace("void add", "void plus"),
+    );
+    rig.write(
+        "class/throws/Counter.java",
+        COUNTER.replace("count += more;", "throw new IllegalStateException();"),
+    );
+    rig.write(
+        "class/reaches/Counter.java",
+        COUNTER.replace(
+            "private int count;",
+            "private int count; String it = \"org.junit.Assert\";",
+        ),
+    );
+    let graded = rig.grade("course --class class", 0);
+    assert_eq!(by_id(&graded, "clashes")["score"], 90.0);
+    for student in ["shadows", "lacks", "throws"] {
+        assert_eq!(
+            lost(by_id(&graded, student)),
+            ["junit/CounterTest.one", "junit/CounterTest.two"]
+        );
+    }
+    assert_eq!(ids(findings(by_id(&graded, "lacks"))), ["test-failed"]);
+    has(by_id(&graded, "lacks"), "cannot find symbol");
+    assert_eq!(ids(findings(by_id(&graded, "throws"))), ["test-failed"]);
+    assert_eq!(
+        by_id(&graded, "reaches")["review"][0]["id"],
+        "reaches-for-the-grader"
+    );
+
+    rig.edit(
+        "course/tests/CounterTest.java",
+        "public void none",
+        "void none",
+    );
+    has(rig.run("course --class class", 2).err, "should be public");
+}
