@@ -136,7 +136,7 @@ fn check(mut options: Options) -> Result<Exit> {
     }
     match options {
         Options { bless: true, .. } => bless::bless(&assignments, options),
-        Options { audit: true, .. } => audit::audit(&assignments),
+        Options { audit: true, .. } => audit::audit(&assignments, options),
         Options {
             submission: Some(path),
             ..

@@ -1,13 +1,11 @@
-//! `--audit`: finds the modelled mistakes that no case would expose, and a maze for each.
+//! Finds the modelled mistakes that no case would expose, and a maze for each.
 
 use anyhow::Result;
 use itertools::Itertools;
 use mazegrade::Maze;
 
-use super::Exit;
-use super::console::warn;
-use crate::kinds::assignment::Assignment;
-use crate::kinds::mazes::Mazes;
+use crate::course::Suite;
+use crate::kinds::mazes::case::CaseSet;
 use crate::kinds::mazes::diagnosing::exposure::{Modelled, modelled};
 use crate::kinds::mazes::diagnosing::shrink::{MODEL_BUDGET, shrink};
 use crate::kinds::mazes::findings::SEARCH_ORDER;
@@ -19,29 +17,9 @@ use crate::text::count;
 /// How many small mazes are tried for one that exposes a mistake.
 const SEARCHED: usize = 20_000;
 
-pub fn audit(assignments: &[Assignment]) -> Result<Exit> {
-    warn(assignments);
-    let mut page = Page::for_terminal();
-    let mut exit = Exit::Passed;
-    for assignment in assignments {
-        if !audit_suite(assignment, &mut page)? {
-            exit = Exit::Failed;
-        }
-    }
-    page.print()?;
-    Ok(exit)
-}
-
 /// Tells whether the cases expose every modelled mistake.
-fn audit_suite(assignment: &Assignment, page: &mut Page) -> Result<bool> {
-    let (suite, name) = (&assignment.suite, &assignment.suite.definition.name);
-    let Some(Mazes(set)) = assignment.kind() else {
-        page.line(
-            0,
-            &format!("{name}: its cases are opaque, so no mistake is modelled"),
-        );
-        return Ok(true);
-    };
+pub fn audit(suite: &Suite, set: &CaseSet, page: &mut Page) -> Result<bool> {
+    let name = &suite.definition.name;
     let (spec, all_modes) = (&*set.spec, set.spec.modes());
     let cases = set
         .cases

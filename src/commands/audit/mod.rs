@@ -1,0 +1,44 @@
+//! `--audit`: which mistakes would pass every check.
+
+mod mazes;
+mod mutants;
+
+use anyhow::Result;
+
+use super::Exit;
+use super::cli::Options;
+use super::console::warn;
+use crate::kinds::assignment::Assignment;
+use crate::kinds::mazes::Mazes;
+use crate::program::toolchain::Toolchain;
+use crate::report::page::Page;
+
+pub fn audit(assignments: &[Assignment], options: &Options) -> Result<Exit> {
+    warn(assignments);
+    let (mut page, mut exit) = (Page::for_terminal(), Exit::Passed);
+    for assignment in assignments {
+        let suite = &assignment.suite;
+        if let Some(Mazes(set)) = assignment.kind() {
+            if !mazes::audit(suite, set, &mut page)? {
+                exit = Exit::Failed;
+            }
+        } else if suite.has_model() {
+            assignment.require_blessed()?;
+            mutants::audit(
+                &Toolchain::new(!options.no_sandbox, 1, &options.secrets())?,
+                assignment,
+                &mut page,
+            )?;
+        } else {
+            page.line(
+                0,
+                &format!(
+                    "{}: it has no model to put faults in",
+                    suite.definition.name
+                ),
+            );
+        }
+    }
+    page.print()?;
+    Ok(exit)
+}
