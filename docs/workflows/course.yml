@@ -1,4 +1,4 @@
-# For the repository that holds a course's cases. Set the variable MAZEGRADE_GIT to mazegrade's git URL.
+# For the repository that holds a course's cases. Set the variable MAZEGRADE_GIT to mazegrade's URL on GitHub.
 name: cases
 on: [push, pull_request]
 permissions:
@@ -8,7 +8,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && cargo +stable install --locked --git "$MAZEGRADE_GIT"
+      - run: curl -fsSL "${MAZEGRADE_GIT%.git}/releases/latest/download/mazegrade-x86_64-linux.tar.gz" | sudo tar -xz -C /usr/local/bin
+        shell: bash
         env:
           MAZEGRADE_GIT: ${{ vars.MAZEGRADE_GIT }}
       - run: mazegrade cases/ --format github
