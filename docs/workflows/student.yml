@@ -1,4 +1,4 @@
-# For a student's repository that holds the kit's cases/. Set the variable MAZEGRADE_GIT to mazegrade's git URL.
+# For a student's repository that holds the kit's Check.java and check.dat.
 name: check
 on: [push]
 permissions:
@@ -12,8 +12,4 @@ jobs:
         with:
           distribution: temurin
           java-version: 17
-      - run: command -v ant || (sudo apt-get update && sudo apt-get install -y ant)
-      - run: rustup update stable && cargo +stable install --locked --git "$MAZEGRADE_GIT"
-        env:
-          MAZEGRADE_GIT: ${{ vars.MAZEGRADE_GIT }}
-      - run: mazegrade cases/ --submission . --format github
+      - run: java Check.java

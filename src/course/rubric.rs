@@ -353,6 +353,11 @@ impl Rubric {
             || self.hidden.iter().any(|prefix| id.starts_with(prefix))
     }
 
+    /// Whether the check `id` counts, and students may see it.
+    pub fn shows(&self, id: &CheckId) -> bool {
+        !self.hides(id) && !self.drops(id)
+    }
+
     /// The settings that findings depend on, as text. A change to any other needs no new run.
     pub fn run_settings(&self) -> String {
         format!(

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use anyhow::Result;
 
+use super::replayed::Replays;
 use crate::course::Suite;
 use crate::course::files::Files;
 use crate::program::session::Session;
@@ -27,6 +28,11 @@ pub trait Kind: Any + Send + Sync {
     /// Whether a repair could spoil its checks, so that they must be judged again even if they passed.
     fn rests_on_behaviour(&self) -> bool {
         true
+    }
+
+    /// Adds those of its visible checks that the kit's Check.java can replay.
+    fn replay(&self, _suite: &Suite, _replays: &mut Replays) -> Result<()> {
+        Ok(())
     }
 
     /// Its part of the course's folder, if it has one.

@@ -11,6 +11,7 @@ pub mod junit;
 pub mod kind;
 pub mod manual;
 pub mod mazes;
+pub mod replayed;
 pub mod stack;
 pub mod structure;
 pub mod tests;

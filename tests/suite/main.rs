@@ -39,6 +39,7 @@ mod rig;
 mod running;
 mod sample_table;
 mod samples;
+mod self_check;
 mod settling;
 mod shared_jvm;
 mod team_marking;

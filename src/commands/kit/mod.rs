@@ -1,17 +1,18 @@
 //! `kit`: what students are handed.
 
+mod archive;
 pub mod given;
+mod replayer;
 mod self_check;
 mod statement;
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use archive::zipped;
 use given::{has_our_library, provided};
 use mazegrade::{cmsc341, cs367};
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::console::say;
 use super::handout::{NewFiles, create};
@@ -58,6 +59,7 @@ pub fn write(assignments: &[Assignment], out: &Path) -> Result<()> {
         for (name, bytes) in self_check::files(assignment)? {
             files.push((format!("cases/{}/{name}", suite.definition.name), bytes));
         }
+        files.extend(replayer::files(assignment)?);
         kits.push((folder, files));
     }
     for (folder, files) in kits {
@@ -121,7 +123,9 @@ impl KitFiles {
             let name = file_name(path);
             // A jar's content is never read, and so is not compared.
             let is_unchanged = |all: &Vec<Vec<u8>>| name.ends_with(".jar") || all.contains(bytes);
-            let is_ours = name == JAR || path.contains(&format!("{JAR_SOURCES}/"));
+            let is_ours = name == JAR
+                || replayer::is_ours(path, bytes)
+                || path.contains(&format!("{JAR_SOURCES}/"));
             !is_ours && !self.0.get(name).is_some_and(is_unchanged)
         });
     }
@@ -175,15 +179,6 @@ fn maze_samples(spec: &MazeSpec) -> Result<Vec<(String, String)>> {
         }
     }
     Ok(texts)
-}
-
-fn zipped(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Result<Vec<u8>> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        archive.start_file(name, SimpleFileOptions::default())?;
-        archive.write_all(bytes.as_ref())?;
-    }
-    Ok(archive.finish()?.into_inner())
 }
 
 /// p3.jar and its sources.

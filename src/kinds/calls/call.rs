@@ -5,6 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::kinds::replayed::literally;
+
 /// What a call names a constructor.
 pub const NEW: &str = "new";
 const THROWS: &str = "throws ";
@@ -138,6 +140,27 @@ impl Answer {
 pub struct CallReply {
     pub answer: Answer,
     pub printed: String,
+}
+
+impl CallReply {
+    /// A pattern for the driver's line of any reply that will do for this. `prints` is whether what is printed counts.
+    pub fn pattern(&self, prints: bool) -> String {
+        let answer = match &self.answer {
+            Answer::Threw(classes) => {
+                format!(r"{THROWS}(\S+ )*{}( [^\t]*)?", literally(&classes[0]))
+            }
+            Answer::Returned(value) if !value.is_empty() => literally(value),
+            _ => format!(r"(?!{THROWS}|!)[^\t]*"),
+        };
+        format!(
+            r"{answer}\t{}\t.*",
+            if prints {
+                literally(&self.printed)
+            } else {
+                r"[^\t]*".to_owned()
+            }
+        )
+    }
 }
 
 impl From<(Answer, String)> for CallReply {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::call::{Call, CallReply};
+use crate::kinds::replayed::{Matching, ReplayedRun, Replays, WantedPart};
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::program::support::Support;
@@ -16,7 +17,7 @@ use crate::result::{Place, Symptom};
 use crate::run::jvm::Request;
 
 const CALLS_FILE: &str = "calls.txt";
-pub const DRIVER: &str = include_str!("CallsDriver.java");
+const DRIVER: &str = include_str!("CallsDriver.java");
 
 pub fn add_driver(support: &mut Support) {
     support.add_driver("CallsDriver", DRIVER);
@@ -79,6 +80,36 @@ impl Caller {
             files: vec![(CALLS_FILE.to_owned(), script.into())],
             ..Request::default()
         }
+    }
+
+    /// Has Check.java make the calls, each with the reply that is wanted of it.
+    pub fn replay(
+        &self,
+        title: &str,
+        sequences: &[Vec<Call>],
+        wanted: Vec<WantedPart>,
+        replays: &mut Replays,
+    ) {
+        let Request {
+            main,
+            arguments,
+            mut files,
+            ..
+        } = self.request(sequences);
+        replays
+            .sources
+            .insert("mazegrade/CallsDriver.java".to_owned(), DRIVER.to_owned());
+        replays.runs.push(ReplayedRun {
+            title: title.to_owned(),
+            main,
+            arguments,
+            input: files
+                .pop()
+                .map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned())),
+            matching: Matching::Replies,
+            wanted: vec![wanted],
+            never: String::new(),
+        });
     }
 
     pub fn run(

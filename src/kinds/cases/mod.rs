@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::kind::{Blessed, Kind, Material, Nearness, Trial, unblessed};
+use super::replayed::{ReplayedRun, Replays, WantedPart};
 use crate::course::files::Files;
 use crate::course::{MODEL, Suite};
 use crate::program::candidate::{Candidate, EntryPoint, Input};
@@ -155,6 +156,49 @@ impl Kind for TextCases {
             });
         }
         Ok(trials)
+    }
+
+    fn replay(&self, suite: &Suite, replays: &mut Replays) -> Result<()> {
+        let is_visible = |case: &&TextCase| {
+            self.cases
+                .iter()
+                .all(|it| it.file != case.file || !suite.rubric.hides(&it.id))
+        };
+        for case in self
+            .cases
+            .iter()
+            .filter(is_visible)
+            .filter(|it| !suite.rubric.drops(&it.id))
+        {
+            let (Input { file, text, words }, is_typed) =
+                (&case.input, !suite.definition.has_mazes());
+            replays.runs.push(ReplayedRun {
+                title: case.id.to_string(),
+                main: suite.definition.main.clone().unwrap_or_default(),
+                // What is typed at a program goes through our driver, whose first word is the program.
+                arguments: if is_typed {
+                    words[1..].to_vec()
+                } else {
+                    case.input.arguments()
+                },
+                input: Some((
+                    if is_typed {
+                        String::new()
+                    } else {
+                        file.clone()
+                    },
+                    text.clone(),
+                )),
+                wanted: vec![
+                    lines(case.expected.as_deref().unwrap_or_default())
+                        .into_iter()
+                        .map(WantedPart::text)
+                        .collect(),
+                ],
+                ..ReplayedRun::default()
+            });
+        }
+        Ok(())
     }
 
     fn material(&self) -> Option<&dyn Material> {

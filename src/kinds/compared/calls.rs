@@ -5,15 +5,17 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
+use super::java_text::{as_java, item_type};
 use super::members::{misnamed, own_class};
 use super::snapshot::{Exchange, ModelClass, SNAPSHOT_FILE, Snapshot};
-use super::subject::{Mismatch, Subject};
+use super::subject::{Mismatch, Subject, calls_of};
 use super::{example, freezing, growth};
 use crate::course::files::Files;
 use crate::course::{MODEL, Suite};
 use crate::kinds::calls::call::NEW;
 use crate::kinds::calls::replay;
 use crate::kinds::kind::{Blessed, Kind, Material, Nearness, Trial};
+use crate::kinds::replayed::{Replays, WantedPart};
 use crate::program::Program;
 use crate::program::limits::LimitTier;
 use crate::program::ready::needs;
@@ -250,6 +252,32 @@ impl Kind for ModelCalls {
             ));
         }
         Ok(trials)
+    }
+
+    fn replay(&self, suite: &Suite, replays: &mut Replays) -> Result<()> {
+        for mut class in self
+            .0
+            .for_students(|class, method| !suite.rubric.shows(&class.check(Group::CALLS, method)))
+            .classes
+        {
+            class.sequences.sort_by_key(Vec::len);
+            let mut wanted = Vec::new();
+            for exchanges in &class.sequences {
+                let item = item_type(exchanges.iter().map(|it| &it.0));
+                wanted.extend(exchanges.iter().map(|Exchange(call, reply)| WantedPart {
+                    pattern: reply.pattern(class.prints(&call.method)),
+                    shown: format!("{} // {reply}", as_java(&class, call, item)),
+                }));
+            }
+            let caller = Subject::of_model(&class, Vec::new(), false).caller;
+            caller.replay(
+                &format!("{}/{}", Group::CALLS, class.name),
+                &calls_of(&class.sequences),
+                wanted,
+                replays,
+            );
+        }
+        Ok(())
     }
 
     fn material(&self) -> Option<&dyn Material> {

@@ -4,7 +4,7 @@ pub mod calls;
 mod example;
 mod freezing;
 mod growth;
-pub mod java_text;
+mod java_text;
 pub mod members;
 pub mod mutants;
 mod mutating;

@@ -15,11 +15,13 @@ use include_dir::{Dir, include_dir};
 use listing::{Framework, Test};
 
 use super::kind::{Kind, Material, Trial};
+use super::replayed::{ReplayedRun, Replays};
 use crate::course::files::Files;
 use crate::course::{Suite, TESTS};
+use crate::java::class_file::Sources;
 use crate::program::session::Session;
 use crate::program::support::{Support, java_sources};
-use crate::result::{CheckId, CheckResults};
+use crate::result::{CheckId, CheckResults, Group};
 
 static JAVA: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/kinds/junit/java");
 
@@ -27,6 +29,14 @@ pub struct Junit {
     tests: Vec<Test>,
     /// Those whose jars the course has.
     frameworks: Vec<Framework>,
+}
+
+fn driver(framework: Framework) -> Sources {
+    let mut sources = java_sources(&JAVA);
+    sources.retain(|path, _| {
+        !path.starts_with("Junit") || path.starts_with(&format!("{framework:?}"))
+    });
+    sources
 }
 
 impl Junit {
@@ -73,13 +83,37 @@ impl Kind for Junit {
     }
 
     fn support(&self, support: &mut Support) {
-        for framework in &self.frameworks {
-            let mut driver = java_sources(&JAVA);
-            driver.retain(|path, _| {
-                !path.starts_with("Junit") || path.starts_with(&format!("{framework:?}"))
-            });
-            support.frameworks.push((driver, framework.advice()));
+        support
+            .frameworks
+            .extend(self.frameworks.iter().map(|&it| (driver(it), it.advice())));
+    }
+
+    fn replay(&self, suite: &Suite, replays: &mut Replays) -> Result<()> {
+        let hiding = self.hiding(suite);
+        let (mut public, _) = hiding.public_tests();
+        public.retain(|it| !suite.rubric.drops(&it.id()));
+        for (name, bytes) in hiding::test_files(&hiding)? {
+            replays.files.insert(format!("{TESTS}/{name}"), bytes);
         }
+        for tests in public.chunk_by(|a, b| a.class == b.class && a.framework == b.framework) {
+            let methods: Vec<&str> = tests.iter().map(|it| it.method.as_str()).collect();
+            let request = events::request(
+                tests[0].framework,
+                &tests[0].class,
+                &methods,
+                "",
+                Vec::new(),
+            );
+            replays.sources.extend(driver(tests[0].framework));
+            replays.runs.push(ReplayedRun {
+                title: format!("{}/{}", Group::JUNIT, tests[0].class),
+                main: request.main,
+                arguments: request.arguments,
+                never: r"fail\x01([^\x00]*)".to_owned(),
+                ..ReplayedRun::default()
+            });
+        }
+        Ok(())
     }
 
     fn material(&self) -> Option<&dyn Material> {

@@ -13,6 +13,7 @@ pub mod keys;
 pub mod library;
 pub mod main_class;
 pub mod reading;
+mod replaying;
 pub mod rules;
 pub mod run;
 pub mod settings;
@@ -34,6 +35,7 @@ use spec::MazeSpec;
 
 use super::cases::{TextCase, TextCases};
 use super::kind::{Blessed, Kind, Material, Trial, unblessed};
+use super::replayed::Replays;
 use crate::course::Suite;
 use crate::course::files::Files;
 use crate::program::candidate::EntryPoint;
@@ -105,6 +107,11 @@ impl Kind for Mazes {
 
     fn trials(&self, session: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
         trials::of(&self.0, session)
+    }
+
+    fn replay(&self, suite: &Suite, replays: &mut Replays) -> Result<()> {
+        replaying::add(&self.0, suite, replays);
+        Ok(())
     }
 
     fn material(&self) -> Option<&dyn Material> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::conformance::{
-    Breach, ItemType, REFUSED, Scenario, StackCall, Step, judge, script, shorten,
+    Breach, ItemType, REFUSED, Scenario, StackCall, Step, judge, model, script, shorten,
 };
 use super::findings::{STACK_CANNOT_GROW, STACK_INEFFICIENT};
 use super::roles::{ADT, EXCEPTION, STACK};
@@ -15,6 +15,7 @@ use crate::course::names::Names;
 use crate::java::classes::Class;
 use crate::kinds::calls::call::{Answer, Call, CallReply, NEW};
 use crate::kinds::calls::replay::{Caller, replies_in};
+use crate::kinds::replayed::{Replays, WantedPart};
 use crate::program::limits::LimitTier;
 use crate::program::session::Session;
 use crate::result::FindingId;
@@ -299,4 +300,58 @@ pub fn failure_at_size(seen: &Observation, names: &Names) -> Option<(Failure, Fi
             "the stack has a fixed capacity: it ends the program when it is full".to_owned(),
         ),
     }
+}
+
+/// Has Check.java take a stack through `scenarios`.
+pub fn replay(title: &str, scenarios: &[Scenario], names: &Names, replays: &mut Replays) {
+    let (mut sequences, mut wanted) = (Vec::new(), Vec::new());
+    for steps in scenarios
+        .iter()
+        .map(|it| it.steps(ItemType::Integer))
+        .sorted_by_key(Vec::len)
+    {
+        let mut answers = steps.iter().zip(model(&steps));
+        let mut calls = calls(&steps, names);
+        for call in &mut calls {
+            let object = ["a", "b"][call.object];
+            let (java, answer) = match (!call.makes_an_object()).then(|| answers.next()).flatten() {
+                None => (
+                    format!("var {object} = new {}<>();", names.of(STACK)),
+                    Answer::Returned(String::new()),
+                ),
+                Some(((_, step), reply)) => {
+                    let java =
+                        format!("{object}.{}({});", names.of(step.method()), step.argument());
+                    let value = reply.trim_start_matches("returned").trim().to_owned();
+                    (
+                        java,
+                        if reply == REFUSED {
+                            Answer::Threw(vec![names.of(EXCEPTION).to_owned()])
+                        } else {
+                            Answer::Returned(value)
+                        },
+                    )
+                }
+            };
+            let reply = CallReply {
+                answer,
+                printed: String::new(),
+            };
+            // A square is spelled by how it was made.
+            let pattern = reply
+                .pattern(false)
+                .replace(r"\(3\,0\)", r"maze\..*\(3,.*\)");
+            wanted.push(WantedPart {
+                pattern,
+                shown: format!("{java} // {reply}"),
+            });
+            call.method = names.of(&call.method).to_owned();
+        }
+        sequences.push(calls);
+    }
+    Caller {
+        class: names.of(STACK).to_owned(),
+        ..Caller::default()
+    }
+    .replay(title, &sequences, wanted, replays);
 }

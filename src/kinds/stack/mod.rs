@@ -17,6 +17,7 @@ use roles::STACK;
 use strum::IntoEnumIterator;
 
 use super::kind::{Kind, Material, Nearness, Trial};
+use super::replayed::Replays;
 use crate::course::Suite;
 use crate::course::names::Names;
 use crate::program::ready::needs_class;
@@ -112,6 +113,16 @@ impl Kind for StackCalls {
             }
         };
         Ok(Scenario::iter().map(trial).collect())
+    }
+
+    fn replay(&self, suite: &Suite, replays: &mut Replays) -> Result<()> {
+        let visible: Vec<Scenario> = Scenario::iter()
+            .filter(|&it| suite.rubric.shows(&self.check(it)))
+            .collect();
+        if !visible.is_empty() {
+            driving::replay(self.group.name(), &visible, &self.names, replays);
+        }
+        Ok(())
     }
 
     fn material(&self) -> Option<&dyn Material> {

@@ -37,15 +37,15 @@ public final class Junit5Driver implements PostDiscoveryFilter, TestExecutionLis
 
     @Override
     public FilterResult apply(TestDescriptor test) {
-        return FilterResult.includedIf(!(test.getSource().orElse(null) instanceof MethodSource source)
-                || outcome.wants(source.getClassName(), source.getMethodName()));
+        MethodSource source = (MethodSource) test.getSource().filter(MethodSource.class::isInstance).orElse(null);
+        return FilterResult.includedIf(source == null || outcome.wants(source.getClassName(), source.getMethodName()));
     }
 
     @Override
     public void executionStarted(TestIdentifier test) {
-        if (running == null && test.getSource().orElse(null) instanceof MethodSource source) {
+        if (running == null && test.getSource().orElse(null) instanceof MethodSource) {
             running = test;
-            method = source.getMethodName();
+            method = ((MethodSource) test.getSource().get()).getMethodName();
             outcome.begin(method);
         }
     }

@@ -2,6 +2,8 @@
 
 mod faults;
 
+use crate::course::Suite;
+use crate::kinds::replayed::{ReplayedRun, Replays};
 use crate::kinds::tests::bench::{self, TestBench, TestRuns};
 use std::path::PathBuf;
 
@@ -127,6 +129,21 @@ impl Kind for StackTests {
             }
             Err(verdict) => results.record_all(&self.automatic(), &verdict),
         }
+        Ok(())
+    }
+
+    fn replay(&self, suite: &Suite, replays: &mut Replays) -> Result<()> {
+        let (id, main) = (
+            self.group.check(RUNS),
+            suite.definition.names.of(TEST).to_owned(),
+        );
+        replays
+            .runs
+            .extend(suite.rubric.shows(&id).then(|| ReplayedRun {
+                title: id.to_string(),
+                main,
+                ..ReplayedRun::default()
+            }));
         Ok(())
     }
 
