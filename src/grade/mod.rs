@@ -60,6 +60,9 @@ pub fn assess(
             place.file.clone_from(path);
         }
     }
+    for finding in &mut assessment.findings {
+        finding.quote_line(&assessment.code);
+    }
     Assessment {
         sources,
         ..assessment

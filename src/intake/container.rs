@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use zip::result::ZipError;
 
 use anyhow::{Context, Result, bail, ensure};
 use bzip2::read::MultiBzDecoder;
@@ -273,7 +274,14 @@ pub fn open(path: &Path) -> Result<Box<dyn Seekable>> {
 }
 
 fn list_zip(source: Box<dyn Seekable>, bounds: Bounds) -> Result<Vec<Packed>> {
-    let archive = Arc::new(Mutex::new(ZipArchive::new(source)?));
+    let archive = Arc::new(Mutex::new(ZipArchive::new(source).map_err(
+        |error| match error {
+            ZipError::InvalidArchive(_) => anyhow::anyhow!(
+                "it is not a whole zip file: it may have been cut short as it was uploaded"
+            ),
+            other => other.into(),
+        },
+    )?));
     let listing = lock(&archive);
     let metadata = listing.metadata();
     let mut entries = Vec::new();

@@ -9,7 +9,7 @@ use crate::course::Suite;
 use crate::course::files::Files;
 use crate::program::session::Session;
 use crate::program::support::Support;
-use crate::result::{CheckId, CheckResults, Symptom, Verdict};
+use crate::result::{CheckId, CheckResults, FindingId, Verdict};
 
 pub trait Kind: Any + Send + Sync {
     fn checks(&self) -> Vec<CheckId>;
@@ -105,5 +105,5 @@ pub fn unblessed(suite: &Suite, file: &str) -> Verdict {
         "{} is missing; --bless writes it",
         suite.path(file).display()
     );
-    Verdict::fail(Symptom::WRONG_TEXT, message)
+    Verdict::fail(FindingId::STALE_FILE, message)
 }

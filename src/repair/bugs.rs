@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::intake::project::Source;
-use crate::java::edit::{Edit, edited, line_of, line_range};
+use crate::java::edit::{Edit, edited, line_of};
 use crate::java::fixes::Fix;
 use crate::java::tokens::{Token, tokens};
 use crate::program::Program;
@@ -15,8 +15,6 @@ use crate::text::count;
 #[derive(Clone)]
 pub struct RepairedPlace {
     place: Place,
-    /// The student's own text of that line.
-    quoted: String,
     edit: Evidence,
     /// What was unexplained until it was repaired.
     symptoms: Vec<Finding>,
@@ -80,19 +78,12 @@ impl Repair {
                 fix.place()
             },
         );
-        let handed_in = program
-            .history
-            .listings
-            .iter()
-            .find(|it| it.file == source.handed_in_as)
-            .map_or(&source.text, |it| &it.text);
         let mut places = self.places.clone();
         places.push(RepairedPlace {
             place: Place {
                 file: source.handed_in_as.clone(),
                 line,
             },
-            quoted: handed_in[line_range(handed_in, line)].trim().to_owned(),
             edit: Evidence::edit(&source.text, &text),
             symptoms: symptoms.to_vec(),
         });
@@ -161,12 +152,8 @@ impl Repair {
             .rev()
         {
             let RepairedPlace {
-                place,
-                quoted,
-                symptoms,
-                ..
+                place, symptoms, ..
             } = &edits[0];
-            let line = Evidence::output(&format!("Line {}", place.line), quoted, 1);
             let bug = Finding {
                 id: FindingId::BUG,
                 message: format!(
@@ -175,7 +162,7 @@ impl Repair {
                 ),
                 checks: mended.clone(),
                 place: Some(place.clone()),
-                evidence: line.into_iter().chain(symptoms[0].shown()).collect(),
+                evidence: symptoms[0].shown(),
                 for_marker: edits.iter().map(|it| it.edit.clone()).collect(),
                 ..symptoms[0].clone()
             };

@@ -1,5 +1,6 @@
 //! GitHub Actions: annotations on source lines, the plain report in the log, and a step summary.
 
+use crate::result::student_copy::Occasion;
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Component, PathBuf};
@@ -79,7 +80,9 @@ fn annotate(report: &Report<'_>, grade: &Grade, finding: &Charge) -> Vec<String>
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
-    let grades = report.grades.map(|grade| grade.for_student())?;
+    let grades = report
+        .grades
+        .map(|grade| grade.for_student(Occasion::Resubmitting))?;
     let report = &Report::new(report.facts.clone(), &grades, report.class, report.source)?;
     let mut page = Page::default();
     report.grades.each(|grade| {
@@ -98,7 +101,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
         Ok(())
     })?;
     if report.class {
-        human::class(&mut page, report);
+        super::class_table::write(&mut page, report);
     }
     if let Some(protections) = report.facts.protections.filter(|it| it.lacks_one()) {
         page.line(0, &format!("Protections: {protections}"));
@@ -119,7 +122,7 @@ fn summarise(report: &Report<'_>, text: &str) -> Result<()> {
             None if only.is_graded => "under review".to_owned(),
             None => "ungraded".to_owned(),
         },
-        rows => human::headline(rows),
+        rows => super::class_table::headline(rows),
     };
     // An indented block, unlike a fenced one, cannot be closed by anything in it.
     let mut summary = format!("## mazegrade: {headline}\n\n");

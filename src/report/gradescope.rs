@@ -1,5 +1,6 @@
 //! Gradescope's results.json. Students read it, so it holds nothing hidden.
 
+use crate::result::student_copy::Occasion;
 use std::io::Write;
 
 use anyhow::Result;
@@ -11,27 +12,6 @@ use super::{Report, human};
 use crate::result::{Check, Grade, Status, Topic};
 use crate::score::{apportion, rounded};
 
-/// One line of the student's results: a check, or all the hidden checks of a group.
-struct ResultRow {
-    name: String,
-    earned: f64,
-    lost: f64,
-    passed: bool,
-    output: String,
-}
-
-impl ResultRow {
-    fn of(name: String, checks: &[&Check], output: String) -> Self {
-        Self {
-            name,
-            earned: checks.iter().map(|it| it.points).sum(),
-            lost: checks.iter().map(|it| it.max_points - it.points).sum(),
-            passed: checks.iter().all(|it| it.status == Status::Pass),
-            output,
-        }
-    }
-}
-
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut page = Page::default();
     if let Some(notice) = human::part_notice(&report.facts) {
@@ -39,7 +19,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     }
     let (mut tests, mut scores, mut is_provisional) = (Vec::new(), Vec::new(), false);
     report.grades.each(|whole| {
-        let mut grade = whole.for_student();
+        let mut grade = whole.for_student(Occasion::Resubmitting);
         for finding in &mut grade.findings {
             let is_shown = |id: &_| grade.checks.iter().any(|it| it.id == *id && !it.hidden);
             finding.checks.retain(is_shown);
@@ -90,6 +70,7 @@ fn provisional_notice(grade: &Grade) -> Option<String> {
 fn summarise(grade: &Grade, page: &mut Page) {
     if let Some(reason) = &grade.reason {
         page.line(0, &format!("This submission is not graded: {reason}"));
+        page.line(0, human::UNGRADED_ADVICE);
     }
     if let Some(notice) = human::compile_notice(grade) {
         page.line(0, &notice);
@@ -98,10 +79,7 @@ fn summarise(grade: &Grade, page: &mut Page) {
         page.line(0, &human::bill_line(finding));
     }
     for review in &grade.review {
-        page.line(
-            0,
-            &format!("For the course staff to review: {}", review.message),
-        );
+        page.line(0, &format!("Under review: {}", review.message));
     }
     for note in &grade.notes {
         page.line(0, &format!("Note: {note}"));
@@ -111,94 +89,110 @@ fn summarise(grade: &Grade, page: &mut Page) {
     }
 }
 
-/// What is earned and what is lost are rounded apart, so that both columns add up, and a test with
-/// all of its points, or none, stays so.
-fn add_tests(grade: &Grade, score: f64, listed: &mut Vec<Value>) {
-    let tests = tests_of(grade);
-    let earned = apportion(&tests.iter().map(|it| it.earned).collect_vec(), score);
-    let lost = tests.iter().map(|it| it.lost).collect_vec();
-    let lost = apportion(&lost, grade.max_score - score);
-    let mut add = |name: String, score: f64, max_score: f64, passed: bool, output: String| {
-        listed.push(json!({
-            "name": name,
-            "number": (listed.len() + 1).to_string(),
-            "score": score,
-            "max_score": max_score,
-            "status": if passed { "passed" } else { "failed" },
-            "output": output,
-            "output_format": "text",
-            // Gradescope withholds the total from a student who cannot see every test.
-            "visibility": "visible",
-        }));
-    };
+/// One row of the student's results. One with no points explains those of a group.
+fn add_row(
+    rows: &mut Vec<Value>,
+    name: &str,
+    points: Option<[f64; 2]>,
+    passed: bool,
+    output: &str,
+) {
+    let mut row = json!({
+        "name": name,
+        "number": (rows.len() + 1).to_string(),
+        "status": if passed { "passed" } else { "failed" },
+        "output": output,
+        "output_format": "text",
+        // Gradescope withholds the total from a student who cannot see every test.
+        "visibility": "visible",
+    });
+    if let Some([score, max_score]) = points {
+        (row["score"], row["max_score"]) = (score.into(), max_score.into());
+    }
+    rows.push(row);
+}
+
+/// A row for each review, each finding, each group and each mark.
+fn add_tests(grade: &Grade, score: f64, rows: &mut Vec<Value>) {
     // The staff find these among the failed tests.
     for review in &grade.review {
-        // The checks of a proposal have their points among the other tests.
+        // The checks of a proposal have their points in their group.
         let checks = review
             .checks
             .iter()
             .filter(|_| review.proposal.is_none())
             .filter_map(|id| grade.check(id));
         let points = rounded(checks.map(|check| check.max_points).sum());
-        let name = "PROVISIONAL: for the course staff to review".to_owned();
-        add(name, 0.0, points, false, review.message.clone());
-    }
-    for (index, test) in tests.into_iter().enumerate() {
-        let max_score = rounded(earned[index] + lost[index]);
-        add(
-            test.name,
-            earned[index],
-            max_score,
-            test.passed,
-            test.output,
-        );
-    }
-    for adjustment in &grade.adjustments {
-        let (name, line) = (adjustment.item.clone(), human::adjustment_line(adjustment));
-        add(name, adjustment.change, 0.0, adjustment.change >= 0.0, line);
-    }
-}
-
-fn tests_of(grade: &Grade) -> Vec<ResultRow> {
-    let mut tests = Vec::new();
-    for group in grade.checks.chunk_by(|a, b| a.id.group == b.id.group) {
-        let automatic = group.iter().filter(|it| it.status != Status::Manual);
-        let (hidden, shown): (Vec<&Check>, Vec<&Check>) = automatic.partition(|it| it.hidden);
-        for check in shown {
-            let output = explanation(grade, check);
-            tests.push(ResultRow::of(check.id.to_string(), &[check], output));
-        }
-        if let Some(first) = hidden.first() {
-            let passed = hidden.iter().filter(|it| it.status == Status::Pass).count();
-            let name = format!("{} (hidden)", first.id.group);
-            let output = format!("{passed} of {} passed; {}\n", hidden.len(), first.message);
-            tests.push(ResultRow::of(name, &hidden, output));
-        }
-    }
-    tests
-}
-
-/// Why a check that the student may see lost points.
-fn explanation(grade: &Grade, check: &Check) -> String {
-    let mut page = Page::default();
-    if check.status != Status::Pass {
-        page.line(0, &check.message);
-    } else if check.points < check.max_points {
-        page.line(
-            0,
-            "This passed. Part of the cost of a finding in its group comes out of it.",
+        add_row(
+            rows,
+            "PROVISIONAL: for the course staff to review",
+            Some([0.0, points]),
+            false,
+            &review.message,
         );
     }
     for finding in &grade.findings {
-        if finding.example == check.id {
-            page.line(0, &human::bill_line(finding));
-            human::explain(&mut page, 0, grade, finding);
-        } else if finding.checks.contains(&check.id) {
-            page.line(
-                0,
-                &format!("The cause is {}, as on {}.", finding.id, finding.example),
+        let mut page = Page::default();
+        page.line(0, &finding.message);
+        human::explain(&mut page, 0, grade, finding);
+        add_row(
+            rows,
+            &format!("-{} {}", finding.cost, finding.id),
+            None,
+            false,
+            &page.text,
+        );
+    }
+    let automatic = grade
+        .checks
+        .iter()
+        .filter(|it| it.status != Status::Manual)
+        .collect_vec();
+    let groups = automatic
+        .chunk_by(|a, b| a.id.group == b.id.group)
+        .collect_vec();
+    // What is earned and what is lost are rounded apart, so that both columns add up.
+    let shares = |of: fn(&Check) -> f64, total: f64| {
+        apportion(
+            &groups
+                .iter()
+                .map(|checks| checks.iter().map(|it| of(it)).sum())
+                .collect_vec(),
+            total,
+        )
+    };
+    let (earned, lost) = (
+        shares(|it| it.points, score),
+        shares(|it| it.max_points - it.points, grade.max_score - score),
+    );
+    for (index, checks) in groups.iter().enumerate() {
+        let passed =
+            |checks: &[&Check]| checks.iter().filter(|it| it.status == Status::Pass).count();
+        let mut output = format!("{} of {} checks passed", passed(checks), checks.len());
+        let hidden = checks.iter().copied().filter(|it| it.hidden).collect_vec();
+        if !hidden.is_empty() {
+            output += &format!(
+                ", and of the hidden ones {} of {}",
+                passed(&hidden),
+                hidden.len()
             );
         }
+        let points = [earned[index], rounded(earned[index] + lost[index])];
+        add_row(
+            rows,
+            checks[0].id.group.name(),
+            Some(points),
+            passed(checks) == checks.len(),
+            &output,
+        );
     }
-    page.text
+    for adjustment in &grade.adjustments {
+        add_row(
+            rows,
+            &adjustment.item,
+            Some([adjustment.change, 0.0]),
+            adjustment.change >= 0.0,
+            &human::adjustment_line(adjustment),
+        );
+    }
 }

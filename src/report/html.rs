@@ -12,10 +12,11 @@ use serde::Serialize;
 
 use super::listing::{listings, plain_pieces};
 use super::rows::outdated_notice;
+use super::tally::Example;
 use super::{Report, Row, group_names, human};
 use crate::result::{FindingId, Grade, RunFacts};
 use crate::score::rounded;
-use crate::text::{file_stem, printable};
+use crate::text::{file_stem, pattern, printable};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("drawing.css", include_str!("templates/drawing.css")),
@@ -38,9 +39,9 @@ struct Bin {
 #[derive(Serialize)]
 struct FindingCohort<'a> {
     id: FindingId,
-    count: usize,
-    /// Each message that it has, the commonest first, with the students who got it.
-    variants: Vec<(&'a str, Vec<&'a str>)>,
+    students: Vec<&'a str>,
+    /// One that could be shown in a lecture.
+    example: Option<&'a Example>,
 }
 
 pub struct Pages(Environment<'static>);
@@ -53,6 +54,11 @@ impl Pages {
         }
         templates.add_filter("points", |points: f64| rounded(points).to_string());
         templates.add_filter("stem", file_stem);
+        templates.add_filter("prose", prose);
+        templates.add_filter("advice", |id: String| {
+            FindingId::try_from(id).ok().and_then(FindingId::advice)
+        });
+        templates.add_global("ungraded_advice", human::UNGRADED_ADVICE);
         if let Some(notice) = human::part_notice(facts) {
             templates.add_global("part_notice", notice);
         }
@@ -105,10 +111,10 @@ impl Pages {
             .count();
         let shown = report.troubles.len().min(SHOWN_TROUBLES.max(suspects));
         let context = context! {
-            headline => human::headline(rows),
+            headline => super::class_table::headline(rows),
             conditions => human::conditions(&report.facts),
             bins => Serde(distribution(rows)),
-            cohorts => Serde(cohorts(rows)),
+            cohorts => Serde(cohorts(report)),
             wordings => Serde(wordings(rows)),
             troubles => Serde(&report.troubles[..shown]),
             group_names => Serde(group_names(rows)),
@@ -146,29 +152,31 @@ fn wordings(rows: &[Row]) -> Vec<(&[String; 2], Vec<&str>)> {
 }
 
 /// The largest first.
-fn cohorts(rows: &[Row]) -> Vec<FindingCohort<'_>> {
-    let mut students: BTreeMap<FindingId, BTreeMap<&str, Vec<&str>>> = BTreeMap::new();
-    for row in rows {
-        for finding in &row.findings {
-            let by_message = students.entry(finding.id).or_default();
-            by_message
-                .entry(&finding.message)
-                .or_default()
-                .push(&row.student.id);
+fn cohorts<'r>(report: &'r Report<'_>) -> Vec<FindingCohort<'r>> {
+    let mut students: BTreeMap<FindingId, Vec<&str>> = BTreeMap::new();
+    for row in &report.rows {
+        for id in row.findings.iter().map(|it| it.id).unique() {
+            students.entry(id).or_default().push(&row.student.id);
         }
     }
-    let mut cohorts = Vec::new();
-    for (id, by_message) in students {
-        let count = by_message.values().flatten().unique().count();
-        let variants = by_message
-            .into_iter()
-            .sorted_by_key(|(_, students)| Reverse(students.len()));
-        cohorts.push(FindingCohort {
-            id,
-            count,
-            variants: variants.collect(),
-        });
-    }
-    cohorts.sort_by_key(|cohort| Reverse(cohort.count));
-    cohorts
+    let cohort = |(id, students)| FindingCohort {
+        id,
+        students,
+        example: report.examples.get(&id),
+    };
+    students
+        .into_iter()
+        .map(cohort)
+        .sorted_by_key(|it| Reverse(it.students.len()))
+        .collect()
+}
+
+/// `text` as HTML, with what is between backticks as code.
+fn prose(text: &str) -> minijinja::Value {
+    let escaped = quick_xml::escape::escape(text);
+    minijinja::Value::from_safe_string(
+        pattern!("`([^`]+)`")
+            .replace_all(&escaped, "<code>$1</code>")
+            .into_owned(),
+    )
 }

@@ -5,16 +5,21 @@ use std::io::Write;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::Report;
 use super::page::{Page, Tone};
-use super::{Report, Row};
-use crate::result::{Adjustment, Charge, FindingId, Grade, Place, Replacement, RunFacts, Status};
+use crate::result::{Adjustment, Charge, Evidence, FindingId, Grade, Place, Replacement, RunFacts};
 use crate::score::{reviewed_score, rounded};
-use crate::text::{clip, count, one_line, some_of};
+use crate::text::{clip, count, some_of};
+
+/// Work that has no finding gets no table of more groups than this.
+const SHOWN_GROUPS: usize = 5;
+pub const UNGRADED_ADVICE: &str =
+    "This is not a zero. The course staff need a copy of the work that can be graded.";
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     let mut page = Page::for_terminal();
     if report.class {
-        class(&mut page, report);
+        super::class_table::write(&mut page, report);
     } else {
         report.grades.each(|grade| {
             if !page.text.is_empty() {
@@ -140,6 +145,9 @@ pub fn bill_line(finding: &Charge) -> String {
 }
 
 fn as_charged(finding: &Charge) -> String {
+    if finding.id == FindingId::STALE_FILE {
+        return finding.message.clone();
+    }
     format!("-{} {}: {}", finding.cost, finding.id, finding.message)
 }
 
@@ -153,10 +161,10 @@ pub fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &Charge) 
         let ids = example_first.map(ToString::to_string).collect_vec();
         page.toned(indent, Tone::Faint, &format!("FAIL {}", some_of(&ids)));
     }
-    let is_shrunk = matches!(
-        finding.evidence[..],
-        [crate::result::Evidence::Smallest { .. }]
-    );
+    let is_shrunk = finding
+        .evidence
+        .iter()
+        .any(|it| matches!(it, Evidence::Smallest { .. }));
     if let Some(check) = grade.check(&finding.example)
         && finding
             .evidence
@@ -165,23 +173,27 @@ pub fn explain(page: &mut Page, indent: usize, grade: &Grade, finding: &Charge) 
         && check.message != finding.message
         && !finding.id.is_priced_by_checks()
         && !is_shrunk
+        && !check.hidden
     {
         page.line(indent, &format!("On {}, {}", check.id, check.message));
     }
     for evidence in finding.evidence.iter().chain(&finding.for_marker) {
-        page.evidence(indent, evidence);
+        page.evidence(indent, &evidence.under(&finding.message));
+    }
+    if let Some(advice) = finding.id.advice() {
+        page.line(indent, &format!("Next: {advice}"));
     }
 }
 
 pub fn submission(page: &mut Page, grade: &Grade) {
-    let mut title = grade.student.id.clone();
+    let mut title = String::new();
     if let Some(assignment) = &grade.assignment {
         title += &format!(", {assignment}");
     }
     if grade.student.late {
         title += ", late";
     }
-    page.toned(0, Tone::Strong, &title);
+    page.named(Tone::Strong, &grade.student.id, &title);
     if let Some(notice) = unfinished_notice(grade) {
         page.toned(2, Tone::Strong, &notice);
     }
@@ -229,25 +241,6 @@ pub fn submission(page: &mut Page, grade: &Grade) {
             .and_then(|id| grade.check(id))
             .filter(|_| review.proposal.is_none());
         for evidence in first.iter().flat_map(|it| &it.evidence) {
-            page.evidence(4, evidence);
-        }
-    }
-    for check in grade
-        .checks
-        .iter()
-        .filter(|it| it.status == Status::Manual && it.cause.is_none())
-    {
-        page.line(0, "");
-        page.line(
-            2,
-            &format!(
-                "MANUAL {} (out of {}): {}",
-                check.id,
-                rounded(check.max_points),
-                check.message
-            ),
-        );
-        for evidence in &check.evidence {
             page.evidence(4, evidence);
         }
     }
@@ -335,9 +328,17 @@ fn totals(page: &mut Page, grade: &Grade) {
     let Some(score) = grade.score else {
         let reason = grade.reason.as_deref().unwrap_or_default();
         page.toned(2, Tone::Bad, &format!("UNGRADED: {reason}"));
+        if grade.total.is_none() {
+            page.line(2, UNGRADED_ADVICE);
+        }
         return marks(page, grade);
     };
-    for group in &grade.groups {
+    let is_flawless =
+        grade.findings.is_empty() && grade.review.is_empty() && grade.groups.len() > SHOWN_GROUPS;
+    if is_flawless {
+        page.toned(2, Tone::Good, "Every automatic check passed.");
+    }
+    for group in grade.groups.iter().filter(|it| !is_flawless || it.adjusted) {
         let mut points = group.points.to_string();
         let mut remark = format!("{} of {} passed", group.passed, group.automatic);
         if group.unmarked > 0 {
@@ -387,100 +388,5 @@ fn marks(page: &mut Page, grade: &Grade) {
     }
     for line in grade.marks.comment.lines() {
         page.line(2, &format!("Comment: {line}"));
-    }
-}
-
-/// A row's findings with their costs, or why it is ungraded.
-fn summary(row: &Row) -> String {
-    let reviews = row.reviews.iter().map(|(id, _)| format!("REVIEW {id}"));
-    let findings = row
-        .findings
-        .iter()
-        .map(|it| format!("{} -{}", it.id, it.cost));
-    row.reason
-        .clone()
-        .unwrap_or_else(|| reviews.chain(findings).join(", "))
-}
-
-/// How many were graded, and the middle score.
-pub fn headline(rows: &[Row]) -> String {
-    let scores = rows
-        .iter()
-        .filter_map(|row| row.score)
-        .sorted_by(f64::total_cmp)
-        .collect_vec();
-    let graded = rows.iter().filter(|row| row.is_graded).count();
-    let mut line = format!(
-        "{}: {graded} graded, {} ungraded",
-        count(rows.len(), "submission"),
-        rows.len() - graded
-    );
-    if let unfinished @ 1.. = rows.iter().filter(|row| row.is_unfinished).count() {
-        line += &format!("; {} unfinished", count(unfinished, "total"));
-    }
-    if !scores.is_empty() {
-        let known = scores.len();
-        let median = rounded((scores[(known - 1) / 2] + scores[known / 2]) / 2.0);
-        let mean = rounded(scores.iter().sum::<f64>() / known as f64);
-        line += &format!("; median score {median}, mean {mean}");
-        if known < graded {
-            line += &format!(", without the {} under review", graded - known);
-        }
-    }
-    line
-}
-
-pub fn class(page: &mut Page, report: &Report<'_>) {
-    let lengths = report
-        .rows
-        .iter()
-        .map(|row| one_line(&row.student.id).chars().count());
-    let width = lengths.max().unwrap_or(0).clamp(7, 40);
-    page.toned(
-        0,
-        Tone::Strong,
-        &format!(
-            "{:width$}  {:>12}  {:>10}        findings",
-            "student", "score", "total"
-        ),
-    );
-    for row in &report.rows {
-        let (tone, score) = match row.score {
-            Some(score) => (Tone::Plain, format!("{score} / {}", row.max_score)),
-            None if row.is_graded => (Tone::Strong, "under review".to_owned()),
-            None => (Tone::Bad, "ungraded".to_owned()),
-        };
-        let total = match row.total {
-            _ if row.is_unfinished => "unfinished".to_owned(),
-            Some(total) => total.to_string(),
-            None => String::new(),
-        };
-        let late = if row.student.late { "late" } else { "" };
-        let (id, summary) = (one_line(&row.student.id), clip(&summary(row), 200));
-        let line = format!("{id:width$}  {score:>12}  {total:>10}  {late:4}  {summary}");
-        page.toned(0, tone, line.trim_end());
-    }
-    page.line(0, "");
-    page.toned(0, Tone::Strong, &headline(&report.rows));
-    for row in &report.rows {
-        for (id, message) in &row.reviews {
-            page.line(0, &format!("Review {} ({id}): {message}", row.student.id));
-        }
-    }
-    for file in &report.facts.unclaimed {
-        page.line(0, &format!("Belongs to nobody: {file}"));
-    }
-    let suspects = report
-        .troubles
-        .iter()
-        .filter(|it| it.suspect)
-        .map(|it| &it.id)
-        .collect_vec();
-    if !suspects.is_empty() {
-        let line = format!(
-            "Suspect, since nearly everyone fails them the same way: {}",
-            some_of(&suspects)
-        );
-        page.toned(0, Tone::Bad, &line);
     }
 }

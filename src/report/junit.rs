@@ -1,5 +1,6 @@
 //! JUnit XML, within what Jenkins' strict schema allows: a suite for each submission, and a case for each check.
 
+use crate::result::student_copy::Occasion;
 use std::io;
 use std::io::Write;
 
@@ -18,9 +19,13 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<()> {
     xml.write_event(Event::Start(
         BytesStart::new("testsuites").with_attributes([("name", "mazegrade")]),
     ))?;
-    report
-        .grades
-        .each(|grade| Ok(suite(&mut xml, report, grade.for_student())?))?;
+    report.grades.each(|grade| {
+        Ok(suite(
+            &mut xml,
+            report,
+            grade.for_student(Occasion::Resubmitting),
+        )?)
+    })?;
     xml.write_event(Event::End(BytesEnd::new("testsuites")))?;
     Ok(writeln!(xml.get_mut())?)
 }

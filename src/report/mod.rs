@@ -1,5 +1,6 @@
 //! Renders grades, for people and for other programs.
 
+pub mod class_table;
 mod github;
 pub mod gradebook;
 pub mod grades;

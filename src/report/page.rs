@@ -9,6 +9,8 @@ use colored::Colorize;
 use crate::result::{DiffLine, Evidence, Side};
 use crate::text::loggable;
 
+const LEFT_TO_RIGHT: char = '\u{200e}';
+
 #[derive(Clone, Copy)]
 pub enum Tone {
     Plain,
@@ -62,6 +64,19 @@ impl Page {
         self.toned(indent, Tone::Plain, text);
     }
 
+    /// A line that begins with a name. One that is written from right to left must not take the rest with it.
+    pub fn named(&mut self, tone: Tone, name: &str, rest: &str) {
+        if !name.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fefc}')) {
+            return self.toned(0, tone, &format!("{name}{rest}"));
+        }
+        let line = format!(
+            "{LEFT_TO_RIGHT}{}{LEFT_TO_RIGHT}{}",
+            loggable(name),
+            loggable(rest)
+        );
+        self.text += &(self.paint(tone, &line) + "\n");
+    }
+
     fn quote(&mut self, indent: usize, text: &str) {
         for line in text.lines() {
             self.line(indent, &format!("> {line}"));
@@ -112,6 +127,7 @@ impl Page {
                 command,
                 message,
                 evidence,
+                ..
             } => {
                 self.line(
                     indent,
@@ -119,7 +135,9 @@ impl Page {
                 );
                 self.quote(indent + 2, maze);
                 self.line(indent, &format!("Run: {command}"));
-                self.line(indent, &format!("There, {message}"));
+                if !message.is_empty() {
+                    self.line(indent, &format!("There, {message}"));
+                }
                 for part in evidence {
                     self.evidence(indent, part);
                 }
@@ -186,6 +204,15 @@ impl Page {
             }
             self.line(indent, &line);
         }
-        self.toned(indent, Tone::Faint, "(S start, G goal, @ path, # wall)");
+        let crosses = if actual.iter().any(|row| row.contains('X')) {
+            ", X path through a wall"
+        } else {
+            ""
+        };
+        self.toned(
+            indent,
+            Tone::Faint,
+            &format!("(S start, G goal, @ path, # wall{crosses})"),
+        );
     }
 }

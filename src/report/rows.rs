@@ -1,5 +1,6 @@
 //! A finished run, with a row for each student.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::spool::Spool;
-use super::tally::{Tally, Trouble};
+use super::tally::{Example, Tally, Trouble};
 use crate::result::{
     Charge, FindingId, Grade, Group, GroupTotal, ReviewId, RunFacts, Student, Warning,
 };
@@ -36,6 +37,8 @@ pub struct Row {
     /// Whether there is a total, but it is no grade yet.
     pub is_unfinished: bool,
     pub max_total: f64,
+    /// Whether the instructor has set the total.
+    pub is_overridden: bool,
     pub groups: Vec<GroupTotal>,
     pub findings: Vec<BillLine>,
     /// Each open review's id and message.
@@ -60,6 +63,7 @@ impl Row {
         Self {
             grader_failed: grade.grader_failed(),
             outdated_marks: outdated_notice(&grade),
+            is_overridden: grade.adjustments.iter().any(|it| it.item == "override"),
             is_graded: grade.score.is_some(),
             score: crate::score::reviewed_score(&grade),
             decided_score: grade.score,
@@ -101,6 +105,7 @@ pub struct Report<'a> {
     pub warnings: Vec<Warning>,
     /// The checks that were failed, the most often first.
     pub troubles: Vec<Trouble>,
+    pub examples: BTreeMap<FindingId, Example>,
     pub class: bool,
     /// Where the submission or the class is.
     pub source: Option<&'a Path>,
@@ -125,6 +130,7 @@ impl<'a> Report<'a> {
             rows,
             warnings: Vec::new(),
             troubles: tally.troubles(),
+            examples: tally.examples,
             class,
             source,
         })

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::result::{Grade, Status};
+use crate::result::assessment::LINE;
+use crate::result::{Charge, Evidence, FindingId, Grade, Status};
 
 /// A case is suspect when this share of those who ran it fail it with the same message,
 const SUSPECT_SHARE: f64 = 0.8;
@@ -29,19 +30,65 @@ struct Counts {
     messages: BTreeMap<String, usize>,
 }
 
-/// By assignment and check.
+/// A mistake as the whole class may see it: with nothing hidden, and none of its student's code.
+#[derive(Serialize)]
+pub struct Example {
+    message: String,
+    evidence: Vec<Evidence>,
+}
+
+impl Example {
+    fn of(finding: &Charge) -> Option<Self> {
+        let is_fit = |it: &&Evidence| match it {
+            Evidence::Text { title, .. } => !title.starts_with(LINE) && title != "Trace",
+            Evidence::Edit { .. } | Evidence::Compiler { .. } => false,
+            _ => true,
+        };
+        let evidence = finding
+            .evidence
+            .iter()
+            .filter(is_fit)
+            .map(|it| it.under(&finding.message))
+            .collect();
+        (!finding.hidden).then(|| Self {
+            message: finding.message.clone(),
+            evidence,
+        })
+    }
+
+    /// The best example has evidence, and little of it.
+    fn bulk(&self) -> (bool, usize) {
+        (
+            self.evidence.is_empty(),
+            serde_json::to_string(self).map_or(0, |it| it.len()),
+        )
+    }
+}
+
+/// The counts are by assignment and check.
 #[derive(Default)]
-pub struct Tally(BTreeMap<(String, String), Counts>);
+pub struct Tally {
+    counts: BTreeMap<(String, String), Counts>,
+    pub examples: BTreeMap<FindingId, Example>,
+}
 
 impl Tally {
     pub fn add(&mut self, grade: &Grade) {
+        for finding in &grade.findings {
+            let best = self.examples.get(&finding.id).map(Example::bulk);
+            if let Some(example) =
+                Example::of(finding).filter(|it| best.is_none_or(|best| it.bulk() < best))
+            {
+                self.examples.insert(finding.id, example);
+            }
+        }
         for check in grade
             .checks
             .iter()
             .filter(|check| matches!(check.status, Status::Pass | Status::Fail))
         {
             let counts = self
-                .0
+                .counts
                 .entry((
                     grade.assignment.clone().unwrap_or_default(),
                     check.id.to_string(),
@@ -55,11 +102,13 @@ impl Tally {
     }
 
     /// The checks that anyone failed: suspect ones first, then the most often failed.
-    pub fn troubles(self) -> Vec<Trouble> {
+    pub fn troubles(&mut self) -> Vec<Trouble> {
         let trouble = |((assignment, id), Counts { ran, messages }): ((String, String), Counts)| {
             let failed = messages.values().sum();
             let (message, alike) = messages.into_iter().max_by_key(|&(_, times)| times)?;
-            let suspect = id.starts_with("mazes/")
+            let suspect = ["mazes/", "cases/", "calls/", "junit/"]
+                .iter()
+                .any(|it| id.starts_with(it))
                 && alike >= SUSPECT_STUDENTS
                 && alike as f64 >= SUSPECT_SHARE * ran as f64;
             Some(Trouble {
@@ -72,7 +121,10 @@ impl Tally {
                 suspect,
             })
         };
-        let mut troubles: Vec<Trouble> = self.0.into_iter().filter_map(trouble).collect();
+        let mut troubles: Vec<Trouble> = std::mem::take(&mut self.counts)
+            .into_iter()
+            .filter_map(trouble)
+            .collect();
         troubles.sort_by_key(|trouble| std::cmp::Reverse((trouble.suspect, trouble.failed)));
         troubles
     }

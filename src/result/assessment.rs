@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{CheckId, Evidence, FindingId, Place, ReviewId, Status, Verdict};
 
+/// How the title of a quoted line of the student's begins.
+pub const LINE: &str = "Line ";
+
 /// One thing that is wrong, however many checks it fails.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -30,6 +33,27 @@ impl Finding {
         let is_shrunk = matches!(self.evidence[..], [Evidence::Smallest { .. }]);
         let message = Evidence::output("As it is", &self.message, 4).filter(|_| !is_shrunk);
         message.into_iter().chain(self.evidence.clone()).collect()
+    }
+
+    /// Puts its line of `code` ahead of its other evidence, unless that is a compiler's, which quotes it too.
+    pub fn quote_line(&mut self, code: &[Listing]) {
+        let Some(Place { file, line }) = &self.place else {
+            return;
+        };
+        let is_quoted = self
+            .evidence
+            .iter()
+            .any(|it| matches!(it, Evidence::Compiler { .. } | Evidence::Edit { .. }));
+        let text = code
+            .iter()
+            .find(|it| it.file == *file)
+            .and_then(|it| it.text.lines().nth(line.checked_sub(1)?));
+        if let Some(quoted) = text
+            .filter(|_| !is_quoted)
+            .and_then(|it| Evidence::output(&format!("{LINE}{line} of {file}"), it.trim(), 1))
+        {
+            self.evidence.insert(0, quoted);
+        }
     }
 
     /// The finding that `verdict` on the check `id` makes by itself.
@@ -83,6 +107,8 @@ pub struct Assessment {
     pub ceilings: Vec<Ceiling>,
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
+    /// Those of the notes that are for the marker alone.
+    pub staff_notes: Vec<String>,
     /// If the sources had errors, whether mending was tried. Otherwise that setting made no odds.
     pub tried_mending: Option<bool>,
     /// `None` unless faulty lines were looked for.

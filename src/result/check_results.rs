@@ -46,12 +46,14 @@ impl CheckResults {
             findings,
             ceilings,
             notes,
+            staff_notes,
             verdict_words,
             ..
         } = part.assessment;
         self.assessment.findings.extend(findings);
         self.assessment.ceilings.extend(ceilings);
         self.assessment.notes.extend(notes);
+        self.assessment.staff_notes.extend(staff_notes);
         self.assessment.verdict_words = self.assessment.verdict_words.take().or(verdict_words);
     }
 
@@ -71,6 +73,11 @@ impl CheckResults {
 
     pub fn note(&mut self, note: impl Into<String>) {
         self.assessment.notes.push(note.into());
+    }
+
+    pub fn note_for_staff(&mut self, note: String) {
+        self.assessment.staff_notes.push(note.clone());
+        self.note(note);
     }
 
     pub fn hides(&self, id: &CheckId) -> bool {

@@ -1,9 +1,9 @@
 //! A diff that is bounded in size and time. It bounds its input and has no deadline, so it is the same on any machine.
 
-use similar::{Algorithm, ChangeTag, DiffTag, TextDiff, capture_diff_slices};
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, TextDiff, capture_diff_slices};
 
 use super::{DiffLine, Evidence, Side};
-use crate::text::{count, lines, visible, without_identity_hashes};
+use crate::text::{count, lines, printable, visible, without_identity_hashes};
 
 const CONTEXT: usize = 2;
 /// How many lines of each side are compared, from the first difference.
@@ -26,7 +26,7 @@ pub fn diff(expected: &str, actual: &str) -> Evidence {
     let mut shown: Vec<DiffLine> = Vec::new();
     let plain = |side: Side, line: &str| DiffLine {
         side,
-        pieces: vec![window(line, 0)],
+        pieces: vec![printable(&window(line, 0))],
     };
     let fold = |text: String| DiffLine {
         side: Side::Fold,
@@ -34,7 +34,7 @@ pub fn diff(expected: &str, actual: &str) -> Evidence {
     };
     let same = |lines: usize| fold(count(lines, "matching line"));
     shown.extend((skipped > 0).then(|| same(skipped)));
-    let operations = capture_diff_slices(Algorithm::Myers, expected, actual);
+    let operations = align(expected, actual);
     for (index, operation) in operations.iter().enumerate() {
         let (old, new) = (
             &expected[operation.old_range()],
@@ -84,15 +84,20 @@ pub fn diff(expected: &str, actual: &str) -> Evidence {
     Evidence::Diff { lines: shown }
 }
 
+/// Texts of one length are held line against line, since a wrong row of a picture may be some other right row.
+fn align(expected: &[&str], actual: &[&str]) -> Vec<DiffOp> {
+    if expected.len() != actual.len() {
+        return capture_diff_slices(Algorithm::Myers, expected, actual);
+    }
+    let [old, new] = [expected, actual].map(|side| side.iter().enumerate().collect::<Vec<_>>());
+    capture_diff_slices(Algorithm::Myers, &old, &new)
+}
+
 /// The part of `line` that is shown, from character `from`.
 fn window(line: &str, from: usize) -> String {
     let part: String = line.chars().skip(from).take(MAX_WIDTH + 1).collect();
     let part = crate::text::clip(&part, MAX_WIDTH);
-    visible(&without_identity_hashes(&if from > 0 {
-        format!("…{part}")
-    } else {
-        part
-    }))
+    without_identity_hashes(&if from > 0 { format!("…{part}") } else { part })
 }
 
 /// Two lines that stand in the same place, in pieces, around their first difference.
@@ -120,7 +125,11 @@ fn contrast(expected: &str, actual: &str) -> [DiffLine; 2] {
         pieces
             .last_mut()
             .expect("there is a first piece")
-            .push_str(text);
+            .push_str(&if differs {
+                visible(text)
+            } else {
+                printable(text)
+            });
     };
     if expected.chars().count() == actual.chars().count() {
         // Rows of a maze: a character belongs to its column, however well it would match one nearby.
@@ -171,6 +180,20 @@ mod tests {
                 .collect::<String>()
         };
         assert_eq!(shown(&text("a"), &text("b")).len(), MAX_LINES + 1);
+    }
+
+    #[test]
+    fn a_wrong_row_is_not_matched_with_the_right_row_beside_it() {
+        let lines = shown("#+.#\n#..#\n####", "#..#\n#.+#\n####");
+        assert_eq!(lines.iter().filter(|it| it.0 == Side::Actual).count(), 2);
+    }
+
+    #[test]
+    fn a_joiner_or_a_hard_space_that_both_sides_have_is_itself() {
+        assert_eq!(
+            shown("a\u{a0}b\u{200d}c", "a\u{a0}b\u{200d}d")[1].1,
+            "a\u{a0}b\u{200d}|d"
+        );
     }
 
     #[test]

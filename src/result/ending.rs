@@ -172,15 +172,16 @@ pub fn is_frame(line: &str) -> bool {
 /// A short form of the trace of an uncaught exception: the student's own frames, repeats folded.
 fn uncaught(stderr: &str) -> Option<Failure> {
     let from = stderr.find(UNCAUGHT)?;
-    let mut trace = stderr[from..].lines();
-    let thrown = trace
+    let (outer, causes) = stderr[from..]
+        .split_once("\nCaused by: ")
+        .unwrap_or((&stderr[from..], ""));
+    let thrown = outer
+        .lines()
         .next()?
         .split_once("\" ")
         .map_or("an exception", |(_, thrown)| thrown);
     let class = thrown.split(':').next().unwrap_or(thrown);
-    let ours = pattern!(r"^(java|javax|jdk|sun|mazegrade)\.");
-    let frames = trace.clone().filter_map(|line| line.strip_prefix("\tat "));
-    let mut frames: Vec<&str> = frames.filter(|frame| !ours.is_match(frame)).collect();
+    let mut frames = own_frames(outer);
 
     let mut lines: Vec<String> = Vec::new();
     let mut message = format!("uncaught {}", clip(&without_identity_hashes(thrown), 200));
@@ -207,16 +208,24 @@ fn uncaught(stderr: &str) -> Option<Failure> {
         }
     }
     lines.truncate(SHOWN_FRAMES);
-    if let Some(cause) = trace.rfind(|line| line.starts_with("Caused by: ")) {
-        lines.push(cause.to_owned());
-    }
+    let root = causes.rsplit("\nCaused by: ").next().unwrap_or_default();
+    let root_frame = own_frames(root).first().copied();
+    lines.extend(root.lines().next().map(|it| format!("Caused by: {it}")));
+    lines.extend(root_frame.map(|it| format!("at {it}")));
     let mut failure = Failure::new(Cause::Thrown(clip(class, 100)), message);
-    failure.place = frames.first().and_then(|frame| place(frame));
+    failure.place = root_frame.or(frames.first().copied()).and_then(place);
     Some(failure.showing(Evidence::output(
         "Trace",
         &lines.join("\n"),
-        SHOWN_FRAMES + 1,
+        SHOWN_FRAMES + 2,
     )))
+}
+
+fn own_frames(trace: &str) -> Vec<&str> {
+    let frames = trace.lines().filter_map(|line| line.strip_prefix("\tat "));
+    frames
+        .filter(|frame| !pattern!(r"^(java|javax|jdk|sun|mazegrade)\.").is_match(frame))
+        .collect()
 }
 
 /// The file and the line in a frame such as `Maze.solve(Maze.java:50)`.

@@ -22,7 +22,7 @@ pub enum Evidence {
     Compiler {
         errors: Vec<CompileError>,
     },
-    /// The maze twice, in rows of `#`, `.`, `o`, `*` and `+`, and the last cell that both share.
+    /// The maze twice, in rows of `#`, `.`, `o`, `*`, `+` and `X` for a path on a wall, and the last cell that both share.
     Paths {
         expected: Vec<String>,
         actual: Vec<String>,
@@ -37,10 +37,27 @@ pub enum Evidence {
         command: String,
         message: String,
         evidence: Vec<Evidence>,
+        /// In rows as those of `Paths`.
+        #[serde(default)]
+        drawn: Vec<String>,
+        /// Whether it gives away no hidden case, though it may have been found from one.
+        #[serde(default)]
+        is_public: bool,
     },
 }
 
 impl Evidence {
+    /// A copy that does not repeat `headline`.
+    pub fn under(&self, headline: &str) -> Self {
+        let mut copy = self.clone();
+        if let Self::Smallest { message, .. } = &mut copy
+            && message == headline
+        {
+            message.clear();
+        }
+        copy
+    }
+
     /// The change that makes the source `after` of `before`.
     pub fn edit(before: &str, after: &str) -> Self {
         // The time that a diff takes grows with the square of this.

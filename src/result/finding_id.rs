@@ -1,5 +1,6 @@
 //! The stable ids of findings and of reviews.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,7 @@ struct Catalogue {
     symptoms: Vec<FindingId>,
     doubtful: Vec<FindingId>,
     companions: Vec<FindingId>,
+    advice: BTreeMap<String, String>,
 }
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -37,6 +39,8 @@ impl FindingId {
     pub const OVER_LIMIT: Self = Self::new("over-limit");
     pub const NOT_RUN: Self = Self::new("not-run");
     pub const BUG: Self = Self::new("bug");
+    /// It is of the course, and no student has it.
+    pub const STALE_FILE: Self = Self::new("stale-expected-file");
     pub const HIDDEN: Self = Self::new("hidden");
 
     pub fn is_priced_by_checks(self) -> bool {
@@ -62,6 +66,13 @@ impl FindingId {
     /// Whether a person should confirm a high price for it.
     pub fn is_doubtful(self) -> bool {
         self.is_unexplained() || CATALOGUE.doubtful.contains(&self)
+    }
+
+    /// What a student might do about it.
+    pub fn advice(self) -> Option<&'static str> {
+        let mut all = CATALOGUE.advice.iter();
+        all.find(|(ids, _)| ids.split(' ').any(|it| it == self.name()))
+            .map(|it| it.1.as_str())
     }
 
     pub fn is_per_check(self) -> bool {
@@ -100,4 +111,41 @@ pub enum ReviewId {
     OutputNotRead,
     /// Neither a name nor a repair explains a failure that costs much.
     Unexplained,
+}
+
+impl ReviewId {
+    /// What a student is told in place of the orders for the marker.
+    pub fn for_student(self) -> &'static str {
+        match self {
+            Self::OwnMembers => {
+                "your test uses members that only your own class has, so a person will read it"
+            }
+            Self::ComplainsOfCorrectStack => {
+                "your test seems to report an error on a correct stack, so a person will read it"
+            }
+            Self::TeststackNotFollowed | Self::TestNotRun => {
+                "a test could not be judged by the grader, so a person will read it"
+            }
+            Self::AgendaNotDriven => {
+                "the grader found no way to try your agendas by themselves, so a person will read them"
+            }
+            Self::OtherJdk => {
+                "your work may need another version of Java than the grader's, so a person will look at it"
+            }
+            Self::SeveralVersions => {
+                "you handed in several versions. Tell the course staff which one counts"
+            }
+            Self::AmbiguousMend => {
+                "your code does not compile, and could be mended in two ways. A person will decide which you meant"
+            }
+            Self::ConflictingMarks => "the staff have yet to agree on this mark",
+            Self::ReachesForTheGrader => {
+                "your code names classes that only tests should use, so a person will read it"
+            }
+            Self::OutputNotRead => "the grader could not read your output, so a person will",
+            Self::Unexplained => {
+                "the grader found no single cause for a failure, so a person will check what it costs"
+            }
+        }
+    }
 }

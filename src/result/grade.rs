@@ -126,6 +126,9 @@ pub struct Grade {
     pub outdated_marks: Vec<String>,
     pub version: Option<Version>,
     pub notes: Vec<String>,
+    /// Those of the notes that are for the marker alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub staff_notes: Vec<String>,
     /// The unfamiliar phrases that were taken to mean a path, and none.
     pub verdict_words: Option<[String; 2]>,
     /// The Java files, by the paths that they were handed in under.

@@ -1,6 +1,6 @@
 //! Plain data that the other modules hand on: what was seen, what was made of it, and the grade.
 
-mod assessment;
+pub mod assessment;
 mod check_id;
 pub mod check_results;
 pub mod decision;
@@ -15,7 +15,7 @@ pub mod name;
 pub mod observation;
 mod platform;
 mod student;
-mod student_copy;
+pub mod student_copy;
 mod verdict;
 mod warning;
 

@@ -2,15 +2,46 @@
 
 use std::collections::HashMap;
 
+use super::assessment::LINE;
 use super::marks::PRICED;
-use super::{CheckId, FindingId, Grade, Listing, ReviewId};
+use super::{Charge, CheckId, Evidence, FindingId, Grade, Listing, Status};
 
 const HIDDEN: &str = "the details of this check are hidden";
 
+/// When a student reads their copy.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occasion {
+    /// While they may still hand in again, as on Gradescope.
+    Resubmitting,
+    /// Once their work is returned.
+    Returned,
+}
+
+impl Charge {
+    /// Keeps only what gives away no hidden case, and tells whether that still explains it.
+    fn keep_public_part(&mut self) -> bool {
+        let is_public = |it: &Evidence| {
+            matches!(
+                it,
+                Evidence::Smallest {
+                    is_public: true,
+                    ..
+                }
+            )
+        };
+        let is_own_line =
+            |it: &Evidence| matches!(it, Evidence::Text { title, .. } if title.starts_with(LINE));
+        self.evidence.retain(|it| is_public(it) || is_own_line(it));
+        // What is said of a bug comes from the student's code alone.
+        self.id == FindingId::BUG || self.evidence.iter().any(is_public)
+    }
+}
+
 impl Grade {
     /// A hidden check keeps its points, and loses its name and all that explains them. So does a
-    /// finding that only hidden checks show. An unfinished total is left out.
-    pub fn for_student(&self) -> Self {
+    /// finding that only hidden checks show, unless it is returned with an example of its own. An
+    /// unfinished total is left out, and so is all that is meant for the marker.
+    pub fn for_student(&self, occasion: Occasion) -> Self {
         let mut shown = self.clone();
         if !shown.finished {
             shown.total = None;
@@ -19,7 +50,23 @@ impl Grade {
                 .retain(|it| !self.outdated_marks.contains(&it.item));
             shown.unmarked.append(&mut shown.outdated_marks);
         }
-        shown.hide_evidence();
+        shown.hide_evidence(occasion);
+        shown.notes.retain(|it| !self.staff_notes.contains(it));
+        shown.staff_notes.clear();
+        for check in shown
+            .checks
+            .iter_mut()
+            .filter(|it| it.status == Status::Manual)
+        {
+            let review = shown.review.iter().find(|it| it.checks.contains(&check.id));
+            if check.is_referred() {
+                review
+                    .map_or("a person has marked this", |it| &it.message)
+                    .clone_into(&mut check.message);
+            } else {
+                check.evidence.clear();
+            }
+        }
         shown.hide_names();
         shown.hints.clear();
         for finding in &mut shown.findings {
@@ -35,13 +82,16 @@ impl Grade {
         shown
     }
 
-    fn hide_evidence(&mut self) {
+    fn hide_evidence(&mut self, occasion: Occasion) {
         for check in self.checks.iter_mut().filter(|check| check.hidden) {
             HIDDEN.clone_into(&mut check.message);
             check.cause = check.cause.as_ref().map(|_| FindingId::HIDDEN.to_string());
             check.evidence.clear();
         }
         for finding in self.findings.iter_mut().filter(|finding| finding.hidden) {
+            if occasion == Occasion::Returned && finding.keep_public_part() {
+                continue;
+            }
             let named = format!("{} ", finding.id);
             for waiver in self
                 .adjustments
@@ -62,13 +112,8 @@ impl Grade {
             finding.line = None;
             finding.evidence.clear();
         }
-        let is_visible = |id: &CheckId| self.checks.iter().any(|it| it.id == *id && !it.hidden);
         for review in &mut self.review {
-            if review.id == ReviewId::ConflictingMarks {
-                "the staff have yet to agree on this mark".clone_into(&mut review.message);
-            } else if !review.checks.iter().any(is_visible) {
-                HIDDEN.clone_into(&mut review.message);
-            }
+            review.id.for_student().clone_into(&mut review.message);
         }
     }
 

@@ -14,9 +14,10 @@ use crate::java::outline::Outline;
 use crate::result::observation::{CompileError, Limits};
 
 /// No annotation processors, since they would run student code; and no invokedynamic, which is slow
-/// to start.
+/// to start. Variables keep their names, which an exception's message may then give.
 const OPTIONS: &[&str] = &[
     "-proc:none",
+    "-g",
     "-XDstringConcat=inline",
     "-nowarn",
     "-Xlint:none",

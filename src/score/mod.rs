@@ -47,6 +47,7 @@ pub fn ungraded(student: Student, assessment: Assessment) -> Grade {
         outdated_marks: Vec::new(),
         version: None,
         notes: assessment.notes,
+        staff_notes: assessment.staff_notes,
         verdict_words: assessment.verdict_words,
         sources: assessment.sources,
         partners: Vec::new(),

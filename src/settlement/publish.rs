@@ -1,5 +1,6 @@
 //! Writes a run's reports into the results folder.
 
+use crate::result::student_copy::Occasion;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -79,7 +80,7 @@ fn write_students(folder: &Folder, pages: &Pages, report: &Report<'_>) -> Result
     report.grades.each(|grade| {
         let paths = folder.files_of(&grade.student.id);
         crate::settlement::versions::keep(folder, &grade)?;
-        let shown = grade.for_student();
+        let shown = grade.for_student(Occasion::Returned);
         files::update(&paths.feedback_text, human::feedback(&shown, &report.facts))?;
         files::update(&paths.feedback_page, pages.student(&shown, false)?)?;
         // A pair's code is there once, so that a similarity checker does not match it with itself.

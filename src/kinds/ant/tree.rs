@@ -115,7 +115,7 @@ impl Tree {
             ));
         }
         notes.push(
-            "the program does not run, so build.xml was tried on a stand-in for it".to_owned(),
+            "the program gave no answer to compare on a small maze, so build.xml was tried on a stand-in for it".to_owned(),
         );
         Some(Self {
             files,

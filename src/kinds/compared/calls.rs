@@ -21,7 +21,7 @@ use crate::program::limits::LimitTier;
 use crate::program::ready::needs;
 use crate::program::session::Session;
 use crate::program::support::Support;
-use crate::result::{CheckId, CheckResults, FindingId, Group, Symptom, Verdict};
+use crate::result::{CheckId, CheckResults, FindingId, Group, Verdict};
 
 const SLOW_METHOD: FindingId = FindingId::new("slow-method");
 /// After this many calls that never return, the other sequences are not tried.
@@ -300,7 +300,7 @@ impl Material for ModelCalls {
             suite.path(SNAPSHOT_FILE).display()
         );
         let verdict = if self.0.is_stale(suite) {
-            Verdict::fail(Symptom::WRONG_TEXT, message)
+            Verdict::fail(FindingId::STALE_FILE, message)
         } else {
             Verdict::pass()
         };

@@ -106,7 +106,7 @@ fn note_other_files(project: &Project, results: &mut CheckResults) {
     let (readmes, clutter): (Vec<&str>, Vec<&str>) =
         names.partition(|name| name.to_lowercase().starts_with("readme"));
     if let Some(readme) = readmes.first() {
-        results.note(format!(
+        results.note_for_staff(format!(
             "{readme} was handed in, which the handout asks of students who worked in a pair"
         ));
     }

@@ -138,6 +138,8 @@ fn disagreement(
             command: model.command(&spec.input(&small, "", case.agenda)),
             message: verdict.message,
             evidence: verdict.evidence,
+            drawn: Vec::new(),
+            is_public: false,
         },
     );
     let fitting = keys::that_would_fit(spec, runs);

@@ -41,7 +41,7 @@ use crate::course::files::Files;
 use crate::program::candidate::EntryPoint;
 use crate::program::session::Session;
 use crate::result::diff::diff;
-use crate::result::{CheckId, CheckResults, Group, Symptom, Verdict};
+use crate::result::{CheckId, CheckResults, FindingId, Group, Verdict};
 
 pub struct Mazes(pub CaseSet);
 
@@ -145,7 +145,7 @@ impl Material for Mazes {
                     "the reference does not print what {} holds; --bless rewrites it",
                     file.display()
                 );
-                Verdict::fail(Symptom::WRONG_TEXT, message).showing([diff(
+                Verdict::fail(FindingId::STALE_FILE, message).showing([diff(
                     expected,
                     &self.0.spec.expected(&case.maze, case.agenda),
                 )])

@@ -144,7 +144,7 @@ impl<'s> MazeRun<'s> {
         results: &mut CheckResults,
     ) -> Result<()> {
         if let Some([path, no_path]) = self.examiner.judge.unfamiliar_words() {
-            results.note(format!("the verdict is in unfamiliar wording: took \"{path}\" to mean a path, and \"{no_path}\" to mean none"));
+            results.note_for_staff(format!("the verdict is in unfamiliar wording: took \"{path}\" to mean a path, and \"{no_path}\" to mean none"));
             results.assessment.verdict_words = Some([path.clone(), no_path.clone()]);
         }
         if let Some((reason, output)) = &self.examiner.judge.unreadable
@@ -206,6 +206,13 @@ impl<'s> MazeRun<'s> {
 
         let mut findings = Vec::new();
         let mut shrunk = 0;
+        let secrets = self
+            .set
+            .cases
+            .iter()
+            .filter(|it| self.examiner.hides(it))
+            .map(|it| &it.maze)
+            .collect_vec();
         let is_visible = |place: usize| !self.examiner.hides(self.runs[place].case);
         for cause in diagnosis::causes(&accounts, is_visible) {
             let mut failed: Vec<usize> = (0..accounts.len())
@@ -227,15 +234,25 @@ impl<'s> MazeRun<'s> {
             if !is_named {
                 finding.at_least.clone_from(&at_least);
             }
-            // A flaw in how the answer is shown is plain on any maze.
-            if !finding.id.is_cosmetic() && finding.id != FIXED_SIZE && shrunk < SHRUNK_FINDINGS {
+            // A flaw in how the answer is shown is plain on any maze that a student may see.
+            let is_plain = finding.id.is_cosmetic() && !self.examiner.hides(run.case);
+            let mut small = None;
+            if !is_plain && finding.id != FIXED_SIZE && shrunk < SHRUNK_FINDINGS {
                 shrunk += 1;
-                if let Some(small) =
-                    smallest::find(&self.examiner, &diagnosis, run, &cause, candidate)?
-                {
-                    finding.evidence = vec![small.clone()];
-                    self.runs[failed[0]].verdict.evidence.push(small);
-                }
+                small =
+                    smallest::find(&self.examiner, &diagnosis, run, &cause, &secrets, candidate)?;
+            }
+            if let Some(small) = small {
+                (finding.message, finding.place) = (small.message, small.place);
+                finding.evidence = vec![small.evidence.clone()];
+                self.runs[failed[0]].verdict.evidence.push(small.evidence);
+            } else if !is_plain && run.case.maze.cells() <= MAX_SMALL_CELLS {
+                finding.evidence = vec![smallest::as_evidence(
+                    self.examiner.spec,
+                    run,
+                    candidate,
+                    false,
+                )];
             }
             findings.push(finding);
         }

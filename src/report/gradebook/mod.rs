@@ -8,6 +8,7 @@ mod roster;
 #[cfg(test)]
 mod tests;
 
+use crate::result::student_copy::Occasion;
 use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
@@ -238,7 +239,8 @@ impl Gradebook {
         if let Some(column) = self.layout.comment {
             let old = self.table.cell(row, column);
             if old.is_empty() || old.starts_with(COMMENT_START) {
-                self.table.set(row, column, comment(&grade.for_student()));
+                self.table
+                    .set(row, column, comment(&grade.for_student(Occasion::Returned)));
             }
         }
         remarks

@@ -313,25 +313,28 @@ fn drawing(
     actual: &[Position],
     fork: Option<Position>,
 ) -> Option<Evidence> {
-    if maze.rows().max(maze.cols()) > MAX_DRAWN {
-        return None;
-    }
-    let picture = |path: &[Position]| -> Vec<String> {
-        let marks: HashSet<&Position> = path.iter().collect();
-        let symbol = |at: Position| match at {
-            _ if at == maze.start() => 'o',
-            _ if at == maze.goal() => '*',
-            _ if marks.contains(&at) => '+',
-            _ if maze.is_open(at) => '.',
-            _ => '#',
-        };
-        maze.draw("", symbol).lines().map(str::to_owned).collect()
-    };
-    let (expected, actual) = (picture(expected), picture(actual));
+    let (expected, actual) = (drawn(maze, expected), drawn(maze, actual));
     let fork = fork.map(|at| (at.row, at.col));
     (expected != actual).then_some(Evidence::Paths {
         expected,
         actual,
         fork,
     })
+}
+
+/// `maze` with `path` on it, as reports take it. One that is too large to draw has no rows.
+pub fn drawn(maze: &Maze, path: &[Position]) -> Vec<String> {
+    if maze.rows().max(maze.cols()) > MAX_DRAWN {
+        return Vec::new();
+    }
+    let marks: HashSet<&Position> = path.iter().collect();
+    let symbol = |at: Position| match (marks.contains(&at), maze.is_open(at)) {
+        _ if at == maze.start() => 'o',
+        _ if at == maze.goal() => '*',
+        (true, true) => '+',
+        (true, false) => 'X',
+        (false, true) => '.',
+        (false, false) => '#',
+    };
+    maze.draw("", symbol).lines().map(str::to_owned).collect()
 }

@@ -6,23 +6,58 @@ use mazegrade::{Maze, Position};
 use super::diagnosis::Diagnosis;
 use super::shrink::{MODEL_BUDGET, shrink};
 use crate::kinds::mazes::case::Case;
+use crate::kinds::mazes::comparing::compare::drawn;
 use crate::kinds::mazes::comparing::judge::{MAX_SMALL_CELLS, Run};
 use crate::kinds::mazes::examiner::Examiner;
+use crate::kinds::mazes::spec::MazeSpec;
 use crate::program::candidate::Candidate;
-use crate::result::{Cause, Evidence, Verdict};
+use crate::result::{Cause, Evidence, Place, Verdict};
 
 /// Tries for shrinking a failure that ends at a limit, each of which is slow.
 pub const LIMIT_BUDGET: usize = 9;
 
-/// A small maze on which the candidate fails for `cause`, as it does in `failed`.
+/// A maze that was found from a hidden one is shown to its student only if it has no more cells than this.
+const MOST_PUBLIC_CELLS: usize = 64;
+
+/// What to say of a finding, and the maze that it is said of.
+pub struct SmallExample {
+    pub message: String,
+    pub evidence: Evidence,
+    pub place: Option<Place>,
+}
+
+/// `run`'s own maze, as the example of what it shows.
+pub fn as_evidence(
+    spec: &MazeSpec,
+    run: &Run<'_>,
+    candidate: &dyn Candidate,
+    is_public: bool,
+) -> Evidence {
+    let Case {
+        maze, name, agenda, ..
+    } = run.case;
+    let input = spec.input(maze, name, *agenda);
+    Evidence::Smallest {
+        command: candidate.command(&input),
+        file: input.file,
+        maze: input.text,
+        message: run.verdict.message.clone(),
+        evidence: run.verdict.evidence.clone(),
+        drawn: drawn(maze, &[]),
+        is_public,
+    }
+}
+
+/// A small maze on which the candidate fails for `cause`, as it does in `failed`. `secrets` are the hidden mazes.
 pub fn find(
     examiner: &Examiner<'_>,
     diagnosis: &Diagnosis<'_>,
     failed: &Run<'_>,
     cause: &Cause,
+    secrets: &[&Maze],
     candidate: &mut dyn Candidate,
-) -> Result<Option<Evidence>> {
-    let spec = examiner.spec;
+) -> Result<Option<SmallExample>> {
+    let (spec, walled) = (examiner.spec, examiner.spec.walled());
     let Case {
         maze, agenda, name, ..
     } = failed.case;
@@ -31,28 +66,32 @@ pub fn find(
     } else {
         candidate.exploring_budget()
     };
-
     let mut limits_hit = 0;
-    let mut try_on = |maze: &Maze| -> Result<Option<Evidence>> {
+    let mut try_on = |maze: &Maze, is_public: bool| -> Result<Option<SmallExample>> {
         if limits_hit > LIMIT_BUDGET {
             return Ok(None);
         }
-        let case = Case::made_up(spec, name, maze, *agenda);
+        // A case with no name is not hidden, so it runs in a JVM that has seen no hidden one.
+        let case = Case::made_up(
+            spec,
+            if is_public && examiner.hides(failed.case) {
+                ""
+            } else {
+                name
+            },
+            maze,
+            *agenda,
+        );
         let run = examiner.explore(&case, candidate)?;
         limits_hit += usize::from(run.stopped);
-        if !diagnosis.account(&run).shows(cause) {
-            return Ok(None);
-        }
-        Ok(Some(Evidence::Smallest {
-            file: spec.input(maze, name, *agenda).file,
-            maze: spec.maze_file(maze, name),
-            command: candidate.command(&spec.input(maze, name, *agenda)),
-            message: run.verdict.message,
-            evidence: run.verdict.evidence,
+        let account = diagnosis.account(&run);
+        Ok(account.shows(cause).then(|| SmallExample {
+            message: account.message(cause).to_owned(),
+            evidence: as_evidence(spec, &run, candidate, is_public),
+            place: run.verdict.place.clone(),
         }))
     };
 
-    let walled = spec.walled();
     let small = match diagnosis
         .model
         .as_ref()
@@ -60,19 +99,25 @@ pub fn find(
     {
         // Asking the model costs no run.
         Some(model) => shrink(maze, walled, MODEL_BUDGET, |maze| {
-            Ok(model.shows(cause.finding(), maze, *agenda, draws_paths(&failed.verdict)))
+            Ok(
+                model.shows(cause.finding(), maze, *agenda, draws_paths(&failed.verdict))
+                    && !secrets.contains(&maze),
+            )
         })?,
-        None => shrink(maze, walled, budget, |maze| Ok(try_on(maze)?.is_some()))?,
+        None => shrink(maze, walled, budget, |maze| {
+            Ok(!secrets.contains(&maze) && try_on(maze, false)?.is_some())
+        })?,
     };
     if small.cells() > MAX_SMALL_CELLS {
         return Ok(None);
     }
-    if let Some(floored) = with_floor(&small)
-        && let Some(evidence) = try_on(&floored)?
+    let is_public = !secrets.contains(&&small) && small.cells() <= MOST_PUBLIC_CELLS;
+    if let Some(floored) = with_floor(&small).filter(|it| !secrets.contains(&it))
+        && let Some(example) = try_on(&floored, is_public)?
     {
-        return Ok(Some(evidence));
+        return Ok(Some(example));
     }
-    try_on(&small)
+    try_on(&small, is_public)
 }
 
 /// `maze` above a row of walls, if its last row is blank and so would be lost when it is copied.

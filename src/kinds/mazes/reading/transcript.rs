@@ -16,7 +16,7 @@ use crate::kinds::mazes::findings::{
 };
 use crate::kinds::mazes::spec::{MazeSpec, Words};
 use crate::result::Credit;
-use crate::text::{clip, lines, pattern, visible, without_colour, without_identity_hashes};
+use crate::text::{clip, lines, pattern, printable, without_colour, without_identity_hashes};
 
 fn is_row(line: &str) -> bool {
     line.len() >= 2 && line.starts_with('|') && line.ends_with('|')
@@ -39,7 +39,7 @@ fn is_bare_row(dialect: &Dialect, line: &str) -> bool {
 fn quoted(line: &str) -> String {
     format!(
         "\"{}\"",
-        visible(&clip(&without_identity_hashes(line.trim()), 60))
+        printable(&clip(&without_identity_hashes(line.trim()), 60))
     )
 }
 

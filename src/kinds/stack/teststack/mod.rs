@@ -83,7 +83,7 @@ impl StackTests {
             );
             return Ok(Err(Verdict::review(ReviewId::OwnMembers, reason)));
         }
-        add_notes(test, &involved, names, &mut results.assessment.notes);
+        add_notes(test, &involved, names, results);
         let reason = format!(
             "the grader could not follow the branches of {}. {advice}",
             test.name
@@ -180,16 +180,16 @@ fn foreign_members(classes: &[&Class], program: &Program<'_>) -> Result<Vec<Stri
     Ok(foreign)
 }
 
-fn add_notes(test: &Class, involved: &[&Class], names: &Names, notes: &mut Vec<String>) {
+fn add_notes(test: &Class, involved: &[&Class], names: &Names, results: &mut CheckResults) {
     if test.uses.iter().any(|it| it.name == "$assertionsDisabled") {
         let note =
             "$TestStack uses assert, which does nothing under plain `java`, as the handout runs it";
-        notes.push(names.say(note));
+        results.note(names.say(note));
     }
     let mut mentions = involved.iter().flat_map(|class| &class.mentions);
     if mentions.any(|name| name.starts_with("java.lang.reflect.")) {
         let note = "$TestStack uses reflection; read it to see that it tests the stack's behaviour";
-        notes.push(names.say(note));
+        results.note_for_staff(names.say(note));
     }
     let mut uses = involved.iter().flat_map(|class| &class.uses);
     if uses.any(|it| {
@@ -197,7 +197,7 @@ fn add_notes(test: &Class, involved: &[&Class], names: &Names, notes: &mut Vec<S
     }) {
         let note = "$TestStack calls $Stack(int), which the handout does not have; our stacks took \
                     that number as their first capacity";
-        notes.push(names.say(note));
+        results.note(names.say(note));
     }
 }
 
