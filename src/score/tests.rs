@@ -103,7 +103,8 @@ fn selecting_checks_changes_none_of_their_points() {
 #[test]
 fn a_student_sees_hidden_failures_only_through_a_visible_one() {
     let findings = [(SEARCH_ORDER, vec![0, 10]), (PATH_REVERSED, vec![11])];
-    let shown = graded(assessment(12, &findings), "hidden = ['mazes/m1']").for_student(crate::result::student_copy::Occasion::Returned);
+    let shown = graded(assessment(12, &findings), "hidden = ['mazes/m1']")
+        .for_student(crate::result::student_copy::Occasion::Returned);
     assert_eq!(
         costs(&shown),
         [(SEARCH_ORDER, 5.0), (FindingId::HIDDEN, 4.0)]

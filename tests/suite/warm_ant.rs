@@ -41,6 +41,12 @@ fn ordinary_build_files_run_in_the_shared_ant() {
     let edits = [
         (MKDIR, MKDIR),
         (r#" fork="true""#, ""),
+        ("<arg ", r#"<jvmarg value="-ea"/><arg "#),
+        ("<javadoc ", r#"<javadoc additionalparam="-Xdoclint:none" "#),
+        (
+            MKDIR,
+            r#"<available file="src" type="dir" property="has"/><condition property="out" value="bin"><isset property="has"/></condition><fail unless="has"/><mkdir dir="${out}"/>"#,
+        ),
         (
             MKDIR,
             r#"<tstamp/><echo>Building</echo><delete dir="bin"/><mkdir dir="${basedir}/bin"/>"#,
@@ -72,6 +78,8 @@ fn whatever_is_not_listed_gets_an_ant_of_its_own() {
         r#"<taskdef name="own" classname="proj2.Proj2" onerror="ignore"/>"#,
         r#"<echo file="note.txt">text</echo>"#,
         r#"<property file="build.properties"/>"#,
+        r#"<available file="src" property="build.compiler" value="modern"/>"#,
+        r#"<available classname="proj2.Proj2" property="has"/>"#,
         r#"<property name="build.compiler" value="modern"/>"#,
         r#"<property name="up" value=".."/><delete dir="${up}/left" quiet="true"/>"#,
     ]
@@ -86,7 +94,7 @@ fn whatever_is_not_listed_gets_an_ant_of_its_own() {
             r#"includeantruntime="false"/>"#,
             r#"><compilerarg value="-proc:none"/></javac>"#,
         ),
-        ("<javadoc ", r#"<javadoc additionalparam="-quiet" "#),
+        ("<javadoc ", r#"<javadoc additionalparam="-linksource" "#),
         ("</java>", r#"</java><mkdir dir="after"/>"#),
     ]);
     assert_none_is_shared(&edits);
@@ -108,10 +116,11 @@ fn one_students_classes_and_javadoc_do_not_pass_for_the_nexts() {
 }
 
 #[test]
-#[ignore = "exhaustive: starts ant for every sample"]
-fn every_sample_gets_the_verdicts_of_an_ant_of_its_own() {
+#[ignore = "exhaustive: starts ant for each of many samples"]
+fn every_sample_about_ant_gets_the_verdicts_of_an_ant_of_its_own() {
     let rig = Rig::small();
-    let table = table("cmsc341");
+    let mut table = table("cmsc341");
+    table.retain(|_, sample| sample.groups().contains(&"ant"));
     for class in ["warm", "cold"] {
         add_witness(&rig, &format!("{class}/witness"));
         for name in table.keys() {

@@ -55,7 +55,7 @@ pub fn passes(
     let Some(request) = launch.request(context)? else {
         return Ok(false);
     };
-    let seen = if request.classpath.iter().all(|it| it.is_dir()) && request.main != "-jar" {
+    let seen = if request.classpath.iter().all(|it| it.is_dir()) && !request.main.starts_with('-') {
         session.observe(&request, LimitTier::Heavy)?
     } else {
         session.observe_alone(&request)?
@@ -127,7 +127,13 @@ impl PendingRun {
         let files = self.files.iter().map(|(name, bytes)| (name, bytes));
         let copy = context.workspace.class_dir(files)?.display().to_string();
         let moved = |word: &String| word.replace(&self.root, &copy);
-        let words: Vec<String> = self.task.arguments.iter().map(moved).collect();
+        let mut words: Vec<String> = self.task.arguments.iter().map(moved).collect();
+        // Those that Listed.java allows. They go where `java` would find the main class, in a JVM of its own.
+        let count = words
+            .iter()
+            .take_while(|it| pattern!("^-(ea|enableassertions|D)").is_match(it))
+            .count();
+        let flags: Vec<String> = words.drain(..count).collect();
         let folder = if self.task.forks {
             &self.task.folder
         } else {
@@ -137,6 +143,7 @@ impl PendingRun {
             [flag, path, command @ ..] if flag == "-classpath" => (path.clone(), command),
             command => (moved(folder), command),
         };
+        let command = [&flags, command].concat();
         let Some((main, arguments)) = command.split_first() else {
             return Ok(None);
         };

@@ -18,19 +18,24 @@ final class Listed {
     private static final String PATH = "id refid path location";
     private static final String PATH_PARTS = "pathelement fileset dirset path";
     private static final String FILES = "id refid dir file includes excludes defaultexcludes";
+    private static final String CONDITIONS = "and or not isset equals istrue isfalse available os";
+    private static final String QUIET = "\\s*((-Xdoclint:none|-quiet)\\s*)+";
     private static final String PATTERNS = "include exclude";
 
     private static final Map<String, Rule> TASKS = new HashMap<>();
     private static final Map<String, Rule> PARTS = new HashMap<>();
     /** Attributes that are no path. A property's value is checked wherever it is used. */
     private static final Set<String> WORDS = Set.of(
-            "description", "message", "windowtitle", "doctitle", "header", "footer", "bottom");
+            "description", "message", "arg1", "arg2", "windowtitle", "doctitle", "header", "footer", "bottom");
 
     static {
         list(TASKS, "description tstamp", "", "");
         list(TASKS, "property", "name value location", "");
         list(TASKS, "echo", "message level", "");
         list(TASKS, "path", PATH, PATH_PARTS);
+        list(TASKS, "fail", "message if unless", "");
+        list(TASKS, "available", "property value file type", "");
+        list(TASKS, "condition", "property value else", CONDITIONS);
         list(TASKS, "mkdir", "dir", "");
         list(TASKS, "delete", "dir file quiet verbose failonerror includeemptydirs", "fileset");
         list(TASKS, "javac",
@@ -38,18 +43,25 @@ final class Listed {
                 + "debug debuglevel deprecation nowarn optimize verbose listfiles failonerror includeantruntime",
                 "src classpath compilerarg " + PATTERNS);
         list(TASKS, "jar", "destfile jarfile basedir includes excludes", "fileset manifest " + PATTERNS);
-        list(TASKS, "java", "classname jar fork dir classpath classpathref failonerror", "arg classpath");
+        list(TASKS, "java", "classname jar fork dir classpath classpathref failonerror", "arg jvmarg classpath");
         list(TASKS, "javadoc",
                 "destdir sourcepath sourcepathref sourcefiles packagenames classpath classpathref defaultexcludes "
                 + "access public protected package private author version use source encoding charset docencoding "
                 + "windowtitle doctitle header footer bottom failonerror verbose splitindex nodeprecated "
-                + "nodeprecatedlist notree noindex nohelp nonavbar",
-                "fileset packageset package sourcepath classpath");
+                + "nodeprecatedlist notree noindex nohelp nonavbar additionalparam",
+                "fileset packageset package sourcepath classpath arg doctitle header footer bottom");
+        list(PARTS, "doctitle header footer bottom", "", "");
+        list(PARTS, "and or not", "", CONDITIONS);
+        list(PARTS, "isset", "property", "");
+        list(PARTS, "equals", "arg1 arg2 casesensitive trim", "");
+        list(PARTS, "istrue isfalse", "value", "");
+        list(PARTS, "available", "file type", "");
+        list(PARTS, "os", "family", "");
         list(PARTS, "path classpath sourcepath src", PATH, PATH_PARTS);
         list(PARTS, "pathelement", "path location", "");
         list(PARTS, "fileset dirset packageset", FILES, PATTERNS);
         list(PARTS, "include exclude package", "name", "");
-        list(PARTS, "arg compilerarg", "line value", "");
+        list(PARTS, "arg jvmarg compilerarg", "line value", "");
         list(PARTS, "manifest", "", "attribute");
         list(PARTS, "attribute", "name value", "");
     }
@@ -79,28 +91,35 @@ final class Listed {
     /** Throws unless the task and all that is inside it are listed. */
     void admit(RuntimeConfigurable task) {
         demand(isInside("."), "the base folder");
-        admit(task, TASKS.get(task.getElementTag()));
+        admit(task.getElementTag(), task, TASKS.get(task.getElementTag()));
     }
 
-    private void admit(RuntimeConfigurable element, Rule rule) {
+    private void admit(String task, RuntimeConfigurable element, Rule rule) {
         String tag = element.getElementTag();
         demand(rule != null, tag);
         for (Map.Entry<String, Object> attribute : element.getAttributeMap().entrySet()) {
             String name = attribute.getKey().toLowerCase(Locale.ROOT);
             demand(name.equals("description") || rule.attributes().contains(name), name);
             String value = project.replaceProperties(attribute.getValue().toString());
-            demand(isHarmless(tag, name, value), value);
+            boolean isAnOption = task.equals("javadoc") && (tag.equals("arg") || name.equals("additionalparam"));
+            demand(isAnOption ? value.matches(QUIET) : isHarmless(tag, name, value), value);
+        }
+        if (WORDS.contains(tag) && task.equals("javadoc")) {
+            demand(isHarmless(tag, tag, project.replaceProperties(element.getText().toString())), tag);
         }
         for (RuntimeConfigurable child : Collections.list(element.getChildren())) {
             demand(rule.children().contains(child.getElementTag()), child.getElementTag());
-            admit(child, PARTS.get(child.getElementTag()));
+            admit(task, child, PARTS.get(child.getElementTag()));
         }
     }
 
     private boolean isHarmless(String tag, String name, String value) {
-        if (tag.equals("property")) {
+        if (tag.equals("property") || tag.equals("condition") || name.equals("property")) {
             // These choose ant's own classes and programs.
-            return !name.equals("name") || !value.matches("(?s)ant\\..*|build\\.(compiler|sysclasspath).*");
+            return !name.matches("name|property") || !value.matches("(?s)ant\\..*|build\\.(compiler|sysclasspath).*");
+        }
+        if (tag.equals("jvmarg")) {
+            return value.matches("-ea|-enableassertions|-Dfile\\.encoding=UTF-8");
         }
         if (tag.equals("compilerarg")) {
             return value.matches("-Xlint[\\w:,-]*");
