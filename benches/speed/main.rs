@@ -9,6 +9,7 @@ mod marking;
 #[allow(dead_code)]
 #[path = "../../tests/suite/marking_server.rs"]
 mod marking_server;
+mod mixed;
 #[allow(dead_code)]
 #[path = "../../tests/suite/rig.rs"]
 mod rig;
@@ -17,21 +18,16 @@ mod rig;
 mod sample_table;
 mod script;
 
-use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use busy::busy_time;
+use mixed::Styles;
 use rig::{Rig, files_in, model, project, submissions};
-use script::Scope;
 
 const STUDENTS: usize = 300;
 /// Each is run with both agendas, which makes 40 cases.
 const MAZES: usize = 20;
-/// How often one submission is timed.
-const TURNS: usize = 25;
-/// Names the binary of another release, to be timed beside this one on the whole rubric.
-const BASELINE: &str = "MAZEGRADE_BASELINE";
 
 struct Cost {
     seconds: f64,
@@ -197,16 +193,6 @@ fn mazes_only(rig: &Rig, students: usize) -> Cost {
     cost
 }
 
-fn compare_with_script(rig: &Rig, ours: &Cost, scope: Scope) {
-    let theirs = script::seconds_a_student(rig, scope) * STUDENTS as f64;
-    let times = theirs / ours.seconds;
-    println!("the script: {theirs:.0} s, which is {times:.1} times as long");
-}
-
-fn class(rig: &Rig) {
-    compare_with_script(rig, &mazes_only(rig, STUDENTS), Scope::Mazes);
-}
-
 fn scale(rig: &Rig) {
     let small = mazes_only(&Rig::new(), STUDENTS).seconds;
     let large = mazes_only(rig, 10 * STUDENTS).seconds;
@@ -216,49 +202,39 @@ fn scale(rig: &Rig) {
     );
 }
 
-/// The two releases take turns, so that a change in the machine's load falls on both.
-fn one_submission(rig: &Rig, assignment: &str, baseline: Option<&OsStr>) {
-    const GRADE: &str = "--submission class/student0000";
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..TURNS {
-        ours.push(measure(rig, GRADE));
-        if let Some(binary) = baseline {
-            theirs.push(measure_command(rig, rig.program(binary, GRADE)));
-        }
+/// Grades the folder `class`, in which all without a bug must get full marks.
+fn grade_mixed(rig: &Rig, course: &str) -> Cost {
+    let arguments = format!("{course} --class class --out results --format json");
+    println!(
+        "one submission: {}",
+        median(rig, &format!("{course} --submission class/student0000"))
+    );
+    let cost = measure(rig, &arguments);
+    for (student, graded) in submissions(&rig.read("stdout")).iter().enumerate() {
+        assert!(
+            mixed::has_a_bug(student) || graded["score"] == 90.0,
+            "{graded}"
+        );
     }
-    println!("{assignment}, one submission: {}", middle(ours));
-    if baseline.is_some() {
-        println!("the baseline, one submission: {}", middle(theirs));
-    }
-}
-
-/// Times the shipped cases and rubric, with every group. Gives the cost of the class.
-fn whole_rubric(rig: &Rig, assignment: &str) -> Cost {
-    const GRADE: &str = "--class class --out results --format json";
-    enrol(rig, "class", assignment, STUDENTS);
-    let baseline = std::env::var_os(BASELINE);
-    one_submission(rig, assignment, baseline.as_deref());
-    let cost = measure(rig, GRADE);
-    check_report(rig, STUDENTS);
-    println!("{assignment}, {STUDENTS} submissions, whole rubric: {cost}");
-    println!("{assignment}, unchanged regrade: {}", median(rig, GRADE));
-    if let Some(binary) = baseline.filter(|_| assignment == "cs367") {
-        let command = rig.program(&binary, "--class class --out baseline --format json");
-        let class = measure_command(rig, command);
-        check_report(rig, STUDENTS);
-        println!("the baseline, {STUDENTS} submissions: {class}");
-    }
+    println!("{STUDENTS} submissions, whole rubric: {cost}");
+    println!("unchanged regrade: {}", median(rig, &arguments));
     cost
 }
 
-fn cs367(rig: &Rig) {
-    whole_rubric(rig, "cs367");
+fn class(rig: &Rig) {
+    let styles = Styles::read();
+    styles.enrol(rig, "class", STUDENTS, true);
+    let ours = grade_mixed(rig, "");
+    let theirs = script::seconds_a_student(rig, &styles) * STUDENTS as f64;
+    println!(
+        "the script: {theirs:.0} s, which is {:.1} times as long",
+        theirs / ours.seconds
+    );
 }
 
-fn cmsc341(rig: &Rig) {
-    let ours = whole_rubric(rig, "cmsc341");
-    rig.put("cases/cmsc341", files_in(&project("cases/cmsc341")));
-    compare_with_script(rig, &ours, Scope::WholeRubric);
+fn trees(rig: &Rig) {
+    mixed::enrol_trees(rig, STUDENTS);
+    grade_mixed(rig, "course");
 }
 
 fn runaways(rig: &Rig) {
@@ -314,8 +290,7 @@ fn main() {
     for (part, run) in [
         ("solve", solve as fn(&Rig)),
         ("class", class),
-        ("cs367", cs367),
-        ("cmsc341", cmsc341),
+        ("trees", trees),
         ("runaways", runaways),
         ("reprice", reprice),
         ("scale", scale),

@@ -3,82 +3,60 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use crate::rig::{MAIN, Rig, files_in};
+use crate::mixed::Styles;
+use crate::rig::{Rig, files_in, project};
 
 /// The script is slow and keeps nothing from one student for the next, so this many are timed.
-const SAMPLE: usize = 20;
+const SAMPLE: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
-    /// Javac once, and then java once a case.
-    Mazes,
-    /// Ant's three targets, java for each bad command line, and java once a case.
-    WholeRubric,
-}
-
-/// The arguments of one run, and what it should print.
-struct Case {
-    arguments: String,
-    expected: Vec<u8>,
-}
-
-fn cases(rig: &Rig) -> Vec<Case> {
-    let folder = rig.path("cases/cmsc341");
+/// The arguments of each shipped case.
+fn cases() -> Vec<String> {
+    let folder = project("cases/cmsc341");
     let mut cases = Vec::new();
-    for (name, expected) in files_in(&folder) {
-        if let Some(stem) = name.strip_suffix(".expected") {
-            let (maze, agenda) = stem.rsplit_once('.').unwrap();
-            cases.push(Case {
-                arguments: format!("{}/{maze}.maze {agenda}", folder.display()),
-                expected,
-            });
+    for (name, _) in files_in(&folder) {
+        if let Some((maze, agenda)) = name
+            .strip_suffix(".expected")
+            .and_then(|it| it.rsplit_once('.'))
+        {
+            cases.push(format!("{}/{maze}.maze {agenda}", folder.display()));
         }
     }
     cases
 }
 
-/// Whether `student` passes every case.
-fn grade(rig: &Rig, student: usize, cases: &[Case], scope: Scope) -> bool {
-    let folder = rig.path(&format!("class/student{student:04}"));
+/// Runs ant's three targets, java for each bad command line, and java once a case.
+fn grade(rig: &Rig, styles: &Styles, student: usize, cases: &[String]) {
+    let (folder, style) = (
+        rig.path(&format!("sound/student{student:04}")),
+        styles.of(student),
+    );
     let run = |program: &str, arguments: &str| {
-        let mut command = rig.program(program, arguments);
-        command.current_dir(&folder).output().unwrap()
+        rig.program(program, arguments)
+            .current_dir(&folder)
+            .output()
+            .unwrap()
     };
-    let java = |arguments: &str| {
-        run(
+    let good = &cases[0];
+    for target in ["", &format!("'-Dargs={good}' run"), "doc"] {
+        assert!(run("ant", target).status.success());
+    }
+    let bad = ["", "one", &format!("{good} extra"), "no-such-file queue"].map(str::to_owned);
+    for arguments in bad.iter().chain(cases) {
+        let seen = run(
             "java",
-            &format!("-cp bin:bin{student} proj2.Proj2 {arguments}"),
-        )
-    };
-    if scope == Scope::Mazes {
-        let compiled = run("javac", &format!("-d bin -sourcepath src {MAIN}"));
-        assert!(compiled.status.success());
-    } else {
-        let good = &cases[0].arguments;
-        for target in ["", &format!("'-Dargs={good}' run"), "doc"] {
-            assert!(run("ant", target).status.success());
-        }
-        for bad in ["", "one", &format!("{good} extra"), "no-such-file queue"] {
-            let seen = java(bad);
-            assert!(!seen.stdout.is_empty() || !seen.stderr.is_empty());
-        }
+            &format!("-cp {} {} {arguments}", style.classes, style.main),
+        );
+        assert!(!seen.stdout.is_empty() || bad.contains(arguments));
     }
-    let mut passes = true;
-    for case in cases {
-        passes &= java(&case.arguments).stdout == case.expected;
-    }
-    passes
 }
 
-/// Grades the first students in the folder `class` on the cases in `cases`.
-pub fn seconds_a_student(rig: &Rig, scope: Scope) -> f64 {
-    let cases = cases(rig);
-    let (next, passed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+/// It is given only correct work, since a program that never ends would hold it up.
+pub fn seconds_a_student(rig: &Rig, styles: &Styles) -> f64 {
+    styles.enrol(rig, "sound", SAMPLE, false);
+    let (cases, next) = (cases(), AtomicUsize::new(0));
     let work = || {
         while let student @ ..SAMPLE = next.fetch_add(1, Ordering::Relaxed) {
-            if grade(rig, student, &cases, scope) {
-                passed.fetch_add(1, Ordering::Relaxed);
-            }
+            grade(rig, styles, student, &cases);
         }
     };
     let began = Instant::now();
@@ -87,6 +65,5 @@ pub fn seconds_a_student(rig: &Rig, scope: Scope) -> f64 {
             threads.spawn(work);
         }
     });
-    assert_eq!(passed.into_inner(), SAMPLE - SAMPLE / 5);
     began.elapsed().as_secs_f64() / SAMPLE as f64
 }

@@ -1,0 +1,96 @@
+//! Classes that look real: several styles, and a bug in one program of three.
+
+use serde::Deserialize;
+
+use crate::rig::{Rig, files_in, project};
+
+#[derive(Deserialize)]
+pub struct Styles {
+    pub style: Vec<Style>,
+    bug: Vec<Bug>,
+}
+
+#[derive(Deserialize)]
+pub struct Style {
+    name: String,
+    pub main: String,
+    /// Where its build file puts the classes.
+    pub classes: String,
+}
+
+#[derive(Deserialize)]
+struct Bug {
+    style: String,
+    file: String,
+    from: String,
+    to: String,
+}
+
+/// Bugs for the example search tree: a text of its source, and what replaces that.
+const IN_A_TREE: [(&str, &str); 5] = [
+    ("at.key) > 0", "at.key) >= 0"),
+    ("return size;", "return keys().size();"),
+    ("at = at.left;", "at = at.right;"),
+    ("throw new NoSuchElementException();", "return null;"),
+    ("size++;", ""),
+];
+
+pub fn has_a_bug(student: usize) -> bool {
+    student % 3 == 2
+}
+
+/// Makes each source in `folder` unlike any other student's.
+fn sign(rig: &Rig, folder: &str, student: usize) {
+    for (name, mut bytes) in files_in(&rig.path(folder))
+        .into_iter()
+        .filter(|it| it.0.ends_with(".java"))
+    {
+        bytes.extend(format!("// Student {student}\n").bytes());
+        rig.write(&format!("{folder}/{name}"), bytes);
+    }
+}
+
+impl Styles {
+    pub fn read() -> Self {
+        toml::from_str(include_str!("styles/bugs.toml")).unwrap()
+    }
+
+    pub fn of(&self, student: usize) -> &Style {
+        &self.style[student % self.style.len()]
+    }
+
+    /// Writes CMSC 341 submissions in the folder `class`.
+    pub fn enrol(&self, rig: &Rig, class: &str, students: usize, with_bugs: bool) {
+        for student in 0..students {
+            let (folder, style) = (
+                format!("{class}/student{student:04}"),
+                &self.of(student).name,
+            );
+            rig.put(
+                &folder,
+                files_in(&project("benches/speed/styles").join(style)),
+            );
+            let bugs: Vec<&Bug> = self.bug.iter().filter(|it| it.style == *style).collect();
+            if with_bugs && has_a_bug(student) {
+                let bug = bugs[student / (3 * self.style.len()) % bugs.len()];
+                rig.edit(&format!("{folder}/{}", bug.file), &bug.from, &bug.to);
+            }
+            sign(rig, &folder, student);
+        }
+    }
+}
+
+/// Blesses the example search tree as `course`, and writes submissions to it in `class`.
+pub fn enrol_trees(rig: &Rig, students: usize) {
+    rig.put("course", files_in(&project("docs/example/search-tree")));
+    rig.run("course --bless", 0);
+    for student in 0..students {
+        let folder = format!("class/student{student:04}");
+        rig.put(&folder, files_in(&rig.path("course/model")));
+        if has_a_bug(student) {
+            let (from, to) = IN_A_TREE[student / 3 % IN_A_TREE.len()];
+            rig.edit(&format!("{folder}/SearchTree.java"), from, to);
+        }
+        sign(rig, &folder, student);
+    }
+}
