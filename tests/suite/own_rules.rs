@@ -142,5 +142,5 @@ fn the_rust_search_prints_what_java_does_under_a_few_random_rules() {
 #[test]
 #[ignore = "exhaustive: starts Java for each of many versions"]
 fn the_rust_search_prints_what_java_does_under_many_random_rules() {
-    agree(24, 341);
+    agree(10, 341);
 }

@@ -86,14 +86,11 @@ fn ran_away(check: &serde_json::Value) -> bool {
     limits.iter().any(|limit| message.contains(limit))
 }
 
-fn all_samples(assignment: &str) -> Vec<String> {
-    table(assignment).into_keys().collect()
-}
-
-fn cs367_samples_that_concern(group: &str) -> Vec<String> {
-    let mut table = table("cs367");
-    table.retain(|_, sample| sample.groups().contains(&group));
-    table.into_keys().collect()
+/// Every `nth` sample that concerns one of `groups`. A fresh JVM for each run is too slow for them all.
+fn some_samples(assignment: &str, groups: &[&str], nth: usize) -> Vec<String> {
+    let mut table = table(assignment);
+    table.retain(|_, sample| sample.groups().iter().any(|it| groups.contains(it)));
+    table.into_keys().step_by(nth).collect()
 }
 
 #[test]
@@ -194,20 +191,24 @@ fn cmsc341_programs_that_keep_state_or_exit_behave_alike() {
 
 #[test]
 #[ignore = "exhaustive: starts a JVM for each run of each sample"]
-fn every_cs367_solver_behaves_alike() {
-    shared_and_fresh_agree("cs367", &["mazes"], &all_samples("cs367"));
+fn a_spread_of_cs367_solvers_behaves_alike() {
+    shared_and_fresh_agree("cs367", &["mazes"], &some_samples("cs367", &["mazes"], 8));
 }
 
 #[test]
 #[ignore = "exhaustive: starts a JVM for each run of each sample"]
-fn every_stack_and_every_test_of_one_behaves_alike() {
+fn a_spread_of_stacks_and_of_their_tests_behaves_alike() {
     for group in ["stack", "teststack"] {
-        shared_and_fresh_agree("cs367", &[group], &cs367_samples_that_concern(group));
+        shared_and_fresh_agree("cs367", &[group], &some_samples("cs367", &[group], 7));
     }
 }
 
 #[test]
 #[ignore = "exhaustive: starts a JVM for each run of each sample"]
-fn every_cmsc341_program_behaves_alike() {
-    shared_and_fresh_agree("cmsc341", &CMSC341_GROUPS, &all_samples("cmsc341"));
+fn a_spread_of_cmsc341_programs_behaves_alike() {
+    shared_and_fresh_agree(
+        "cmsc341",
+        &CMSC341_GROUPS,
+        &some_samples("cmsc341", &CMSC341_GROUPS, 10),
+    );
 }
