@@ -96,20 +96,26 @@ fn the_readme_and_the_ci_page_can_be_followed() {
 }
 
 #[test]
-fn the_pages_before_grading_can_be_followed() {
+fn the_page_before_grading_can_be_followed() {
     follow("docs/setup.md");
-    follow("docs/handout.md");
 }
 
 #[test]
-fn the_pages_after_grading_can_be_followed() {
+fn the_page_after_grading_can_be_followed() {
     follow("docs/returning.md");
-    follow("docs/disputes.md");
 }
 
 #[test]
-fn the_page_on_mending_can_be_followed() {
-    follow("docs/mending.md");
+fn the_page_on_prices_can_be_followed() {
+    follow("docs/prices.md");
+}
+
+#[test]
+fn the_page_on_other_projects_can_be_followed() {
+    has(
+        follow("docs/other-projects.md").read("kit/tree/RULES.md"),
+        "SearchTree",
+    );
 }
 
 #[test]
@@ -172,6 +178,39 @@ fn every_check_and_limit_is_in_the_manual() {
                 page("docs/confinement.md"),
                 &format!("| `{key}` | {value} |"),
             );
+        }
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let link = regex_lite::Regex::new(r"\]\(([^)#]*)#?([^)]*)\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        words
+            .replace(' ', "-")
+            .replace(|it: char| !it.is_alphanumeric() && it != '-', "")
+    };
+    let pages = files_in(&project("docs"))
+        .into_iter()
+        .map(|it| format!("docs/{}", it.0));
+    let pages = pages.chain(["README.md", "CHANGELOG.md"].map(String::from));
+    for name in pages.filter(|it| it.ends_with(".md")) {
+        for found in link.captures_iter(&page(&name)) {
+            let target = match &found[1] {
+                "" => project(&name),
+                file => project(&name).with_file_name("").join(file),
+            };
+            assert!(target.exists(), "{name}: {}", &found[0]);
+            if !found[2].is_empty() {
+                let text = std::fs::read_to_string(target).unwrap();
+                let mut headings = text.lines().filter(|it| it.starts_with('#'));
+                assert!(
+                    headings.any(|it| anchor(it) == found[2]),
+                    "{name}: {}",
+                    &found[0]
+                );
+            }
         }
     }
 }
