@@ -70,7 +70,7 @@ impl TryFrom<String> for Call {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", from = "String")]
-pub enum Answer {
+pub enum CallOutcome {
     /// A value as text, which is empty for a method that has none.
     Returned(String),
     /// An exception's class, and then those that it extends. Only Java's own have their packages.
@@ -83,7 +83,7 @@ pub enum Answer {
     Accident,
 }
 
-impl From<String> for Answer {
+impl From<String> for CallOutcome {
     fn from(text: String) -> Self {
         match (text.as_str(), text.strip_prefix(THROWS)) {
             ("!", _) => Self::Absent,
@@ -95,19 +95,19 @@ impl From<String> for Answer {
     }
 }
 
-impl From<Answer> for String {
-    fn from(answer: Answer) -> Self {
+impl From<CallOutcome> for String {
+    fn from(answer: CallOutcome) -> Self {
         match answer {
-            Answer::Returned(value) => value,
-            Answer::Threw(classes) => format!("{THROWS}{}", classes.join(" ")),
-            Answer::Absent => "!".to_owned(),
-            Answer::OtherTypes => "!types".to_owned(),
-            Answer::Accident => "?".to_owned(),
+            CallOutcome::Returned(value) => value,
+            CallOutcome::Threw(classes) => format!("{THROWS}{}", classes.join(" ")),
+            CallOutcome::Absent => "!".to_owned(),
+            CallOutcome::OtherTypes => "!types".to_owned(),
+            CallOutcome::Accident => "?".to_owned(),
         }
     }
 }
 
-impl Answer {
+impl CallOutcome {
     /// Whether the call could be made at all, and counts.
     pub fn is_given(&self) -> bool {
         matches!(self, Self::Returned(_) | Self::Threw(_))
@@ -136,9 +136,9 @@ impl Answer {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "(Answer, String)", from = "(Answer, String)")]
+#[serde(into = "(CallOutcome, String)", from = "(CallOutcome, String)")]
 pub struct CallReply {
-    pub answer: Answer,
+    pub answer: CallOutcome,
     pub printed: String,
 }
 
@@ -146,10 +146,10 @@ impl CallReply {
     /// A pattern for the driver's line of any reply that will do for this. `prints` is whether what is printed counts.
     pub fn pattern(&self, prints: bool) -> String {
         let answer = match &self.answer {
-            Answer::Threw(classes) => {
+            CallOutcome::Threw(classes) => {
                 format!(r"{THROWS}(\S+ )*{}( [^\t]*)?", literally(&classes[0]))
             }
-            Answer::Returned(value) if !value.is_empty() => literally(value),
+            CallOutcome::Returned(value) if !value.is_empty() => literally(value),
             _ => format!(r"(?!{THROWS}|!)[^\t]*"),
         };
         format!(
@@ -163,13 +163,13 @@ impl CallReply {
     }
 }
 
-impl From<(Answer, String)> for CallReply {
-    fn from((answer, printed): (Answer, String)) -> Self {
+impl From<(CallOutcome, String)> for CallReply {
+    fn from((answer, printed): (CallOutcome, String)) -> Self {
         Self { answer, printed }
     }
 }
 
-impl From<CallReply> for (Answer, String) {
+impl From<CallReply> for (CallOutcome, String) {
     fn from(reply: CallReply) -> Self {
         (reply.answer, reply.printed)
     }
@@ -177,7 +177,7 @@ impl From<CallReply> for (Answer, String) {
 
 impl fmt::Display for CallReply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Answer::Returned(value) = &self.answer else {
+        let CallOutcome::Returned(value) = &self.answer else {
             return write!(f, "throws {}", self.answer.thrown().unwrap_or_default());
         };
         match (value.as_str(), self.printed.as_str()) {

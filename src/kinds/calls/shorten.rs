@@ -16,13 +16,13 @@ pub trait Failing {
 }
 
 /// What goes wrong with some calls, if anything does.
-type Attempt<'a, F> = &'a mut dyn FnMut(&[<F as Failing>::Call]) -> Result<Option<F>>;
+type Replayer<'a, F> = &'a mut dyn FnMut(&[<F as Failing>::Call]) -> Result<Option<F>>;
 
 pub struct Shortener<'a, F: Failing> {
     pub shortest: F,
     /// How many more attempts may be made.
     pub budget: usize,
-    pub attempt: Attempt<'a, F>,
+    pub attempt: Replayer<'a, F>,
 }
 
 impl<F: Failing> Shortener<'_, F> {

@@ -13,7 +13,7 @@ use super::roles::{ADT, EXCEPTION, STACK};
 use super::stack_faults;
 use crate::course::names::Names;
 use crate::java::classes::Class;
-use crate::kinds::calls::call::{Answer, Call, CallReply, NEW};
+use crate::kinds::calls::call::{Call, CallOutcome, CallReply, NEW};
 use crate::kinds::calls::replay::{Caller, replies_in};
 use crate::kinds::replayed::{Replays, WantedPart};
 use crate::program::limits::LimitTier;
@@ -65,21 +65,21 @@ pub fn replies(seen: &Observation, steps: &[Step], names: &Names) -> Vec<String>
             continue;
         }
         replies.push(match unmade[call.object].clone().unwrap_or(reply.answer) {
-            Answer::Returned(_) if call.method == "push" => "returned".to_owned(),
-            Answer::Returned(value) if value.is_empty() => "returned null".to_owned(),
-            Answer::Returned(value) => match value
+            CallOutcome::Returned(_) if call.method == "push" => "returned".to_owned(),
+            CallOutcome::Returned(value) if value.is_empty() => "returned null".to_owned(),
+            CallOutcome::Returned(value) => match value
                 .strip_prefix("maze.")
                 .and_then(|it| it.split(['(', ',']).nth(1))
             {
                 Some(row) => format!("returned ({row},0)"),
                 None => format!("returned {value}"),
             },
-            Answer::Threw(classes) if classes.iter().any(|it| it == names.of(EXCEPTION)) => {
+            CallOutcome::Threw(classes) if classes.iter().any(|it| it == names.of(EXCEPTION)) => {
                 REFUSED.to_owned()
             }
-            Answer::Threw(classes) => format!("threw {}", classes[0]),
-            Answer::OtherTypes => "threw java.lang.IllegalArgumentException".to_owned(),
-            Answer::Absent | Answer::Accident => "is missing".to_owned(),
+            CallOutcome::Threw(classes) => format!("threw {}", classes[0]),
+            CallOutcome::OtherTypes => "threw java.lang.IllegalArgumentException".to_owned(),
+            CallOutcome::Absent | CallOutcome::Accident => "is missing".to_owned(),
         });
     }
     replies
@@ -152,7 +152,7 @@ impl StackDriver<'_, '_> {
             [
                 made,
                 CallReply {
-                    answer: Answer::Threw(classes),
+                    answer: CallOutcome::Threw(classes),
                     ..
                 },
             ] if made.answer.thrown().is_none() => Some(classes[0].clone())
@@ -317,7 +317,7 @@ pub fn replay(title: &str, scenarios: &[Scenario], names: &Names, replays: &mut 
             let (java, answer) = match (!call.makes_an_object()).then(|| answers.next()).flatten() {
                 None => (
                     format!("var {object} = new {}<>();", names.of(STACK)),
-                    Answer::Returned(String::new()),
+                    CallOutcome::Returned(String::new()),
                 ),
                 Some(((_, step), reply)) => {
                     let java =
@@ -326,9 +326,9 @@ pub fn replay(title: &str, scenarios: &[Scenario], names: &Names, replays: &mut 
                     (
                         java,
                         if reply == REFUSED {
-                            Answer::Threw(vec![names.of(EXCEPTION).to_owned()])
+                            CallOutcome::Threw(vec![names.of(EXCEPTION).to_owned()])
                         } else {
-                            Answer::Returned(value)
+                            CallOutcome::Returned(value)
                         },
                     )
                 }
