@@ -187,7 +187,7 @@ fn marks_merge_into_totals_however_the_spreadsheet_saved_them_and_are_never_over
         rig.read("results/feedback/beta_102.txt"),
         "+4 mazes/handout: marked 7.5 / 7.5, in place of 3.5",
     );
-    has(rig.read("results/feedback/alpha_101.txt"), "? / 10");
+    has(rig.read("results/feedback/alpha_101.txt"), "in place of 90");
     rig.write("results/marks.csv", "id,style\nalpha_110,5\n");
     has(rig.run(GRADE, 1).out, "alpha_110 is not in this class");
 }

@@ -86,7 +86,7 @@ fn the_autograder_leaves_valid_results_whatever_is_handed_in() {
         lay_out(rig, "root/submission", "cs367", "path-reversed");
         let results = grade();
         assert!(results["score"].as_f64().unwrap() < 90.0);
-        has(results, "0 of 2 passed");
+        has(results, "of the hidden ones 0 of 2");
 
         rig.write("root/submission/report.pdf", "%PDF");
         let results = grade();
@@ -153,6 +153,10 @@ fn points_add_up_and_hidden_mazes_neither_show_nor_hide_the_total() {
     let graded = &submissions(&rig.read("results/results.json"))[0];
     let results: Value = serde_json::from_str(&out).unwrap();
     let tests = results["tests"].as_array().unwrap();
+    let names: Vec<&Value> = tests.iter().map(|it| &it["name"]).collect();
+    assert_eq!(names, ["-4 path-reversed", "structure", "mazes"]);
+    assert!(tests[0].get("score").is_none());
+    let tests = &tests[1..];
     assert_eq!(results["score"], graded["score"]);
     for field in ["score", "max_score"] {
         let sum: i64 = tests.iter().map(|test| hundredths(&test[field])).sum();
@@ -164,7 +168,7 @@ fn points_add_up_and_hidden_mazes_neither_show_nor_hide_the_total() {
     }
     has(graded, "mazes/generated-01");
     lacks(&out, "generated-");
-    assert_eq!(tests.last().unwrap()["name"], "mazes (hidden)");
+    has(&tests[1]["output"], "of the hidden ones");
 }
 
 #[test]

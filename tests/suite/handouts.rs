@@ -84,7 +84,11 @@ fn the_kit_works_with_the_handouts_own_commands_and_holds_nothing_secret() {
             .iter()
             .filter(|name| name.ends_with(".java"))
             .collect::<Vec<_>>(),
-        [&"cs367/MazeSolverDriver.java"]
+        [
+            &"cmsc341/Check.java",
+            &"cs367/Check.java",
+            &"cs367/MazeSolverDriver.java"
+        ]
     );
     ["cs367/spiral", "long-path", "generated"]
         .iter()

@@ -44,7 +44,7 @@ fn the_example_grades_programs_that_return_a_path() {
         ["junit/WorklistTest.anEmptyQueueRefuses"]
     );
     has(
-        &findings(by_id(&graded, "lenient"))[0]["message"],
+        &findings(by_id(&graded, "lenient"))[0]["evidence"],
         "remove on an empty queue",
     );
     has(

@@ -11,7 +11,7 @@ use crate::sample_table::lay_out;
 
 const CLASS: &str = "results/index.html";
 const WRONG_PATH: &str = "results/feedback/swapped1.html";
-const LONG_LINE: &str = "results/feedback/swapped2.html";
+const LONG_LINE: &str = "results/report/swapped2.html";
 const LONG_NAME: &str = "wolfeschlegelsteinhausenbergerdorffhubertblaine_31430000207797";
 /// The scores in the class's table, each without the maximum that follows it.
 const SCORES: &str = "column(1).filter(Boolean).map(parseFloat).filter(Number.isFinite)";
@@ -79,7 +79,15 @@ fn the_html_report_works_in_a_browser() {
     let mut browser = Browser::start(&rig);
     browser.open(CLASS);
     let class = browser.html();
-    has(&class, "8 × agendas-swapped");
+    has(&class, "<b>agendas-swapped</b>");
+    let headings = [
+        "Left to do",
+        "<h2>Scores",
+        "The commonest mistakes",
+        "Expected path",
+        "<h2>Students",
+    ];
+    assert!(headings.map(|it| class.find(it).unwrap()).is_sorted());
     has(&class, ">suspect</span> 8 fail it the same way");
     lacks(&class, "<img");
     let links: Vec<String> = serde_json::from_value(browser.evaluate("links()")).unwrap();

@@ -154,20 +154,24 @@ fn hidden_failures_fold_into_the_visible_finding_that_explains_them() {
 }
 
 #[test]
-fn a_finding_that_only_hidden_checks_show_gives_away_nothing_but_its_cost() {
+fn a_finding_that_only_hidden_checks_show_is_explained_on_return_but_not_on_gradescope() {
     let rig = Rig::small();
     rig.write(RUBRIC, "format = 2\nhidden = [\"mazes/handout\"]\n");
     lay_out(&rig, "class/bob", "cs367", "path-reversed");
     let graded = rig.grade(GRADE, 0);
     let message = findings(&graded[0])[0]["message"].as_str().unwrap();
-    assert_eq!(
-        bill(&rig.read("results/feedback/bob.txt")),
-        [(4.0, "hidden")]
-    );
-    for secret in ["path-reversed", message, "|+ooo|", "smallest maze"] {
-        has(rig.read("results/report/bob.html"), secret);
-        lacks(rig.read("results/feedback/bob.txt"), secret);
-        lacks(rig.read("results/feedback/bob.html"), secret);
+    let gradescope = rig.run(&format!("{GRADE} --format gradescope"), 0).out;
+    has(&gradescope, "-4 hidden");
+    let returned = rig.read("results/feedback/bob.txt");
+    assert_eq!(bill(&returned), [(4.0, "path-reversed")]);
+    for explanation in ["path-reversed", message, "smallest maze"] {
+        has(&returned, explanation);
+        lacks(&gradescope, explanation);
+    }
+    has(rig.read("results/report/bob.html"), "|+ooo|");
+    for shown in [returned, gradescope, rig.read("results/feedback/bob.html")] {
+        lacks(&shown, "|+ooo|");
+        lacks(&shown, "mazes/handout");
     }
 }
 
@@ -180,12 +184,12 @@ fn the_class_page_links_the_students_of_each_finding_and_gives_each_rows_maximum
         let (_, rest) = page.split_once(start).unwrap();
         rest.split_once(end).unwrap().0
     };
-    let link = |id: &str| format!("<a href=\"report/{id}.html\">{id}</a>");
+    let link = |id: &str| format!("<a href=\"report/{id}.html\"><bdi>{id}</bdi></a>");
     for (finding, students) in [
         ("stack-exposed-field", &["bob", "cy"][..]),
         ("path-reversed", &["bob"]),
     ] {
-        let listed = between(&format!("{} × {finding}.", students.len()), "</details>");
+        let listed = between(&format!("<summary><b>{finding}</b>"), "</details>");
         assert_eq!(listed.matches("<a ").count(), students.len());
         for id in students {
             has(listed, &link(id));

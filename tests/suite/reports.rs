@@ -179,14 +179,21 @@ fn nothing_that_a_student_sees_holds_a_hidden_case_or_the_seed() {
         secrets[1..].iter().for_each(|secret| has(&report, secret));
     }
     has(rig.read("results/report/student.html"), secrets[1]);
-    for shown in [
-        run("junit"),
-        run("gradescope"),
-        run("github"),
-        rig.read("results/feedback/student.txt"),
-        rig.read("results/feedback/student.html"),
+    let withheld = "the details of this check are hidden";
+    for (shown, said) in [
+        (run("junit"), withheld),
+        (run("gradescope"), withheld),
+        (run("github"), withheld),
+        (
+            rig.read("results/feedback/student.txt"),
+            "one change near line",
+        ),
+        (
+            rig.read("results/feedback/student.html"),
+            "one change near line",
+        ),
     ] {
-        has(&shown, "the details of this check are hidden");
+        has(&shown, said);
         secrets.iter().for_each(|secret| lacks(&shown, secret));
     }
 }

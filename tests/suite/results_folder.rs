@@ -254,7 +254,7 @@ fn the_class_page_lists_each_pair_of_unfamiliar_verdicts_once() {
     assert_eq!(page.matches("kein weg").count(), 1);
     has(
         page,
-        "<q>weg gefunden</q></td><td><q>kein weg</q></td><td>\
-         <a href=\"report/ann.html\">ann</a>, <a href=\"report/bob.html\">bob</a>",
+        "weg gefunden</q></td><td><q dir=\"auto\">kein weg</q></td><td>\
+         <a href=\"report/ann.html\"><bdi>ann</bdi></a>, <a href=\"report/bob.html\">",
     );
 }

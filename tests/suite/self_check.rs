@@ -29,7 +29,7 @@ fn it_passes_any_wording_and_shows_the_first_wrong_path_or_call() {
     lay_out(&rig, "order", "cmsc341", "search-order");
     has(
         check_java(&rig, "cmsc341", "order", 1),
-        "The solved maze should be:",
+        "The picture should be:",
     );
 
     // A student works in the kit's own folder, and hands all of it in.

@@ -71,10 +71,7 @@ fn gradescope_marks_an_unfinished_score_as_provisional() {
     );
     let tests = results["tests"].as_array().unwrap();
     has(&tests[0]["name"], "PROVISIONAL: for the course staff");
-    let out_of: f64 = tests
-        .iter()
-        .map(|it| it["max_score"].as_f64().unwrap())
-        .sum();
+    let out_of: f64 = tests.iter().filter_map(|it| it["max_score"].as_f64()).sum();
     assert_eq!(out_of.round(), 90.0);
 
     rig.write(RUBRIC, rig.read(RUBRIC) + "[points]\nstyle = 0\n");

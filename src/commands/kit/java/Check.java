@@ -260,7 +260,7 @@ public final class Check {
                 String path = String.join(",", shown).replaceAll("(\\d+),(\\d+),?", "($1,$2)");
                 return "The path should be " + path + "\nYours differs at its square number " + (place / 2 + 1) + "." + yours;
             case "rows":
-                return "The solved maze should be:\n" + head(String.join("\n", shown), SHOWN_LINES) + "\nYours differs in row " + place + ", counting from 0." + yours;
+                return "The picture should be:\n" + head(String.join("\n", shown), SHOWN_LINES) + "\nYours differs in row " + place + ", counting from 0." + yours;
             default:
                 return "Line " + (place + 1) + " should be:\n" + head(place < shown.size() ? shown.get(place) : "(no more)", 1) + "\nYours is:\n" + head(got == null ? "(no more)" : got, 1);
         }
