@@ -10,7 +10,7 @@ use crate::kinds::mazes::findings::{AGENDA_BROKEN, ONE_AGENDA};
 use crate::result::ending::{Failure, abnormal_exit};
 use crate::result::observation::Observation;
 use crate::result::{ReviewId, Verdict};
-use crate::text::clip;
+use crate::text::{clip, pattern};
 
 /// `+` adds the next item and `-` takes one. It empties the agenda, and then fills it past what a
 /// small array holds.
@@ -113,19 +113,19 @@ pub fn verdict(kind: AgendaKind, trials: &[Exercise], serves_the_search: bool) -
     if trials.iter().any(|trial| trial.is(kind)) {
         return Verdict::pass();
     }
-    let rule = match kind {
-        AgendaKind::Stack => "last in, first out",
-        AgendaKind::Queue => "first in, first out",
+    let (rule, names) = match kind {
+        AgendaKind::Stack => ("last in, first out", pattern!("(?i)stack|stk|lifo")),
+        AgendaKind::Queue => ("first in, first out", pattern!("(?i)queue|^que|fifo")),
     };
-    let by_name = trials
-        .iter()
-        .find(|it| it.class.to_lowercase().contains(&kind.to_string()));
+    let by_name = trials.iter().find(|it| names.is_match(&it.class));
     let meant = by_name.or_else(|| trials.iter().find(|trial| trial.kind().is_none()));
     if serves_the_search && meant.is_none_or(|trial| !trial.was_operated()) {
-        let class = meant.map_or("the agenda", |trial| &trial.class);
+        let problem = match meant {
+            Some(trial) => format!("add items to {} and take them off", trial.class),
+            None => format!("make one that is a {kind}"),
+        };
         let message = format!(
-            "the program searches with its own agendas, but the grader found no way to add items to \
-             {class} and take them off. Read it, and see that it is {rule}"
+            "the program searches with its own agendas, but the grader found no way to {problem}. Read it, and see that it is {rule}"
         );
         return Verdict::review(ReviewId::AgendaNotDriven, message);
     }
@@ -138,4 +138,26 @@ pub fn verdict(kind: AgendaKind, trials: &[Exercise], serves_the_search: bool) -
         return Verdict::fail(ONE_AGENDA, message);
     }
     Verdict::fail(AGENDA_BROKEN, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::result::Cause;
+
+    #[test]
+    fn a_second_stack_that_is_named_as_a_queue_needs_no_review() {
+        let stack = |class: &str| Exercise {
+            class: class.to_owned(),
+            attempts: vec![order(AgendaKind::Stack)],
+            ending: None,
+        };
+        let cause =
+            |class: &str| verdict(AgendaKind::Queue, &[stack("Lifo"), stack(class)], true).cause;
+        assert_eq!(cause("FifoAgenda"), Some(Cause::Named(ONE_AGENDA)));
+        assert_eq!(
+            cause("Either"),
+            Some(Cause::Review(ReviewId::AgendaNotDriven))
+        );
+    }
 }
