@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -96,20 +98,21 @@ public final class AgendaDriver {
                 Reflection.call(remover == null ? getter : remover, agenda);
             }
             Class<?> held = held(type, adder, getter);
-            List<Object> items = new ArrayList<>();
+            Map<Object, Integer> numbers = new IdentityHashMap<>();
             for (char action : script.toCharArray()) {
                 if (action == '+') {
-                    items.add(item(held, items.size()));
-                    Reflection.call(adder, agenda, argument(adder, items.get(items.size() - 1)));
+                    Object item = item(held, numbers.size());
+                    numbers.put(item, numbers.size() + 1);
+                    Reflection.call(adder, agenda, argument(adder, item));
                     continue;
                 }
                 List<Object> taken = contents(Reflection.call(getter, agenda));
                 if (remover != null) {
                     Reflection.call(remover, agenda);
                 }
-                int number = items.size();
-                while (number > 0 && !holds(taken, items.get(number - 1))) {
-                    number--;
+                int number = 0;
+                for (Object content : taken) {
+                    number = Math.max(number, numbers.getOrDefault(content, 0));
                 }
                 order.append(number).append(' ');
             }
@@ -145,15 +148,6 @@ public final class AgendaDriver {
             }
         }
         return contents;
-    }
-
-    private static boolean holds(List<Object> contents, Object item) {
-        for (Object content : contents) {
-            if (content == item) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The type that the class declares for its items. That it is not generic is charged under structure. */

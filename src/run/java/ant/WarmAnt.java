@@ -127,7 +127,14 @@ public final class WarmAnt implements Function<List<String>, List<String>> {
         public Process exec(Project project, String[] command, String[] environment, File folder) {
             Listed.demand(new File(command[0]).getName().equals("javadoc"), command[0]);
             PrintWriter unread = new PrintWriter(Writer.nullWriter());
-            String[] arguments = Arrays.copyOfRange(command, 1, command.length);
+            List<String> words = new ArrayList<>(Arrays.asList(command).subList(1, command.length));
+            // Nobody reads these pages, and they are most of the work.
+            for (String option : List.of("-noindex", "-nohelp", "-notree", "-nodeprecatedlist")) {
+                if (!words.contains(option) && !words.contains("-splitindex")) {
+                    words.add(0, option);
+                }
+            }
+            String[] arguments = words.toArray(new String[0]);
             return new Ended(ToolProvider.findFirst("javadoc").orElseThrow().run(unread, unread, arguments));
         }
     }
