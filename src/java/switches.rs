@@ -131,8 +131,42 @@ pub fn switched(source: &str, outline: &Outline, fixes: &[(usize, &Fix)]) -> Str
     }
     edited(
         source,
-        &[closings, probe_closings, probes, gaps, openings, ends].concat(),
+        &[
+            closings,
+            probe_closings,
+            probes,
+            gaps,
+            openings,
+            ends,
+            first_values(source, outline),
+        ]
+        .concat(),
     )
+}
+
+/// Gives a value to each local variable that is declared without one. A switch may take away its
+/// assignment, which must not spoil the other fixes.
+fn first_values(source: &str, outline: &Outline) -> Vec<Edit> {
+    let declaration =
+        pattern!(r"^([\w.]+\s*(?:<[^=;]*>)?[\s\[\]]*?)\s*\b(\w+(?:\s*,\s*\w+)*\s*;)$");
+    let mut edits = Vec::new();
+    for node in outline
+        .all(NodeKind::Statement)
+        .filter(|it| !it.name.is_empty())
+    {
+        let Some(parts) = declaration.captures(&source[node.range.clone()]) else {
+            continue;
+        };
+        let value = match parts[1].trim() {
+            "boolean" => " = false",
+            "byte" | "short" | "char" | "int" | "long" | "float" | "double" => " = 0",
+            _ => " = null",
+        };
+        let names = node.range.end - parts[2].len();
+        let ends = parts[2].match_indices([',', ';']);
+        edits.extend(ends.map(|(at, _)| Edit::insert(names + at, value)));
+    }
+    edits
 }
 
 /// What a line of a switched copy is part of.
@@ -160,4 +194,28 @@ pub fn origins(switched: &str) -> Vec<Origin> {
         origins.push(fix.map_or(Origin::Method(method), Origin::Fix));
     }
     origins
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variable_that_is_declared_without_a_value_gets_one() {
+        for (declared, given) in [
+            ("int a, b;", "int a = 0, b = 0;"),
+            ("int[] a;", "int[] a = null;"),
+            ("Map<A, B> map;", "Map<A, B> map = null;"),
+            ("boolean found;", "boolean found = false;"),
+            ("final int a;", "final int a;"),
+            ("int a = 1;", "int a = 1;"),
+        ] {
+            let outline = Outline(vec![Node {
+                kind: NodeKind::Statement,
+                name: "a".to_owned(),
+                range: 0..declared.len(),
+            }]);
+            assert_eq!(edited(declared, &first_values(declared, &outline)), given);
+        }
+    }
 }

@@ -11,6 +11,7 @@ use crate::java::class_file::Sources;
 use crate::java::fixes::Fix;
 use crate::java::switches::{Origin, can_switch, origins, switched};
 use crate::program::Program;
+use crate::result::observation::CompileError;
 use crate::text::pattern;
 
 /// Each compilation finds the errors of one phase, and the last must find none.
@@ -75,8 +76,22 @@ pub fn compile(
         let (before, mut spoilt) = (held.len(), BTreeSet::new());
         for (index, source) in sources.iter().enumerate() {
             let origins = origins(&texts[&source.path]);
-            for error in errors.iter().filter(|it| it.file == source.path) {
+            let errors = errors
+                .iter()
+                .filter(|it| it.file == source.path)
+                .collect_vec();
+            // If a switch has left a variable unset, every fix that reads it has that error too.
+            let is_inherited = |error: &CompileError| {
+                let is_in_own_code =
+                    |it: &CompileError| matches!(origins.get(it.line), Some(Origin::Method(_)));
+                error.code.starts_with("var.")
+                    && errors
+                        .iter()
+                        .any(|it| it.message == error.message && is_in_own_code(it))
+            };
+            for error in &errors {
                 match origins.get(error.line) {
+                    Some(Origin::Fix(_)) if is_inherited(error) => {}
                     Some(Origin::Fix(number)) => drop(held.remove(number)),
                     Some(&Origin::Method(body)) => drop(spoilt.insert((index, body))),
                     None => {}
