@@ -27,6 +27,8 @@ pub enum Habit {
     ConstantVerdict(Claim),
     /// It makes this claim, which is no answer, of a maze without a path.
     SilentWhenUnsolvable(Claim),
+    /// It shows its paths, but has no verdict on any maze, or none that can be learnt.
+    NoVerdict,
     /// Its runs on a maze without a path end so.
     DiesWhenUnsolvable(Cause),
     PathReversed,
@@ -136,6 +138,11 @@ fn of_verdicts(solvable: &[&Run<'_>], unsolvable: &[&Run<'_>], lists_path: bool)
     }
     // If it denies a path only when it shows none, the fault is in the search and not the verdict.
     let denies_own_path = answers().any(|it| it.claim == Claim::NoPath && it.shows_a_path());
+    let lacks_verdict = |run: &Run<'_>| {
+        run.reading
+            .as_ref()
+            .is_ok_and(|it| it.flaws.iter().any(|flaw| flaw.is(MISSING_VERDICT)))
+    };
     match (when_solvable, when_not) {
         (Some(Claim::NoPath), Some(Claim::NoPath)) if !denies_own_path => {}
         (Some(Claim::NoPath), Some(Claim::Path)) => habits.push(Habit::VerdictsSwapped),
@@ -144,6 +151,9 @@ fn of_verdicts(solvable: &[&Run<'_>], unsolvable: &[&Run<'_>], lists_path: bool)
         }
         (Some(always), Some(also)) if always == also && always != Claim::Nothing => {
             habits.push(Habit::ConstantVerdict(always));
+        }
+        (_, Some(Claim::Nothing)) if usual(solvable, lacks_verdict) == Some(true) => {
+            habits.push(Habit::NoVerdict)
         }
         (_, Some(silent @ (Claim::Nothing | Claim::NotSolved))) => {
             habits.push(Habit::SilentWhenUnsolvable(silent));
@@ -214,7 +224,9 @@ impl Habit {
             Self::DiesWhenUnsolvable(cause) if cause.finding() == FindingId::CRASH => {
                 EXCEPTION_WHEN_UNSOLVABLE
             }
-            Self::SilentWhenUnsolvable(_) | Self::DiesWhenUnsolvable(_) => NEVER_SAYS_NO_PATH,
+            Self::SilentWhenUnsolvable(_) | Self::NoVerdict | Self::DiesWhenUnsolvable(_) => {
+                NEVER_SAYS_NO_PATH
+            }
             Self::PathReversed => PATH_REVERSED,
             Self::RowColumnSwapped => ROW_COLUMN_SWAPPED,
             Self::PathEnds => PATH_ENDS,
@@ -240,6 +252,9 @@ impl Habit {
             Self::SilentWhenUnsolvable(_)
             | Self::DiesWhenUnsolvable(Cause::Symptom(Symptom::NO_OUTPUT)) => {
                 "On the mazes that have no path, the program does not say so."
+            }
+            Self::NoVerdict => {
+                "The program's words do not tell a maze that has a path from one that has none."
             }
             Self::DiesWhenUnsolvable(_) => {
                 "On a maze without a path, the program does not finish. When there is nowhere \
@@ -293,6 +308,12 @@ impl Habit {
             }
             Self::SilentWhenUnsolvable(claim) if answer.claim == *claim && !run.is_solvable() => {
                 answer.claim = Claim::NoPath;
+            }
+            Self::NoVerdict => {
+                if answer.claim == Claim::Nothing && !run.is_solvable() {
+                    answer.claim = Claim::NoPath;
+                }
+                reading.flaws.retain(|it| !it.is(MISSING_VERDICT));
             }
             Self::PathEnds => match (&mut answer.path, &right.path) {
                 (Some(path), Some(_)) => {
