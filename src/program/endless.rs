@@ -5,6 +5,7 @@
 //! and end once those loops alone have taken far more steps than a sound program needs. If one of
 //! them finishes after half of that, slowness cannot be ruled out, and the limits are used again.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -25,13 +26,24 @@ const OVERHEAD: usize = 50;
 /// By half of this, a run on a tiny input has done all but the loops that it is caught in.
 const WATCHED_STEPS: usize = 1_500_000;
 
+/// One bug may catch a program in one loop on this input, and in another on the next.
+const MOST_WATCHES: usize = 3;
+
 /// A `main`, on a class path, that has been seen not to end.
 struct Proof {
     main: String,
     classpath: Vec<PathBuf>,
     runaway: Runaway,
-    /// The places that it never left, as Steps.java takes them. `None` until they are known.
-    loops: Option<String>,
+    /// The places that it never left.
+    loops: BTreeSet<usize>,
+    /// How often it has been watched for them.
+    watches: usize,
+}
+
+impl Proof {
+    fn is_for(&self, request: &Request) -> bool {
+        self.main == request.main && self.classpath == request.classpath
+    }
 }
 
 /// The folder of the copy that counts its steps, if that compiles.
@@ -46,8 +58,7 @@ pub struct Endless {
 
 impl Endless {
     fn proof_for(&self, request: &Request) -> Option<&Proof> {
-        let mut proofs = self.proofs.iter();
-        proofs.find(|it| it.main == request.main && it.classpath == request.classpath)
+        self.proofs.iter().find(|it| it.is_for(request))
     }
 
     /// Whether `request` needs far less than the full time unless it, too, never ends: its input is
@@ -65,7 +76,7 @@ impl Endless {
     }
 
     /// Takes note of a run that did not have the short limit.
-    /// Tells whether it is the first proof for its `main`.
+    /// Tells whether it may show a loop that is not yet known.
     pub fn learn(&mut self, request: &Request, seen: &Observation) -> bool {
         self.has_timed_out |= matches!(seen.ending, Ending::Stopped(Limit::CpuTime(_)));
         let runaway = match seen.ending {
@@ -74,22 +85,28 @@ impl Endless {
             Ending::Stopped(Limit::Output(_)) => Runaway::Output,
             _ => return false,
         };
-        let is_new =
-            request.size.is_some_and(|size| size <= TINY) && self.proof_for(request).is_none();
-        if is_new {
+        if request.size.is_none_or(|size| size > TINY) {
+            return false;
+        }
+        if self.proof_for(request).is_none() {
             self.proofs.push(Proof {
                 main: request.main.clone(),
                 classpath: request.classpath.clone(),
                 runaway,
-                loops: None,
+                loops: BTreeSet::new(),
+                watches: 0,
             });
         }
-        is_new
+        self.proof_for(request)
+            .is_some_and(|it| it.watches < MOST_WATCHES)
     }
 
     /// `request` on the copy that counts, if its steps should be counted.
     pub fn counting(&self, program: &Program<'_>, request: &Request) -> Result<Option<Request>> {
-        let loops = self.proof_for(request).and_then(|it| it.loops.as_ref());
+        let loops = self
+            .proof_for(request)
+            .map(|it| &it.loops)
+            .filter(|it| !it.is_empty());
         let (Some(size), Some(loops), false) = (request.size, loops, self.is_wasteful) else {
             return Ok(None);
         };
@@ -97,20 +114,20 @@ impl Endless {
         if let Some(counting) = &mut counting {
             counting
                 .properties
-                .push(format!("mazegrade.counted={loops}"));
+                .push(format!("mazegrade.counted={}", loops.iter().join(",")));
         }
         Ok(counting)
     }
 
-    /// The run that shows which loops the newest proof, `request`, was caught in.
+    /// The run that shows which loops `request` was caught in.
     pub fn watching(program: &Program<'_>, request: &Request) -> Result<Option<Request>> {
         with_budget(program, request, WATCHED_STEPS)
     }
 
-    pub fn read_loops(&mut self, mut watched: Observation) {
-        let reports = Reports::take(&mut watched);
-        if let Some(proof) = self.proofs.last_mut().filter(|_| !reports.late.is_empty()) {
-            proof.loops = Some(reports.late.iter().join(","));
+    pub fn read_loops(&mut self, request: &Request, mut watched: Observation) {
+        if let Some(proof) = self.proofs.iter_mut().find(|it| it.is_for(request)) {
+            proof.loops.extend(Reports::take(&mut watched).late);
+            proof.watches += 1;
         }
     }
 

@@ -101,6 +101,8 @@ pub struct Session<'a> {
     pub overlay: Option<Overlay>,
     /// The statements that it has reported.
     pub reached: Vec<usize>,
+    /// How many runs it has made.
+    pub runs: usize,
     endless: Endless,
 }
 
@@ -117,6 +119,7 @@ impl<'a> Session<'a> {
             hidden: false,
             overlay: None,
             reached: Vec::new(),
+            runs: 0,
             endless: Endless::default(),
             reads_input: classes.0.iter().any(reads_input),
         }
@@ -191,19 +194,23 @@ impl<'a> Session<'a> {
             if reports.is_exhausted {
                 seen.ending = Ending::Stopped(Limit::Steps(0, Runaway::Time));
             }
-        } else if changed.is_some() {
+            return Ok(self.settle(seen));
+        }
+        if changed.is_some() {
             seen = self.endless.read(request, seen);
-        } else if is_telling
+        }
+        if is_telling
             && self.endless.learn(request, &seen)
             && let Some(watching) = Endless::watching(self.program, request)?
         {
             let watched = self.send(&watching, LimitTier::Heavy, fresh)?;
-            self.endless.read_loops(watched);
+            self.endless.read_loops(request, watched);
         }
         Ok(self.settle(seen))
     }
 
     fn send(&mut self, request: &Request, tier: LimitTier, fresh: bool) -> Result<Observation> {
+        self.runs += 1;
         if fresh {
             return self
                 .policy

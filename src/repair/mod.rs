@@ -24,6 +24,9 @@ use crate::result::{Assessment, CheckId, Evidence, Finding, FindingId, Group, Hi
 const MOST_EDITS: usize = 3;
 /// The runs for all the edits of one repair. Each edit may use half of those that are left.
 const RUNS: usize = 5000;
+/// With fewer than one trial in this many to explain, a repair could move few points, and gets only these runs.
+const FEW_FAILURES: usize = 10;
+const FEW_RUNS: usize = 1200;
 /// How many edits that pass every trial may go on to be judged in full.
 const MOST_FINALISTS: usize = 3;
 const MOST_SOURCE_BYTES: usize = 100_000;
@@ -116,7 +119,23 @@ impl Repairer<'_, '_> {
             assessment: first.clone(),
         };
         let (program, judge) = (self.session.program, self.judge);
-        let (mut runs, mut suspects, mut finalists) = (RUNS, None, 0);
+        let is_wanted = |id: &&CheckId| {
+            first
+                .findings
+                .iter()
+                .any(|it| wanted(it) && it.checks.contains(id))
+        };
+        let failures = trials
+            .iter()
+            .filter_map(|it| it.check.as_ref())
+            .filter(is_wanted)
+            .count();
+        let mut runs = if FEW_FAILURES * failures < trials.len() {
+            FEW_RUNS
+        } else {
+            RUNS
+        };
+        let (mut suspects, mut finalists) = (None, 0);
         // The course's own tests have their own prices, so a repair of all the rest stands without them.
         let mut standing: Option<Repair> = None;
         while repair.places.len() < MOST_EDITS && trials.iter().any(|it| it.check.is_some()) {

@@ -124,13 +124,14 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
             edit,
             steps: self.steps,
         });
+        let before = self.session.runs;
         let nearness = (trial.run)(self.session);
         self.session.overlay = None;
         self.runs = self.runs.saturating_sub(
             if self.session.has_lost_its_jvm() || self.steps > STEPS[0] {
                 RESTART
             } else {
-                1
+                (self.session.runs - before).max(1)
             },
         );
         nearness
@@ -264,10 +265,12 @@ impl<'s, 'a, 'k> EditSearch<'s, 'a, 'k> {
             let copy = batch::compile(self.session.program, &self.sources, &fixes)?;
             let mut may_compile = MOST_APART;
             // One that takes something away is tried last, since it may take away a requirement.
+            // Before that, those that are compiled already go first.
+            let is_held = |number: &usize| copy.as_ref().is_some_and(|it| it.held.contains(number));
             for (number, placed) in fixes
                 .iter()
                 .enumerate()
-                .sorted_by_key(|(_, it)| it.1.only_deletes())
+                .sorted_by_key(|(number, it)| (it.1.only_deletes(), !is_held(number)))
             {
                 let folder = match &copy {
                     _ if self.runs == 0 => break,
