@@ -52,7 +52,7 @@ pub fn passes(
     if !launch.task.forks && !runs_inside_ant(&launch.task, tree, classes, session) {
         return Ok(false);
     }
-    let Some(request) = launch.request(context)? else {
+    let Some(request) = launch.request(context, classes)? else {
         return Ok(false);
     };
     let seen = if request.classpath.iter().all(|it| it.is_dir()) && !request.main.starts_with('-') {
@@ -123,7 +123,7 @@ fn runs_inside_ant(task: &JavaTask, tree: &Tree, classes: &Classes, session: &Se
 
 impl PendingRun {
     /// The same command, on a copy of the files in the student's own workspace.
-    fn request(&self, context: &GradingContext<'_>) -> Result<Option<Request>> {
+    fn request(&self, context: &GradingContext<'_>, classes: &Classes) -> Result<Option<Request>> {
         let files = self.files.iter().map(|(name, bytes)| (name, bytes));
         let copy = context.workspace.class_dir(files)?.display().to_string();
         let moved = |word: &String| word.replace(&self.root, &copy);
@@ -133,7 +133,15 @@ impl PendingRun {
             .iter()
             .take_while(|it| pattern!("^-(ea|enableassertions|D)").is_match(it))
             .count();
-        let flags: Vec<String> = words.drain(..count).collect();
+        // Every JVM has that encoding already, and `-ea` matters only to code that asserts.
+        let asserts = classes
+            .0
+            .iter()
+            .any(|it| it.mentions.contains("java.lang.AssertionError"));
+        let flags: Vec<String> = words
+            .drain(..count)
+            .filter(|it| asserts && !it.starts_with("-D"))
+            .collect();
         let folder = if self.task.forks {
             &self.task.folder
         } else {
