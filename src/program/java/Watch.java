@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 public final class Watch {
     /** If set, it is given each object that is called once it is built, and nothing is reported. */
     static volatile Consumer<Object> listener;
+    /** The listener that wants nothing, and so spares each call a walk of the stack. */
+    static final Consumer<Object> NOBODY = new Nobody();
     /** The run in which this thread is asking an object for its text. */
     private static final ThreadLocal<Object> BUSY = new ThreadLocal<>();
 
@@ -22,7 +24,7 @@ public final class Watch {
      * outermost method of the student's, and what the method returns if it is toString.
      */
     public static void enter(Object receiver, String method) {
-        if (BUSY.get() == Host.thisRun()) {
+        if (listener == NOBODY || BUSY.get() == Host.thisRun()) {
             return;
         }
         List<StackFrame> frames = StackWalker.getInstance().walk(new Callers());
@@ -68,6 +70,11 @@ public final class Watch {
         } finally {
             BUSY.remove();
         }
+    }
+
+    private static final class Nobody implements Consumer<Object> {
+        @Override
+        public void accept(Object receiver) {}
     }
 
     /** Lists the frames below the first. It is no lambda, since a JVM's first takes longer than a watched run. */

@@ -17,6 +17,8 @@ import java.util.Set;
 
 /** Tries every way that an agenda's methods could add and take items, and prints the order that each gives. */
 public final class AgendaDriver {
+    private static final String NEVER_BUILT = "never built";
+
     private AgendaDriver() {}
 
     /** Ends the student's main once it has built the agenda that is wanted. */
@@ -52,6 +54,9 @@ public final class AgendaDriver {
                         if (seen.add(order)) {
                             report.println(order);
                         }
+                        if (order.equals(NEVER_BUILT)) {
+                            return;
+                        }
                     }
                 }
             }
@@ -82,7 +87,7 @@ public final class AgendaDriver {
         } catch (Built wanted) {
             // The listener has the agenda.
         } finally {
-            Watch.listener = ignored -> { };
+            Watch.listener = Watch.NOBODY;
         }
         return built[0];
     }
@@ -94,6 +99,9 @@ public final class AgendaDriver {
         try {
             Class<?> type = Reflection.type(args[2]);
             Object agenda = args.length > 3 ? builtByMain(type, args) : Reflection.create(type, script.length());
+            if (agenda == null) {
+                return NEVER_BUILT;
+            }
             if (heldAlready > 0) {
                 Reflection.call(remover == null ? getter : remover, agenda);
             }

@@ -5,6 +5,7 @@ pub mod order;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 use mazegrade::{AgendaKind, Position};
 use order::{Exercise, script, verdict};
 
@@ -44,26 +45,28 @@ fn arguments(program: &Program<'_>, class: &Class) -> Vec<String> {
     ]
 }
 
-/// Tries each class that may be an agenda, built by its simplest constructor.
+/// Tries `class`, built by its simplest constructor.
+fn construct(session: &mut Session<'_>, class: &Class) -> Result<Exercise> {
+    let request = Request {
+        main: DRIVER.to_owned(),
+        arguments: arguments(session.program, class),
+        classpath: session.program.classpath(),
+        ..Request::default()
+    };
+    let is_sound = |seen: &_| Exercise::of(class, seen).kind().is_some();
+    Ok(Exercise::of(
+        class,
+        &session.confirm(&request, LimitTier::Light, &is_sound)?,
+    ))
+}
+
+/// Tries each class that may be an agenda.
 fn construct_each(session: &mut Session<'_>) -> Result<Vec<Exercise>> {
-    let (program, mut exercises) = (session.program, Vec::new());
-    for class in candidates(&program.classes, program.names())
+    let program = session.program;
+    let classes = candidates(&program.classes, program.names())
         .into_iter()
-        .take(MAX_CLASSES)
-    {
-        let request = Request {
-            main: DRIVER.to_owned(),
-            arguments: arguments(program, class),
-            classpath: program.classpath(),
-            ..Request::default()
-        };
-        let is_sound = |seen: &_| Exercise::of(class, seen).kind().is_some();
-        exercises.push(Exercise::of(
-            class,
-            &session.confirm(&request, LimitTier::Light, &is_sound)?,
-        ));
-    }
-    Ok(exercises)
+        .take(MAX_CLASSES);
+    classes.map(|class| construct(session, class)).collect()
 }
 
 impl Agendas {
@@ -133,20 +136,32 @@ impl Kind for Agendas {
         support.add_driver("AgendaDriver", include_str!("AgendaDriver.java"));
     }
 
-    fn trials(&self, _: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
-        let trial = |(check, kind): (CheckId, AgendaKind)| Trial {
-            check: Some(check),
-            size: script().len(),
-            run: Box::new(move |session| {
-                let is_there = construct_each(session)?
-                    .iter()
-                    .any(|it| it.kind() == Some(kind));
-                Ok(if is_there {
-                    Nearness::Right
-                } else {
-                    Nearness::Wrong
-                })
-            }),
+    fn trials(&self, session: &mut Session<'_>) -> Result<Vec<Trial<'_>>> {
+        let kinds: Vec<Option<AgendaKind>> = construct_each(session)?
+            .iter()
+            .map(Exercise::kind)
+            .collect();
+        let trial = |(check, kind): (CheckId, AgendaKind)| {
+            // The one class that is of the other kind must stay so, and need not be tried for this.
+            let others = kinds.iter().positions(|it| it.is_some_and(|it| it != kind));
+            let taken = others.exactly_one().ok();
+            let run = move |session: &mut Session<'_>| {
+                let program = session.program;
+                let classes = candidates(&program.classes, program.names())
+                    .into_iter()
+                    .take(MAX_CLASSES);
+                for (place, class) in classes.enumerate() {
+                    if Some(place) != taken && construct(session, class)?.kind() == Some(kind) {
+                        return Ok(Nearness::Right);
+                    }
+                }
+                Ok(Nearness::Wrong)
+            };
+            Trial {
+                check: Some(check),
+                size: script().len(),
+                run: Box::new(run),
+            }
         };
         Ok(self.checks().into_iter().zip(KINDS).map(trial).collect())
     }
