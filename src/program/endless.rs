@@ -12,6 +12,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Program;
+use super::limits::LimitTier;
 use super::reports::Reports;
 use crate::java::probes::Probe;
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
@@ -61,17 +62,19 @@ impl Endless {
         self.proofs.iter().find(|it| it.is_for(request))
     }
 
-    /// Whether `request` needs far less than the full time unless it, too, never ends: its input is
-    /// tiny, or it is of the watched copy of an endless program.
-    pub fn doubts(&self, request: &Request) -> bool {
+    /// The limits for `request`, which are less than the full ones if it needs far less unless it, too,
+    /// never ends: its input is tiny, or it is of the watched copy of an endless program.
+    pub fn tier(&self, request: &Request) -> LimitTier {
         let is_original = |proof: &Proof| {
             request.classpath.len() > proof.classpath.len()
                 && request.classpath.ends_with(&proof.classpath)
         };
         match request.size {
-            Some(..=TINY) => self.has_timed_out,
-            Some(_) => self.proofs.iter().any(is_original),
-            None => false,
+            Some(..=TINY) if self.has_timed_out => LimitTier::Doubted,
+            Some(size) if size > TINY && self.proofs.iter().any(is_original) => {
+                LimitTier::Exploring
+            }
+            _ => LimitTier::Light,
         }
     }
 

@@ -183,8 +183,8 @@ impl<'a> Session<'a> {
             changed = overlay.request(self.program, request);
         } else if tier != LimitTier::Heavy {
             changed = self.endless.counting(self.program, request)?;
-            if tier == LimitTier::Light && self.endless.doubts(request) {
-                tier = LimitTier::Doubted;
+            if tier == LimitTier::Light {
+                tier = self.endless.tier(request);
             }
         }
         let mut seen = self.send(changed.as_ref().unwrap_or(request), tier, fresh)?;
