@@ -160,7 +160,9 @@ fn a_finding_that_only_hidden_checks_show_is_explained_on_return_but_not_on_grad
     lay_out(&rig, "class/bob", "cs367", "path-reversed");
     let graded = rig.grade(GRADE, 0);
     let message = findings(&graded[0])[0]["message"].as_str().unwrap();
-    let gradescope = rig.run(&format!("{GRADE} --format gradescope"), 0).out;
+    let gradescope = rig
+        .run("cases --submission class/bob --format gradescope", 1)
+        .out;
     has(&gradescope, "-4 hidden");
     let returned = rig.read("results/feedback/bob.txt");
     assert_eq!(bill(&returned), [(4.0, "path-reversed")]);
