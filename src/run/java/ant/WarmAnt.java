@@ -24,6 +24,16 @@ import org.apache.tools.ant.types.CommandlineJava;
  */
 public final class WarmAnt implements Function<List<String>, List<String>> {
     private static final String COMMAND = "mazegrade.command";
+    /** Holds the definitions of ant's tasks, and nothing of any build. Reading them takes as long as a build does. */
+    private static final Project DEFINITIONS = new Project();
+
+    static {
+        DEFINITIONS.init();
+        // The first task that is made has ant read the rest.
+        DEFINITIONS.createTask("echo");
+        DEFINITIONS.addTaskDefinition("javac", Compile.class);
+        DEFINITIONS.addTaskDefinition("java", Run.class);
+    }
 
     /** CompileServer makes one by name, so that it needs no ant itself. */
     public WarmAnt() {}
@@ -37,12 +47,10 @@ public final class WarmAnt implements Function<List<String>, List<String>> {
     public List<String> apply(List<String> request) {
         File buildFile = new File("build.xml").getAbsoluteFile();
         List<String> command = new ArrayList<>();
-        Project project = new Project();
+        Project project = DEFINITIONS.createSubProject();
         try {
-            project.init();
+            project.initProperties();
             project.addReference(COMMAND, command);
-            project.addTaskDefinition("javac", Compile.class);
-            project.addTaskDefinition("java", Run.class);
             CommandLauncher.setVMLauncher(project, new JavadocHere());
             project.addBuildListener(new Guard(new Listed(project, buildFile.getParentFile()), command));
             project.setUserProperty("ant.file", buildFile.getPath());
@@ -84,6 +92,8 @@ public final class WarmAnt implements Function<List<String>, List<String>> {
         @Override
         public void execute() {
             createCompilerArg().setLine("-proc:none -processorpath /dev/null/none -XDstringConcat=inline");
+            // Opening ant's jars takes time, and a program that needs them is left to an ant of its own.
+            setIncludeantruntime(false);
             super.execute();
         }
     }
