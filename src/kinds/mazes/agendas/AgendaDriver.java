@@ -7,13 +7,13 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Tries every way that an agenda's methods could add and take items, and prints the order that each gives. */
 public final class AgendaDriver {
@@ -66,11 +66,15 @@ public final class AgendaDriver {
     private static List<Method> methods(Class<?> type) {
         List<Method> methods = new ArrayList<>(List.of(type.getMethods()));
         methods.addAll(List.of(type.getDeclaredMethods()));
-        methods.removeIf(method -> method.getDeclaringClass() == Object.class || Modifier.isStatic(method.getModifiers())
-                || Modifier.isPrivate(method.getModifiers()) || !method.trySetAccessible());
-        // The JVM lists them in no fixed order.
-        methods.sort(Comparator.comparing(Method::toString));
-        return methods;
+        // The JVM lists them in no fixed order. Its first lambda, as in Method.toString, would take longer than this run.
+        Map<String, Method> sorted = new TreeMap<>();
+        for (Method method : methods) {
+            boolean isHidden = Modifier.isStatic(method.getModifiers()) || Modifier.isPrivate(method.getModifiers());
+            if (method.getDeclaringClass() != Object.class && !isHidden && method.trySetAccessible()) {
+                sorted.put(method.getName() + Arrays.toString(method.getParameterTypes()) + method.getReturnType(), method);
+            }
+        }
+        return new ArrayList<>(sorted.values());
     }
 
     private static Object builtByMain(Class<?> type, String[] args) throws Throwable {
