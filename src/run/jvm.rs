@@ -46,7 +46,7 @@ const HOST: &[&str] = &[
     "-Xms16m",
     "-XX:CompileThresholdScaling=2",
     "-XX:Tier3BackEdgeThreshold=1500",
-    "-Dsun.reflect.inflationThreshold=1000",
+    "-Dsun.reflect.inflationThreshold=100000",
     "mazegrade.Host",
 ];
 
