@@ -98,6 +98,9 @@ struct OwnKeys {
     format: Key<i64>,
     based_on: Key<String>,
     main: Key<String>,
+    student_tests: Key<String>,
+    #[serde(default)]
+    forbid: Vec<Spanned<String>>,
     #[serde(default)]
     names: BTreeMap<String, Spanned<String>>,
 }
@@ -213,6 +216,7 @@ impl OwnKeys {
             }
             own.main = Some(main.get_ref().clone());
         }
+        self.check_classes()?;
         self.apply_names(&mut own)?;
         let Signs {
             classes,
@@ -223,6 +227,31 @@ impl OwnKeys {
             *sign = own.names.of(sign).to_owned();
         }
         Ok(own)
+    }
+
+    /// A name that no class could have would be missing from every submission, or would forbid nothing.
+    fn check_classes(&self) -> Result<(), Fault> {
+        let is_a_name = |text: &str| text.split('.').all(is_identifier) && !text.ends_with(".java");
+        if let Some(test) = self
+            .student_tests
+            .as_ref()
+            .filter(|it| !is_a_name(it.get_ref()))
+        {
+            refuse(
+                test,
+                "`student_tests` must be the name of a class, such as \"TreeTest\"",
+            )?;
+        }
+        for name in &self.forbid {
+            let text = name.get_ref().trim_end_matches(".*");
+            if !is_a_name(text) || (!text.contains('.') && text.starts_with(char::is_uppercase)) {
+                refuse(
+                    name,
+                    "`forbid` takes a package, or a class with its package, such as \"java.util.TreeSet\"",
+                )?;
+            }
+        }
+        Ok(())
     }
 
     fn apply_names(&self, own: &mut Definition) -> Result<(), Fault> {

@@ -149,6 +149,44 @@ fn a_program_is_given_its_cases_on_stdin_and_a_greeting_is_charged_once() {
 }
 
 #[test]
+fn a_course_that_was_blessed_in_format_1_grades_as_it_is() {
+    let rig = Rig::new();
+    rig.put("course", files_in(&project("tests/samples/model-format-1")));
+    for id in ["sound", "counts-on"] {
+        rig.put(&format!("class/{id}"), files_in(&rig.path("course/model")));
+    }
+    rig.edit("class/counts-on/Tally.java", "count < 3", "count <= 3");
+    let graded = rig.grade("course --class class", 0);
+    assert_eq!(by_id(&graded, "sound")["score"], 90.0);
+    assert_eq!(bill(&graded, "counts-on"), ["bug 6.0"]);
+}
+
+#[test]
+fn a_name_that_no_class_could_have_is_refused() {
+    let rig = Rig::new();
+    rig.put("course", files_in(&project("tests/samples/model-format-1")));
+    for (keys, said) in [
+        (
+            "student_tests = \"TallyTest.java\"",
+            ":1: `student_tests` must be",
+        ),
+        ("student_tests = \"\"", ":1: `student_tests` must be"),
+        ("forbid = [\"TreeSet\"]", "a class with its package"),
+        (
+            "student_tests = \"TallyTest\"\nforbid = [\"java.util.Treeset\"]",
+            "this JDK does not have",
+        ),
+    ] {
+        rig.write(
+            "course/assignment.toml",
+            format!("{keys}\n[classes.Tally]\n"),
+        );
+        let seen = rig.run("course --submission course/model", 2);
+        has(seen.out + &seen.err, said);
+    }
+}
+
+#[test]
 fn init_writes_an_assignment_from_a_solution() {
     let rig = Rig::new();
     rig.put(

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use crate::text::pattern;
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::snapshot::{ModelClass, Signature, Snapshot, is_any_item};
@@ -112,6 +113,18 @@ fn judge_member(classes: &Classes, class: &Class, model: &ModelClass, name: &str
 }
 
 impl RequiredMembers {
+    /// A misspelt class would forbid nothing, and nobody would know.
+    fn check_spelling(&self, program: &Program<'_>) -> Result<()> {
+        for name in &self.1.forbid {
+            ensure!(
+                !pattern!(r"^java\.(util|lang)\.[A-Z]\w*$").is_match(name)
+                    || !program.context.tools.jdk_names(name)?.is_empty(),
+                "`forbid` names {name}, which this JDK does not have"
+            );
+        }
+        Ok(())
+    }
+
     fn forbidden(&self, program: &Program<'_>) -> Verdict {
         let is_forbidden = |name: &&String| {
             self.1.forbid.iter().any(|it| {
@@ -198,6 +211,7 @@ impl Kind for RequiredMembers {
             }
         }
         if !self.1.forbid.is_empty() {
+            self.check_spelling(program)?;
             results.record(Group::STRUCTURE.check(FORBIDDEN), self.forbidden(program));
         }
         Ok(())
