@@ -167,16 +167,11 @@ fn trials_of<'c>(subject: &Subject<'c>, mismatches: &[Mismatch]) -> Vec<Trial<'c
             check: method.map(|it| class.check(Group::CALLS, it)),
             size: sequences.iter().map(Vec::len).sum(),
             run: Box::new(move |session| {
-                Ok(
-                    match subject
-                        .first_mismatch(session, &sequences)?
-                        .map(|it| it.reply)
-                    {
-                        None => Nearness::Right,
-                        Some(Ok(_)) => Nearness::Wrong,
-                        Some(Err(_)) => Nearness::Broken,
-                    },
-                )
+                Ok(match subject.first_mismatch(session, &sequences)? {
+                    None => Nearness::Right,
+                    Some(mismatch) if mismatch.reply.is_ok() => Nearness::Wrong,
+                    Some(_) => Nearness::Broken,
+                })
             }),
         }
     };

@@ -61,7 +61,8 @@ impl<'c> Subject<'c> {
                 .take_while(|(exchange, reply)| self.agrees(exchange, reply))
                 .count();
             let reply = match replies.get(agreed) {
-                Some(reply) => reply.answer.is_given().then(|| Ok(reply.clone())),
+                Some(reply) if reply.answer.is_given() => Some(Ok(reply.clone())),
+                Some(_) => None,
                 None => replay
                     .failure
                     .clone()

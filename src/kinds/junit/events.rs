@@ -83,7 +83,7 @@ impl ClassRun {
                     continue;
                 }
                 ref other => {
-                    run.has_ended |= other == &["end"];
+                    run.has_ended |= other == ["end"];
                     continue;
                 }
             };
