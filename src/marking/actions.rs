@@ -30,7 +30,9 @@ fn perform(sitting: &mut Sitting, form: &Form, here: &str) -> Result<String> {
         return Ok(undo(sitting)?.unwrap_or_else(|| here.to_owned()));
     }
     let turn = index.as_ref().ok().map(|&it| sitting.turn_of(it));
-    if !form.get("student").is_empty() {
+    // A page may outlive its student, and must still let the marker leave.
+    let is_for_nobody = matches!(action, "quit" | "names") && form.typed().is_empty();
+    if !form.get("student").is_empty() && !is_for_nobody {
         let mut desk = Desk::of(sitting, index?, form, &mut step)?;
         desk.type_points()?;
         for_student(&mut desk, action)?;

@@ -108,8 +108,12 @@ impl Server {
         self.wait()
     }
 
+    /// From the page of a student who is no longer in the class, which must work as any other does.
     pub fn quit(self) -> String {
-        has(self.post("do=quit").text, "Your marks are saved");
+        has(
+            self.post("do=quit&student=withdrawn").text,
+            "Your marks are saved",
+        );
         self.wait()
     }
 }
