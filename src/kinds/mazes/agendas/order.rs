@@ -9,7 +9,7 @@ use crate::java::classes::Class;
 use crate::kinds::mazes::findings::{AGENDA_BROKEN, ONE_AGENDA};
 use crate::result::ending::{Failure, abnormal_exit};
 use crate::result::observation::Observation;
-use crate::result::{ReviewId, Verdict};
+use crate::result::{Evidence, ReviewId, Verdict};
 use crate::text::{clip, pattern};
 
 /// `+` adds the next item and `-` takes one. It empties the agenda, and then fills it past what a
@@ -77,24 +77,49 @@ impl Exercise {
         self.attempts.iter().any(|attempt| items(attempt) > 1)
     }
 
-    /// The attempt that came nearest to an agenda of `kind`, in words.
-    fn behaviour(&self, kind: AgendaKind) -> String {
-        if let Some(ending) = &self.ending {
-            return ending.message.clone();
-        }
+    /// How many items came back rightly in the attempt that was nearest to an agenda of `kind`, and that attempt.
+    fn nearest(&self, kind: AgendaKind) -> Option<(usize, &Vec<String>)> {
         let wanted = order(kind);
-        let right = |attempt: &&Vec<String>| {
+        let right = |attempt: &Vec<String>| {
             attempt
                 .iter()
                 .zip(&wanted)
                 .take_while(|(a, b)| a == b)
                 .count()
         };
-        let nearness = |attempt: &&Vec<String>| (right(attempt), attempt.iter().unique().count());
-        let Some(nearest) = self.attempts.iter().max_by_key(nearness) else {
+        let attempts = self.attempts.iter().map(|it| (right(it), it));
+        attempts.max_by_key(|(right, attempt)| (*right, attempt.iter().unique().count()))
+    }
+
+    /// The calls as far as the first removal that did not give the right item.
+    fn calls(&self, kind: AgendaKind) -> Option<Evidence> {
+        let (right, script) = (self.nearest(kind).map_or(usize::MAX, |it| it.0), script());
+        let end = script
+            .match_indices('-')
+            .nth(right)
+            .map_or(script.len(), |it| it.0 + 1);
+        let steps = script[..end]
+            .chars()
+            .dedup_with_count()
+            .map(|(count, action)| {
+                format!("{} {count}", if action == '+' { "add" } else { "remove" })
+            });
+        Evidence::output(
+            &format!("The calls, on a new {}", self.class),
+            &steps.collect_vec().join(", "),
+            1,
+        )
+    }
+
+    /// That attempt, in words.
+    fn behaviour(&self, kind: AgendaKind) -> String {
+        if let Some(ending) = &self.ending {
+            return ending.message.clone();
+        }
+        let wanted = order(kind);
+        let Some((turn, nearest)) = self.nearest(kind) else {
             return "has no methods to add and take an item".to_owned();
         };
-        let turn = right(&nearest);
         let gave = match &nearest[turn..] {
             [threw, class, ..] if threw == "threw" => return format!("threw {}", clip(class, 100)),
             [item, ..] if item != "0" => format!("item {}", clip(item, 9)),
@@ -129,7 +154,7 @@ pub fn verdict(kind: AgendaKind, trials: &[Exercise], serves_the_search: bool) -
         );
         return Verdict::review(ReviewId::AgendaNotDriven, message);
     }
-    let mut message = format!("no agenda is {rule} for items of any type");
+    let mut message = format!("no agenda is {rule}");
     if let Some(trial) = meant {
         message += &format!(": {} {}", trial.class, trial.behaviour(kind));
     }
@@ -137,13 +162,33 @@ pub fn verdict(kind: AgendaKind, trials: &[Exercise], serves_the_search: bool) -
     if trials.len() > 1 && trials.iter().all(|trial| trial.kind().is_some()) {
         return Verdict::fail(ONE_AGENDA, message);
     }
-    Verdict::fail(AGENDA_BROKEN, message)
+    Verdict::fail(AGENDA_BROKEN, message).showing(meant.and_then(|it| it.calls(kind)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::result::Cause;
+
+    #[test]
+    fn a_broken_agenda_is_shown_with_the_calls_up_to_its_first_wrong_item() {
+        let mut attempt = order(AgendaKind::Queue);
+        attempt.swap(3, 4);
+        let queue = Exercise {
+            class: "Ring".to_owned(),
+            attempts: vec![attempt],
+            ending: None,
+        };
+        let shown = Evidence::output(
+            "The calls, on a new Ring",
+            "add 3, remove 2, add 2, remove 2",
+            1,
+        );
+        assert_eq!(
+            verdict(AgendaKind::Queue, &[queue], true).evidence,
+            Vec::from_iter(shown)
+        );
+    }
 
     #[test]
     fn a_second_stack_that_is_named_as_a_queue_needs_no_review() {
