@@ -25,6 +25,8 @@ struct JavacTask {
     folders: Vec<String>,
     includes: Vec<Regex>,
     excludes: Vec<Regex>,
+    /// Where the classes go, in the same form as a folder of sources.
+    destination: Option<String>,
 }
 
 impl JavacTask {
@@ -188,6 +190,10 @@ impl BuildFile {
             task.folders.push(as_folder(&format!("{base}/{folder}")));
         }
 
+        task.destination = self
+            .value(javac, "destdir")
+            .map(|it| as_folder(&format!("{base}/{it}")));
+
         // The patterns in a class path choose jars, not sources.
         let mut choosers = vec![javac];
         for child in &javac.children {
@@ -216,6 +222,17 @@ impl BuildFile {
     pub fn source_folders(&self) -> Vec<&str> {
         let folders = self.tasks.iter().flat_map(|task| &task.folders);
         folders.map(String::as_str).collect()
+    }
+
+    /// Where it puts the classes, if that is a folder that is safe to write in a command.
+    pub fn class_folder(&self) -> Option<&str> {
+        let folder = self
+            .tasks
+            .first()?
+            .destination
+            .as_ref()?
+            .trim_end_matches('/');
+        pattern!(r"^\w[\w./-]*$").is_match(folder).then_some(folder)
     }
 
     /// Whether the default target or `run` compiles the source at `path`.
@@ -296,6 +313,16 @@ mod tests {
             build.source_folders(),
             ["src/main/java/", "gen/", "lib/src/"]
         );
+    }
+
+    #[test]
+    fn the_folder_of_classes_is_given_only_if_it_is_a_plain_word() {
+        let to = |folder: &str| build(&format!("<javac srcdir='src' destdir='{folder}'/>"));
+        assert_eq!(
+            to("${basedir}/build/classes/").class_folder(),
+            Some("build/classes")
+        );
+        assert_eq!(to("out; rm x").class_folder(), None);
     }
 
     #[test]

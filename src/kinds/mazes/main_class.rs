@@ -136,7 +136,13 @@ impl MainClass {
         Start {
             main: self.name.clone(),
             classpath: program.classpath(),
-            command: format!("java -cp bin {}", self.name),
+            command: format!(
+                "java -cp {} {}",
+                BuildFile::of(&program.project)
+                    .class_folder()
+                    .unwrap_or("bin"),
+                self.name
+            ),
         }
     }
 
