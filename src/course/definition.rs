@@ -207,16 +207,8 @@ impl OwnKeys {
             name: name.to_owned(),
             ..base.clone()
         };
-        if let Some(main) = &self.main {
-            if !main.get_ref().split('.').all(is_identifier) {
-                refuse(
-                    main,
-                    "`main` must be the name of a class, such as \"Driver\" or \"maze.Driver\"",
-                )?;
-            }
-            own.main = Some(main.get_ref().clone());
-        }
         self.check_classes()?;
+        own.main = self.main.clone().map(Spanned::into_inner).or(own.main);
         self.apply_names(&mut own)?;
         let Signs {
             classes,
@@ -232,15 +224,15 @@ impl OwnKeys {
     /// A name that no class could have would be missing from every submission, or would forbid nothing.
     fn check_classes(&self) -> Result<(), Fault> {
         let is_a_name = |text: &str| text.split('.').all(is_identifier) && !text.ends_with(".java");
-        if let Some(test) = self
-            .student_tests
-            .as_ref()
-            .filter(|it| !is_a_name(it.get_ref()))
-        {
-            refuse(
-                test,
-                "`student_tests` must be the name of a class, such as \"TreeTest\"",
-            )?;
+        for (key, name) in [("main", &self.main), ("student_tests", &self.student_tests)] {
+            if let Some(name) = name.as_ref().filter(|it| !is_a_name(it.get_ref())) {
+                refuse(
+                    name,
+                    format!(
+                        "`{key}` must be the name of a class, such as \"Driver\" or \"maze.Driver\""
+                    ),
+                )?;
+            }
         }
         for name in &self.forbid {
             let text = name.get_ref().trim_end_matches(".*");

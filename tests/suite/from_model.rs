@@ -171,6 +171,7 @@ fn a_name_that_no_class_could_have_is_refused() {
             ":1: `student_tests` must be",
         ),
         ("student_tests = \"\"", ":1: `student_tests` must be"),
+        ("main = \"Tally.java\"", ":1: `main` must be"),
         ("forbid = [\"TreeSet\"]", "a class with its package"),
         (
             "student_tests = \"TallyTest\"\nforbid = [\"java.util.Treeset\"]",
