@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::text::pattern;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
@@ -15,6 +14,7 @@ use crate::program::Program;
 use crate::program::ready::needs;
 use crate::program::session::Session;
 use crate::result::{CheckId, CheckResults, FindingId, Group, Verdict};
+use crate::text::pattern;
 
 const FORBIDDEN: &str = "forbidden";
 const MISNAMED_MEMBER: FindingId = FindingId::new("misnamed-member");

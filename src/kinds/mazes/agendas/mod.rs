@@ -45,6 +45,12 @@ fn arguments(program: &Program<'_>, class: &Class) -> Vec<String> {
     ]
 }
 
+fn tried_classes<'p>(program: &'p Program<'_>) -> impl Iterator<Item = &'p Class> {
+    candidates(&program.classes, program.names())
+        .into_iter()
+        .take(MAX_CLASSES)
+}
+
 /// Tries `class`, built by its simplest constructor.
 fn construct(session: &mut Session<'_>, class: &Class) -> Result<Exercise> {
     let request = Request {
@@ -62,11 +68,9 @@ fn construct(session: &mut Session<'_>, class: &Class) -> Result<Exercise> {
 
 /// Tries each class that may be an agenda.
 fn construct_each(session: &mut Session<'_>) -> Result<Vec<Exercise>> {
-    let program = session.program;
-    let classes = candidates(&program.classes, program.names())
-        .into_iter()
-        .take(MAX_CLASSES);
-    classes.map(|class| construct(session, class)).collect()
+    tried_classes(session.program)
+        .map(|class| construct(session, class))
+        .collect()
 }
 
 impl Agendas {
@@ -84,10 +88,7 @@ impl Agendas {
             |_| false,
         )
         .expect("both ends are open");
-        for (exercise, class) in exercises
-            .iter_mut()
-            .zip(candidates(&program.classes, program.names()))
-        {
+        for (exercise, class) in exercises.iter_mut().zip(tried_classes(program)) {
             for kind in KINDS {
                 if exercise.kind().is_some() {
                     break;
@@ -146,11 +147,7 @@ impl Kind for Agendas {
             let others = kinds.iter().positions(|it| it.is_some_and(|it| it != kind));
             let taken = others.exactly_one().ok();
             let run = move |session: &mut Session<'_>| {
-                let program = session.program;
-                let classes = candidates(&program.classes, program.names())
-                    .into_iter()
-                    .take(MAX_CLASSES);
-                for (place, class) in classes.enumerate() {
+                for (place, class) in tried_classes(session.program).enumerate() {
                     if Some(place) != taken && construct(session, class)?.kind() == Some(kind) {
                         return Ok(Nearness::Right);
                     }
