@@ -15,9 +15,15 @@ type Graph = BTreeMap<String, BTreeSet<String>>;
 fn modules_of(files: &[(String, Vec<u8>)]) -> Modules {
     let comment = Regex::new(r"(?m)^\s*//.*$").unwrap();
     let mut modules = Modules::new();
+    // A tests.rs holds tests, and so does its folder. The kind that is called `tests` has a mod.rs.
+    let tests: Vec<String> = files
+        .iter()
+        .filter(|it| it.0.ends_with("/tests.rs"))
+        .map(|it| it.0.replace(".rs", ""))
+        .collect();
     for (name, bytes) in files {
         if let Some(path) = name.strip_suffix(".rs")
-            && !path.ends_with("/tests")
+            && !tests.iter().any(|it| path.starts_with(it))
         {
             let text = str::from_utf8(bytes).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
