@@ -9,7 +9,7 @@ const JARS: [&str; 2] = ["/usr/share/java/junit4.jar", "/usr/share/java/hamcrest
 
 /// Makes the course of the search tree one with only JUnit tests, and writes its class.
 pub fn write_class(rig: &Rig, students: usize) {
-    mixed::write_tree_class(rig, students);
+    mixed::SEARCH_TREE.write_class(rig, students);
     rig.write("tested/assignment.toml", "");
     rig.write(
         "tested/model/SearchTree.java",

@@ -2,6 +2,7 @@
 
 #[path = "../shared/busy.rs"]
 mod busy;
+mod commands;
 #[allow(dead_code)]
 #[path = "../../tests/suite/graded_class.rs"]
 mod graded_class;
@@ -237,7 +238,7 @@ fn class(rig: &Rig) {
 }
 
 fn trees(rig: &Rig) {
-    mixed::write_tree_class(rig, STUDENTS);
+    mixed::SEARCH_TREE.write_class(rig, STUDENTS);
     grade_mixed(rig, "course");
     for student in (0..STUDENTS).filter(|&student| mixed::has_a_bug(student)) {
         rig.remove(&format!("class/student{student:04}"));
@@ -256,6 +257,11 @@ fn junit_tests(rig: &Rig) {
         "javac and JUnitCore: {theirs:.0} s, which is {:.1} times as long",
         theirs / ours.seconds
     );
+}
+
+fn console(rig: &Rig) {
+    mixed::CHECKOUT.write_class(rig, STUDENTS);
+    grade_mixed(rig, "course");
 }
 
 fn runaways(rig: &Rig) {
@@ -315,6 +321,8 @@ fn main() {
         ("class", class),
         ("trees", trees),
         ("junit", junit_tests),
+        ("console", console),
+        ("commands", commands::time_each),
         ("runaways", runaways),
         ("reprice", reprice),
         ("scale", scale),

@@ -26,14 +26,37 @@ struct Bug {
     to: String,
 }
 
-/// Bugs for the example search tree: a text of its source, and what replaces that.
-const IN_A_TREE: [(&str, &str); 5] = [
-    ("at.key) > 0", "at.key) >= 0"),
-    ("return size;", "return keys().size();"),
-    ("at = at.left;", "at = at.right;"),
-    ("throw new NoSuchElementException();", "return null;"),
-    ("size++;", ""),
-];
+/// One of the manual's example courses.
+pub struct Example {
+    folder: &'static str,
+    file: &'static str,
+    /// Each is a text of `file`, and what replaces that.
+    bugs: [(&'static str, &'static str); 5],
+}
+
+pub const SEARCH_TREE: Example = Example {
+    folder: "docs/example/search-tree",
+    file: "SearchTree.java",
+    bugs: [
+        ("at.key) > 0", "at.key) >= 0"),
+        ("return size;", "return keys().size();"),
+        ("at = at.left;", "at = at.right;"),
+        ("throw new NoSuchElementException();", "return null;"),
+        ("size++;", ""),
+    ],
+};
+
+pub const CHECKOUT: Example = Example {
+    folder: "docs/example/checkout",
+    file: "Checkout.java",
+    bugs: [
+        ("total >= 10", "total > 10"),
+        ("total += ", "total = "),
+        ("left > 0", "left > 1"),
+        ("receipt.println(item + ", "receipt.println(total + "),
+        ("int left = in.nextInt()", "int left = in.nextInt() + 1"),
+    ],
+};
 
 pub fn has_a_bug(student: usize) -> bool {
     student % 3 == 2
@@ -78,17 +101,19 @@ impl Styles {
     }
 }
 
-/// Blesses the example search tree as `course`, and writes submissions to it in `class`.
-pub fn write_tree_class(rig: &Rig, students: usize) {
-    rig.put("course", files_in(&project("docs/example/search-tree")));
-    rig.run("course --bless", 0);
-    for student in 0..students {
-        let folder = format!("class/student{student:04}");
-        rig.put(&folder, files_in(&rig.path("course/model")));
-        if has_a_bug(student) {
-            let (from, to) = IN_A_TREE[student / 3 % IN_A_TREE.len()];
-            rig.edit(&format!("{folder}/SearchTree.java"), from, to);
+impl Example {
+    /// Blesses it as `course`, and writes submissions to it in `class`.
+    pub fn write_class(&self, rig: &Rig, students: usize) {
+        rig.put("course", files_in(&project(self.folder)));
+        rig.run("course --bless", 0);
+        for student in 0..students {
+            let folder = format!("class/student{student:04}");
+            rig.put(&folder, files_in(&rig.path("course/model")));
+            if has_a_bug(student) {
+                let (from, to) = self.bugs[student / 3 % self.bugs.len()];
+                rig.edit(&format!("{folder}/{}", self.file), from, to);
+            }
+            sign(rig, &folder, student);
         }
-        sign(rig, &folder, student);
     }
 }
