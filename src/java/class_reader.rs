@@ -63,7 +63,6 @@ fn field(info: &FieldInfo<'_>) -> Field {
     Field {
         name: info.name.to_string(),
         descriptor: info.descriptor.to_string(),
-
         private: info.access_flags.contains(FieldAccessFlags::PRIVATE),
         is_static: info.access_flags.contains(FieldAccessFlags::STATIC),
         is_final: info.access_flags.contains(FieldAccessFlags::FINAL),

@@ -13,7 +13,6 @@ use super::answers;
 use super::lecture::Example;
 use super::listing::{listings, plain_pieces};
 use super::rows::outdated_notice;
-
 use super::{Report, Row, group_names, human};
 use crate::course::catalogue::title_of;
 use crate::result::{FindingId, Grade, RunFacts, Student};

@@ -113,7 +113,7 @@ final class Suggester extends TreePathScanner<Void, Void> {
         if (tree instanceof BinaryTree && type.getKind() == TypeKind.INT && !(parent instanceof BinaryTree)) {
             scope.sizes(type).forEach(size -> replace(tree, 0.3, "(" + tree + ") % " + size));
         }
-                if (tree instanceof MemberSelectTree select && select.getIdentifier().contentEquals("length")) {
+        if (tree instanceof MemberSelectTree select && select.getIdentifier().contentEquals("length")) {
             suggestOtherDimension(owner(path, select), select);
         }
         if (tree instanceof LiteralTree literal) {
@@ -130,7 +130,7 @@ final class Suggester extends TreePathScanner<Void, Void> {
         }
     }
 
-        /** Suggests the columns of a grid for its rows, and the reverse. */
+    /** Suggests the columns of a grid for its rows, and the reverse. */
     private void suggestOtherDimension(Scope.Value array, MemberSelectTree length) {
         if (array.type() instanceof ArrayType outer && outer.getComponentType().getKind() == TypeKind.ARRAY) {
             replace(length, 0.9, array.text() + "[0].length");
@@ -211,7 +211,7 @@ final class Suggester extends TreePathScanner<Void, Void> {
 
     /** Suggests the tests that a condition may lack. */
     private void suggestForCondition(TreePath path) {
-                Tree tree = path.getLeaf();
+        Tree tree = path.getLeaf();
         suggestRenaming(tree);
         // The parentheses of an if or a while are part of its condition, and it must keep a pair.
         boolean isParenthesized = tree.getKind() == Tree.Kind.PARENTHESIZED;
@@ -239,10 +239,9 @@ final class Suggester extends TreePathScanner<Void, Void> {
         final Map<String, Double> guards = new LinkedHashMap<>();
         /** The values whose members the condition uses. */
         final List<Scope.Value> receivers = new ArrayList<>();
-                /** Each way for the indices to be out of range: one at either end, or all of a grid's together. */
+        /** Each way for the indices to be out of range: one at either end, or all of a grid's together. */
         final List<String> rangeTests = new ArrayList<>();
         private final TreePath condition;
-
 
         GuardFinder(TreePath condition) {
             this.condition = condition;
@@ -254,9 +253,8 @@ final class Suggester extends TreePathScanner<Void, Void> {
                 receivers.add(owner(condition, select));
                 guards.put(select.getExpression() + " != null", 0.7);
             } else if (part instanceof ArrayAccessTree access) {
-                                addBoundsChecks(access.getIndex());
+                addBoundsChecks(access.getIndex());
                 rangeTests.add(outOfRange(access));
-
             } else if (part instanceof MethodInvocationTree call) {
                 call.getArguments().forEach(this::addBoundsChecks);
             }
@@ -267,7 +265,7 @@ final class Suggester extends TreePathScanner<Void, Void> {
             TypeMirror type = type(TreePath.getPath(condition, index));
             if (type != null && type.getKind() == TypeKind.INT) {
                 guards.put(index + " >= 0", 0.4);
-                                rangeTests.add(index + " < 0");
+                rangeTests.add(index + " < 0");
                 for (String size : scope.sizes(type)) {
                     guards.put(index + " < " + size, 0.2);
                     rangeTests.add(index + " >= " + size);
@@ -279,7 +277,6 @@ final class Suggester extends TreePathScanner<Void, Void> {
             String test = String.format("%1$s < 0 || %1$s >= %2$s.length", access.getIndex(), access.getExpression());
             return access.getExpression() instanceof ArrayAccessTree row ? outOfRange(row) + " || " + test : test;
         }
-
     }
 
     /** Every test in scope, weighted by whether it is about something that a condition or its statement uses. */
@@ -311,7 +308,7 @@ final class Suggester extends TreePathScanner<Void, Void> {
             }
         }
         if (statement instanceof ExpressionStatementTree plain) {
-                        suggestUsingResult(plain);
+            suggestUsingResult(plain);
             suggestRenaming(plain);
             if (text.startsWith("System.exit(")) {
                 exits().forEach(exit -> replace(statement, 0.9, exit));
@@ -328,13 +325,12 @@ final class Suggester extends TreePathScanner<Void, Void> {
             String previous = index > 0 ? block.getStatements().get(index - 1).toString() : "";
             String near = text.lines().findFirst().orElse("") + previous;
             suggestMissingStatement(start(statement), statement == last(block) && endsInJump(block), near);
-                        suggestEarlyExits(start(statement), tests, near);
+            suggestEarlyExits(start(statement), tests, near);
             suggestRangeTests(statement);
-
         }
     }
 
-        /** Suggests another variable for one that is named several times, as in a line that was pasted and not adapted. */
+    /** Suggests another variable for one that is named several times, as in a line that was pasted and not adapted. */
     private void suggestRenaming(Tree tree) {
         String text = tree.toString();
         for (Scope.Value variable : scope.variables()) {

@@ -7,9 +7,8 @@ use super::library::Library;
 use super::types::{MethodType, TypeParameter, type_parameters};
 use crate::checks::calls::members::{has_static_state, members_of};
 use crate::checks::calls::model_class::{EQUALS, HASH_CODE, Member, ModelClass, Signature};
-use crate::java::bodies::bodies_in;
-
 use crate::course::from_model::{ClassKeys, table_heading};
+use crate::java::bodies::bodies_in;
 use crate::java::classes::{Class, Method};
 
 const UNCOMPARED: [&str; 3] = ["main", "clone", "finalize"];

@@ -28,10 +28,8 @@ use crate::java::classes::Class;
 use crate::program::Program;
 use crate::program::prerequisites::needs_gap;
 use crate::program::session::Session;
-
 use crate::repair::trial::{Nearness, Trial};
 use crate::result::{CheckId, Finding, Group, Status, Verdict};
-
 use crate::sandbox::request::Variant;
 use crate::toolchain::support::Support;
 

@@ -13,7 +13,6 @@ pub use line::OldLine;
 pub use points::OldMarks;
 
 use super::line::{Change, LogLine};
-
 use crate::result::decision::{Anchor, Comment, DecisionId, Mark};
 use crate::result::marks::{FindingKey, Opinion, TOTAL, Waiver};
 
