@@ -15,10 +15,15 @@ use super::fixes::Fix;
 use crate::java::edit::{Edit, edited};
 use crate::java::outline::{NodeKind, Outline};
 use crate::java::probes::{Instrumenter, Probe};
+use crate::java::tokens::{partner, tokens};
 use crate::text::pattern;
 
 /// The Java field that holds the number of the fix that is turned on.
 const EDIT: &str = "mazegrade.Steps.edit";
+/// A Java condition that counts a step, and is true.
+const TURN: &str = "mazegrade.Steps.turn()";
+/// A switch repeats its whole statement for each fix, so one of more bytes than this gets none.
+const LONGEST_SWITCHED_STATEMENT: usize = 1500;
 
 /// The piece of a source that a switch replaces, to make one edit of a fix.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -59,8 +64,11 @@ impl SwitchSite {
         if node.is_declaration() || text.starts_with("this(") || text.starts_with("super(") {
             return None;
         }
-        // A statement that holds others is switched only if the edit replaces all of it.
-        if node.range != edit.range && pattern!(r"^(if|for|while|do)\b|\{").is_match(text) {
+        // An edit at its edge, such as an `else` before it, may join a statement to its neighbour.
+        let may_join = edit.range.end == start || edit.range.end == end;
+        let holds_others = pattern!(r"^(if|for|while|do)\b|\{").is_match(text);
+        let is_too_long = text.len() > LONGEST_SWITCHED_STATEMENT;
+        if node.range != edit.range && holds_others && (may_join || is_too_long) {
             return None;
         }
         Some(Self::Statement { start, end })
@@ -80,7 +88,7 @@ impl SwitchSite {
         let edits = edits.iter().map(|edit| {
             Edit::replace(edit.range.start - start..edit.range.end - start, &edit.text)
         });
-        let text = edited(&source[start..end], &edits.collect_vec());
+        let text = with_loops_counted(&edited(&source[start..end], &edits.collect_vec()));
         let code = match self {
             Self::Gap { .. } => format!("if ({EDIT} == {number}) {{ {text} }}"),
             Self::Statement { .. } => format!("if ({EDIT} == {number}) {{ {text} }} else"),
@@ -90,13 +98,33 @@ impl SwitchSite {
     }
 }
 
-/// Whether `fix` can be put behind a switch. A fix that writes a loop cannot: that loop would count
-/// no steps, so nothing would stop it.
+/// `code`, with a step counted in the condition of each loop. A fix's code has no outline to place
+/// probes by, and without them nothing would stop its loops.
+fn with_loops_counted(code: &str) -> String {
+    let tokens = tokens(code);
+    let mut edits = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if !token.is_any(&["while", "for"]) || index + 1 == tokens.len() {
+            continue;
+        }
+        let Some(close) = partner(&tokens, index + 1) else {
+            continue;
+        };
+        let opener = if token.text == "for" { ";" } else { "(" };
+        // A for-each loop has no condition. It ends, or else it calls a method that counts.
+        if let Some(before) = (index + 1..close).find(|&at| tokens[at].text == opener) {
+            let is_empty = tokens[before + 1].text == ";";
+            let and = if is_empty { "" } else { " && " };
+            edits.push(Edit::insert(tokens[before].end(), format!("{TURN}{and}")));
+        }
+    }
+    edited(code, &edits)
+}
+
+/// Whether `fix` can be put behind a switch.
 pub fn can_switch(source: &str, outline: &Outline, fix: &Fix) -> bool {
-    fix.edits.iter().all(|edit| {
-        !pattern!(r"\b(for|while)\b").is_match(&edit.text)
-            && SwitchSite::find(source, outline, edit).is_some()
-    })
+    let mut edits = fix.edits.iter();
+    edits.all(|edit| SwitchSite::find(source, outline, edit).is_some())
 }
 
 /// `source` with its steps counted, and each of `fixes` behind the switch of its number.
@@ -247,6 +275,15 @@ fn marker_number(rest: &str) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::java::outline::Node;
+
+    #[test]
+    fn each_loop_of_a_fix_counts_its_turns() {
+        let code = r#"for (;;) for (int i = f(); i < n; i++) for (A a : b) do g("while ("); while (a || b);"#;
+        assert_eq!(
+            with_loops_counted(code).replace(TURN, "T"),
+            r#"for (;T;) for (int i = f();T &&  i < n; i++) for (A a : b) do g("while ("); while (T && a || b);"#
+        );
+    }
 
     #[test]
     fn a_variable_that_is_declared_without_a_value_gets_one() {

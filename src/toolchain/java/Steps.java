@@ -110,6 +110,12 @@ public final class Steps {
         }
     }
 
+    /** Counts a turn of a loop that an edit has written, from within its condition. */
+    public static boolean turn() {
+        take(0);
+        return true;
+    }
+
     /** Looks at the stack only once in a run, since that is slow. */
     private static boolean isRecursingEndlessly() {
         return taken == 2 * DEEPEST && new Throwable().getStackTrace().length >= LONGEST_TRACE;
