@@ -70,12 +70,22 @@ pub struct Endless {
     proofs: Vec<Proof>,
     /// Whether any run has used up its CPU time.
     has_timed_out: bool,
+    /// Whether a run has been caught in a loop that was then found.
+    has_endless_loop: bool,
     /// Whether a counted run finished late in its budget. The program may then be only slow, so
     /// its steps are no longer counted.
     is_wasteful: bool,
 }
 
 impl Endless {
+    /// What holds for a repaired copy too: how long its tiny inputs are worth waiting for.
+    pub fn for_copy(&self) -> Self {
+        Self {
+            proofs: Vec::new(),
+            ..*self
+        }
+    }
+
     fn proof_for(&self, request: &Request) -> Option<&Proof> {
         self.proofs.iter().find(|proof| proof.is_for(request))
     }
@@ -85,9 +95,8 @@ impl Endless {
     pub fn tier(&self, request: &Request) -> LimitTier {
         let mut proofs = self.proofs.iter();
         let is_of_endless_copy = proofs.any(|proof| proof.is_for_original_of(request));
-        let has_endless_loop = self.proofs.iter().any(|proof| !proof.loops.is_empty());
         match request.size {
-            Some(..=TINY) if has_endless_loop && !self.is_wasteful => LimitTier::Exploring,
+            Some(..=TINY) if self.has_endless_loop && !self.is_wasteful => LimitTier::Exploring,
             Some(..=TINY) if self.has_timed_out => LimitTier::Doubted,
             Some(size) if size > TINY && is_of_endless_copy => LimitTier::Exploring,
             _ => LimitTier::Light,
@@ -149,6 +158,7 @@ impl Endless {
         if let Some(proof) = self.proofs.iter_mut().find(|proof| proof.is_for(request)) {
             proof.loops.extend(Reports::take(&mut watched).late);
             proof.watches += 1;
+            self.has_endless_loop |= !proof.loops.is_empty();
         }
     }
 

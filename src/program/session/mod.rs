@@ -88,11 +88,14 @@ impl<'a> Session<'a> {
         self.program
     }
 
-    /// Starts a session for a repaired copy of the program. It can learn nothing from this one's
-    /// runs.
+    /// Starts a session for a repaired copy of the program. The copy can learn nothing from this
+    /// one's runs, but is given no more time than they were.
     pub fn for_copy<'c>(&mut self, copy: &'c Program<'c>) -> Result<Session<'c>> {
         self.stop_jvm()?;
-        Ok(Session::new(copy, Jvm::new(copy.context.setup())?))
+        Ok(Session {
+            endless: self.endless.for_copy(),
+            ..Session::new(copy, Jvm::new(copy.context.setup())?)
+        })
     }
 
     /// Ends the shared JVM and empties its folder. That must be done before the submission gets
