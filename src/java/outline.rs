@@ -36,7 +36,8 @@ pub enum NodeKind {
     Catch,
     /// A short call or `new`, named by its own text as javac would lay it out.
     Call,
-    /// The initial value of a variable, or an element or a dimension of a new array.
+    /// The initial value of a variable, an element or a dimension of a new array, or an argument
+    /// of an enum's constant.
     Value,
     /// Something that repair may swap with its neighbour: an argument, an index, an element of an
     /// array, a side of `&&` or `||`, or an item of a list of declarations. An expression that has

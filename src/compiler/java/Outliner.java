@@ -120,7 +120,9 @@ final class Outliner extends TreeScanner<Void, Tree> {
     private void addExpression(Tree tree, Tree parent) {
         boolean isInitializer = parent instanceof VariableTree variable && tree == variable.getInitializer();
         boolean isInNewArray = parent instanceof NewArrayTree array && tree != array.getType();
-        if ((isInitializer || isInNewArray) && !(tree instanceof NewArrayTree)) {
+        boolean isOfEnumConstant = makesEnumConstant(parent) && ((NewClassTree) parent).getArguments().contains(tree);
+        if ((isInitializer || isInNewArray || isOfEnumConstant)
+                && !(tree instanceof NewArrayTree) && !makesEnumConstant(tree)) {
             add("value", tree, "");
         }
         add("condition", condition(tree), "");
@@ -178,6 +180,11 @@ final class Outliner extends TreeScanner<Void, Tree> {
         boolean isParameter = parent instanceof MethodTree || parent instanceof LambdaExpressionTree;
         return isParameter
                 && (type.getKind() == Tree.Kind.ARRAY_TYPE || type.getKind() == Tree.Kind.PARAMETERIZED_TYPE);
+    }
+
+    /** Whether a tree is the "new" that javac supplies for an enum's constant, whose class is written nowhere. */
+    private boolean makesEnumConstant(Tree tree) {
+        return tree instanceof NewClassTree made && end(made.getIdentifier()) < 0;
     }
 
     private static boolean splitsIntoOperands(Tree tree) {

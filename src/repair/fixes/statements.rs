@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::fix::Fixes;
 use crate::java::edit::Edit;
 use crate::java::outline::{Node, NodeKind, Outline};
-use crate::java::tokens::Token;
+use crate::java::tokens::{Token, partner};
 use crate::text::pattern;
 
 /// How many statements away one may be moved.
@@ -155,6 +155,9 @@ fn keywords(fixes: &mut Fixes<'_>, tokens: &[Token<'_>]) {
         match token.text {
             "else" if after.text == "if" => fixes.replace(0.3, token.range(), " "),
             "if" if before.text == "}" => fixes.insert(0.1, token.start, "else "),
+            "if" if changes_what_it_tests(tokens, index) => {
+                fixes.replace(0.7, token.range(), "while")
+            }
             "if" if before.text != "else" => fixes.replace(0.08, token.range(), "while"),
             "while" => fixes.replace(0.1, token.range(), "if"),
             "static" if is_on_a_variable_field(tokens, index) => {
@@ -169,6 +172,29 @@ fn keywords(fixes: &mut Fixes<'_>, tokens: &[Token<'_>]) {
             _ => {}
         }
     }
+}
+
+/// Whether the `if` at `index` has no `else`, and its block assigns a name in its condition, as a
+/// loop's would.
+fn changes_what_it_tests(tokens: &[Token<'_>], index: usize) -> bool {
+    let Some(close) = partner(tokens, index + 1) else {
+        return false;
+    };
+    if tokens.get(close + 1).is_none_or(|next| next.text != "{") {
+        return false;
+    }
+    let Some(end) = partner(tokens, close + 1) else {
+        return false;
+    };
+    let has_else = tokens.get(end + 1).is_some_and(|next| next.text == "else");
+    let condition = &tokens[index..close];
+    let mut pairs = tokens[close..end].iter().tuple_windows();
+    !has_else
+        && pairs.any(|(name, operator)| {
+            operator.is_any(&["=", "+=", "-=", "/=", "++", "--"])
+                && name.is_name()
+                && condition.iter().any(|tested| tested.text == name.text)
+        })
 }
 
 /// Whether the `static` at `index` is that of a field that is not final.

@@ -105,6 +105,23 @@ final class Scope {
         return type.getKind().isPrimitive() || type.getKind() == TypeKind.DECLARED;
     }
 
+    /** If a variable is a constant of the program's, the names of the others of its type that are declared beside it. */
+    List<String> constantsBeside(VariableElement variable) {
+        List<String> names = new ArrayList<>();
+        if (isConstant(variable) && !isFromJdk(variable)) {
+            for (Element other : variable.getEnclosingElement().getEnclosedElements()) {
+                if (other != variable && isConstant(other) && isSame(other.asType(), variable.asType())) {
+                    names.add(other.getSimpleName().toString());
+                }
+            }
+        }
+        return names;
+    }
+
+    private static boolean isConstant(Element member) {
+        return member.getKind().isField() && member.getModifiers().containsAll(Set.of(Modifier.STATIC, Modifier.FINAL));
+    }
+
     /** Every variable in scope. */
     List<Value> variables() {
         return variables.stream().map(variable -> new Value(spell(variable), variable.asType())).toList();

@@ -2,6 +2,7 @@ import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
@@ -48,6 +50,8 @@ final class Suggester extends TreePathScanner<Void, Void> {
     private final CompilationUnitTree unit;
     private final Trees trees;
     private final Scope scope;
+    /** The source's character literals, other than escapes. */
+    private final List<String> characters;
     private final StringBuilder lines = new StringBuilder();
     /** The return type of the method being scanned, or null outside any method. */
     private TypeMirror returnType;
@@ -56,6 +60,7 @@ final class Suggester extends TreePathScanner<Void, Void> {
         this.unit = unit;
         trees = Trees.instance(task);
         scope = new Scope(task);
+        characters = Pattern.compile("'.'").matcher(unit.toString()).results().map(MatchResult::group).distinct().toList();
     }
 
     /** Walks a source that javac has analysed, and returns the lines of its suggestions. */
@@ -116,6 +121,9 @@ final class Suggester extends TreePathScanner<Void, Void> {
         if (tree instanceof MemberSelectTree select && select.getIdentifier().contentEquals("length")) {
             suggestOtherDimension(owner(path, select), select);
         }
+        if (tree.getKind() == Tree.Kind.EQUAL_TO || tree.getKind() == Tree.Kind.NOT_EQUAL_TO) {
+            suggestOppositeOfOthers(path);
+        }
         if (tree instanceof LiteralTree literal) {
             suggestForLiteral(literal, literal.getValue() == null ? typeOfNull(path) : type, parent);
         }
@@ -136,6 +144,23 @@ final class Suggester extends TreePathScanner<Void, Void> {
             replace(length, 0.9, array.text() + "[0].length");
         } else if (length.getExpression() instanceof ArrayAccessTree row) {
             replace(length, 0.9, row.getExpression() + ".length");
+        }
+    }
+
+    /** Suggests "kind != WALL" for "kind == OPEN", and the reverse. They differ where there is a third kind. */
+    private void suggestOppositeOfOthers(TreePath path) {
+        BinaryTree comparison = (BinaryTree) path.getLeaf();
+        ExpressionTree constant = comparison.getRightOperand();
+        List<String> others = List.of();
+        if (constant.getKind() == Tree.Kind.CHAR_LITERAL) {
+            others = characters;
+        } else if (trees.getElement(new TreePath(path, constant)) instanceof VariableElement field) {
+            String owner = constant instanceof MemberSelectTree select ? select.getExpression() + "." : "";
+            others = scope.constantsBeside(field).stream().map(name -> owner + name).toList();
+        }
+        String opposite = comparison.getKind() == Tree.Kind.EQUAL_TO ? " != " : " == ";
+        for (String other : others) {
+            replace(comparison, 0.4, comparison.getLeftOperand() + opposite + other);
         }
     }
 
@@ -327,6 +352,9 @@ final class Suggester extends TreePathScanner<Void, Void> {
             suggestMissingStatement(start(statement), statement == last(block) && endsInJump(block), near);
             suggestEarlyExits(start(statement), tests, near);
             suggestRangeTests(statement);
+        } else if (parent instanceof CaseTree choice && choice.getCaseKind() == CaseTree.CaseKind.STATEMENT) {
+            String wholeSwitch = getCurrentPath().getParentPath().getLeaf().toString();
+            suggestMissingStatement(start(statement), statement.getKind() == Tree.Kind.BREAK, wholeSwitch);
         }
     }
 
