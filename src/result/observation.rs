@@ -1,6 +1,7 @@
 //! What running a program showed. The sandbox makes observations, and the checks judge them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,8 @@ pub struct Observation {
 /// One report from Records.java. The first field is its subject, which says what the rest mean.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
-    pub fields: Vec<String>,
+    /// Records that are alike share these, since an endless loop may send a hundred thousand.
+    pub fields: Arc<[String]>,
 }
 
 impl Record {

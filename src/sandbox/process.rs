@@ -1,6 +1,6 @@
 //! A confined process, seen from mazegrade: its pipes, its control socket and its limits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{ErrorKind, Read, Write};
 use std::ops::ControlFlow;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -240,13 +240,18 @@ impl Process {
     /// Waits for the program's end, a limit, or the record [`ENDED`], which is then the last.
     pub fn watch(&mut self, limits: &Limits) -> Result<Observation> {
         let mut records = Vec::new();
+        let mut known: HashMap<Vec<u8>, Record> = HashMap::new();
+        let work_dir = self.work_dir.display().to_string();
         let mut meter = self.start_meter();
         let ending = self.wait(
             &mut meter,
             limits,
             RECORDS_PER_OUTPUT * limits.output,
             |piece| {
-                records.push(wire::record(piece));
+                let record = known
+                    .entry(piece.to_vec())
+                    .or_insert_with(|| read_record(piece, &work_dir));
+                records.push(record.clone());
                 match records.last() {
                     Some(record) if record.is_of(ENDED) => ControlFlow::Break(()),
                     _ => ControlFlow::Continue(()),
@@ -270,22 +275,25 @@ impl Process {
         mut take: impl FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<Ending> {
         self.control.bytes.clear();
-        let mut taken = 0;
+        let mut bytes_left = most_bytes;
         loop {
             let has_ended = self.wait_for_news()?;
-            self.control.fill(most_bytes);
+            self.control.fill(bytes_left);
+            let has_sent_too_much = self.control.bytes.len() > bytes_left;
             let mut has_answered = false;
-            while !has_answered
-                && let Some((piece, rest)) = wire::split_piece(&self.control.bytes[taken..])
-            {
+            let mut untaken = &self.control.bytes[..];
+            while !has_answered && let Some((piece, rest)) = wire::split_piece(untaken) {
                 has_answered = take(piece).is_break();
-                taken = self.control.bytes.len() - rest.len();
+                untaken = rest;
             }
+            let taken = self.control.bytes.len() - untaken.len();
+            self.control.bytes.drain(..taken);
+            bytes_left = bytes_left.saturating_sub(taken);
             // Read after the socket, since output is written before the answer.
             self.stdout.fill(limits.output);
             self.stderr.fill(limits.output);
             if self.stdout.bytes.len() + self.stderr.bytes.len() > limits.output
-                || self.control.bytes.len() > most_bytes
+                || has_sent_too_much
             {
                 return Ok(Ending::Stopped(Limit::Output(limits.output)));
             }
@@ -327,15 +335,10 @@ impl Process {
     fn take_observation(&mut self, mut records: Vec<Record>, ending: Ending) -> Observation {
         // The folder's name is random, and reports must not be.
         let work_dir = self.work_dir.to_string_lossy();
-        for field in records.iter_mut().flat_map(|record| &mut record.fields) {
-            if field.len() >= work_dir.len() {
-                *field = field.replace(&*work_dir, ".");
-            }
-        }
         let mut written = BTreeMap::new();
         for record in records.extract_if(.., |record| record.is_of(WRITTEN)) {
-            if let Ok([_, name, text]) = <[String; 3]>::try_from(record.fields) {
-                written.insert(name, text);
+            if let [_, name, text] = &record.fields[..] {
+                written.insert(name.clone(), text.clone());
             }
         }
         Observation {
@@ -365,6 +368,17 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.lifeline.shutdown(std::net::Shutdown::Both);
         let _ = self.supervisor.wait();
+    }
+}
+
+/// The record in `piece`, with a dot wherever it names the folder `work_dir`.
+fn read_record(piece: &[u8], work_dir: &str) -> Record {
+    let fields = wire::record(piece).fields;
+    Record {
+        fields: fields
+            .iter()
+            .map(|field| field.replace(work_dir, "."))
+            .collect(),
     }
 }
 

@@ -68,7 +68,7 @@ mod tests {
     fn no_text_in_a_field_can_end_it_or_begin_another() {
         let texts = ["pass\0\0\0\x03end", "", "a\tb\nc"];
         let message = Message::default().with(&texts);
-        assert_eq!(record(&message.bytes()[4..]).fields, texts);
+        assert_eq!(record(&message.bytes()[4..]).fields[..], texts);
     }
 
     #[test]

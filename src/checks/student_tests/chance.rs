@@ -86,7 +86,7 @@ mod tests {
     fn run(stdout: &str, branch: usize) -> TestRun {
         TestRun::read(Observation {
             records: vec![Record {
-                fields: vec!["branch".to_owned(), branch.to_string()],
+                fields: ["branch".to_owned(), branch.to_string()].into(),
             }],
             ..Observation::printed(stdout)
         })

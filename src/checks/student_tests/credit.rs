@@ -186,7 +186,7 @@ mod tests {
 
     fn run(stdout: &str, branches: &[usize], stderr: &str) -> TestRun {
         let record = |branch: &usize| Record {
-            fields: vec!["branch".to_owned(), branch.to_string()],
+            fields: ["branch".to_owned(), branch.to_string()].into(),
         };
         TestRun::read(Observation {
             stderr: stderr.to_owned(),
