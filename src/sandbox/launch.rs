@@ -240,35 +240,25 @@ impl Setup<'_> {
             socket = Socket::Inherited;
             tail.push(OPEN_DESCRIPTORS.to_owned());
         }
-        let stdin = request.stdin.clone();
-        let mut process;
-        if request.has_sealed_classes() || request.arguments_are_secret {
+        let needs_launcher = request.has_sealed_classes() || request.arguments_are_secret;
+        let mut classpath = &request.classpath[..];
+        if needs_launcher {
             tail.push("mazegrade.Launcher".to_owned());
-            let executable = self.executable(work_dir, limits, &[], &tail);
-            process = Process::start(
-                Executable {
-                    stdin,
-                    ..executable
-                },
-                limits,
-                socket,
-            )?;
-            process.send(&request.message(&[]))?;
+            classpath = &[];
         } else {
             for property in &request.properties {
                 tail.push(format!("-D{property}"));
             }
             tail.push(request.main.clone());
             tail.extend_from_slice(&request.arguments);
-            let executable = self.executable(work_dir, limits, &request.classpath, &tail);
-            process = Process::start(
-                Executable {
-                    stdin,
-                    ..executable
-                },
-                limits,
-                socket,
-            )?;
+        }
+        let executable = Executable {
+            stdin: request.stdin.clone(),
+            ..self.executable(work_dir, limits, classpath, &tail)
+        };
+        let mut process = Process::start(executable, limits, socket)?;
+        if needs_launcher {
+            process.send(&request.message(&[]))?;
         }
         Ok(name_memory_limit(process.watch(limits)?))
     }
