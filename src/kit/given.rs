@@ -2,6 +2,7 @@
 
 use crate::course::files::Files;
 use crate::course::{Layout, PROVIDED, STARTER, Suite, is_under_hidden};
+use crate::program::resources;
 
 /// The name and the content of each file in `provided/` that is not hidden.
 pub fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
@@ -10,14 +11,16 @@ pub fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
         .filter(|(name, _)| !is_under_hidden(name))
 }
 
-/// The files of `provided/` and the sources of `starter/`, by their paths in the course's folder.
+/// The files of `provided/`, and the sources and resources of `starter/`, by their paths in the
+/// course's folder.
 pub fn course_files(suite: &Suite) -> Files {
     let mut files = Files::new();
     for (name, bytes) in provided(suite) {
         files.insert(format!("{PROVIDED}/{name}"), bytes.to_vec());
     }
     for (name, bytes) in suite.files_in(STARTER) {
-        if name.ends_with(".java") && !is_under_hidden(name) {
+        let is_run = name.ends_with(".java") || resources::name_of(name).is_some();
+        if is_run && !is_under_hidden(name) {
             files.insert(format!("{STARTER}/{name}"), bytes.to_vec());
         }
     }

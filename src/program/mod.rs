@@ -8,6 +8,7 @@ pub mod model;
 pub mod preparation;
 pub mod prerequisites;
 mod ready;
+pub mod resources;
 pub mod session;
 pub mod sources;
 pub mod stand_ins;

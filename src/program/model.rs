@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Program;
 use super::preparation::prepare_unmended;
+use super::resources;
 use super::session::Session;
 use crate::course::{HOOKS_FILE, MODEL, PROVIDED, Suite};
 use crate::intake::project::{Project, with_needed};
@@ -109,6 +110,7 @@ fn build(model: &Program<'_>) -> Result<ModelBuild> {
     }
     Ok(ModelBuild {
         oracle: compile_oracle(model)?,
+        resources: resources::of(model.suite(), &model.project),
         stand_ins,
     })
 }

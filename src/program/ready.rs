@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::resources;
 use super::stand_ins::Compilation;
 use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, jars};
@@ -17,6 +18,7 @@ use crate::mend::Mended;
 use crate::mend::salvage::Removal;
 use crate::result::{Listing, Verdict};
 use crate::sandbox::class_folder::ClassFolder;
+use crate::sandbox::scratch::publish;
 use crate::toolchain::GradingContext;
 use crate::toolchain::build::Build;
 use crate::toolchain::support::LIBRARY;
@@ -42,7 +44,7 @@ pub struct Program<'a> {
     pub compilation: Compilation,
     /// What the compiled classes declare and use.
     pub classes: Classes,
-    /// The folder of the student's classes.
+    /// The folder of the student's classes and resources.
     pub own: ClassFolder,
     /// The cache of [`Self::derived`].
     derived: RefCell<HashMap<TypeId, Rc<dyn Any>>>,
@@ -59,6 +61,7 @@ impl<'a> Program<'a> {
         let Classes(mut classes) = compilation.build.classes()?;
         classes.extend(library_classes_in_jars(&context)?);
         let own = compilation.build.write_classes(&context)?;
+        publish(&own.path, resources::of(context.suite, &project), None)?;
         Ok(Self {
             context,
             project,

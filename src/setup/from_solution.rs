@@ -9,14 +9,16 @@ use crate::course::files::walk;
 use crate::course::from_model::table_heading;
 use crate::course::{ASSIGNMENT_FILE, MODEL, STARTER};
 use crate::files;
+use crate::program::resources;
 use crate::program::sources::starter::is_same_code;
 use crate::text::{decode, pattern};
 
 /// What a build tool or an IDE makes, and so is no part of a starter.
 const MADE_FOLDERS: [&str; 4] = ["build", "target", "out", "bin"];
 
-/// Copies the Java files in `solution` to `folder` as its model, and drafts an assignment.toml. With
-/// a `starter`, that is copied too, and only the classes that differ from it are asked for.
+/// Copies the Java files and resources in `solution` to `folder` as its model, and drafts an
+/// assignment.toml. With a `starter`, that is copied too, and only the classes that differ from it
+/// are asked for.
 pub fn write(folder: &Path, solution: &Path, starter: Option<&Path>) -> Result<()> {
     ensure!(
         !folder.exists() || folder.read_dir()?.next().is_none(),
@@ -50,11 +52,13 @@ pub fn write(folder: &Path, solution: &Path, starter: Option<&Path>) -> Result<(
             "{} has the whole solution in it",
             starter.display()
         );
-        copy_starter(starter, &folder.join(STARTER))?;
+        copy_files(starter, &folder.join(STARTER), |_| true)?;
     }
     for source in &sources {
         files::update(&folder.join(MODEL).join(&source.path), &source.text)?;
     }
+    let is_resource = |path: &Path| resources::name_of(&path.to_string_lossy()).is_some();
+    copy_files(solution, &folder.join(MODEL), is_resource)?;
     sources.retain(|source| !is_given(source) || matches!(source.guess_purpose(), Purpose::Main));
     let settings_path = folder.join(ASSIGNMENT_FILE);
     files::update(&settings_path, draft_settings(&sources))?;
@@ -65,13 +69,14 @@ pub fn write(folder: &Path, solution: &Path, starter: Option<&Path>) -> Result<(
     ))
 }
 
-fn copy_starter(starter: &Path, copy: &Path) -> Result<()> {
-    for entry in walk(starter) {
+/// Copies the files of `tree` that are wanted, and that no tool has made.
+fn copy_files(tree: &Path, copy: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
+    for entry in walk(tree) {
         let entry = entry?;
-        let path = entry.path().strip_prefix(starter)?;
+        let path = entry.path().strip_prefix(tree)?;
         let is_made = MADE_FOLDERS.iter().any(|folder| path.starts_with(folder))
             || path.extension() == Some("class".as_ref());
-        if entry.file_type().is_file() && !is_made {
+        if entry.file_type().is_file() && !is_made && is_wanted(path) {
             files::create(&copy.join(path), &files::read(entry.path())?)?;
         }
     }

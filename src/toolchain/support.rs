@@ -56,6 +56,8 @@ pub struct FrameworkDriver {
 pub struct ModelBuild {
     /// A copy that counts its steps, with the course's hooks, to answer calls in a JVM of its own.
     pub oracle: Vec<ClassFile>,
+    /// The files that the model has on its class path.
+    pub resources: Files,
     /// For each class that is compared, the model's classes that together can replace a student's.
     pub stand_ins: BTreeMap<String, Vec<ClassFile>>,
 }

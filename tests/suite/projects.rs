@@ -89,6 +89,38 @@ fn a_gradle_tree_is_graded_where_it_differs_from_its_starter() {
 }
 
 #[test]
+#[ignore = "slow: starts many JVMs"]
+fn a_program_finds_its_own_resources_and_the_starters() {
+    const TAXED: &str = r#"package shop;
+public class Till {
+    public static int taxed(int cents) {
+        return cents + new java.util.Scanner(Till.class.getResourceAsStream("/tax.txt")).nextInt();
+    }
+}"#;
+    let rig = Rig::new();
+    let till = |folder: &str, text: &str| rig.write(&format!("{folder}/{MAIN}/Till.java"), text);
+    till("solution", TAXED);
+    rig.write("solution/src/main/resources/tax.txt", "7");
+    till("starter", "package shop; public class Till {}");
+    rig.write("starter/src/main/resources/tax.txt", "7");
+    rig.run("init course --from solution --starter starter", 0);
+    assert_eq!(rig.read("course/model/src/main/resources/tax.txt"), "7");
+    rig.run("course --bless", 0);
+
+    rig.write("class/one-file/Till.java", TAXED);
+    till("class/own-file", &TAXED.replace("/tax.txt", "rate.txt"));
+    rig.write("class/own-file/src/main/resources/shop/rate.txt", "7");
+    till("class/wrong-file", TAXED);
+    rig.write("class/wrong-file/src/main/resources/tax.txt", "8");
+    let graded = rig.grade("course --class class", 0);
+    rig.run("kit course --out kit", 0);
+    for (id, status) in [("one-file", 0), ("own-file", 0), ("wrong-file", 1)] {
+        assert_eq!(by_id(&graded, id)["score"] == 90.0, status == 0, "{id}");
+        check_java(&rig, "course", &format!("class/{id}"), status);
+    }
+}
+
+#[test]
 fn under_a_test_a_near_miss_is_mended_a_missing_class_is_named_and_no_stub_is_repaired() {
     let rig = Rig::new();
     rig.write("course/assignment.toml", "format = 1");

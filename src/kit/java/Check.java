@@ -167,6 +167,8 @@ public final class Check {
         List<Path> sources = asked("only-what-is-used").isEmpty() ? new ArrayList<>(own.values()) : used(own, provided, tests);
         sources.addAll(provided);
         classpath.addAll(find(scratch, JAR_FILE));
+        classpath.addAll(resourceFolders(work));
+        classpath.addAll(resourceFolders(scratch));
         if (!compile(sources, "own")) {
             return "Your sources do not compile.";
         }
@@ -176,6 +178,13 @@ public final class Check {
                     + "Look for a class or a member that is not as it was asked for.";
         }
         return null;
+    }
+
+    /** The folders under a folder that Maven or Gradle would put on the class path. */
+    private static List<Path> resourceFolders(Path folder) throws IOException {
+        try (Stream<Path> all = Files.walk(folder)) {
+            return all.filter(path -> path.endsWith("src/main/resources")).collect(Collectors.toList());
+        }
     }
 
     /** Your sources, by their classes. Of two with one class, it is the one nearer the top, or in the later folder. */

@@ -6,6 +6,7 @@ use crate::result::observation::{Limits, Observation};
 use crate::sandbox::class_folder::ClassFolder;
 use crate::sandbox::jvm::Jvm;
 use crate::sandbox::request::Request;
+use crate::sandbox::scratch::publish;
 use crate::toolchain::GradingContext;
 
 /// The model gets this many times a student's time, since its copy counts every step.
@@ -29,6 +30,7 @@ impl<'a> ModelJvm<'a> {
             .workspace
             .neighbour(|| context.tools.sandbox.workspace())?;
         let classes = workspace.sealed_class_dir(&model.oracle, |_| true)?;
+        publish(&classes.path, &model.resources, None)?;
         let limits = context.suite.rubric.limits.of_a_case();
         Ok(Self {
             jvm: Jvm::new(
