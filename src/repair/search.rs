@@ -23,6 +23,9 @@ const BATCH_SIZES: [usize; 4] = [200, 450, 750, 1000];
 /// On this many of the smallest trials, a program may show that it needs more steps than usual.
 const CALIBRATING_TRIALS: usize = 3;
 
+/// Once some fixes have been put off, this many runs are kept for them.
+const RUNS_FOR_THE_PUT_OFF: usize = 500;
+
 /// A larger trial is too slow to try each edit on. Its check is left to the full judging.
 const LARGEST_TRIAL: usize = 100_000;
 
@@ -54,6 +57,16 @@ struct PartialFix {
     candidate: Candidate,
 }
 
+/// A compiled fix that has been run on the smallest failure.
+struct Begun {
+    candidate: Candidate,
+    folder: ClassFolder,
+    /// The number of its switch.
+    edit: usize,
+    /// How it did on that failure.
+    nearness: Nearness,
+}
+
 /// The search for one edit.
 pub struct EditSearch<'s, 'a> {
     runner: TrialRunner<'s, 'a>,
@@ -65,6 +78,9 @@ pub struct EditSearch<'s, 'a> {
     suspicion: Suspicion,
     /// The best fix so far, of those that leave some target failing.
     best_partial: Option<PartialFix>,
+    /// The fixes that only make the smallest failure end, with a wrong answer. Any edit that cuts
+    /// the work short does that, and it takes many runs to tell which does it best.
+    put_off: Vec<Begun>,
 }
 
 impl<'s, 'a> EditSearch<'s, 'a> {
@@ -77,6 +93,7 @@ impl<'s, 'a> EditSearch<'s, 'a> {
             held_out: Vec::new(),
             suspicion: Suspicion::default(),
             best_partial: None,
+            put_off: Vec::new(),
         }
     }
 
@@ -143,7 +160,7 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         };
         let mut untried = candidates::ranked(program, self.sources, &clues)?.into_iter();
         for (index, size) in BATCH_SIZES.into_iter().enumerate() {
-            let size = size.min(self.runs_left());
+            let size = size.min(self.runs_for_new_fixes());
             let candidates = untried.by_ref().take(size).collect_vec();
             if candidates.is_empty() {
                 break;
@@ -158,41 +175,78 @@ impl<'s, 'a> EditSearch<'s, 'a> {
                 break;
             }
         }
+        for begun in std::mem::take(&mut self.put_off) {
+            if self.runs_left() > 0 {
+                self.finish(begun, accepts)?;
+            }
+        }
         Ok(match self.best_partial.take() {
             Some(partial) => Found::Partial(partial.candidate),
             None => Found::Nothing,
         })
     }
 
+    fn runs_for_new_fixes(&self) -> usize {
+        if self.put_off.is_empty() {
+            self.runs_left()
+        } else {
+            self.runs_left().saturating_sub(RUNS_FOR_THE_PUT_OFF)
+        }
+    }
+
     /// Tries each fix of `batch` while runs are left. Tells whether `accepts` took one.
     fn try_batch(&mut self, mut batch: Batch<'_>, accepts: Acceptor<'_>) -> Result<bool> {
-        let full_gain = self.full_gain();
-        for (number, candidate) in batch.in_trial_order() {
-            if self.runs_left() == 0 {
+        for (edit, candidate) in batch.in_trial_order() {
+            if self.runs_for_new_fixes() == 0 {
                 break;
             }
-            let Some(folder) = batch.folder_for(number)? else {
+            let Some(folder) = batch.folder_for(edit)? else {
                 continue;
             };
-            // A fix is only worth finishing if it beats the best so far, or is complete.
-            let slack = full_gain - self.best_gain().min(full_gain - 1);
-            let Some(gain) = self.gain(&folder, number, slack)? else {
+            let smallest_failure = &self.baselines[0];
+            let nearness = self
+                .runner
+                .run(smallest_failure.trial, &folder, edit)?
+                .nearness;
+            if nearness <= smallest_failure.nearness {
                 continue;
+            }
+            let begun = Begun {
+                candidate: candidate.clone(),
+                folder,
+                edit,
+                nearness,
             };
-            if gain == full_gain {
-                if self.passes_held_out(&folder, number)?
-                    && accepts(self.runner.session, candidate)?
-                {
-                    return Ok(true);
-                }
-            } else if !candidate.fix.only_deletes() {
-                self.best_partial = Some(PartialFix {
-                    gain,
-                    candidate: candidate.clone(),
-                });
+            if nearness == Nearness::Wrong {
+                self.put_off.push(begun);
+            } else if self.finish(begun, accepts)? {
+                return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Runs a fix on the other trials, and keeps it if it is the best so far. Tells whether it is
+    /// complete, and `accepts` took it.
+    fn finish(&mut self, begun: Begun, accepts: Acceptor<'_>) -> Result<bool> {
+        let full_gain = self.full_gain();
+        // A fix is only worth finishing if it is complete, or would be kept in place of the best.
+        let slack = if begun.candidate.fix.only_deletes() {
+            1
+        } else {
+            full_gain - self.best_gain().min(full_gain - 1)
+        };
+        match self.gain(&begun, slack)? {
+            Some(gain) if gain == full_gain => Ok(self
+                .passes_held_out(&begun.folder, begun.edit)?
+                && accepts(self.runner.session, &begun.candidate)?),
+            Some(gain) => {
+                let candidate = begun.candidate;
+                self.best_partial = Some(PartialFix { gain, candidate });
+                Ok(false)
+            }
+            None => Ok(false),
+        }
     }
 
     /// The gain of an edit that makes every target pass.
@@ -205,20 +259,26 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         self.best_partial.as_ref().map_or(0, |partial| partial.gain)
     }
 
-    /// The gain of an edit, provided that it helps the smallest failure, makes no trial worse, and
-    /// falls short of the full gain by less than `slack`.
-    fn gain(&mut self, folder: &ClassFolder, edit: usize, slack: usize) -> Result<Option<usize>> {
+    /// The gain of a fix, provided that it makes no trial worse, and falls short of the full gain by
+    /// less than `slack`.
+    fn gain(&mut self, begun: &Begun, slack: usize) -> Result<Option<usize>> {
         let mut gain = 0;
         let mut shortfall = 0;
         for index in 0..self.baselines.len() {
             let baseline = &self.baselines[index];
             let before = baseline.nearness;
-            let after = self.runner.run(baseline.trial, folder, edit)?.nearness;
+            let after = if index == 0 {
+                begun.nearness
+            } else {
+                self.runner
+                    .run(baseline.trial, &begun.folder, begun.edit)?
+                    .nearness
+            };
             if baseline.is_target && after >= before {
                 gain += before.shortfall() - after.shortfall();
                 shortfall += after.shortfall();
             }
-            if after < before || gain == 0 || shortfall >= slack {
+            if after < before || shortfall >= slack {
                 // The trial that caught this edit is likely to catch the next, so it goes second.
                 if index > 1 {
                     self.baselines[1..=index].rotate_right(1);
