@@ -23,8 +23,8 @@ const BATCH_SIZES: [usize; 4] = [200, 450, 750, 1000];
 /// On this many of the smallest trials, a program may show that it needs more steps than usual.
 const CALIBRATING_TRIALS: usize = 3;
 
-/// Once some fixes have been put off, this many runs are kept for them.
-const RUNS_FOR_THE_PUT_OFF: usize = 500;
+/// Once some fixes have been put off, one run in this many is kept for them.
+const SHARE_OF_THE_PUT_OFF: usize = 5;
 
 /// A larger trial is too slow to try each edit on. Its check is left to the full judging.
 const LARGEST_TRIAL: usize = 100_000;
@@ -81,6 +81,7 @@ pub struct EditSearch<'s, 'a> {
     /// The fixes that only make the smallest failure end, with a wrong answer. Any edit that cuts
     /// the work short does that, and it takes many runs to tell which does it best.
     put_off: Vec<Begun>,
+    runs_for_the_put_off: usize,
 }
 
 impl<'s, 'a> EditSearch<'s, 'a> {
@@ -94,6 +95,7 @@ impl<'s, 'a> EditSearch<'s, 'a> {
             suspicion: Suspicion::default(),
             best_partial: None,
             put_off: Vec::new(),
+            runs_for_the_put_off: runs / SHARE_OF_THE_PUT_OFF,
         }
     }
 
@@ -190,7 +192,7 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         if self.put_off.is_empty() {
             self.runs_left()
         } else {
-            self.runs_left().saturating_sub(RUNS_FOR_THE_PUT_OFF)
+            self.runs_left().saturating_sub(self.runs_for_the_put_off)
         }
     }
 
