@@ -1,12 +1,13 @@
 //! Runs the course's model beside a submission, in a folder that the submission cannot read.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 
 use crate::result::observation::{Limits, Observation};
 use crate::sandbox::class_folder::ClassFolder;
 use crate::sandbox::jvm::Jvm;
 use crate::sandbox::request::Request;
-use crate::sandbox::scratch::publish;
 use crate::toolchain::GradingContext;
 
 /// The model gets this many times a student's time, since its copy counts every step.
@@ -29,8 +30,8 @@ impl<'a> ModelJvm<'a> {
         let workspace = context
             .workspace
             .neighbour(|| context.tools.sandbox.workspace())?;
-        let classes = workspace.sealed_class_dir(&model.oracle, |_| true)?;
-        publish(&classes.path, &model.resources, None)?;
+        let mut classes = workspace.sealed_class_dir(&model.oracle, |_| true)?;
+        Arc::make_mut(&mut classes.sealed).extend(model.resources.clone());
         let limits = context.suite.rubric.limits.of_a_case();
         Ok(Self {
             jvm: Jvm::new(
