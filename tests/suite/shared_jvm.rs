@@ -98,6 +98,25 @@ fn some_samples(assignment: &str, groups: &[&str], nth: usize) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow: waits for time limits"]
+fn a_long_start_is_not_taken_for_the_endless_loop_that_comes_after_it() {
+    let rig = Rig::new();
+    rig.put("student", model("cmsc341"));
+    rig.edit(
+        "student/src/proj2/Proj2.java",
+        "main(String[] args) {",
+        "main(String[] args) { for (long end = System.nanoTime() + 400_000_000; System.nanoTime() < end; ) { }",
+    );
+    rig.edit(
+        "student/src/proj2/Maze.java",
+        "step = step.reachedFrom",
+        "step = cell",
+    );
+    let out = rig.run("--submission student --only arguments", 0).out;
+    lacks(out, "unchecked-argument");
+}
+
+#[test]
 #[ignore = "slow: starts many JVMs"]
 fn a_cs367_solver_behaves_alike() {
     shared_and_fresh_agree("cs367", &["mazes"], &["swallows-bad-file"]);

@@ -75,6 +75,8 @@ pub struct Endless {
     /// Whether a counted run finished late in its budget. The program may then be only slow, so
     /// its steps are no longer counted.
     is_wasteful: bool,
+    /// Whether a run of this group has been repeated, to see if the program is only slow to start.
+    has_doubted_its_start: bool,
 }
 
 impl Endless {
@@ -84,6 +86,23 @@ impl Endless {
             proofs: Vec::new(),
             ..*self
         }
+    }
+
+    pub fn begin_group(&mut self) {
+        self.has_doubted_its_start = false;
+    }
+
+    /// Whether a counted run should be repeated without the count. One that was cut off before it
+    /// had shown anything may have been in a long start, and not in the endless loop.
+    pub fn doubts(&mut self, seen: &Observation) -> bool {
+        let doubts = is_stopped_in_silence(seen) && !self.has_doubted_its_start;
+        self.has_doubted_its_start |= doubts;
+        doubts
+    }
+
+    /// Stops the counting, since it cut off a run that would have got further.
+    pub fn stop_counting(&mut self) {
+        self.is_wasteful = true;
     }
 
     fn proof_for(&self, request: &Request) -> Option<&Proof> {
@@ -190,6 +209,11 @@ fn with_budget(program: &Program<'_>, request: &Request, budget: usize) -> Resul
         properties: vec![format!("mazegrade.budget={budget}")],
         ..on_copy
     }))
+}
+
+/// Whether a run was stopped before it had printed or reported anything.
+pub fn is_stopped_in_silence(seen: &Observation) -> bool {
+    seen.stopped() && seen.stdout.is_empty() && seen.records.is_empty()
 }
 
 /// The steps that a program's known loops may take on an input of this size.

@@ -109,6 +109,7 @@ impl<'a> Session<'a> {
     /// another's.
     pub fn begin_group(&mut self) {
         self.limits.begin_group();
+        self.endless.begin_group();
         self.has_confirmed_a_failure = false;
     }
 
@@ -239,10 +240,7 @@ impl<'a> Session<'a> {
             other => other,
         };
         let seen = match counting {
-            Some(counting) => {
-                let seen = self.send(&counting, tier, jvm)?;
-                self.endless.read(request, seen)
-            }
+            Some(counting) => self.run_counted(request, &counting, tier, jvm)?,
             None => self.send(request, tier, jvm)?,
         };
         let exposure = &mut self.activity.exposure;
@@ -257,6 +255,26 @@ impl<'a> Session<'a> {
             self.endless.read_loops(request, watched);
         }
         Ok(self.forgiving_a_wait_for_input(request, seen))
+    }
+
+    /// Runs `counting` in place of `request`, unless the count is seen to stop it too soon.
+    fn run_counted(
+        &mut self,
+        request: &Request,
+        counting: &Request,
+        tier: LimitTier,
+        jvm: JvmUse,
+    ) -> Result<Observation> {
+        let seen = self.send(counting, tier, jvm)?;
+        let seen = self.endless.read(request, seen);
+        if self.endless.doubts(&seen) {
+            let uncounted = self.send(request, LimitTier::Doubted, jvm)?;
+            if !endless::is_stopped_in_silence(&uncounted) {
+                self.endless.stop_counting();
+                return Ok(uncounted);
+            }
+        }
+        Ok(seen)
     }
 
     /// No grade rests on an edited copy, so it shares a JVM whatever it uses.
