@@ -7,13 +7,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Loads a submission's classes anew for one run, so that no static state is left from the run before. */
+/** Loads a submission's classes, so that each run finds them with no static state left from the run before. */
 final class CaseLoader extends ClassLoader {
     /** What has been looked for in each folder, by class name. A folder does not change once it is in use. */
     private static final Map<String, Map<String, ClassFile>> FOLDERS = new HashMap<>();
@@ -21,11 +22,27 @@ final class CaseLoader extends ClassLoader {
     private static final Map<String, Class<?>> SHARED = new HashMap<>();
     /** The sealed files, by folder and then by path. */
     private static final Map<String, Map<String, byte[]>> SEALED = new HashMap<>();
+    /** The loader of the last run. */
+    private static CaseLoader last;
 
     final String[] folders;
+    /** Whether any class that it has loaded could hold something of a run. */
+    private volatile boolean hasState;
 
     CaseLoader(String[] folders) {
         this.folders = folders;
+    }
+
+    /**
+     * A loader that is as good as new. Loading and compiling take longer than most runs, so the last run's classes
+     * serve again if they have nowhere to keep anything.
+     */
+    static CaseLoader forRun(String[] folders) {
+        if (last == null || last.hasState || !Arrays.equals(last.folders, folders)) {
+            last = new CaseLoader(folders);
+        }
+        last.clearAssertionStatus();
+        return last;
     }
 
     /** Adds a sealed file to a folder. Students may not read such a file, so it is kept only in memory. */
@@ -45,6 +62,7 @@ final class CaseLoader extends ClassLoader {
         }
         Class<?> type = findLoadedClass(name);
         if (type == null) {
+            hasState |= file.hasState;
             type = defineClass(name, file.code, 0, file.code.length);
         }
         return type;

@@ -1,5 +1,6 @@
 package mazegrade;
 
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -24,6 +25,8 @@ final class ClassFile {
 
     /** The class, with its calls to System.exit pointed at the host. */
     final byte[] code;
+    /** Whether a run could leave a trace in the class: it has a static variable, or a static initializer. */
+    final boolean hasState;
     private final byte[] bytes;
     /** Where the body of each constant begins. */
     private final int[] bodies;
@@ -47,6 +50,41 @@ final class ClassFile {
         }
         poolEnd = end;
         code = withExitRedirected();
+        hasState = hasStaticState();
+    }
+
+    private boolean hasStaticState() {
+        // After the pool come the class's flags, its name, its superclass and its interfaces.
+        ByteBuffer members = ByteBuffer.wrap(bytes).position(poolEnd + 3 * Character.BYTES);
+        skip(members, members.getChar() * Character.BYTES);
+        for (int fields = members.getChar(); fields > 0; fields--) {
+            int flags = number(members.position());
+            // A static final field is a constant, unless an initializer sets it.
+            if (Modifier.isStatic(flags) && !Modifier.isFinal(flags)) {
+                return true;
+            }
+            skipMember(members);
+        }
+        for (int methods = members.getChar(); methods > 0; methods--) {
+            if (text(members.position() + Character.BYTES).equals("<clinit>")) {
+                return true;
+            }
+            skipMember(members);
+        }
+        return false;
+    }
+
+    /** Passes a field or a method: its flags, its name, its type and its attributes. */
+    private static void skipMember(ByteBuffer members) {
+        skip(members, 3 * Character.BYTES);
+        for (int attributes = members.getChar(); attributes > 0; attributes--) {
+            skip(members, Character.BYTES);
+            skip(members, members.getInt());
+        }
+    }
+
+    private static void skip(ByteBuffer members, int length) {
+        members.position(members.position() + length);
     }
 
     /** Adds Host to the constant pool, and makes it the owner of the reference to System.exit. */

@@ -14,7 +14,7 @@ final class Request {
     private final String[] properties;
 
     Request(DataInputStream in) throws IOException {
-        loader = new CaseLoader(readTexts(in));
+        loader = CaseLoader.forRun(readTexts(in));
         mainClass = readTexts(in)[0];
         arguments = readTexts(in);
         properties = readTexts(in);
