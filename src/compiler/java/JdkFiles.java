@@ -1,22 +1,22 @@
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javax.tools.ForwardingJavaFileManager;
+import javax.tools.ForwardingJavaFileObject;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardLocation;
 
 /**
- * Remembers which classes are in the JDK's packages, which javac would list again for each compilation.
- * It remembers nothing else.
+ * Remembers the JDK's classes, which javac would list and read again for each compilation. It remembers nothing else.
  */
 final class JdkFiles extends ForwardingJavaFileManager<JavaFileManager> {
     private final Map<String, List<JavaFileObject>> listings = new HashMap<>();
-    private final Map<JavaFileObject, String> names = new IdentityHashMap<>();
 
     JdkFiles(JavaFileManager files) {
         super(files);
@@ -33,8 +33,7 @@ final class JdkFiles extends ForwardingJavaFileManager<JavaFileManager> {
         if (listing == null) {
             listing = new ArrayList<>();
             for (JavaFileObject file : super.list(location, packageName, kinds, false)) {
-                listing.add(file);
-                names.put(file, super.inferBinaryName(location, file));
+                listing.add(new Remembered(file, super.inferBinaryName(location, file)));
             }
             if (!listing.isEmpty()) {
                 listings.put(key, listing);
@@ -45,7 +44,35 @@ final class JdkFiles extends ForwardingJavaFileManager<JavaFileManager> {
 
     @Override
     public String inferBinaryName(Location location, JavaFileObject file) {
-        String name = names.get(file);
-        return name != null ? name : super.inferBinaryName(location, file);
+        return file instanceof Remembered remembered ? remembered.binaryName : super.inferBinaryName(location, file);
+    }
+
+    /** One of the JDK's class files. */
+    private static final class Remembered extends ForwardingJavaFileObject<JavaFileObject> {
+        private final String binaryName;
+        private final Kind kind;
+        /** It is null until javac first reads the file. */
+        private byte[] content;
+
+        Remembered(JavaFileObject file, String binaryName) {
+            super(file);
+            this.binaryName = binaryName;
+            kind = file.getKind();
+        }
+
+        @Override
+        public Kind getKind() {
+            return kind;
+        }
+
+        @Override
+        public InputStream openInputStream() throws IOException {
+            if (content == null) {
+                try (InputStream in = super.openInputStream()) {
+                    content = in.readAllBytes();
+                }
+            }
+            return new ByteArrayInputStream(content);
+        }
     }
 }
