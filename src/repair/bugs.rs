@@ -69,7 +69,7 @@ impl Repair {
             },
             edit: Evidence::edit(&source.text, &text),
         });
-        let scorecard = checks.judge(&mut session.for_copy(&changed)?)?;
+        let scorecard = session.with_copy(&changed, |copy| checks.judge(copy))?;
         Ok(Some(Self {
             scorecard,
             sources: changed.project.sources,

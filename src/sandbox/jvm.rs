@@ -1,5 +1,7 @@
 //! Runs Java `main` methods for one submission: in its shared JVM, or in a fresh `java`.
 
+use std::mem::swap;
+
 use anyhow::Result;
 
 use super::class_folder::ClassFolder;
@@ -53,6 +55,15 @@ impl<'a> Jvm<'a> {
     /// Whether a host is waiting for the next run.
     pub fn is_running(&self) -> bool {
         self.host.is_some()
+    }
+
+    /// Exchanges shared JVMs, and their folders, with `other`, which is for the same submission.
+    pub fn swap(&mut self, other: &mut Jvm<'_>) {
+        swap(&mut self.host, &mut other.host);
+        swap(&mut self.starting, &mut other.starting);
+        swap(&mut self.sent, &mut other.sent);
+        swap(&mut self.exposure, &mut other.exposure);
+        swap(&mut self.work_dir, &mut other.work_dir);
     }
 
     /// Ends the shared JVM and removes every file of earlier runs, so that the next run learns

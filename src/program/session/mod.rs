@@ -49,6 +49,8 @@ pub struct Session<'a> {
     model_jvm: Option<ModelJvm<'a>>,
     /// How the program's runs are first made.
     usual_jvm: JvmUse,
+    /// Whether the program is a repaired copy, whose output nobody sees.
+    is_of_a_copy: bool,
     reads_input: bool,
     limits: LimitPolicy,
     endless: Endless,
@@ -76,6 +78,7 @@ impl<'a> Session<'a> {
             jvm,
             model_jvm: None,
             usual_jvm,
+            is_of_a_copy: false,
             reads_input: sharing::reads_input(&program.classes),
             limits: LimitPolicy::new(program.suite().rubric.limits),
             endless: Endless::default(),
@@ -88,14 +91,24 @@ impl<'a> Session<'a> {
         self.program
     }
 
-    /// Starts a session for a repaired copy of the program. The copy can learn nothing from this
-    /// one's runs, but is given no more time than they were.
-    pub fn for_copy<'c>(&mut self, copy: &'c Program<'c>) -> Result<Session<'c>> {
-        self.stop_jvm()?;
-        Ok(Session {
+    /// Does `work` in a session for a repaired copy of the program, which borrows this one's JVM.
+    /// The copy is given no more time than the program was. `work` must keep nothing that the copy
+    /// prints, since that JVM may have seen hidden cases.
+    pub fn with_copy<'c, T>(
+        &mut self,
+        copy: &'c Program<'c>,
+        work: impl FnOnce(&mut Session<'c>) -> Result<T>,
+    ) -> Result<T> {
+        self.model_jvm = None;
+        let mut session = Session {
             endless: self.endless.for_copy(),
+            is_of_a_copy: true,
             ..Session::new(copy, Jvm::new(copy.context.setup())?)
-        })
+        };
+        self.jvm.swap(&mut session.jvm);
+        let made = work(&mut session);
+        self.jvm.swap(&mut session.jvm);
+        made
     }
 
     /// Ends the shared JVM and empties its folder. That must be done before the submission gets
@@ -326,7 +339,8 @@ impl<'a> Session<'a> {
             let exposure = &mut self.activity.exposure;
             exposure.output = exposure.output.max(visibility);
         }
-        self.jvm.prepare_for(visibility)
+        self.jvm
+            .prepare_for(visibility.max(Visibility::hidden_if(self.is_of_a_copy)))
     }
 
     /// A program that waits for input which never comes has ended, and not failed.
