@@ -1,5 +1,7 @@
 //! A batch is some of the course's tests, compiled together against one student's classes.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -16,7 +18,7 @@ use crate::sandbox::request::Request;
 /// Tests that are compiled together, and what may be said of them.
 pub struct Batch<'s> {
     pub hiding: &'s Hiding<'s>,
-    pub built: TestBuild,
+    pub built: Rc<TestBuild>,
     /// If students will read the results, the only code that those may quote.
     pub quotable: Option<Sources>,
     /// The student's methods that were never written.
@@ -27,14 +29,10 @@ impl<'s> Batch<'s> {
     /// Compiles the visible tests apart from the hidden ones, so that nothing which is said of a
     /// visible test can come from a hidden one.
     pub fn compile_visible(hiding: &'s Hiding<'s>, program: &Program<'_>) -> Result<Self> {
-        let sources = hiding.visible_test_sources();
-        let public = hiding.public_tests().sources;
-        // A visible test may need a hidden helper.
-        let visibility = Visibility::hidden_if(public != sources);
         Ok(Self {
             hiding,
-            built: TestBuild::compile(program, &sources, visibility)?,
-            quotable: Some(public),
+            built: build(hiding, program, &hiding.visible_test_sources())?,
+            quotable: Some(hiding.public_tests().sources),
             unwritten: program.unwritten(),
         })
     }
@@ -43,7 +41,7 @@ impl<'s> Batch<'s> {
     pub fn compile_all(hiding: &'s Hiding<'s>, program: &Program<'_>) -> Result<Self> {
         Ok(Self {
             hiding,
-            built: TestBuild::compile(program, &hiding.listing.sources, Visibility::Hidden)?,
+            built: build(hiding, program, &hiding.listing.sources)?,
             quotable: None,
             unwritten: program.unwritten(),
         })
@@ -75,5 +73,20 @@ impl<'s> Batch<'s> {
         }
         let classes = self.built.build.files.iter().map(|file| file.name.as_str());
         classes.filter(|name| !name.contains('$')).collect()
+    }
+}
+
+/// Compiles `texts` against `program`. A build of all the tests is kept, for the search for a repair.
+fn build(hiding: &Hiding<'_>, program: &Program<'_>, texts: &Sources) -> Result<Rc<TestBuild>> {
+    let compile = || {
+        let sources = hiding.listing.parsed.of(texts, &program.context)?;
+        // Even a visible test may need a hidden helper.
+        let visibility = Visibility::hidden_if(*texts != hiding.public_tests().sources);
+        TestBuild::compile(program, sources, visibility)
+    };
+    if *texts == hiding.listing.sources {
+        program.derived(compile)
+    } else {
+        compile().map(Rc::new)
     }
 }

@@ -1,5 +1,8 @@
 //! Compiles the course's tests against one student's classes.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -28,6 +31,27 @@ const UNCOMPILED: &str = "it does not compile: error ";
 /// How often the tests may be compiled again. javac reports the errors of one phase at a time.
 const MOST_ROUNDS: usize = 3;
 
+/// The sets of the course's tests that javac has parsed. They are the same for every submission.
+#[derive(Default)]
+pub struct ParsedTests(Mutex<BTreeMap<Sources, Vec<Source>>>);
+
+impl ParsedTests {
+    /// The sources with these `texts`, which are keyed by path in `tests/`.
+    pub fn of(&self, texts: &Sources, context: &GradingContext<'_>) -> Result<Vec<Source>> {
+        let mut parsed = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(sources) = parsed.get(texts) {
+            return Ok(sources.clone());
+        }
+        let mut sources = Vec::new();
+        for (file, text) in texts {
+            sources.push(Source::new(&source_path(file), text.as_bytes()));
+        }
+        outline_sources(context, &mut sources)?;
+        parsed.insert(texts.clone(), sources.clone());
+        Ok(sources)
+    }
+}
+
 /// The course's tests, compiled for one submission.
 pub struct TestBuild {
     /// The class path on which the tests run.
@@ -41,18 +65,17 @@ pub struct TestBuild {
 }
 
 impl TestBuild {
-    /// Compiles `texts`, which are keyed by path in `tests/`. If they are hidden, their classes are
+    /// Compiles `sources`, which are from [`ParsedTests::of`]. If they are hidden, their classes are
     /// sealed from the student's code.
-    pub fn compile(program: &Program<'_>, texts: &Sources, visibility: Visibility) -> Result<Self> {
+    pub fn compile(
+        program: &Program<'_>,
+        mut sources: Vec<Source>,
+        visibility: Visibility,
+    ) -> Result<Self> {
         let context = &program.context;
-        let mut sources = Vec::new();
-        for (file, text) in texts {
-            sources.push(Source {
-                is_hidden: !visibility.is_visible(),
-                ..Source::new(&source_path(file), text.as_bytes())
-            });
+        for source in &mut sources {
+            source.is_hidden = !visibility.is_visible();
         }
-        outline_sources(context, &mut sources)?;
         let clashes = clashes(program, &sources);
         let students_classes = classes_with_renamed(program, &clashes)?;
 

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
+use super::building::ParsedTests;
 use super::declarations::{Declaration, DeclarationKind};
 use super::framework::Framework;
 use crate::compiler::cache::remembered;
@@ -37,6 +38,7 @@ pub struct Listing {
     pub tests: Vec<Test>,
     /// The declarations of all the sources, with each class before its members.
     pub declarations: Vec<Declaration>,
+    pub parsed: ParsedTests,
 }
 
 /// One test method, as it is run in one class.
