@@ -1,11 +1,9 @@
 //! Compiles and parses Java in the long-lived servers that all submissions share.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use walkdir::WalkDir;
 
 use super::answer::Answer;
 use super::server::{LIMITS, Need, ServerKit, Servers};
@@ -95,14 +93,8 @@ impl Compilation<'_> {
         // The first folder that has a class wins, so it is put in last.
         for folder in self.options.classpath.iter().rev() {
             classes.extend(folder.sealed.as_ref().clone());
-            if self.kit.can_read(&folder.path) {
-                continue;
-            }
-            for entry in WalkDir::new(&folder.path).into_iter().flatten() {
-                if entry.file_type().is_file() {
-                    let name = entry.path().strip_prefix(&folder.path)?.to_string_lossy();
-                    classes.insert(name.into_owned(), fs::read(entry.path())?);
-                }
+            if !self.kit.can_read(&folder.path) {
+                classes.extend(folder.read()?);
             }
         }
         classes.retain(|name, _| name.ends_with(".class"));

@@ -1,8 +1,12 @@
 //! One entry of a class path.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use anyhow::Result;
+use walkdir::WalkDir;
 
 /// A folder of classes, which may have *sealed* files beside those on disk.
 ///
@@ -23,6 +27,18 @@ impl ClassFolder {
             path: path.into(),
             sealed: Arc::default(),
         }
+    }
+
+    /// The files that are on disk, by their paths in the folder.
+    pub fn read(&self) -> Result<BTreeMap<String, Vec<u8>>> {
+        let mut files = BTreeMap::new();
+        for entry in WalkDir::new(&self.path).into_iter().flatten() {
+            if entry.file_type().is_file() {
+                let name = entry.path().strip_prefix(&self.path)?.to_string_lossy();
+                files.insert(name.into_owned(), fs::read(entry.path())?);
+            }
+        }
+        Ok(files)
     }
 
     pub fn has_sealed_files(&self) -> bool {

@@ -70,7 +70,7 @@ pub(super) const HOST: &[&str] = &[
 ];
 
 /// Lets Records.java make a stream of the socket that it inherits.
-const OPEN_DESCRIPTORS: &str = "--add-opens=java.base/java.io=ALL-UNNAMED";
+pub const OPEN_DESCRIPTORS: &str = "--add-opens=java.base/java.io=ALL-UNNAMED";
 
 /// Classes that a JVM maps into its memory, ready for use, instead of loading them.
 #[derive(Clone)]

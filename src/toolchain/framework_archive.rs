@@ -1,5 +1,5 @@
-//! An archive of a test framework's classes, and of the JDK's, which each student's JVM maps
-//! instead of loading them. It holds nothing of a student's, and nothing hidden.
+//! An archive of a test framework's classes, our drivers and the JDK's, which each student's JVM
+//! maps instead of loading them. It holds nothing of a student's, and nothing hidden.
 //!
 //! An archive can change the order of objects in a hash table. So every run of a course has it,
 //! even where making it costs more than it saves: a student is graded alone as in a class.
@@ -21,9 +21,10 @@ use crate::course::files::Files;
 use crate::java::class_file::{ClassFile, Sources};
 use crate::result::observation::{Ending, Limits};
 use crate::sandbox::class_folder::ClassFolder;
-use crate::sandbox::launch::{ClassArchive, Setup};
+use crate::sandbox::jvm::Jvm;
+use crate::sandbox::launch::{ClassArchive, OPEN_DESCRIPTORS, Setup};
 use crate::sandbox::request::Request;
-use crate::sandbox::scratch::{WorkDir, from_a_work_dir, open_to_all};
+use crate::sandbox::scratch::{from_a_work_dir, open_to_all};
 use crate::text::fingerprint;
 
 const REHEARSAL: &str = include_str!("rehearsal/Rehearsal.java");
@@ -35,7 +36,7 @@ const MOST_BYTES: u64 = 128 << 20;
 /// What an archive is made with.
 pub struct Archiver<'a> {
     pub frameworks: &'a [FrameworkDriver],
-    /// How a JVM is launched with the frameworks' classes, and no others.
+    /// How a JVM is launched with the frameworks' classes and our drivers.
     pub setup: Setup<'a>,
     /// Compiles sources against the frameworks.
     pub compile: &'a dyn Fn(&Sources) -> Result<CompileOutcome>,
@@ -44,7 +45,7 @@ pub struct Archiver<'a> {
 
 impl Archiver<'_> {
     /// Puts an archive in `folder`, unless this JVM cannot make one. `entries` are the files of the
-    /// frameworks' jars.
+    /// frameworks' jars, and the drivers.
     pub fn place(&self, entries: &Files, folder: &Path) -> Result<Option<ClassArchive>> {
         let jar = jar_of_classes(entries)?;
         let name = fingerprint(&jar);
@@ -80,19 +81,13 @@ impl Archiver<'_> {
         sources
     }
 
-    /// Runs the rehearsals to list the classes that they load, and archives those. Gives `None` if
-    /// the JVM fails at either.
+    /// Archives the classes that the rehearsals load. Gives `None` if the JVM cannot.
     fn make(&self, jar: &Path) -> Result<Option<Vec<u8>>> {
-        let Ok(classes) = (self.compile)(&self.rehearsals())? else {
+        let Some(class_list) = self.rehearse()? else {
             return Ok(None);
         };
-        let workspace = self.setup.workspace;
-        let work_dir = workspace.work_dir()?;
-
-        let mut listing = self.setup.clone();
-        let rehearsals = workspace.class_dir(classes.iter().map(ClassFile::entry))?;
-        listing.classpath.push(rehearsals);
-        listing.options = vec![format!("-XX:DumpLoadedClassList={CLASS_LIST}")];
+        let work_dir = self.setup.workspace.work_dir()?;
+        work_dir.put([(CLASS_LIST, class_list)])?;
         let dumping = Setup {
             classpath: vec![ClassFolder::at(jar)],
             options: vec![
@@ -102,29 +97,50 @@ impl Archiver<'_> {
             ],
             ..self.setup.clone()
         };
-        if self.ends_well(&listing, &work_dir)? && self.ends_well(&dumping, &work_dir)? {
-            return Ok(fs::read(work_dir.path().join(ARCHIVE)).ok());
-        }
-        Ok(None)
-    }
-
-    /// Whether a JVM that is given the rehearsals exits with 0. One that dumps does not run them.
-    fn ends_well(&self, setup: &Setup<'_>, work_dir: &WorkDir) -> Result<bool> {
-        let mut request = Request {
-            main: MAIN.to_owned(),
-            ..Request::default()
-        };
-        for framework in self.frameworks {
-            let paths = framework.rehearsal.keys();
-            request
-                .arguments
-                .extend(paths.map(|path| path.replace(".java", "")));
-        }
         let limits = Limits {
             written: MOST_BYTES,
             ..LIMITS
         };
-        Ok(setup.fresh(work_dir, &request, &limits)?.ending == Ending::Exited(0))
+        // A JVM that dumps runs nothing.
+        let seen = dumping.fresh(&work_dir, &own_rehearsal(), &limits)?;
+        if seen.ending != Ending::Exited(0) {
+            return Ok(None);
+        }
+        Ok(fs::read(work_dir.path().join(ARCHIVE)).ok())
+    }
+
+    /// Runs the rehearsals as a student's tests are run, and gives the list of the classes that
+    /// they load.
+    fn rehearse(&self) -> Result<Option<Vec<u8>>> {
+        let Ok(classes) = (self.compile)(&self.rehearsals())? else {
+            return Ok(None);
+        };
+        let workspace = self.setup.workspace;
+        let folder = workspace.class_dir(classes.iter().map(ClassFile::entry))?;
+        let mut jvm = Jvm::new(Setup {
+            options: vec![
+                format!("-XX:DumpLoadedClassList={CLASS_LIST}"),
+                OPEN_DESCRIPTORS.to_owned(),
+            ],
+            ..self.setup.clone()
+        })?;
+        let mut requests = vec![own_rehearsal()];
+        for framework in self.frameworks {
+            requests.push(framework.rehearsal_request.clone());
+        }
+        for mut request in requests {
+            request.classpath = vec![folder.clone()];
+            jvm.shared(&request, &LIMITS)?;
+        }
+        Ok(fs::read(jvm.work_dir().path().join(CLASS_LIST)).ok())
+    }
+}
+
+/// The request that does a little of what students' programs do.
+fn own_rehearsal() -> Request {
+    Request {
+        main: MAIN.to_owned(),
+        ..Request::default()
     }
 }
 

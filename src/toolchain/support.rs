@@ -13,6 +13,7 @@ use crate::course::names::Names;
 use crate::course::{PROVIDED, Suite, is_under_hidden, jars};
 use crate::files;
 use crate::java::class_file::{ClassFile, Sources};
+use crate::sandbox::request::Request;
 use crate::text::pattern;
 
 static HOST: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/src/sandbox/java");
@@ -46,8 +47,10 @@ pub struct Support {
 /// The driver for a test framework, which is compiled against the jars in `tests/`.
 pub struct FrameworkDriver {
     pub sources: Sources,
-    /// The source of a `Runnable` that runs a few tests of its own, for the framework's archive.
+    /// A few tests of our own, which are run to make the framework's archive.
     pub rehearsal: Sources,
+    /// The request that runs those, but for its class path.
+    pub rehearsal_request: Request,
     /// Words for the jars that it needs, to tell an instructor who has not provided them.
     pub needed_jars: &'static str,
 }

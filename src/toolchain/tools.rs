@@ -315,17 +315,20 @@ impl Toolchain {
             }
         }
         self.publish_for(suite, placed)?;
-        self.archive_frameworks(suite, support, &entries)
+        self.archive_frameworks(suite, support, entries)
     }
 
-    /// Archives the classes among `entries`, which are the files that are unpacked from `tests/`.
+    /// Archives the drivers, and the classes among `entries`, which are unpacked from `tests/`.
     fn archive_frameworks(
         &self,
         suite: &Suite,
         support: &Support,
-        entries: &Files,
+        entries: Files,
     ) -> Result<Option<ClassArchive>> {
-        let classpath = vec![ClassFolder::at(self.home_of(suite).join(TESTS))];
+        let drivers = ClassFolder::at(self.home_of(suite).join(DRIVERS));
+        let mut archived = drivers.read()?;
+        archived.extend(entries);
+        let classpath = vec![drivers, ClassFolder::at(self.home_of(suite).join(TESTS))];
         let options = CompileOptions::against(classpath.clone());
         let workspace = self.sandbox.workspace()?;
         let archiver = Archiver {
@@ -337,7 +340,7 @@ impl Toolchain {
             compile: &|sources| self.compile(sources, options.clone(), SUPPORT_CPU),
             cache: &self.cache,
         };
-        archiver.place(entries, &self.support)
+        archiver.place(&archived, &self.support)
     }
 }
 

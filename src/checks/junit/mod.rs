@@ -123,9 +123,11 @@ impl Kind for Junit {
 
     fn support(&self, support: &mut Support) {
         for &framework in &self.frameworks {
+            let rehearsal = format!("{framework:?}Rehearsal");
             support.frameworks.push(FrameworkDriver {
                 sources: sources_for(framework, &DRIVERS),
                 rehearsal: sources_for(framework, &REHEARSALS),
+                rehearsal_request: events::request(framework, &rehearsal, &[], &[], Vec::new()),
                 needed_jars: framework.advice(),
             });
         }

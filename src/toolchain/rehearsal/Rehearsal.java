@@ -20,13 +20,12 @@ import java.util.stream.Collectors;
 public final class Rehearsal {
     private Rehearsal() {}
 
-    /** Takes the names of further rehearsals, each of which is a Runnable. */
-    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+    /** Takes no arguments. */
+    public static void main(String[] args) throws IOException {
         useAFile();
         useCollections();
-        for (String name : args) {
-            ((Runnable) Class.forName(name).getConstructor().newInstance()).run();
-        }
+        // A driver in a JVM of its own finds its socket there.
+        System.out.println(System.getenv().size());
     }
 
     private static void useAFile() throws IOException {

@@ -1,19 +1,13 @@
 import org.junit.Assert;
 import org.junit.Before;
 import org.junit.Test;
-import org.junit.runner.JUnitCore;
 
-/** Runs a few tests of its own with JUnit 4, so that the JVM can list the classes that it takes. */
-public final class Junit4Rehearsal implements Runnable {
+/** A few tests in JUnit 4, which are run so that the JVM can list the classes that it takes. */
+public final class Junit4Rehearsal {
     private int count;
 
     /** JUnit makes one for each test. */
     public Junit4Rehearsal() {}
-
-    @Override
-    public void run() {
-        JUnitCore.runClasses(Junit4Rehearsal.class);
-    }
 
     @Before
     public void setUp() {
