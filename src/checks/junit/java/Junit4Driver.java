@@ -1,5 +1,8 @@
 package mazegrade;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
@@ -9,6 +12,11 @@ import org.junit.runner.notification.RunListener;
 
 /** Runs the JUnit 4 tests of one class. */
 public final class Junit4Driver extends RunListener {
+    /** A runner may put a parameter after the method's name. */
+    private static final Pattern AFTER_NAME = Pattern.compile("[\\[( ]");
+    /** The keys so far, by the names of the class that is run and of the test. */
+    private static final Map<String, String> KEYS = new ConcurrentHashMap<>();
+
     private final Outcome outcome;
     private boolean isPassing;
 
@@ -37,13 +45,21 @@ public final class Junit4Driver extends RunListener {
     }
 
     /** The key of a test or a class, as Outcome describes it. */
-    private String key(Description test) {
-        String outer = outcome.type.getName() + "$";
+    private static String key(Class<?> outermost, Description test) {
+        String outer = outermost.getName() + "$";
         String type = test.getClassName();
         String nested = type.startsWith(outer) ? type.substring(outer.length()).replace('$', '.') + "." : "";
         String name = test.getMethodName();
-        // A runner may put a parameter after the method's name.
-        return name == null || name.equals("initializationError") ? nested : nested + name.split("[\\[( ]")[0];
+        return name == null || name.equals("initializationError") ? nested : nested + AFTER_NAME.split(name)[0];
+    }
+
+    /** Working out a key takes as long as most tests do, and a search for a repair runs them again and again. */
+    private String key(Description test) {
+        String name = outcome.type.getName() + " " + test.getDisplayName();
+        if (!KEYS.containsKey(name)) {
+            KEYS.put(name, key(outcome.type, test));
+        }
+        return KEYS.get(name);
     }
 
     @Override

@@ -10,8 +10,10 @@ import java.util.List;
  */
 final class Outcome {
     private static final int SHOWN_FRAMES = 6;
-    private static final String LIBRARY_CLASS =
-            "(javax?|jdk|sun|mazegrade|junit|org\\.(junit|hamcrest|opentest4j))\\..*";
+    private static final String[] LIBRARY_PACKAGES = {
+        "org.junit.", "java.", "javax.", "jdk.", "sun.", "mazegrade.", "junit.", "org.hamcrest.", "org.opentest4j."
+    };
+    private static final String[] WORDS_FOR_LATE = {"Timeout", "TimeOut", "Timedout", "TimedOut"};
 
     private final List<String> keys;
     final Class<?> type;
@@ -52,7 +54,7 @@ final class Outcome {
     void fail(String key, String label, Throwable thrown) {
         boolean explains = thrown instanceof AssertionError && thrown.getMessage() != null;
         // Where a thread was when its time ran out is chance, and is left out.
-        boolean isLate = thrown.getClass().getName().matches(".*Timed?[oO]ut.*");
+        boolean isLate = isLate(thrown);
         String frames = isLate || thrown instanceof StackOverflowError ? "" : frames(thrown);
         Records.send("fail", key, label, explains ? thrown.getMessage() : thrown.toString(), frames);
         // The thread of a test that timed out may still be running, and would slow the other tests.
@@ -61,12 +63,30 @@ final class Outcome {
         }
     }
 
+    private static boolean isLate(Throwable thrown) {
+        for (String word : WORDS_FOR_LATE) {
+            if (thrown.getClass().getName().contains(word)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isInALibrary(StackTraceElement frame) {
+        for (String prefix : LIBRARY_PACKAGES) {
+            if (frame.getClassName().startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The top of the stack trace, without the frames of libraries. */
     private static String frames(Throwable thrown) {
         StringBuilder frames = new StringBuilder();
         int shown = 0;
         for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (shown < SHOWN_FRAMES && !frame.getClassName().matches(LIBRARY_CLASS)) {
+            if (shown < SHOWN_FRAMES && !isInALibrary(frame)) {
                 frames.append("at " + frame.getClassName() + "." + frame.getMethodName());
                 frames.append("(" + frame.getFileName() + ":" + frame.getLineNumber() + ")\n");
                 shown++;
