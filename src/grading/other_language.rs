@@ -121,7 +121,7 @@ impl Candidate for CommandCandidate<'_> {
         tier: LimitTier,
         _: &dyn Fn(&Observation) -> bool,
     ) -> Result<Observation> {
-        let mut observation = self.policy.run(tier, true, |limits| {
+        let mut observation = self.policy.run("the command", tier, true, |limits| {
             self.command.run(
                 self.sandbox,
                 &input.file,

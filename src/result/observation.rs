@@ -20,6 +20,8 @@ pub struct Observation {
     pub ending: Ending,
     /// About how long it was asleep, or waiting.
     pub asleep: Duration,
+    /// About how much CPU time it used.
+    pub busy: Duration,
 }
 
 /// One report from Records.java. The first field is its subject, which says what the rest mean.
@@ -85,6 +87,7 @@ impl Observation {
             written: BTreeMap::new(),
             ending: Ending::Exited(0),
             asleep: Duration::ZERO,
+            busy: Duration::ZERO,
         }
     }
 

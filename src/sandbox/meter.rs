@@ -33,6 +33,8 @@ pub struct Meter {
     /// How long the process has had nothing to run. The limit on wall time counts only this, so
     /// that waiting for a core on a busy machine is never held against a program.
     pub idle: Duration,
+    /// The CPU time that it had used at the last reading.
+    pub busy: Duration,
 }
 
 impl Meter {
@@ -44,6 +46,7 @@ impl Meter {
             began: Instant::now(),
             last_read: Instant::now(),
             idle: Duration::ZERO,
+            busy: Duration::ZERO,
         }
     }
 
@@ -58,7 +61,8 @@ impl Meter {
         if !usage.is_busy {
             self.idle += gap.min(LONGEST_GAP);
         }
-        if usage.cpu.saturating_sub(self.cpu_before) > limits.cpu {
+        self.busy = usage.cpu.saturating_sub(self.cpu_before);
+        if self.busy > limits.cpu {
             Some(Limit::CpuTime(limits.cpu))
         } else if self.idle > limits.wall
             || self.began.elapsed() > (limits.cpu + limits.wall) * PATIENCE

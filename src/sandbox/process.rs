@@ -260,6 +260,7 @@ impl Process {
         )?;
         Ok(Observation {
             asleep: meter.idle,
+            busy: meter.busy,
             ..self.take_observation(records, ending)
         })
     }
@@ -348,6 +349,7 @@ impl Process {
             records,
             ending,
             asleep: Duration::ZERO,
+            busy: Duration::ZERO,
         }
     }
 

@@ -100,20 +100,25 @@ fn some_samples(assignment: &str, groups: &[&str], nth: usize) -> Vec<String> {
 #[test]
 #[ignore = "slow: waits for time limits"]
 fn a_long_start_is_not_taken_for_the_endless_loop_that_comes_after_it() {
-    let rig = Rig::new();
-    rig.put("student", model("cmsc341"));
-    rig.edit(
-        "student/src/proj2/Proj2.java",
-        "main(String[] args) {",
-        "main(String[] args) { for (long end = System.nanoTime() + 400_000_000; System.nanoTime() < end; ) { }",
-    );
-    rig.edit(
-        "student/src/proj2/Maze.java",
-        "step = step.reachedFrom",
-        "step = cell",
-    );
-    let out = rig.run("--submission student --only arguments", 0).out;
-    lacks(out, "unchecked-argument");
+    for milliseconds in [400, 1300] {
+        let rig = Rig::new();
+        rig.put("student", model("cmsc341"));
+        let start = format!(
+            "for (long end = System.nanoTime() + {milliseconds}_000_000L; System.nanoTime() < end; ) {{ }}"
+        );
+        rig.edit(
+            "student/src/proj2/Proj2.java",
+            "main(String[] args) {",
+            &format!("main(String[] args) {{ {start}"),
+        );
+        rig.edit(
+            "student/src/proj2/Maze.java",
+            "step = step.reachedFrom",
+            "step = cell",
+        );
+        let out = rig.run("--submission student --only arguments", 0).out;
+        lacks(out, "unchecked-argument");
+    }
 }
 
 #[test]

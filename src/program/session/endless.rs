@@ -115,7 +115,8 @@ impl Endless {
         let mut proofs = self.proofs.iter();
         let is_of_endless_copy = proofs.any(|proof| proof.is_for_original_of(request));
         match request.size {
-            Some(..=TINY) if self.has_endless_loop && !self.is_wasteful => LimitTier::Exploring,
+            Some(..=TINY) if self.is_wasteful => LimitTier::Light,
+            Some(..=TINY) if self.has_endless_loop => LimitTier::Exploring,
             Some(..=TINY) if self.has_timed_out => LimitTier::Doubted,
             Some(size) if size > TINY && is_of_endless_copy => LimitTier::Exploring,
             _ => LimitTier::Light,
@@ -172,8 +173,10 @@ impl Endless {
         with_budget(program, request, WATCHED_STEPS)
     }
 
-    /// Remembers the loops that a run from [`Self::watching`] was caught in.
-    pub fn read_loops(&mut self, request: &Request, mut watched: Observation) {
+    /// Remembers the loops that a run from [`Self::watching`] was caught in. If the `full` run got
+    /// further, those are not what stopped it, but a long start.
+    pub fn read_loops(&mut self, request: &Request, full: &Observation, mut watched: Observation) {
+        self.is_wasteful |= watched.stdout.trim().is_empty() && !full.stdout.trim().is_empty();
         if let Some(proof) = self.proofs.iter_mut().find(|proof| proof.is_for(request)) {
             proof.loops.extend(Reports::take(&mut watched).late);
             proof.watches += 1;

@@ -1,5 +1,6 @@
 //! Decides how much time each run is allowed, so that a program that hangs is still graded quickly.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -43,6 +44,9 @@ pub struct LimitPolicy {
     /// How many runs of the current group have timed out.
     timeouts: usize,
     sleeping: Sleeping,
+    /// For each program, the least CPU time in which a run has ended. A limit that is cut short
+    /// still allows for that, since the program may take so long to start.
+    quickest: BTreeMap<String, Duration>,
 }
 
 impl LimitPolicy {
@@ -51,6 +55,7 @@ impl LimitPolicy {
             settings,
             timeouts: 0,
             sleeping: Sleeping::default(),
+            quickest: BTreeMap::new(),
         }
     }
 
@@ -64,14 +69,20 @@ impl LimitPolicy {
         self.timeouts < TIMEOUTS
     }
 
-    /// Calls `run` with the limits for `tier`, and counts a timeout.
+    /// Calls `run` with the limits for `tier`, and counts a timeout. `program` tells what it
+    /// runs from the others that this policy is used for.
     pub fn run(
         &mut self,
+        program: &str,
         tier: LimitTier,
         own_process: bool,
         run: impl FnOnce(&Limits) -> Result<Observation>,
     ) -> Result<Observation> {
-        let mut limits = self.limits(tier, own_process);
+        let mut start = self.quickest.get(program).copied().unwrap_or_default();
+        if own_process {
+            start += START_UP;
+        }
+        let mut limits = self.limits(tier, start);
         limits.wall = self
             .sleeping
             .limit(limits.wall, tier == LimitTier::Exploring);
@@ -80,15 +91,17 @@ impl LimitPolicy {
         if tier != LimitTier::Exploring && seen.timed_out() {
             self.timeouts += 1;
         }
+        if !seen.stopped() {
+            let quickest = self.quickest.entry(program.to_owned()).or_insert(seen.busy);
+            *quickest = seen.busy.min(*quickest);
+        }
         Ok(seen)
     }
 
-    fn limits(&self, tier: LimitTier, own_process: bool) -> Limits {
+    /// The limits for a run that may take `start` before it begins its work.
+    fn limits(&self, tier: LimitTier, start: Duration) -> Limits {
         let full = self.settings.of_a_case();
-        let mut short = Duration::from_secs_f64(self.settings.short_cpu_seconds);
-        if own_process {
-            short += START_UP;
-        }
+        let short = start + Duration::from_secs_f64(self.settings.short_cpu_seconds);
         match tier {
             LimitTier::Heavy => full,
             LimitTier::Large(output) => {

@@ -25,6 +25,7 @@ use super::Program;
 use super::ending::without_wait_for_input;
 use crate::result::Visibility;
 use crate::result::observation::{Ending, Limit, Observation, Runaway};
+use crate::sandbox::class_folder::joined;
 use crate::sandbox::jvm::Jvm;
 use crate::sandbox::request::{EditedCopy, Request, Variant};
 
@@ -265,7 +266,7 @@ impl<'a> Session<'a> {
             && let Some(watching) = Endless::watching(self.program, request)?
         {
             let watched = self.send(&watching, LimitTier::Heavy, jvm)?;
-            self.endless.read_loops(request, watched);
+            self.endless.read_loops(request, &seen, watched);
         }
         Ok(self.forgiving_a_wait_for_input(request, seen))
     }
@@ -281,7 +282,13 @@ impl<'a> Session<'a> {
         let seen = self.send(counting, tier, jvm)?;
         let seen = self.endless.read(request, seen);
         if self.endless.doubts(&seen) {
-            let uncounted = self.send(request, LimitTier::Doubted, jvm)?;
+            // With no input to be caught by, it is likelier to be in a long start.
+            let tier = if request.files.is_empty() {
+                LimitTier::Heavy
+            } else {
+                LimitTier::Doubted
+            };
+            let uncounted = self.send(request, tier, jvm)?;
             if !endless::is_stopped_in_silence(&uncounted) {
                 self.endless.stop_counting();
                 return Ok(uncounted);
@@ -321,9 +328,11 @@ impl<'a> Session<'a> {
     fn send(&mut self, request: &Request, tier: LimitTier, jvm: JvmUse) -> Result<Observation> {
         self.activity.runs += 1;
         self.prepare_jvm_for(request)?;
-        self.limits.run(tier, jvm == JvmUse::Fresh, |limits| {
+        let own_process = jvm == JvmUse::Fresh;
+        let program = format!("{} {}", joined(&request.classpath), request.main);
+        self.limits.run(&program, tier, own_process, |limits| {
             let limits = request.with_room(limits);
-            if jvm == JvmUse::Fresh {
+            if own_process {
                 return self.jvm.fresh(request, &limits);
             }
             self.jvm.lay_out(&request.files)?;
