@@ -40,7 +40,7 @@ public final class Host {
             Steps.begin();
             current = run;
             run.perform();
-            answer(run, Thread.activeCount() == 1);
+            answer(run, Run.awaitOtherThreads());
         }
     }
 

@@ -6,6 +6,8 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One call of a main method in the shared JVM. It uses the main thread, since starting another takes as long as most
@@ -13,6 +15,7 @@ import java.nio.charset.StandardCharsets;
  */
 final class Run {
     private static final long TICK_MILLIS = 10;
+    private static final long LINGERING_MILLIS = 50;
     /** The standard input: as many blank lines as a program may ask for. process.rs has the same number. */
     private static final byte[] ENTER_PRESSES = "\n".repeat(4096).getBytes(StandardCharsets.UTF_8);
     private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
@@ -79,14 +82,42 @@ final class Run {
         }
     }
 
-    private static boolean hasOtherUserThread() {
+    private static List<Thread> otherThreads() {
         Thread[] threads = new Thread[Thread.activeCount() + 16];
+        List<Thread> others = new ArrayList<>();
         for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-            if (threads[i] != Thread.currentThread() && !threads[i].isDaemon()) {
+            if (threads[i] != Thread.currentThread()) {
+                others.add(threads[i]);
+            }
+        }
+        return others;
+    }
+
+    private static boolean hasOtherUserThread() {
+        for (Thread thread : otherThreads()) {
+            if (!thread.isDaemon()) {
                 return true;
             }
         }
         return false;
+    }
+
+    /**
+     * Gives the threads that a run has left a moment to end, and tells whether all have. JUnit has a thread for each
+     * test with a timeout, and takes its result just before it ends.
+     */
+    static boolean awaitOtherThreads() {
+        try {
+            for (Thread thread : otherThreads()) {
+                thread.join(LINGERING_MILLIS);
+                if (thread.isAlive()) {
+                    return false;
+                }
+            }
+        } catch (InterruptedException byTheProgram) {
+            // What is left is counted all the same.
+        }
+        return Thread.activeCount() == 1;
     }
 
     /** Sleeps for a tick. */
