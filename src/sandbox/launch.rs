@@ -62,7 +62,6 @@ const LEAN_START: &[&str] = &[
 /// The flags and the main class of a submission's shared JVM. It lives briefly and may reload its
 /// classes for each run, so compiling them at once is wasted. A long loop is still worth it.
 pub(super) const HOST: &[&str] = &[
-    "-Xms16m",
     "-XX:CompileThresholdScaling=2",
     "-XX:Tier3BackEdgeThreshold=1500",
     "-Dsun.reflect.inflationThreshold=100000",
