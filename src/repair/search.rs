@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::batch::Batch;
 use super::candidates::{self, Candidate, Clues};
-use super::runner::TrialRunner;
+use super::runner::{TrialResult, TrialRunner};
 use super::suspicion::{Coverage, Suspicion, statement_number};
 use super::trial::{Nearness, Trial};
 use crate::intake::project::Source;
@@ -37,6 +37,17 @@ struct Baseline<'t> {
     is_target: bool,
     /// The statements that the program ran.
     reached: Vec<usize>,
+}
+
+impl<'t> Baseline<'t> {
+    fn new(trial: &'t Trial<'t>, result: TrialResult, targets: &[CheckId]) -> Self {
+        Self {
+            trial,
+            nearness: result.nearness,
+            is_target: result.nearness < Nearness::Right && trial.is_of_any(targets),
+            reached: result.reached,
+        }
+    }
 }
 
 /// Judges in full a fix that passes every trial, and tells whether the search should end with it.
@@ -110,20 +121,28 @@ impl<'s, 'a> EditSearch<'s, 'a> {
         self.held_out = held_out;
         checked.sort_by_key(|trial| trial.size);
         checked.retain(|trial| trial.size <= LARGEST_TRIAL);
+        let mut too_large = Vec::new();
         for (index, trial) in checked.into_iter().enumerate() {
-            let result = if index < CALIBRATING_TRIALS {
+            let result = if index < CALIBRATING_TRIALS && !trial.is_known_to_end {
                 self.runner.calibrate(trial, &folder)?
             } else {
                 self.runner.run_unedited(trial, &folder)?
             };
-            let check = trial.check.as_ref();
-            self.baselines.push(Baseline {
-                trial,
-                nearness: result.nearness,
-                is_target: result.nearness < Nearness::Right
-                    && check.is_some_and(|check| targets.contains(check)),
-                reached: result.reached,
-            });
+            if trial.is_known_to_end && result.nearness == Nearness::Broken {
+                too_large.push(trial);
+            } else {
+                self.baselines.push(Baseline::new(trial, result, targets));
+            }
+        }
+        // The large trials are left to the full judging, unless there is nothing else to go by.
+        if self.baselines.iter().all(|baseline| !baseline.is_target) {
+            too_large.retain(|trial| trial.is_of_any(targets));
+            for trial in too_large.into_iter().take(CALIBRATING_TRIALS) {
+                let result = self.runner.calibrate(trial, &folder)?;
+                if result.nearness > Nearness::Broken {
+                    self.baselines.push(Baseline::new(trial, result, targets));
+                }
+            }
         }
         self.baselines.sort_by_key(|baseline| !baseline.is_target);
         self.suspicion = Suspicion::tally(self.baselines.iter().map(|baseline| Coverage {

@@ -37,6 +37,9 @@ pub struct Trial<'k> {
     pub check: Option<CheckId>,
     /// About how much work it is. Smaller trials are tried first.
     pub size: usize,
+    /// Whether the program is known to end on it, though `size` may be far too low. If an unedited
+    /// copy does not end, the trial only needs more steps than a copy is given.
+    pub is_known_to_end: bool,
     /// Runs the trial on the given variant of the program.
     pub run: TrialRun<'k>,
 }
@@ -44,6 +47,10 @@ pub struct Trial<'k> {
 impl Trial<'_> {
     pub(super) fn is_held_out(&self) -> bool {
         self.check.is_none()
+    }
+
+    pub(super) fn is_of_any(&self, checks: &[CheckId]) -> bool {
+        self.check.as_ref().is_some_and(|own| checks.contains(own))
     }
 }
 

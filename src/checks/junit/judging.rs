@@ -7,6 +7,7 @@ use super::batch::Batch;
 use super::events::ClassRun;
 use super::hiding::Hiding;
 use super::listing::Test;
+use super::trials::EndedTests;
 use super::verdicts::{self, Judged, TEST_FAILED};
 use crate::checks::results::CheckResults;
 use crate::program::session::Session;
@@ -144,6 +145,9 @@ fn judge_class<'t>(
             *hangs += 1;
         }
         for test in group {
+            if run.has_ended {
+                EndedTests::of(program)?.add(test.id());
+            }
             judged.push((test, verdicts::of_test(batch, program, test, &run, &seen)));
         }
     }

@@ -95,6 +95,7 @@ impl Kind for FileCases {
             trials.push(Trial {
                 check: Some(case.id.clone()),
                 size: case.input.text.len(),
+                is_known_to_end: false,
                 run: Box::new(move |session, variant| {
                     let seen = session.observe(&request.on(variant), LimitTier::Exploring)?;
                     Ok(match abnormal_exit(&seen) {

@@ -105,6 +105,7 @@ fn maze_trial<'k>(
     Trial {
         check,
         size,
+        is_known_to_end: false,
         run: Box::new(move |session: &mut Session<'_>, variant: &Variant| {
             let seen = session.observe(&request.on(variant), LimitTier::Exploring)?;
             Ok(nearness(&judge, &case, &seen))
@@ -142,6 +143,7 @@ fn member_trial(spec: &MazeSpec, start: Start) -> Trial<'_> {
     Trial {
         check: Some(MAZES.check(MEMBER_CHECKS[0])),
         size: MAX_SMALL_CELLS + TRIVIAL_MAZE_PENALTY + 1,
+        is_known_to_end: false,
         run: Box::new(move |session: &mut Session<'_>, variant: &Variant| {
             let verdicts = member_checks::run(spec, session, &start, variant)?;
             let passed = verdicts.iter().flatten().filter(|verdict| verdict.passed());

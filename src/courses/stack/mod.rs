@@ -109,6 +109,7 @@ impl StackCalls {
         Trial {
             check: Some(self.check(scenario)),
             size: calls.len(),
+            is_known_to_end: false,
             run: Box::new(move |session, variant| {
                 let variant = variant.clone();
                 let seen = StackDriver { session, variant }.explore(&calls)?;

@@ -123,6 +123,7 @@ fn trial(
             .iter()
             .map(|sequence| sequence.exchanges.len())
             .sum(),
+        is_known_to_end: false,
         run: Box::new(move |session, variant| {
             let counts = |mismatch: &Mismatch| {
                 !(forgives_edges && subject.class.is_refused(mismatch.last()))

@@ -103,6 +103,7 @@ pub fn trials<'c>(console: &'c Console, program: &Program<'_>) -> Vec<Trial<'c>>
         trials.push(Trial {
             check: Some(case.text.id.clone()),
             size,
+            is_known_to_end: false,
             run: Box::new(move |session, variant| {
                 let seen = session.observe(&request.on(variant), LimitTier::Exploring)?;
                 let outcome = Outcome::of(case, &seen);

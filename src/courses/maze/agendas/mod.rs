@@ -175,6 +175,7 @@ impl Kind for Agendas {
             trials.push(Trial {
                 check: Some(check),
                 size: CAPACITY,
+                is_known_to_end: false,
                 run: Box::new(move |session, variant| look_for(kind, skipped, session, variant)),
             });
         }
