@@ -93,6 +93,29 @@ fn judge_batch(
     Ok(())
 }
 
+/// Some tests of one class, which are yet to be run together.
+struct Pending<'t> {
+    group: Vec<&'t Test>,
+    /// Whether it is one test that has ended a run before. It then gets a JVM of its own at once.
+    is_retry: bool,
+}
+
+impl<'t> Pending<'t> {
+    fn first_try(group: Vec<&'t Test>) -> Self {
+        Self {
+            group,
+            is_retry: false,
+        }
+    }
+}
+
+/// Whether `run` broke off in one test of `group` which did not come first, and so has not had the
+/// time of a whole run.
+fn needs_retry(run: &ClassRun, group: &[&Test]) -> bool {
+    let culprits = group.iter().filter(|test| run.ended_during(&test.key()));
+    group.len() > 1 && run.begun.len() > 1 && culprits.count() == 1
+}
+
 /// Runs the `tests` of one class together, as JUnit would. If one of them ends the run, the others
 /// are run again without it, so that it costs only itself.
 fn judge_class<'t>(
@@ -114,8 +137,12 @@ fn judge_class<'t>(
         }
         return Ok(judged);
     }
-    let mut pending = vec![tests.to_vec()];
-    while let Some(mut group) = pending.pop() {
+    let mut pending = vec![Pending::first_try(tests.to_vec())];
+    while let Some(Pending {
+        mut group,
+        is_retry,
+    }) = pending.pop()
+    {
         if *hangs >= MOST_HANGS {
             judged.extend(
                 group
@@ -124,19 +151,27 @@ fn judge_class<'t>(
             );
             continue;
         }
+        let request = batch.request(program, &group);
         // One test's timeout must not shorten the time of the next.
-        let seen = session.confirm(&batch.request(program, &group), LimitTier::Heavy, &|seen| {
-            let run = ClassRun::read(seen);
-            run.has_ended && group.iter().all(|test| run.passed(&test.key()))
-        })?;
+        let seen = if is_retry {
+            session.observe_afresh(&request, LimitTier::Heavy)?
+        } else {
+            session.confirm(&request, LimitTier::Heavy, &|seen| {
+                let run = ClassRun::read(seen);
+                let has_passed = run.has_ended && group.iter().all(|test| run.passed(&test.key()));
+                has_passed || needs_retry(&run, &group)
+            })?
+        };
         let run = ClassRun::read(&seen);
         let (culprit, others): (Vec<&Test>, Vec<&Test>) =
             group.iter().partition(|test| run.ended_during(&test.key()));
         if culprit.len() == 1 && !others.is_empty() {
-            pending.push(others);
-            // The culprit has not had the time of a whole run, unless it came first.
-            if run.begun.len() > 1 {
-                pending.push(culprit);
+            pending.push(Pending::first_try(others));
+            if needs_retry(&run, &group) {
+                pending.push(Pending {
+                    group: culprit,
+                    is_retry: true,
+                });
                 continue;
             }
             group = culprit;

@@ -191,6 +191,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Runs `request` once, on the program itself, where no earlier run can have left anything.
+    pub fn observe_afresh(&mut self, request: &Request, tier: LimitTier) -> Result<Observation> {
+        self.run_original(&self.with_data(request), tier, JvmUse::Fresh)
+    }
+
     /// Runs `request`. A run that is not `accepted` is repeated in a fresh JVM, until one repeat
     /// agrees.
     pub fn confirm(
@@ -204,7 +209,7 @@ impl<'a> Session<'a> {
         if self.is_always_fresh() || self.has_confirmed_a_failure || is_edited || accepted(&first) {
             return Ok(first);
         }
-        let fresh = self.run_original(&self.with_data(request), tier, JvmUse::Fresh)?;
+        let fresh = self.observe_afresh(request, tier)?;
         let agrees = (fresh.stopped() && first.stopped())
             || (fresh.ending == first.ending
                 && fresh.stdout == first.stdout
