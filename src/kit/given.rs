@@ -1,8 +1,9 @@
 //! The code that students are given.
 
 use crate::course::files::Files;
-use crate::course::{Layout, PROVIDED, STARTER, Suite, is_under_hidden};
+use crate::course::{Layout, MODEL, PROVIDED, STARTER, Suite, is_under_hidden};
 use crate::program::resources;
+use crate::text::decode;
 
 /// The name and the content of each file in `provided/` that is not hidden.
 pub fn provided(suite: &Suite) -> impl Iterator<Item = (&str, &[u8])> {
@@ -18,8 +19,11 @@ pub fn course_files(suite: &Suite) -> Files {
     for (name, bytes) in provided(suite) {
         files.insert(format!("{PROVIDED}/{name}"), bytes.to_vec());
     }
+    let mut model = suite.files_in(MODEL);
+    let reads_resources = model.any(|(_, bytes)| resources::are_read_by(&decode(bytes)));
     for (name, bytes) in suite.files_in(STARTER) {
-        let is_run = name.ends_with(".java") || resources::name_of(name).is_some();
+        let is_run =
+            reads_resources || name.ends_with(".java") || resources::is_in_resource_folder(name);
         if is_run && !is_under_hidden(name) {
             files.insert(format!("{STARTER}/{name}"), bytes.to_vec());
         }

@@ -1,35 +1,104 @@
-//! The files that Maven and Gradle put on a program's class path.
+//! The files that a program finds on its class path: those that Maven and Gradle put there, and
+//! those beside its sources, which an IDE puts there.
 
+use std::collections::BTreeSet;
+
+use super::sources::starter;
 use crate::course::files::Files;
 use crate::course::{STARTER, Suite, is_under_hidden};
-use crate::intake::project::Project;
+use crate::intake::project::{Project, Source, folder_of};
 use crate::text::pattern;
 
-/// The path by which a program asks for the file at `path`, if that file is a resource. Compiled
-/// code is not, nor is what would configure the JVM or JUnit.
-pub fn name_of(path: &str) -> Option<&str> {
-    let folder = pattern!("(^|/)src/main/resources/").find(path)?;
-    let name = &path[folder.end()..];
-    let is_refused = pattern!(r"^META-INF/|^junit-platform\.properties$|\.class$").is_match(name);
-    (!is_refused).then_some(name)
+/// Whether the Java in `text` may look for a file on its class path.
+pub fn are_read_by(text: &str) -> bool {
+    pattern!(r"\b(get(System)?Resource|ResourceBundle)").is_match(text)
+}
+
+/// Whether `path` is in the folder that Maven and Gradle keep resources in.
+pub fn is_in_resource_folder(path: &str) -> bool {
+    !names_of(path, &[]).is_empty()
 }
 
 /// The resources of `project`, and those of the starter that it lacks.
 pub fn of(suite: &Suite, project: &Project) -> Files {
-    let starters = suite
-        .files_in(STARTER)
-        .filter(|(path, _)| !is_under_hidden(path));
-    let own = project
-        .files
-        .iter()
-        .map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
+    let mut sources = project.sources.iter();
+    // Any file may lie beside a source, so those are only for a program that could want one.
+    let (own_places, starters_places) = if sources.any(|source| are_read_by(&source.text)) {
+        (places(&project.sources), places(&starter::sources(suite)))
+    } else {
+        Default::default()
+    };
     let mut resources = Files::new();
-    for (path, bytes) in starters.chain(own) {
-        if let Some(name) = name_of(path) {
-            resources.insert(name.to_owned(), bytes.to_vec());
+    for (path, bytes) in suite.files_in(STARTER) {
+        if !is_under_hidden(path) {
+            for name in names_of(&format!("{STARTER}/{path}"), &starters_places) {
+                resources.insert(name, bytes.to_vec());
+            }
         }
     }
+    for (path, bytes) in &project.files {
+        for name in names_of(path, &own_places) {
+            resources.insert(name, bytes.clone());
+        }
+    }
+    // A file cannot have the name of a folder, whether that holds resources or classes.
+    let mut folders = BTreeSet::new();
+    let packages = own_places.iter().map(|place| &place.on_class_path);
+    for path in resources.keys().chain(packages) {
+        folders.extend(
+            path.match_indices('/')
+                .map(|(end, _)| path[..end].to_owned()),
+        );
+    }
+    resources.retain(|name, _| !folders.contains(name));
     resources
+}
+
+/// A folder of an upload, and the folder of the class path that it stands for. Each is empty, or
+/// ends in `/`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    folder: String,
+    on_class_path: String,
+}
+
+/// The folder of each source, which is that of its package, and the folder above its package's.
+fn places(sources: &[Source]) -> Vec<Place> {
+    let mut places = Vec::new();
+    for source in sources {
+        let declared = pattern!(r"(?m)^\s*package\s+([\w.]+)").captures(&source.text);
+        let package = declared.map_or(String::new(), |found| found[1].replace('.', "/") + "/");
+        let folder = folder_of(&source.path);
+        places.push(Place {
+            folder: folder.strip_suffix(&package).unwrap_or(folder).to_owned(),
+            on_class_path: String::new(),
+        });
+        places.push(Place {
+            folder: folder.to_owned(),
+            on_class_path: package,
+        });
+    }
+    places.sort();
+    places.dedup();
+    places
+}
+
+/// The paths by which a program may ask for the file at `path`. Code is no resource, nor is what
+/// would configure the JVM or JUnit.
+fn names_of(path: &str, places: &[Place]) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Some(folder) = pattern!("(^|/)src/main/resources/").find(path) {
+        names.push(path[folder.end()..].to_owned());
+    }
+    for place in places {
+        if let Some(rest) = path.strip_prefix(&place.folder) {
+            names.push(format!("{}{rest}", place.on_class_path));
+        }
+    }
+    let refused = pattern!(r"^META-INF/|^junit-platform\.properties$|\.(class|java)$|(^|/)\.\./");
+    names.retain(|name| !refused.is_match(name));
+    names.dedup();
+    names
 }
 
 #[cfg(test)]
@@ -38,14 +107,26 @@ mod tests {
 
     #[test]
     fn only_data_under_the_folder_of_resources_is_a_resource() {
-        assert_eq!(name_of("app/src/main/resources/a/b.txt"), Some("a/b.txt"));
+        assert_eq!(names_of("app/src/main/resources/a/b.txt", &[]), ["a/b.txt"]);
         for path in [
             "src/test/resources/b.txt",
             "mysrc/main/resources/b.txt",
             "src/main/resources/META-INF/services/org.junit.platform.engine.TestEngine",
             "src/main/resources/junit-platform.properties",
         ] {
-            assert_eq!(name_of(path), None, "{path}");
+            assert!(!is_in_resource_folder(path), "{path}");
         }
+    }
+
+    #[test]
+    fn a_file_beside_a_source_is_in_its_package() {
+        let places_of = |path| places(&[Source::new(path, b"package shop;")]);
+        let nested = places_of("src/shop/Till.java");
+        assert_eq!(names_of("src/shop/a.txt", &nested), ["shop/a.txt"]);
+        assert_eq!(names_of("src/a.txt", &nested), ["a.txt"]);
+        assert!(names_of("a.txt", &nested).is_empty());
+        let flat = places_of("Till.java");
+        assert_eq!(names_of("a.txt", &flat), ["a.txt", "shop/a.txt"]);
+        assert!(names_of("../a.txt", &flat).is_empty());
     }
 }

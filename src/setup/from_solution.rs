@@ -57,8 +57,15 @@ pub fn write(folder: &Path, solution: &Path, starter: Option<&Path>) -> Result<(
     for source in &sources {
         files::update(&folder.join(MODEL).join(&source.path), &source.text)?;
     }
-    let is_resource = |path: &Path| resources::name_of(&path.to_string_lossy()).is_some();
-    copy_files(solution, &folder.join(MODEL), is_resource)?;
+    let reads_resources = sources
+        .iter()
+        .any(|source| resources::are_read_by(&source.text));
+    copy_files(solution, &folder.join(MODEL), |path| {
+        let is_code = path
+            .extension()
+            .is_some_and(|end| end == "java" || end == "jar");
+        resources::is_in_resource_folder(&path.to_string_lossy()) || (reads_resources && !is_code)
+    })?;
     sources.retain(|source| !is_given(source) || matches!(source.guess_purpose(), Purpose::Main));
     let settings_path = folder.join(ASSIGNMENT_FILE);
     files::update(&settings_path, draft_settings(&sources))?;

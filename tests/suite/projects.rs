@@ -110,11 +110,22 @@ public class Till {
     rig.write("class/one-file/Till.java", TAXED);
     till("class/own-file", &TAXED.replace("/tax.txt", "rate.txt"));
     rig.write("class/own-file/src/main/resources/shop/rate.txt", "7");
+    till("class/beside-it", &TAXED.replace("/tax.txt", "rate.txt"));
+    rig.write(&format!("class/beside-it/{MAIN}/rate.txt"), "7");
+    rig.write(
+        "class/beside-it/src/main/resources/shop",
+        "a file with the package's name",
+    );
     till("class/wrong-file", TAXED);
     rig.write("class/wrong-file/src/main/resources/tax.txt", "8");
     let graded = rig.grade("course --class class", 0);
     rig.run("kit course --out kit", 0);
-    for (id, status) in [("one-file", 0), ("own-file", 0), ("wrong-file", 1)] {
+    for (id, status) in [
+        ("one-file", 0),
+        ("own-file", 0),
+        ("beside-it", 0),
+        ("wrong-file", 1),
+    ] {
         assert_eq!(by_id(&graded, id)["score"] == 90.0, status == 0, "{id}");
         check_java(&rig, "course", &format!("class/{id}"), status);
     }

@@ -63,6 +63,7 @@ public final class Check {
     private static final int ENTER_PRESSES = 100;
 
     private static final String JAVA_FILE = ".*\\.java";
+    private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*package\\s+([\\w.]+)\\s*;");
     private static final String JAR_FILE = ".*\\.jar";
     private static final List<String> JVM_OPTIONS = List.of("-Xss64m", "-Xmx256m", "-XX:TieredStopAtLevel=1",
             "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Djava.awt.headless=true",
@@ -177,7 +178,23 @@ public final class Check {
             return "The course's tests do not compile against your classes. "
                     + "Look for a class or a member that is not as it was asked for.";
         }
+        sources.addAll(find(scratch.resolve("starter"), JAVA_FILE));
+        for (Path source : sources) {
+            if (!classpath.contains(rootOf(source))) {
+                classpath.add(rootOf(source));
+            }
+        }
         return null;
+    }
+
+    /** The folder above those of a source's package. An IDE puts the files that are there on the class path. */
+    private static Path rootOf(Path source) throws IOException {
+        Matcher declared = PACKAGE.matcher(readSource(source));
+        Path root = source.getParent();
+        if (declared.find() && root.endsWith(declared.group(1).replace('.', '/'))) {
+            return root.resolve(declared.group(1).replaceAll("[^.]+\\.?", "../")).normalize();
+        }
+        return root;
     }
 
     /** The folders under a folder that Maven or Gradle would put on the class path. */
@@ -281,9 +298,8 @@ public final class Check {
 
     /** Takes your classes out of their packages, as the grader does. One that is in a package of the course's imports it. */
     private void removeOwnPackages(Map<Path, String> texts) throws IOException {
-        Pattern declaration = Pattern.compile("(?m)^[ \\t]*package\\s+([\\w.]+)\\s*;");
         for (Path file : List.copyOf(texts.keySet())) {
-            Matcher found = declaration.matcher(texts.get(file));
+            Matcher found = PACKAGE.matcher(texts.get(file));
             if (file.startsWith(scratch) || !found.find()) {
                 continue;
             }
