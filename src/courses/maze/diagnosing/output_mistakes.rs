@@ -77,10 +77,10 @@ impl OutputMistake {
                  be."
             }
             Self::ConstantVerdict(Claim::Path) => {
-                "Every maze is said to have a path, even one that has none."
+                "Every maze that was tried is said to have a path, even those that have none."
             }
             Self::ConstantVerdict(_) => {
-                "The program searches, but then gives the same verdict on every maze."
+                "The program searches, but then gives the same verdict on every maze that was tried."
             }
             Self::SilentWhenUnsolvable(_)
             | Self::DiesWhenUnsolvable(Cause::Symptom(Symptom::NO_OUTPUT)) => {
