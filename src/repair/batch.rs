@@ -47,6 +47,8 @@ struct BrokenMethod {
     source: usize,
     /// The byte at which its body starts, or 0 for code that is in no method.
     body: usize,
+    /// Whether the error is that a variable may be unset, or is set twice.
+    is_of_flow: bool,
 }
 
 impl<'b> Batch<'b> {
@@ -182,6 +184,7 @@ impl<'b> Batch<'b> {
                         broken_methods.insert(BrokenMethod {
                             source: index,
                             body,
+                            is_of_flow: error.code.starts_with("var."),
                         });
                     }
                     _ => {}
@@ -191,16 +194,29 @@ impl<'b> Batch<'b> {
         broken_methods
     }
 
-    /// The shared fixes in `method` that may leave a variable unset, or all of them if none may.
+    /// The shared fixes in `method` that are likeliest to have broken it, or all of them if none is.
     fn suspects_in(&self, method: &BrokenMethod) -> Vec<usize> {
         let bytes = method.bytes(&self.sources[method.source]);
         let inside = self
             .shared_in(method.source)
             .filter(|&number| bytes.contains(&self.candidates[number].fix.place()))
             .collect_vec();
+        let mut retyping = inside.clone();
+        retyping.retain(|&number| self.may_change_a_type(number));
+        if !method.is_of_flow && !retyping.is_empty() {
+            return retyping;
+        }
         let mut risky = inside.clone();
         risky.retain(|&number| self.may_leave_unset(number));
         if risky.is_empty() { inside } else { risky }
+    }
+
+    /// Whether the fix `number` is to the value of a `var`, which takes its type from its switch.
+    fn may_change_a_type(&self, number: usize) -> bool {
+        let candidate = &self.candidates[number];
+        let before = &self.sources[candidate.source].text[..candidate.fix.place()];
+        let statement = before.rsplit([';', '{', '}']).next().unwrap_or_default();
+        pattern!(r"\bvar\s+\w+\s*[=:]").is_match(statement)
     }
 
     /// Whether the switch of the fix `number` might make javac find a variable unset in the

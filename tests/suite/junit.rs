@@ -251,6 +251,44 @@ fn once_five_tests_have_hung_no_more_are_run() {
     has(&graded["review"], "5 tests never ended");
 }
 
+#[test]
+#[ignore = "slow: starts many JVMs"]
+fn a_bug_is_found_beside_a_var_and_under_tests_that_are_large_or_have_timeouts() {
+    const TALLY: &str = r#"import java.util.*;
+public class Tally {
+    private final List<String> words = new ArrayList<>();
+    private int letters;
+    private String first() { return words.get(0); }
+    private List<String> all() { return words; }
+    public void add(String word) {
+        var kept = all();
+        kept.add(word);
+        letters -= word.length();
+    }
+    public int letters() { return letters; }
+}"#;
+    const TESTS: &str = r#"import static org.junit.Assert.*;
+import org.junit.*;
+public class TallyTest {
+    @Rule public org.junit.rules.Timeout limit = org.junit.rules.Timeout.seconds(20);
+    private static int letters(int words) {
+        Tally tally = new Tally();
+        for (int i = 0; i < words; i++) tally.add("ab");
+        return tally.letters();
+    }
+    @Test public void millions() { assertEquals(4_000_000, letters(2_000_000)); }
+    @Test public void none() { assertEquals(0, letters(0)); }
+    @Test public void one() { assertEquals(2, letters(1)); }
+    @Test public void two() { assertEquals(4, letters(2)); }
+}"#;
+    let rig = course(JUNIT_4, &[("TallyTest", TESTS)]);
+    rig.write("handin/Tally.java", TALLY);
+    has(
+        rig.run("course --submission handin", 1).out,
+        "one change near line 10 of Tally.java makes the 3 failed checks pass",
+    );
+}
+
 /// A class of tests in which `size` is hidden. Everything that only `size` needs says SECRET.
 const MIXED: &str = r#"package p;
 import static org.junit.Assert.*;
