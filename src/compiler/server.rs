@@ -18,10 +18,15 @@ use crate::sandbox::process::Process;
 use crate::sandbox::scratch::{WorkDir, Workspace};
 
 const MAIN: &str = "CompileServer";
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 12] = [
     include_str!("java/CompileServer.java"),
     include_str!("java/Outliner.java"),
     include_str!("../repair/java/Suggester.java"),
+    include_str!("../repair/java/Suggestions.java"),
+    include_str!("../repair/java/ExpressionSuggester.java"),
+    include_str!("../repair/java/ConditionSuggester.java"),
+    include_str!("../repair/java/StatementSuggester.java"),
+    include_str!("../repair/java/GuardFinder.java"),
     include_str!("../repair/java/Scope.java"),
     include_str!("java/JdkNames.java"),
     include_str!("java/SentClasses.java"),
