@@ -47,8 +47,29 @@ struct BrokenMethod {
     source: usize,
     /// The byte at which its body starts, or 0 for code that is in no method.
     body: usize,
-    /// Whether the error is that a variable may be unset, or is set twice.
-    is_of_flow: bool,
+    fault: Fault,
+}
+
+/// What a switch has done to the code around it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    /// A variable may be unset, or is set twice.
+    Flow,
+    /// A variable that a lambda uses is changed.
+    Capture,
+    Other,
+}
+
+impl Fault {
+    fn of(error: &CompileError) -> Self {
+        if error.code.contains("effectively.final") {
+            Self::Capture
+        } else if error.code.starts_with("var.") {
+            Self::Flow
+        } else {
+            Self::Other
+        }
+    }
 }
 
 impl<'b> Batch<'b> {
@@ -184,7 +205,7 @@ impl<'b> Batch<'b> {
                         broken_methods.insert(BrokenMethod {
                             source: index,
                             body,
-                            is_of_flow: error.code.starts_with("var."),
+                            fault: Fault::of(error),
                         });
                     }
                     _ => {}
@@ -201,14 +222,31 @@ impl<'b> Batch<'b> {
             .shared_in(method.source)
             .filter(|&number| bytes.contains(&self.candidates[number].fix.place()))
             .collect_vec();
-        let mut retyping = inside.clone();
-        retyping.retain(|&number| self.may_change_a_type(number));
-        if !method.is_of_flow && !retyping.is_empty() {
-            return retyping;
+        let mut likeliest = inside.clone();
+        likeliest.retain(|&number| match method.fault {
+            Fault::Flow => false,
+            Fault::Capture => self.adds_a_change(number),
+            Fault::Other => self.may_change_a_type(number),
+        });
+        if !likeliest.is_empty() {
+            return likeliest;
         }
         let mut risky = inside.clone();
         risky.retain(|&number| self.may_leave_unset(number));
         if risky.is_empty() { inside } else { risky }
+    }
+
+    /// Whether the fix `number` has more assignments than the code that it replaces.
+    fn adds_a_change(&self, number: usize) -> bool {
+        let candidate = &self.candidates[number];
+        let text = &self.sources[candidate.source].text;
+        let changes = |code: &str| {
+            pattern!(r"\+\+|--|\w\s*[-+*/]?=[^=]")
+                .find_iter(code)
+                .count()
+        };
+        let mut edits = candidate.fix.edits.iter();
+        edits.any(|edit| changes(&edit.text) > changes(&text[edit.range.clone()]))
     }
 
     /// Whether the fix `number` is to the value of a `var`, which takes its type from its switch.
@@ -253,9 +291,10 @@ impl BrokenMethod {
 }
 
 /// Whether `error` is about a variable, and the student's own code has it too. If one switch has
-/// left a variable unset, every fix that reads the variable has that error, and is not to blame.
+/// left a variable unset, or changed one that a lambda uses, every fix that reads the variable has
+/// that error, and is not to blame.
 fn is_inherited(error: &CompileError, errors: &[&CompileError], origins: &[Origin]) -> bool {
-    error.code.starts_with("var.")
+    Fault::of(error) != Fault::Other
         && errors.iter().any(|other| {
             other.message == error.message
                 && matches!(origins.get(other.line), Some(Origin::Method(_)))

@@ -289,6 +289,28 @@ public class TallyTest {
     );
 }
 
+#[test]
+#[ignore = "slow: starts many JVMs"]
+fn a_bug_is_found_in_a_lambda_that_uses_a_parameter() {
+    const FITS: &str = "public class Fits {
+    static long count(int least, int... sizes) {
+        return java.util.Arrays.stream(sizes).map(size -> size * 2 - 1)
+            .filter(size -> size + 1 < 1000 && size > least).count();
+    }
+}";
+    const TESTS: &str = "import static org.junit.Assert.*;
+public class FitsTest {
+    @org.junit.Test public void exactly() { assertEquals(1, Fits.count(3, 2)); }
+    @org.junit.Test public void nearly() { assertEquals(0, Fits.count(4, 2)); }
+}";
+    let rig = course(JUNIT_4, &[("FitsTest", TESTS)]);
+    rig.write("handin/Fits.java", FITS);
+    has(
+        rig.run("course --submission handin", 1).out,
+        "size >= least",
+    );
+}
+
 /// A class of tests in which `size` is hidden. Everything that only `size` needs says SECRET.
 const MIXED: &str = r#"package p;
 import static org.junit.Assert.*;
