@@ -22,6 +22,8 @@ pub struct Observation {
     pub asleep: Duration,
     /// About how much CPU time it used.
     pub busy: Duration,
+    /// About how much of that it had used when it sent its last record.
+    pub busy_before_last_record: Duration,
 }
 
 /// One report from Records.java. The first field is its subject, which says what the rest mean.
@@ -88,6 +90,7 @@ impl Observation {
             ending: Ending::Exited(0),
             asleep: Duration::ZERO,
             busy: Duration::ZERO,
+            busy_before_last_record: Duration::ZERO,
         }
     }
 

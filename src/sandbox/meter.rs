@@ -35,6 +35,8 @@ pub struct Meter {
     pub idle: Duration,
     /// The CPU time that it had used at the last reading.
     pub busy: Duration,
+    /// What [`Self::busy`] was when the process last sent anything on its socket.
+    pub busy_when_heard: Duration,
 }
 
 impl Meter {
@@ -47,6 +49,7 @@ impl Meter {
             last_read: Instant::now(),
             idle: Duration::ZERO,
             busy: Duration::ZERO,
+            busy_when_heard: Duration::ZERO,
         }
     }
 

@@ -261,6 +261,7 @@ impl Process {
         Ok(Observation {
             asleep: meter.idle,
             busy: meter.busy,
+            busy_before_last_record: meter.busy_when_heard,
             ..self.take_observation(records, ending)
         })
     }
@@ -286,6 +287,7 @@ impl Process {
             while !has_answered && let Some((piece, rest)) = wire::split_piece(untaken) {
                 has_answered = take(piece).is_break();
                 untaken = rest;
+                meter.busy_when_heard = meter.busy;
             }
             let taken = self.control.bytes.len() - untaken.len();
             self.control.bytes.drain(..taken);
@@ -350,6 +352,7 @@ impl Process {
             ending,
             asleep: Duration::ZERO,
             busy: Duration::ZERO,
+            busy_before_last_record: Duration::ZERO,
         }
     }
 

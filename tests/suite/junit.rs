@@ -311,6 +311,30 @@ public class FitsTest {
     );
 }
 
+#[test]
+#[ignore = "slow: waits for time limits"]
+fn slow_tests_pass_though_together_they_take_longer_than_the_limit() {
+    let tests: String = (0..3)
+        .map(|number| format!("@org.junit.Test public void test{number}() {{ Slow.work(); }}"))
+        .collect();
+    let rig = course(
+        JUNIT_4,
+        &[("SlowTest", &format!("public class SlowTest {{ {tests} }}"))],
+    );
+    rig.write("course/rubric.toml", "[limits]\ncpu_seconds = 2");
+    rig.write(
+        "handin/Slow.java",
+        "public class Slow { static void work() {
+            var threads = java.lang.management.ManagementFactory.getThreadMXBean();
+            long end = threads.getCurrentThreadCpuTime() + 1_100_000_000L;
+            while (threads.getCurrentThreadCpuTime() < end) { }
+        } }",
+    );
+    let graded = &rig.grade("course --submission handin", 0)[0];
+    assert_eq!(junit_checks(graded).len(), 3);
+    assert!(lost(graded).is_empty(), "{graded:#}");
+}
+
 /// A class of tests in which `size` is hidden. Everything that only `size` needs says SECRET.
 const MIXED: &str = r#"package p;
 import static org.junit.Assert.*;

@@ -13,9 +13,13 @@ use crate::checks::results::CheckResults;
 use crate::program::session::Session;
 use crate::program::session::limits::LimitTier;
 use crate::result::Finding;
+use crate::result::observation::{Ending, Limit, Observation};
 
 /// Once this many tests have hung, no more are run. That bounds what one submission costs.
 const MOST_HANGS: usize = 5;
+/// A test has had its whole time if those before it took less than the limit divided by this.
+/// Starting a JVM for it alone would take about as much.
+const NEGLIGIBLE_SHARE: u32 = 10;
 
 /// Records a verdict on every test, and a finding for each cause of failure.
 pub fn judge(
@@ -109,11 +113,17 @@ impl<'t> Pending<'t> {
     }
 }
 
-/// Whether `run` broke off in one test of `group` which did not come first, and so has not had the
-/// time of a whole run.
-fn needs_retry(run: &ClassRun, group: &[&Test]) -> bool {
+/// Whether a run broke off in one test of `group`, and that test might do better by itself.
+fn needs_retry(seen: &Observation, group: &[&Test]) -> bool {
+    let run = ClassRun::read(seen);
     let culprits = group.iter().filter(|test| run.ended_during(&test.key()));
-    group.len() > 1 && run.begun.len() > 1 && culprits.count() == 1
+    let has_had_its_time = match seen.ending {
+        Ending::Stopped(Limit::CpuTime(limit)) => {
+            seen.busy_before_last_record < limit / NEGLIGIBLE_SHARE
+        }
+        _ => false,
+    };
+    group.len() > 1 && run.begun.len() > 1 && culprits.count() == 1 && !has_had_its_time
 }
 
 /// Runs the `tests` of one class together, as JUnit would. If one of them ends the run, the others
@@ -159,7 +169,7 @@ fn judge_class<'t>(
             session.confirm(&request, LimitTier::Heavy, &|seen| {
                 let run = ClassRun::read(seen);
                 let has_passed = run.has_ended && group.iter().all(|test| run.passed(&test.key()));
-                has_passed || needs_retry(&run, &group)
+                has_passed || needs_retry(seen, &group)
             })?
         };
         let run = ClassRun::read(&seen);
@@ -167,7 +177,7 @@ fn judge_class<'t>(
             group.iter().partition(|test| run.ended_during(&test.key()));
         if culprit.len() == 1 && !others.is_empty() {
             pending.push(Pending::first_try(others));
-            if needs_retry(&run, &group) {
+            if needs_retry(&seen, &group) {
                 pending.push(Pending {
                     group: culprit,
                     is_retry: true,
