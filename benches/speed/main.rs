@@ -227,7 +227,7 @@ fn grade_mixed(rig: &Rig, course: &str) -> Cost {
 }
 
 fn class(rig: &Rig) {
-    let styles = Styles::read();
+    let styles = Styles::read("benches/speed/styles");
     styles.write_class(rig, "class", STUDENTS, true);
     let ours = grade_mixed(rig, "");
     let theirs = script::seconds_a_student(rig, &styles) * STUDENTS as f64;

@@ -6,6 +6,9 @@ use crate::rig::{Rig, files_in, project};
 
 #[derive(Deserialize)]
 pub struct Styles {
+    /// Where the programs are, from the project's root.
+    #[serde(skip)]
+    folder: &'static str,
     pub style: Vec<Style>,
     bug: Vec<Bug>,
 }
@@ -13,8 +16,10 @@ pub struct Styles {
 #[derive(Deserialize)]
 pub struct Style {
     name: String,
+    #[serde(default)]
     pub main: String,
-    /// Where its build file puts the classes.
+    /// Where its build file puts the classes, if it has one.
+    #[serde(default)]
     pub classes: String,
 }
 
@@ -74,23 +79,24 @@ fn sign(rig: &Rig, folder: &str, student: usize) {
 }
 
 impl Styles {
-    pub fn read() -> Self {
-        toml::from_str(include_str!("styles/bugs.toml")).unwrap()
+    pub fn read(folder: &'static str) -> Self {
+        let text = std::fs::read_to_string(project(folder).join("bugs.toml")).unwrap();
+        Self {
+            folder,
+            ..toml::from_str(&text).unwrap()
+        }
     }
 
     pub fn of(&self, student: usize) -> &Style {
         &self.style[student % self.style.len()]
     }
 
-    /// Writes CMSC 341 submissions in the folder `class`.
+    /// Writes submissions in the folder `class`.
     pub fn write_class(&self, rig: &Rig, class: &str, students: usize, with_bugs: bool) {
         for student in 0..students {
             let folder = format!("{class}/student{student:04}");
             let style = &self.of(student).name;
-            rig.put(
-                &folder,
-                files_in(&project("benches/speed/styles").join(style)),
-            );
+            rig.put(&folder, files_in(&project(self.folder).join(style)));
             let bugs: Vec<&Bug> = self.bug.iter().filter(|bug| bug.style == *style).collect();
             if with_bugs && has_a_bug(student) {
                 let bug = bugs[student / (3 * self.style.len()) % bugs.len()];

@@ -53,20 +53,22 @@ fn grade(rig: &Rig, styles: &Styles, student: usize, cases: &[String]) {
     }
 }
 
-/// The seconds that `grade` takes for each student of a sample, on all cores.
-pub fn seconds_each(grade: impl Fn(usize) + Sync) -> f64 {
+/// The seconds that `grade` takes for each student of a `sample`, on all cores.
+pub fn seconds_each(sample: usize, grade: impl Fn(usize) + Sync) -> f64 {
     let next = AtomicUsize::new(0);
     let began = Instant::now();
     std::thread::scope(|threads| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
             threads.spawn(|| {
-                while let student @ ..SAMPLE = next.fetch_add(1, Ordering::Relaxed) {
+                while let student = next.fetch_add(1, Ordering::Relaxed)
+                    && student < sample
+                {
                     grade(student);
                 }
             });
         }
     });
-    began.elapsed().as_secs_f64() / SAMPLE as f64
+    began.elapsed().as_secs_f64() / sample as f64
 }
 
 /// The seconds that the script takes for each student. It is given only correct work, since a
@@ -74,5 +76,5 @@ pub fn seconds_each(grade: impl Fn(usize) + Sync) -> f64 {
 pub fn seconds_a_student(rig: &Rig, styles: &Styles) -> f64 {
     styles.write_class(rig, "sound", SAMPLE, false);
     let cases = cases();
-    seconds_each(|student| grade(rig, styles, student, &cases))
+    seconds_each(SAMPLE, |student| grade(rig, styles, student, &cases))
 }

@@ -1,0 +1,9 @@
+class CarNode {
+    Railcar data;
+    CarNode next;
+
+    CarNode(Railcar r) {
+        data = r;
+        next = null;
+    }
+}
