@@ -1,15 +1,12 @@
 //! Compiles the course's tests against one student's classes.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::listing::Test;
+use super::parsed::source_path;
 use crate::course::{MODEL, TESTS};
 use crate::intake::project::{Source, file_name};
-use crate::java::class_file::Sources;
 use crate::java::classes::{Classes, Member};
 use crate::java::edit::{Edit, edited, line_range};
 use crate::java::outline::{Node, NodeKind};
@@ -31,27 +28,6 @@ const UNCOMPILED: &str = "it does not compile: error ";
 /// How often the tests may be compiled again. javac reports the errors of one phase at a time.
 const MOST_ROUNDS: usize = 3;
 
-/// The sets of the course's tests that javac has parsed. They are the same for every submission.
-#[derive(Default)]
-pub struct ParsedTests(Mutex<BTreeMap<Sources, Vec<Source>>>);
-
-impl ParsedTests {
-    /// The sources with these `texts`, which are keyed by path in `tests/`.
-    pub fn of(&self, texts: &Sources, context: &GradingContext<'_>) -> Result<Vec<Source>> {
-        let mut parsed = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(sources) = parsed.get(texts) {
-            return Ok(sources.clone());
-        }
-        let mut sources = Vec::new();
-        for (file, text) in texts {
-            sources.push(Source::new(&source_path(file), text.as_bytes()));
-        }
-        outline_sources(context, &mut sources)?;
-        parsed.insert(texts.clone(), sources.clone());
-        Ok(sources)
-    }
-}
-
 /// The course's tests, compiled for one submission.
 pub struct TestBuild {
     /// The class path on which the tests run.
@@ -65,7 +41,7 @@ pub struct TestBuild {
 }
 
 impl TestBuild {
-    /// Compiles `sources`, which are from [`ParsedTests::of`]. If they are hidden, their classes are
+    /// Compiles `sources`, which are the course's tests, parsed. If they are hidden, their classes are
     /// sealed from the student's code.
     pub fn compile(
         program: &Program<'_>,
@@ -171,11 +147,6 @@ impl TestBuild {
         });
         entries.unique().cloned().collect()
     }
-}
-
-/// The path that a test is compiled under, which no file of the student's has.
-fn source_path(file: &str) -> String {
-    format!("course's {TESTS}/{file}")
 }
 
 /// Builds `sources`, with a stub for each method that does not compile, so that an error costs

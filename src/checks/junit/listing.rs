@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
-use super::building::ParsedTests;
 use super::declarations::{Declaration, DeclarationKind};
 use super::framework::Framework;
+use super::parsed::ParsedTests;
 use crate::compiler::cache::remembered;
 use crate::course::files::Files;
 use crate::course::{PROVIDED, Suite, TESTS, jars};

@@ -10,6 +10,7 @@ pub mod hiding;
 mod judging;
 mod libraries;
 mod listing;
+mod parsed;
 mod trials;
 mod verdicts;
 
