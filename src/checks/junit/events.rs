@@ -41,6 +41,8 @@ pub struct ClassRun {
     pub begun: Vec<String>,
     /// Whether JUnit got to the end of the class.
     pub has_ended: bool,
+    /// Whether it broke off at a timeout of JUnit's, in a test that had a core for all that time.
+    pub has_worked_throughout: bool,
 }
 
 /// The request that runs `methods` of `class`, or all its tests if `methods` is empty. The driver
@@ -83,6 +85,7 @@ impl ClassRun {
                     run.record(method, TestOutcome::Failed(failure));
                 }
                 ["end"] => run.has_ended = true,
+                ["worked-throughout"] => run.has_worked_throughout = true,
                 _ => {}
             }
         }

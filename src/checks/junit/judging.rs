@@ -121,7 +121,7 @@ fn needs_retry(seen: &Observation, group: &[&Test]) -> bool {
         Ending::Stopped(Limit::CpuTime(limit)) => {
             seen.busy_before_last_record < limit / NEGLIGIBLE_SHARE
         }
-        _ => false,
+        _ => run.has_worked_throughout,
     };
     group.len() > 1 && run.begun.len() > 1 && culprits.count() == 1 && !has_had_its_time
 }
@@ -198,4 +198,45 @@ fn judge_class<'t>(
     }
     judged.sort_by_key(|(test, _)| tests.iter().position(|listed| listed == test));
     Ok(judged)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::checks::junit::framework::Framework;
+    use crate::result::observation::Record;
+
+    /// Whether the second of two tests is retried, after a run that broke off in it.
+    fn is_retried(ending: Ending, millis_before: u64, last_record: &str) -> bool {
+        let tests = ["first", "second"].map(|method| Test {
+            file: String::new(),
+            class: String::new(),
+            nested: String::new(),
+            method: method.to_owned(),
+            declaring_file: String::new(),
+            declaring_class: String::new(),
+            framework: Framework::Junit4,
+        });
+        let records = ["begin first", "begin second", last_record].map(|text| Record {
+            fields: text.split(' ').map(str::to_owned).collect(),
+        });
+        let seen = Observation {
+            records: records.to_vec(),
+            ending,
+            busy_before_last_record: Duration::from_millis(millis_before),
+            ..Observation::printed("")
+        };
+        needs_retry(&seen, &[&tests[0], &tests[1]])
+    }
+
+    #[test]
+    fn a_test_is_retried_unless_it_has_had_its_time() {
+        let stopped = || Ending::Stopped(Limit::CpuTime(Duration::from_secs(3)));
+        assert!(is_retried(stopped(), 2000, ""));
+        assert!(!is_retried(stopped(), 200, ""));
+        assert!(is_retried(Ending::Exited(0), 0, ""));
+        assert!(!is_retried(Ending::Exited(0), 0, "worked-throughout"));
+    }
 }

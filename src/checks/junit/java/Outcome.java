@@ -1,5 +1,6 @@
 package mazegrade;
 
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -14,8 +15,12 @@ final class Outcome {
         "org.junit.", "java.", "javax.", "jdk.", "sun.", "mazegrade.", "junit.", "org.hamcrest.", "org.opentest4j."
     };
     private static final String[] WORDS_FOR_LATE = {"Timeout", "TimeOut", "Timedout", "TimedOut"};
+    /** A test that was at work for this share of its time was not held up by a busy machine. */
+    private static final double NEARLY_ALL = 0.9;
 
     private final List<String> keys;
+    /** When the running test began, in nanoseconds. */
+    private long began;
     final Class<?> type;
 
     /**
@@ -43,6 +48,7 @@ final class Outcome {
 
     void begin(String key) {
         StandIns.CALLED.clear();
+        began = System.nanoTime();
         Records.send("begin", key);
     }
 
@@ -59,8 +65,27 @@ final class Outcome {
         Records.send("fail", key, label, explains ? thrown.getMessage() : thrown.toString(), frames);
         // The thread of a test that timed out may still be running, and would slow the other tests.
         if (isLate) {
+            if (hasWorkedThroughout()) {
+                Records.send("worked-throughout");
+            }
             Host.exit(0);
         }
+    }
+
+    /** Whether the thread of a test that has timed out had a core for nearly all of its time. */
+    @SuppressWarnings("deprecation")
+    private boolean hasWorkedThroughout() {
+        long elapsed = System.nanoTime() - began;
+        Thread[] threads = new Thread[Thread.activeCount()];
+        for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+            // What replaces getId is not in JDK 17.
+            long worked = ManagementFactory.getThreadMXBean().getThreadCpuTime(threads[i].getId());
+            boolean isAtWork = threads[i] != Thread.currentThread() && threads[i].getState() == Thread.State.RUNNABLE;
+            if (isAtWork && worked >= NEARLY_ALL * elapsed) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isLate(Throwable thrown) {
