@@ -52,6 +52,8 @@ pub enum NodeKind {
     UnsetNumber,
     /// Like [`Self::UnsetBoolean`], for a local variable that holds an object or an array.
     UnsetReference,
+    /// The modifiers of a final field that is left for a constructor to set.
+    UnsetFinalField,
     /// An edit that the types allow, named by its weight in thousandths and then its text.
     Suggestion,
     /// The first use in the file of a simple name.

@@ -204,9 +204,12 @@ impl FullJudge<'_> {
         sources: &[Source],
         candidate: &Candidate,
     ) -> Result<Option<Repair>> {
-        self.finalists += 1;
         let source = &sources[candidate.source];
         let longer = repair.with_fix(session, source, &candidate.fix, self.checks)?;
+        // A switched copy compiles some fixes that javac refuses by themselves, at little cost.
+        if longer.is_some() {
+            self.finalists += 1;
+        }
         Ok(longer.filter(|longer| longer.scorecard.is_no_worse_than(self.before)))
     }
 

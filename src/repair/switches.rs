@@ -142,6 +142,7 @@ pub fn switched(source: &str, outline: &Outline, fixes: &[(usize, &Fix)]) -> Str
         insertions.switch_openings,
         insertions.method_closings,
         default_values(outline),
+        opened_fields(source, outline),
     ];
     edited(source, &edits.concat())
 }
@@ -238,6 +239,21 @@ fn default_values(outline: &Outline) -> Vec<Edit> {
     edits
 }
 
+/// Takes `final` from each field that a constructor sets. A switch may set it twice or not at all,
+/// which must not keep the other fixes from compiling.
+fn opened_fields(source: &str, outline: &Outline) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for modifiers in outline.all(NodeKind::UnsetFinalField) {
+        let start = modifiers.range.start;
+        for token in tokens(&source[modifiers.range.clone()]) {
+            if token.text == "final" {
+                edits.push(Edit::replace(start + token.start..start + token.end(), ""));
+            }
+        }
+    }
+    edits
+}
+
 /// What a line of a switched copy is part of.
 #[derive(Clone, Copy)]
 pub enum Origin {
@@ -297,6 +313,21 @@ mod tests {
         assert_eq!(
             edited(source, &default_values(&outline)),
             "int a = 0, b = 0; boolean found = false; Map<A, B> map = null;"
+        );
+    }
+
+    #[test]
+    fn a_field_that_a_constructor_sets_is_not_final() {
+        let source = "final int n = 1; @A(\"final\") private final int m;";
+        let modifiers = "@A(\"final\") private final";
+        let outline = Outline(vec![Node::find(
+            NodeKind::UnsetFinalField,
+            modifiers,
+            source,
+        )]);
+        assert_eq!(
+            edited(source, &opened_fields(source, &outline)),
+            "final int n = 1; @A(\"final\") private  int m;"
         );
     }
 }

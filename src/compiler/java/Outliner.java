@@ -152,6 +152,10 @@ final class Outliner extends TreeScanner<Void, Tree> {
             add(unsetKind(variable.getType()), variable, "");
         }
         boolean followsComma = !variableStarts.add(start(variable));
+        boolean isStatic = variable.getModifiers().getFlags().contains(Modifier.STATIC);
+        if (parent instanceof ClassTree && isFinal && !isStatic && variable.getInitializer() == null && !followsComma) {
+            add("unset-final-field", variable.getModifiers(), "");
+        }
         if (followsComma) {
             // The tree does not say where the name is.
             String name = variable.getName().toString();
