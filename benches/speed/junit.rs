@@ -11,20 +11,23 @@ const SAMPLE: usize = 60;
 
 /// Writes the course `tested`, and its class.
 pub fn write_class(rig: &Rig, students: usize) {
-    rig.put("tested", files_in(&project("benches/speed/trains/course")));
+    rig.put(
+        "tested",
+        files_in(&project("benches/speed/election/course")),
+    );
     rig.write("tested/assignment.toml", "");
     for jar in JARS {
         let (_, name) = jar.rsplit_once('/').unwrap();
         rig.write(&format!("tested/tests/{name}"), std::fs::read(jar).unwrap());
     }
     rig.run("tested --bless", 0);
-    Styles::read("benches/speed/trains/styles").write_class(rig, "class", students, true);
+    Styles::read("benches/speed/election/styles").write_class(rig, "class", students, true);
 }
 
 /// The seconds that the script takes for each student.
 pub fn script_seconds(rig: &Rig) -> f64 {
     let classpath = format!("-cp .:{}", JARS.join(":"));
-    let test = rig.path("tested/tests/TrainTest.java");
+    let test = rig.path("tested/tests/ElectionTest.java");
     seconds_each(SAMPLE, |student| {
         let folder = rig.path(&format!("class/student{student:04}"));
         let compile = format!("{classpath} -d . {}", test.display());
@@ -33,7 +36,7 @@ pub fn script_seconds(rig: &Rig) -> f64 {
             rig,
             &folder,
             "java",
-            &format!("{classpath} org.junit.runner.JUnitCore TrainTest"),
+            &format!("{classpath} org.junit.runner.JUnitCore ElectionTest"),
         );
         assert_eq!(ran.status.success(), !mixed::has_a_bug(student));
     })
