@@ -110,7 +110,7 @@ fn build(model: &Program<'_>) -> Result<ModelBuild> {
     }
     Ok(ModelBuild {
         oracle: compile_oracle(model)?,
-        resources: resources::of(model.suite(), &model.project),
+        resources: resources::of(&model.context, &model.project)?,
         stand_ins,
     })
 }

@@ -61,7 +61,7 @@ impl<'a> Program<'a> {
         let Classes(mut classes) = compilation.build.classes()?;
         classes.extend(library_classes_in_jars(&context)?);
         let own = compilation.build.write_classes(&context)?;
-        publish(&own.path, resources::of(context.suite, &project), None)?;
+        publish(&own.path, resources::of(&context, &project)?, None)?;
         Ok(Self {
             context,
             project,

@@ -3,11 +3,17 @@
 
 use std::collections::BTreeSet;
 
+use crate::toolchain::{GradingContext, outline_sources};
+use anyhow::Result;
+
 use super::sources::starter;
 use crate::course::files::Files;
-use crate::course::{STARTER, Suite, is_under_hidden};
+use crate::course::{STARTER, is_under_hidden};
 use crate::intake::project::{Project, Source, folder_of};
 use crate::text::pattern;
+
+/// The bytes that a file system allows in a name.
+const LONGEST_NAME: usize = 255;
 
 /// Whether the Java in `text` may look for a file on its class path.
 pub fn are_read_by(text: &str) -> bool {
@@ -20,11 +26,14 @@ pub fn is_in_resource_folder(path: &str) -> bool {
 }
 
 /// The resources of `project`, and those of the starter that it lacks.
-pub fn of(suite: &Suite, project: &Project) -> Files {
+pub fn of(context: &GradingContext<'_>, project: &Project) -> Result<Files> {
+    let suite = context.suite;
     let mut sources = project.sources.iter();
     // Any file may lie beside a source, so those are only for a program that could want one.
     let (own_places, starters_places) = if sources.any(|source| are_read_by(&source.text)) {
-        (places(&project.sources), places(&starter::sources(suite)))
+        let mut starters = starter::sources(suite);
+        outline_sources(context, &mut starters)?;
+        (places(&project.sources), places(&starters))
     } else {
         Default::default()
     };
@@ -51,7 +60,7 @@ pub fn of(suite: &Suite, project: &Project) -> Files {
         );
     }
     resources.retain(|name, _| !folders.contains(name));
-    resources
+    Ok(resources)
 }
 
 /// A folder of an upload, and the folder of the class path that it stands for. Each is empty, or
@@ -62,21 +71,20 @@ struct Place {
     on_class_path: String,
 }
 
-/// The folder of each source, which is that of its package, and the folder above its package's.
+/// The folder of each parsed source, which is that of its package, and the folder above its package's.
 fn places(sources: &[Source]) -> Vec<Place> {
     let mut places = Vec::new();
     for source in sources {
-        let declared = pattern!(r"(?m)^\s*package\s+([\w.]+)").captures(&source.text);
-        let package = declared.map_or(String::new(), |found| found[1].replace('.', "/") + "/");
-        let folder = folder_of(&source.path);
         places.push(Place {
-            folder: folder.strip_suffix(&package).unwrap_or(folder).to_owned(),
+            folder: source.root().to_owned(),
             on_class_path: String::new(),
         });
-        places.push(Place {
-            folder: folder.to_owned(),
-            on_class_path: package,
-        });
+        if !source.package.is_empty() {
+            places.push(Place {
+                folder: folder_of(&source.path).to_owned(),
+                on_class_path: format!("{}/", source.package.replace('.', "/")),
+            });
+        }
     }
     places.sort();
     places.dedup();
@@ -95,10 +103,14 @@ fn names_of(path: &str, places: &[Place]) -> Vec<String> {
             names.push(format!("{}{rest}", place.on_class_path));
         }
     }
-    let refused = pattern!(r"^META-INF/|^junit-platform\.properties$|\.(class|java)$|(^|/)\.\./");
-    names.retain(|name| !refused.is_match(name));
+    let refused = pattern!(r"^META-INF/|^junit-platform\.properties$|\.(class|java)(/|$)");
+    names.retain(|name| !refused.is_match(name) && name.split('/').all(is_a_files_name));
     names.dedup();
     names
+}
+
+fn is_a_files_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && name.len() <= LONGEST_NAME && !name.contains('\0')
 }
 
 #[cfg(test)]
@@ -118,14 +130,28 @@ mod tests {
         }
     }
 
+    fn places_of(path: &str, package: &str) -> Vec<Place> {
+        places(&[Source {
+            package: package.to_owned(),
+            ..Source::new(path, b"/*\npackage other */")
+        }])
+    }
+
+    #[test]
+    fn no_resource_has_a_name_that_cannot_be_written_in_its_folder() {
+        for package in [".tmp.outside", "a..b", &"long".repeat(80)] {
+            assert_eq!(names_of("a.txt", &places_of("A.java", package)), ["a.txt"]);
+        }
+        assert!(names_of("A.class/a.txt", &places_of("A.java", "")).is_empty());
+    }
+
     #[test]
     fn a_file_beside_a_source_is_in_its_package() {
-        let places_of = |path| places(&[Source::new(path, b"package shop;")]);
-        let nested = places_of("src/shop/Till.java");
+        let nested = places_of("src/shop/Till.java", "shop");
         assert_eq!(names_of("src/shop/a.txt", &nested), ["shop/a.txt"]);
         assert_eq!(names_of("src/a.txt", &nested), ["a.txt"]);
         assert!(names_of("a.txt", &nested).is_empty());
-        let flat = places_of("Till.java");
+        let flat = places_of("Till.java", "shop");
         assert_eq!(names_of("a.txt", &flat), ["a.txt", "shop/a.txt"]);
         assert!(names_of("../a.txt", &flat).is_empty());
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -280,6 +280,10 @@ pub fn open_to_all(folder: &Path) -> Result<()> {
 
 /// Writes one file under `folder`, or makes a folder if `name` ends in `/`.
 fn write_entry(folder: &Path, name: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let leads_down = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if !name.components().all(leads_down) {
+        return Err(std::io::Error::other("it would be outside its folder"));
+    }
     let path = folder.join(name);
     if name.to_string_lossy().ends_with('/') {
         return fs::create_dir_all(&path);
@@ -290,4 +294,20 @@ fn write_entry(folder: &Path, name: &Path, bytes: &[u8]) -> std::io::Result<()> 
 
 fn set_mode(path: &Path, mode: u32) -> std::io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(mode))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_written_outside_the_folder() {
+        let outer = TempDir::new().unwrap();
+        let folder = outer.path().join("inner");
+        let outside = outer.path().join("escaped");
+        for name in [outside.as_path(), Path::new("a/../../escaped")] {
+            assert!(publish(&folder, [(name, "")], None).is_err());
+            assert!(!outside.exists());
+        }
+    }
 }
