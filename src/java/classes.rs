@@ -66,6 +66,24 @@ pub struct Class {
 }
 
 impl Class {
+    /// Whether it could keep anything beyond its objects: in a static field, in a file, or in the
+    /// streams and settings of `System`.
+    pub fn may_keep_state(&self) -> bool {
+        let is_a_constant = |field: &Field| {
+            let is_a_value =
+                field.descriptor.len() == 1 || field.descriptor == "Ljava/lang/String;";
+            field.is_final && is_a_value
+        };
+        let mut statics = self.fields.iter().filter(|field| field.is_static);
+        let keeps_things = pattern!(r"^java\.(io\.(\w*File|PrintWriter)|nio\.file\.)");
+        let is_of_the_system = |used: &Member| {
+            used.class == "java.lang.System" && (used.name == "in" || used.name.starts_with("set"))
+        };
+        !statics.all(is_a_constant)
+            || self.mentions.iter().any(|name| keeps_things.is_match(name))
+            || self.uses.iter().any(is_of_the_system)
+    }
+
     /// The name without its package or its outer class.
     pub fn simple_name(&self) -> &str {
         self.name.rsplit(['.', '$']).next().unwrap_or(&self.name)

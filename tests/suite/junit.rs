@@ -335,6 +335,26 @@ fn slow_tests_pass_though_together_they_take_longer_than_the_limit() {
     assert!(lost(graded).is_empty(), "{graded:#}");
 }
 
+#[test]
+#[ignore = "slow: waits for time limits"]
+fn a_test_that_hangs_only_on_what_another_left_is_run_by_itself() {
+    const TESTS: &str = "import org.junit.*;
+@FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)
+public class GateTest {
+    @Test public void a() { Gate.shut(); }
+    @Test(timeout = 500) public void b() { Gate.pass(); }
+}";
+    let rig = course(JUNIT_4, &[("GateTest", TESTS)]);
+    rig.write(
+        "handin/Gate.java",
+        "public class Gate { static volatile boolean isShut;
+            static void shut() { isShut = true; } static void pass() { while (isShut) { } } }",
+    );
+    let graded = &rig.grade("course --submission handin", 0)[0];
+    assert_eq!(junit_checks(graded).len(), 2);
+    assert!(lost(graded).is_empty(), "{graded:#}");
+}
+
 /// A class of tests in which `size` is hidden. Everything that only `size` needs says SECRET.
 const MIXED: &str = r#"package p;
 import static org.junit.Assert.*;

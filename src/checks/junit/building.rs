@@ -7,7 +7,7 @@ use super::listing::Test;
 use super::parsed::source_path;
 use crate::course::{MODEL, TESTS};
 use crate::intake::project::{Source, file_name};
-use crate::java::classes::{Classes, Member};
+use crate::java::classes::{Class, Classes, Member};
 use crate::java::edit::{Edit, edited, line_range};
 use crate::java::outline::{Node, NodeKind};
 use crate::java::reach::Reach;
@@ -99,6 +99,13 @@ impl TestBuild {
         let (_, rest) = message.split_once(UNCOMPILED)?;
         let digits = rest.split(|next: char| !next.is_ascii_digit()).next()?;
         self.stubbed_errors.get(digits.parse::<usize>().ok()?)
+    }
+
+    /// Whether one test could leave something behind that changes what a later one does.
+    pub fn may_keep_state(&self, program: &Program<'_>) -> bool {
+        let mut all = self.classes.iter().chain(program.classes.iter());
+        let has_stand_ins = program.compilation.classes_from_model().next().is_some();
+        has_stand_ins || all.any(Class::may_keep_state)
     }
 
     /// Whether `test` can lead to a call of one of the `unwritten` methods.

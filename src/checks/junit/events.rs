@@ -32,6 +32,15 @@ pub struct TestFailure {
     pub frames: String,
 }
 
+/// How a test spent the time that its own timeout allows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TimedOut {
+    /// It had a core for nearly all of it.
+    AtWork,
+    /// It was asleep, or the machine was busy.
+    Waiting,
+}
+
 /// One run of a class of tests.
 #[derive(Default)]
 pub struct ClassRun {
@@ -41,8 +50,8 @@ pub struct ClassRun {
     pub begun: Vec<String>,
     /// Whether JUnit got to the end of the class.
     pub has_ended: bool,
-    /// Whether it broke off at a timeout of JUnit's, in a test that had a core for all that time.
-    pub has_worked_throughout: bool,
+    /// How a test spent its time, if the run broke off at a timeout of JUnit's.
+    pub timed_out: Option<TimedOut>,
 }
 
 /// The request that runs `methods` of `class`, or all its tests if `methods` is empty. The driver
@@ -85,7 +94,8 @@ impl ClassRun {
                     run.record(method, TestOutcome::Failed(failure));
                 }
                 ["end"] => run.has_ended = true,
-                ["worked-throughout"] => run.has_worked_throughout = true,
+                ["timed-out", "at-work"] => run.timed_out = Some(TimedOut::AtWork),
+                ["timed-out", _] => run.timed_out = Some(TimedOut::Waiting),
                 _ => {}
             }
         }

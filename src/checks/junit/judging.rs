@@ -4,7 +4,7 @@
 use anyhow::Result;
 
 use super::batch::Batch;
-use super::events::ClassRun;
+use super::events::{ClassRun, TimedOut};
 use super::hiding::Hiding;
 use super::listing::Test;
 use super::trials::EndedTests;
@@ -113,17 +113,20 @@ impl<'t> Pending<'t> {
     }
 }
 
-/// Whether a run broke off in one test of `group`, and that test might do better by itself.
-fn needs_retry(seen: &Observation, group: &[&Test]) -> bool {
+/// Whether a run broke off in one test of `group`, and that test might do better in a new run by
+/// itself. `may_keep_state` tells if an earlier test could have left anything in its way.
+fn needs_retry(seen: &Observation, group: &[&Test], may_keep_state: bool) -> bool {
     let run = ClassRun::read(seen);
     let culprits = group.iter().filter(|test| run.ended_during(&test.key()));
     let has_had_its_time = match seen.ending {
         Ending::Stopped(Limit::CpuTime(limit)) => {
             seen.busy_before_last_record < limit / NEGLIGIBLE_SHARE
         }
-        _ => run.has_worked_throughout,
+        _ => run.timed_out == Some(TimedOut::AtWork),
     };
-    group.len() > 1 && run.begun.len() > 1 && culprits.count() == 1 && !has_had_its_time
+    let follows_others = group.len() > 1 && run.begun.len() > 1;
+    let may_be_hindered = follows_others && (may_keep_state || !has_had_its_time);
+    culprits.count() == 1 && (may_be_hindered || run.timed_out == Some(TimedOut::Waiting))
 }
 
 /// Runs the `tests` of one class together, as JUnit would. If one of them ends the run, the others
@@ -147,6 +150,7 @@ fn judge_class<'t>(
         }
         return Ok(judged);
     }
+    let may_keep_state = batch.built.may_keep_state(program);
     let mut pending = vec![Pending::first_try(tests.to_vec())];
     while let Some(Pending {
         mut group,
@@ -169,22 +173,23 @@ fn judge_class<'t>(
             session.confirm(&request, LimitTier::Heavy, &|seen| {
                 let run = ClassRun::read(seen);
                 let has_passed = run.has_ended && group.iter().all(|test| run.passed(&test.key()));
-                has_passed || needs_retry(seen, &group)
+                has_passed || needs_retry(seen, &group, may_keep_state)
             })?
         };
         let run = ClassRun::read(&seen);
         let (culprit, others): (Vec<&Test>, Vec<&Test>) =
             group.iter().partition(|test| run.ended_during(&test.key()));
+        let is_retried = !is_retry && needs_retry(&seen, &group, may_keep_state);
         if culprit.len() == 1 && !others.is_empty() {
             pending.push(Pending::first_try(others));
-            if needs_retry(&seen, &group) {
-                pending.push(Pending {
-                    group: culprit,
-                    is_retry: true,
-                });
-                continue;
-            }
             group = culprit;
+        }
+        if is_retried {
+            pending.push(Pending {
+                group,
+                is_retry: true,
+            });
+            continue;
         }
         if seen.stopped() {
             *hangs += 1;
@@ -209,7 +214,7 @@ mod tests {
     use crate::result::observation::Record;
 
     /// Whether the second of two tests is retried, after a run that broke off in it.
-    fn is_retried(ending: Ending, millis_before: u64, last_record: &str) -> bool {
+    fn is_retried(ending: Ending, millis_before: u64, last_record: &str, has_state: bool) -> bool {
         let tests = ["first", "second"].map(|method| Test {
             file: String::new(),
             class: String::new(),
@@ -228,15 +233,22 @@ mod tests {
             busy_before_last_record: Duration::from_millis(millis_before),
             ..Observation::printed("")
         };
-        needs_retry(&seen, &[&tests[0], &tests[1]])
+        needs_retry(&seen, &[&tests[0], &tests[1]], has_state)
     }
 
     #[test]
-    fn a_test_is_retried_unless_it_has_had_its_time() {
+    fn a_test_is_retried_unless_it_has_had_its_time_and_a_clean_start() {
         let stopped = || Ending::Stopped(Limit::CpuTime(Duration::from_secs(3)));
-        assert!(is_retried(stopped(), 2000, ""));
-        assert!(!is_retried(stopped(), 200, ""));
-        assert!(is_retried(Ending::Exited(0), 0, ""));
-        assert!(!is_retried(Ending::Exited(0), 0, "worked-throughout"));
+        assert!(is_retried(stopped(), 2000, "", false));
+        assert!(is_retried(stopped(), 200, "", true));
+        assert!(!is_retried(stopped(), 200, "", false));
+        assert!(is_retried(Ending::Exited(0), 0, "timed-out waiting", false));
+        assert!(is_retried(Ending::Exited(0), 0, "timed-out at-work", true));
+        assert!(!is_retried(
+            Ending::Exited(0),
+            0,
+            "timed-out at-work",
+            false
+        ));
     }
 }

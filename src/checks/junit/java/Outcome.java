@@ -65,9 +65,7 @@ final class Outcome {
         Records.send("fail", key, label, explains ? thrown.getMessage() : thrown.toString(), frames);
         // The thread of a test that timed out may still be running, and would slow the other tests.
         if (isLate) {
-            if (hasWorkedThroughout()) {
-                Records.send("worked-throughout");
-            }
+            Records.send("timed-out", hasWorkedThroughout() ? "at-work" : "waiting");
             Host.exit(0);
         }
     }
@@ -75,13 +73,12 @@ final class Outcome {
     /** Whether the thread of a test that has timed out had a core for nearly all of its time. */
     @SuppressWarnings("deprecation")
     private boolean hasWorkedThroughout() {
-        long elapsed = System.nanoTime() - began;
         Thread[] threads = new Thread[Thread.activeCount()];
         for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
             // What replaces getId is not in JDK 17.
             long worked = ManagementFactory.getThreadMXBean().getThreadCpuTime(threads[i].getId());
             boolean isAtWork = threads[i] != Thread.currentThread() && threads[i].getState() == Thread.State.RUNNABLE;
-            if (isAtWork && worked >= NEARLY_ALL * elapsed) {
+            if (isAtWork && worked >= NEARLY_ALL * (System.nanoTime() - began)) {
                 return true;
             }
         }
