@@ -69,8 +69,8 @@ impl LimitPolicy {
         self.timeouts < TIMEOUTS
     }
 
-    /// Calls `run` with the limits for `tier`, and counts a timeout. `program` tells what it
-    /// runs from the others that this policy is used for.
+    /// Calls `run` with the limits for `tier`, and counts a timeout. `program` identifies what
+    /// is run.
     pub fn run(
         &mut self,
         program: &str,

@@ -93,8 +93,8 @@ impl<'a> Session<'a> {
     }
 
     /// Does `work` in a session for a repaired copy of the program, which borrows this one's JVM.
-    /// The copy is given no more time than the program was. `work` must keep nothing that the copy
-    /// prints, since that JVM may have seen hidden cases.
+    /// If the program's tiny inputs get less time, so do the copy's. `work` must keep nothing that
+    /// the copy prints, since that JVM may have seen hidden cases.
     pub fn with_copy<'c, T>(
         &mut self,
         copy: &'c Program<'c>,
