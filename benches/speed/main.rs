@@ -240,11 +240,16 @@ fn class(rig: &Rig) {
 fn trees(rig: &Rig) {
     mixed::SEARCH_TREE.write_class(rig, STUDENTS);
     grade_mixed(rig, "course");
+    time_the_correct(rig, "course");
+}
+
+/// Takes the faulty submissions out of the folder `class`, and grades the rest.
+fn time_the_correct(rig: &Rig, course: &str) {
     for student in (0..STUDENTS).filter(|&student| mixed::has_a_bug(student)) {
         rig.remove(&format!("class/student{student:04}"));
     }
     let before = busy_time();
-    let correct = rig.grade("course --class class", 0).len();
+    let correct = rig.grade(&format!("{course} --class class"), 0).len();
     let seconds = (busy_time() - before).as_secs_f64() / correct as f64;
     println!("a correct submission: {seconds:.2} CPU seconds");
 }
@@ -257,6 +262,7 @@ fn junit_tests(rig: &Rig) {
         "javac and JUnitCore: {theirs:.0} s, which is {:.1} times as long",
         theirs / ours.seconds
     );
+    time_the_correct(rig, "tested");
 }
 
 fn console(rig: &Rig) {
