@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::toolchain::{GradingContext, outline_sources};
 use anyhow::Result;
 
 use super::sources::starter;
@@ -11,6 +10,7 @@ use crate::course::files::Files;
 use crate::course::{STARTER, is_under_hidden};
 use crate::intake::project::{Project, Source, folder_of};
 use crate::text::pattern;
+use crate::toolchain::{GradingContext, outline_sources};
 
 /// The bytes that a file system allows in a name.
 const LONGEST_NAME: usize = 255;
@@ -30,77 +30,78 @@ pub fn of(context: &GradingContext<'_>, project: &Project) -> Result<Files> {
     let suite = context.suite;
     let mut sources = project.sources.iter();
     // Any file may lie beside a source, so those are only for a program that could want one.
-    let (own_places, starters_places) = if sources.any(|source| are_read_by(&source.text)) {
+    let (own_folders, starters_folders) = if sources.any(|source| are_read_by(&source.text)) {
         let mut starters = starter::sources(suite);
         outline_sources(context, &mut starters)?;
-        (places(&project.sources), places(&starters))
+        (source_folders(&project.sources), source_folders(&starters))
     } else {
         Default::default()
     };
     let mut resources = Files::new();
     for (path, bytes) in suite.files_in(STARTER) {
         if !is_under_hidden(path) {
-            for name in names_of(&format!("{STARTER}/{path}"), &starters_places) {
+            for name in names_of(&format!("{STARTER}/{path}"), &starters_folders) {
                 resources.insert(name, bytes.to_vec());
             }
         }
     }
     for (path, bytes) in &project.files {
-        for name in names_of(path, &own_places) {
+        for name in names_of(path, &own_folders) {
             resources.insert(name, bytes.clone());
         }
     }
     // A file cannot have the name of a folder, whether that holds resources or classes.
-    let mut folders = BTreeSet::new();
-    let packages = own_places.iter().map(|place| &place.on_class_path);
+    let mut taken = BTreeSet::new();
+    let packages = own_folders.iter().map(|folder| &folder.on_class_path);
     for path in resources.keys().chain(packages) {
-        folders.extend(
+        taken.extend(
             path.match_indices('/')
                 .map(|(end, _)| path[..end].to_owned()),
         );
     }
-    resources.retain(|name, _| !folders.contains(name));
+    resources.retain(|name, _| !taken.contains(name));
     Ok(resources)
 }
 
 /// A folder of an upload, and the folder of the class path that it stands for. Each is empty, or
 /// ends in `/`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    folder: String,
+struct SourceFolder {
+    path: String,
     on_class_path: String,
 }
 
-/// The folder of each parsed source, which is that of its package, and the folder above its package's.
-fn places(sources: &[Source]) -> Vec<Place> {
-    let mut places = Vec::new();
+/// Two folders for each parsed source: its own, which stands for its package, and the root of its
+/// tree of packages.
+fn source_folders(sources: &[Source]) -> Vec<SourceFolder> {
+    let mut folders = Vec::new();
     for source in sources {
-        places.push(Place {
-            folder: source.root().to_owned(),
+        folders.push(SourceFolder {
+            path: source.root().to_owned(),
             on_class_path: String::new(),
         });
         if !source.package.is_empty() {
-            places.push(Place {
-                folder: folder_of(&source.path).to_owned(),
+            folders.push(SourceFolder {
+                path: folder_of(&source.path).to_owned(),
                 on_class_path: format!("{}/", source.package.replace('.', "/")),
             });
         }
     }
-    places.sort();
-    places.dedup();
-    places
+    folders.sort();
+    folders.dedup();
+    folders
 }
 
 /// The paths by which a program may ask for the file at `path`. Code is no resource, nor is what
 /// would configure the JVM or JUnit.
-fn names_of(path: &str, places: &[Place]) -> Vec<String> {
+fn names_of(path: &str, folders: &[SourceFolder]) -> Vec<String> {
     let mut names = Vec::new();
     if let Some(folder) = pattern!("(^|/)src/main/resources/").find(path) {
         names.push(path[folder.end()..].to_owned());
     }
-    for place in places {
-        if let Some(rest) = path.strip_prefix(&place.folder) {
-            names.push(format!("{}{rest}", place.on_class_path));
+    for folder in folders {
+        if let Some(rest) = path.strip_prefix(&folder.path) {
+            names.push(format!("{}{rest}", folder.on_class_path));
         }
     }
     let refused = pattern!(r"^META-INF/|^junit-platform\.properties$|\.(class|java)(/|$)");
@@ -130,8 +131,8 @@ mod tests {
         }
     }
 
-    fn places_of(path: &str, package: &str) -> Vec<Place> {
-        places(&[Source {
+    fn folders_of(path: &str, package: &str) -> Vec<SourceFolder> {
+        source_folders(&[Source {
             package: package.to_owned(),
             ..Source::new(path, b"/*\npackage other */")
         }])
@@ -140,18 +141,18 @@ mod tests {
     #[test]
     fn no_resource_has_a_name_that_cannot_be_written_in_its_folder() {
         for package in [".tmp.outside", "a..b", &"long".repeat(80)] {
-            assert_eq!(names_of("a.txt", &places_of("A.java", package)), ["a.txt"]);
+            assert_eq!(names_of("a.txt", &folders_of("A.java", package)), ["a.txt"]);
         }
-        assert!(names_of("A.class/a.txt", &places_of("A.java", "")).is_empty());
+        assert!(names_of("A.class/a.txt", &folders_of("A.java", "")).is_empty());
     }
 
     #[test]
     fn a_file_beside_a_source_is_in_its_package() {
-        let nested = places_of("src/shop/Till.java", "shop");
+        let nested = folders_of("src/shop/Till.java", "shop");
         assert_eq!(names_of("src/shop/a.txt", &nested), ["shop/a.txt"]);
         assert_eq!(names_of("src/a.txt", &nested), ["a.txt"]);
         assert!(names_of("a.txt", &nested).is_empty());
-        let flat = places_of("Till.java", "shop");
+        let flat = folders_of("Till.java", "shop");
         assert_eq!(names_of("a.txt", &flat), ["a.txt", "shop/a.txt"]);
         assert!(names_of("../a.txt", &flat).is_empty());
     }

@@ -72,8 +72,8 @@ pub struct Endless {
     has_timed_out: bool,
     /// Whether a run has been caught in a loop that was then found.
     has_endless_loop: bool,
-    /// Whether a counted run finished late in its budget. The program may then be only slow, so
-    /// its steps are no longer counted.
+    /// Whether a counted run finished late in its budget, or was cut off in a long start. The
+    /// program may then be only slow, so its steps are no longer counted.
     is_wasteful: bool,
     /// Whether a run of this group has been repeated, to see if the program is only slow to start.
     has_doubted_its_start: bool,

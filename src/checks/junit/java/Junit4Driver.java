@@ -45,7 +45,7 @@ public final class Junit4Driver extends RunListener {
     }
 
     /** The key of a test or a class, as Outcome describes it. */
-    private static String key(Class<?> outermost, Description test) {
+    private static String makeKey(Class<?> outermost, Description test) {
         String outer = outermost.getName() + "$";
         String type = test.getClassName();
         String nested = type.startsWith(outer) ? type.substring(outer.length()).replace('$', '.') + "." : "";
@@ -57,7 +57,7 @@ public final class Junit4Driver extends RunListener {
     private String key(Description test) {
         String name = outcome.type.getName() + " " + test.getDisplayName();
         if (!KEYS.containsKey(name)) {
-            KEYS.put(name, key(outcome.type, test));
+            KEYS.put(name, makeKey(outcome.type, test));
         }
         return KEYS.get(name);
     }
